@@ -1,0 +1,43 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace quintet {
+
+/// A place in an input file. Lines and columns count from 1; 0 means unknown.
+struct Location {
+  std::string file;
+  int line = 0;
+  int column = 0;
+
+  /// "file:line:column", less the parts that are unknown.
+  [[nodiscard]] std::string text() const {
+    std::string result = file;
+    if (line > 0) result += ":" + std::to_string(line);
+    if (line > 0 && column > 0) result += ":" + std::to_string(column);
+    return result;
+  }
+};
+
+/// A failure that is neither the input's nor the solver's, such as a full disk. Exit status 1.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Bad input. The message gives the cause and the fix. Exit status 2.
+class InputError : public Error {
+ public:
+  using Error::Error;
+  InputError(const Location& where, const std::string& message)
+      : Error(where.file.empty() ? message : where.text() + ": " + message) {}
+};
+
+/// A numerical failure, thrown on every rank so that outputs can still be written. Exit status 3.
+class SolveError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace quintet
