@@ -1,0 +1,32 @@
+# Finds every library and gives each one target name, whichever version is installed.
+
+# The Kokkos that scripts/run built is a last resort: one in CMAKE_PREFIX_PATH comes first.
+set(QUINTET_KOKKOS_FALLBACK "" CACHE PATH "Where to look for Kokkos if CMAKE_PREFIX_PATH has none")
+find_package(Kokkos REQUIRED HINTS ${QUINTET_KOKKOS_FALLBACK})
+find_package(KokkosKernels REQUIRED HINTS ${QUINTET_KOKKOS_FALLBACK})
+message(STATUS "Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Set HDF5_ROOT to a parallel one.")
+endif()
+
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(PNG 1.6 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(LAPACK REQUIRED)
+
+find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
+add_library(Random123::Random123 INTERFACE IMPORTED)
+target_include_directories(Random123::Random123 INTERFACE ${Random123_INCLUDE_DIR})

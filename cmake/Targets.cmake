@@ -1,0 +1,36 @@
+# Targets come in two kinds, each with its own precompiled header. `kernel` code is optimised in
+# full. `host` code (input, output, the run loop, tests) is not, which halves its compile time.
+
+function(quintet_set_kind target kind)
+  target_link_libraries(${target} PUBLIC quintet_options)
+  if(kind STREQUAL "host")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  if(NOT target STREQUAL "quintet_${kind}_headers")
+    target_precompile_headers(${target} REUSE_FROM quintet_${kind}_headers)
+  endif()
+endfunction()
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+foreach(kind kernel host)
+  add_library(quintet_${kind}_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  quintet_set_kind(quintet_${kind}_headers ${kind})
+  target_precompile_headers(quintet_${kind}_headers PRIVATE
+    <algorithm> <filesystem> <map> <optional> <span> <string> <vector>
+    <Kokkos_Core.hpp> <fmt/format.h> <mpi.h>)
+endforeach()
+target_precompile_headers(quintet_host_headers PRIVATE <fstream> <nlohmann/json.hpp>)
+
+# quintet_add_library(NAME [HOST] SOURCES file... [PUBLIC library...] [PRIVATE library...])
+# Makes the static library quintet_NAME, also known as quintet::NAME.
+function(quintet_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(quintet_${name} STATIC ${arg_SOURCES})
+  add_library(quintet::${name} ALIAS quintet_${name})
+  if(arg_HOST)
+    quintet_set_kind(quintet_${name} host)
+  else()
+    quintet_set_kind(quintet_${name} kernel)
+  endif()
+  target_link_libraries(quintet_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,10 @@
+quintet_add_library(core
+  SOURCES
+    communicator.cpp
+    machine.cpp
+    runtime.cpp
+  PUBLIC
+    Random123::Random123
+  PRIVATE
+    LAPACK::LAPACK
+)

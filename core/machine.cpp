@@ -1,0 +1,126 @@
+#include "core/machine.hpp"
+
+#include <sched.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace quintet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// The number that a file begins with.
+std::optional<double> first_number(const fs::path& file) {
+  double value = 0;
+  if (std::ifstream(file) >> value) return value;
+  return std::nullopt;
+}
+
+std::vector<int> usable_cpus() {
+  std::vector<int> cpus;
+#ifdef _OPENMP
+  // When OpenMP binds threads it has already narrowed this thread's mask to the first place.
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    const std::size_t known = cpus.size();
+    cpus.resize(known + omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cpus.data() + known);
+  }
+#endif
+  cpu_set_t mask;
+  if (cpus.empty() && sched_getaffinity(0, sizeof mask, &mask) == 0) {
+    for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+      if (CPU_ISSET(cpu, &mask)) cpus.push_back(cpu);
+    }
+  }
+  return cpus;
+}
+
+/// The folders of this process's control groups and of their ancestors, whose limits also bind.
+/// A line of /proc/self/cgroup is "id:controllers:path"; version 2 has no controllers.
+std::vector<fs::path> control_groups(const fs::path& root) {
+  std::vector<fs::path> folders;
+  std::ifstream list(root / "proc/self/cgroup");
+  for (std::string id, controllers, path; std::getline(list, id, ':') &&
+                                          std::getline(list, controllers, ':') &&
+                                          std::getline(list, path);) {
+    folders.push_back(root / "sys/fs/cgroup" / controllers);
+    for (const fs::path& level : fs::path(path).relative_path()) {
+      folders.push_back(folders.back() / level);
+    }
+  }
+  return folders;
+}
+
+double available_memory(const fs::path& root) {
+  std::ifstream table(root / "proc/meminfo");
+  for (std::string word; table >> word;) {
+    double kibibytes = 0;
+    if (word == "MemAvailable:" && table >> kibibytes) return kibibytes * 1024;
+  }
+  return unlimited;
+}
+
+}  // namespace
+
+std::vector<double> usable_cores() {
+  std::vector<double> cores(CPU_SETSIZE, 0.0);
+  for (const int cpu : usable_cpus()) {
+    const auto siblings =
+        "/sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/topology/thread_siblings_list";
+    const auto core = static_cast<std::size_t>(first_number(siblings).value_or(cpu));
+    if (core < cores.size()) cores[core] = 1;
+  }
+  return cores;
+}
+
+int share_of_cores(std::span<const double> mine, std::span<const double> users, double quota) {
+  double share = 0;
+  for (std::size_t core = 0; core < mine.size(); ++core) {
+    if (mine[core] > 0) share += 1 / users[core];
+  }
+  // The margin keeps a sum of thirds from rounding down.
+  return std::max(1, static_cast<int>(std::min(share, quota) + 1e-6));
+}
+
+double cpu_quota(const fs::path& root) {
+  double cpus = unlimited;
+  for (const fs::path& group : control_groups(root)) {
+    double quota = 0;
+    double period = 0;
+    if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+      quota = first_number(group / "cpu.cfs_quota_us").value_or(0);
+      period = first_number(group / "cpu.cfs_period_us").value_or(0);
+    }
+    if (quota > 0 && period > 0) cpus = std::min(cpus, quota / period);
+  }
+  return cpus;
+}
+
+double node_memory(const fs::path& root) {
+  double bytes = available_memory(root);
+  for (const fs::path& group : control_groups(root)) {
+    for (const char* limit : {"memory.max", "memory.limit_in_bytes"}) {
+      bytes = std::min(bytes, first_number(group / limit).value_or(unlimited));
+    }
+  }
+  return bytes;
+}
+
+double peak_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+}
+
+}  // namespace quintet

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+// What Linux allows this process. Functions that take `root` read /proc and /sys beneath it.
+
+namespace quintet {
+
+/// For each CPU number, 1 if this process may run on that core and 0 if not. The hardware threads
+/// of a core count once, under the lowest of their numbers.
+[[nodiscard]] std::vector<double> usable_cores();
+
+/// The threads for a rank that may use the cores `mine`, when core i has `users[i]` such ranks and
+/// the rank is allowed `quota` CPUs' worth of time. At least 1.
+[[nodiscard]] int share_of_cores(std::span<const double> mine, std::span<const double> users,
+                                 double quota);
+
+/// The CPUs' worth of time that this process's control groups allow; infinite without a limit.
+[[nodiscard]] double cpu_quota(const std::filesystem::path& root = "/");
+
+/// The bytes of memory that this node can give: the least of what is available and the limits of
+/// this process's control groups. Infinite if none of them is known.
+[[nodiscard]] double node_memory(const std::filesystem::path& root = "/");
+
+/// The most memory that this process has held, in bytes.
+[[nodiscard]] double peak_memory();
+
+}  // namespace quintet

@@ -1,0 +1,84 @@
+#include "core/runtime.hpp"
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string>
+
+#include "core/machine.hpp"
+
+namespace quintet {
+namespace {
+
+void set_default(const char* variable, const std::string& value) {
+  setenv(variable, value.c_str(), 0);
+}
+
+bool started_by_launcher() {
+  constexpr std::array marks{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
+  return std::ranges::any_of(marks, [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+MPI_Comm split_by_node(const Communicator& world) {
+  MPI_Comm node = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split_type(world.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
+            "MPI_Comm_split_type");
+  return node;
+}
+
+/// Collective. The threads that this rank can run without crowding the others of its node.
+int fair_thread_count(const NodeCommunicator& node) {
+  const std::vector<double> mine = usable_cores();
+  std::vector<double> users = mine;
+  node->sum(users);
+  return share_of_cores(mine, users, cpu_quota() / node->size());
+}
+
+}  // namespace
+
+MpiSession::MpiSession() {
+  if (!started_by_launcher()) {
+    // A lone rank needs neither Open MPI's daemon nor its search for networks, which take seconds.
+    set_default("OMPI_MCA_ess_singleton_isolated", "1");
+    set_default("OMPI_MCA_pml", "ob1");
+    set_default("OMPI_MCA_btl", "self");
+  }
+  int provided = 0;
+  check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
+}
+
+MpiSession::~MpiSession() {
+  MPI_Finalize();
+}
+
+// The settings go through the environment, the one way that every version of Kokkos accepts.
+KokkosSession::KokkosSession(const Communicator& world, int threads) {
+  const NodeCommunicator node(world);
+  const int share = fair_thread_count(node);
+  if (threads > 0) {
+    setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 1);
+  } else if (std::getenv("OMP_NUM_THREADS") == nullptr) {
+    set_default("KOKKOS_NUM_THREADS", std::to_string(share));
+  }
+#if KOKKOS_VERSION >= 40300
+  if (const int devices = Kokkos::num_devices(); devices > 0) {
+    set_default("KOKKOS_DEVICE_ID", std::to_string(node->rank() % devices));
+  }
+#endif
+  set_default("KOKKOS_DISABLE_WARNINGS", "1");
+  Kokkos::initialize();
+}
+
+KokkosSession::~KokkosSession() {
+  Kokkos::finalize();
+}
+
+NodeCommunicator::NodeCommunicator(const Communicator& world) : ranks_(split_by_node(world)) {}
+
+NodeCommunicator::~NodeCommunicator() {
+  MPI_Comm handle = ranks_.handle();
+  MPI_Comm_free(&handle);
+}
+
+}  // namespace quintet

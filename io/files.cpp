@@ -1,0 +1,84 @@
+#include "io/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "core/error.hpp"
+
+namespace quintet {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Returns 0 or the errno of the first failure.
+int write_all(const fs::path& file, std::string_view text, int flags) {
+  const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+  if (descriptor < 0) return errno;
+  int code = 0;
+  while (!text.empty() && code == 0) {
+    const ssize_t written = write(descriptor, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(written);
+    } else if (errno != EINTR) {
+      code = errno;
+    }
+  }
+  // A network file system may report a full disk only now.
+  if (close(descriptor) != 0 && code == 0) code = errno;
+  return code;
+}
+
+void synchronise(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(path, errno);
+  const int code = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  // EINVAL is a file system that has no way to synchronise this kind of file.
+  if (code != 0 && code != EINVAL) fail_to_write(path, code);
+}
+
+}  // namespace
+
+fs::path partial_path(const fs::path& file) {
+  return file.string() + ".partial";
+}
+
+void publish(const fs::path& file, Durability durability) {
+  if (durability == Durability::machine) synchronise(partial_path(file));
+  if (std::rename(partial_path(file).c_str(), file.c_str()) != 0) fail_to_write(file, errno);
+  if (durability == Durability::machine) synchronise(fs::absolute(file).parent_path());
+}
+
+void write_file(const fs::path& file, std::string_view text) {
+  if (const int code = write_all(partial_path(file), text, O_TRUNC); code != 0) {
+    unlink(partial_path(file).c_str());
+    fail_to_write(file, code);
+  }
+  publish(file);
+}
+
+void append_file(const fs::path& file, std::string_view text) {
+  if (const int code = write_all(file, text, O_APPEND); code != 0) fail_to_write(file, code);
+}
+
+std::string read_file(const fs::path& file) {
+  const std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return std::move(text).str();
+}
+
+void fail_to_write(const fs::path& file, int code) {
+  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+  throw Error(fmt::format("cannot write {}: {}; {}choose another output folder with -o",
+                          file.string(), std::strerror(code), full ? "free some space, or " : ""));
+}
+
+}  // namespace quintet

@@ -1,0 +1,6 @@
+quintet_add_library(mesh
+  SOURCES
+    decomposition.cpp
+  PUBLIC
+    quintet::core
+)

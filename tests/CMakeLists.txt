@@ -1,0 +1,6 @@
+quintet_add_library(test_main HOST SOURCES support/main.cpp PUBLIC GTest::gtest quintet::core)
+
+add_subdirectory(core)
+add_subdirectory(mesh)
+add_subdirectory(io)
+add_subdirectory(physics)

@@ -1,0 +1,1 @@
+quintet_add_test(machine SOURCES machine_test.cpp LIBRARIES quintet::core)
