@@ -44,7 +44,9 @@ struct StructuredGrid {
   std::array<std::vector<double>, 3> edges{{{-0.5, 0.5}, {-0.5, 0.5}, {-0.5, 0.5}}};
   std::array<bool, 3> active{};
 
-  [[nodiscard]] int dimensions() const { return static_cast<int>(std::ranges::count(active, true)); }
+  [[nodiscard]] int dimensions() const {
+    return static_cast<int>(std::ranges::count(active, true));
+  }
   [[nodiscard]] int cells(int axis) const { return static_cast<int>(edges[axis].size()) - 1; }
   [[nodiscard]] IndexBox all() const { return {{0, 0, 0}, {cells(0), cells(1), cells(2)}}; }
   [[nodiscard]] double width(int axis, int i) const { return edges[axis][i + 1] - edges[axis][i]; }
