@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/bytecode.hpp"
+#include "core/error.hpp"
+#include "core/units.hpp"
+
+namespace quintet {
+
+/// A compiled function of position and time. Kernels evaluate it through core/evaluator.hpp.
+class Expression {
+ public:
+  explicit Expression(double constant = 0) : code_{{Operation::constant, constant}} {}
+  explicit Expression(std::vector<Instruction> code) : code_(std::move(code)) {}
+
+  /// The value on the host.
+  [[nodiscard]] double operator()(const FieldPoint& point = {}) const;
+  [[nodiscard]] bool is_constant() const {
+    return code_.size() == 1 && code_[0].operation == Operation::constant;
+  }
+  [[nodiscard]] bool depends_on(Variable variable) const;
+  [[nodiscard]] Expression times(double factor) const;
+  [[nodiscard]] std::span<const Instruction> code() const { return code_; }
+
+  bool operator==(const Expression&) const = default;
+
+ private:
+  std::vector<Instruction> code_;
+};
+
+/// An entry of a deck's `define` section.
+struct Definition {
+  std::string text;
+  Location where;
+};
+using Definitions = std::map<std::string, Definition, std::less<>>;
+
+struct CompiledExpression {
+  Expression expression;
+  Dimension dimension;  ///< none for a bare number
+};
+
+/// Compiles `text`, with its units converted to `units`. Throws InputError at `where`, or at the
+/// definition that is at fault.
+[[nodiscard]] CompiledExpression compile_expression(std::string_view text, const Location& where,
+                                                    const Definitions& definitions = {},
+                                                    const UnitSystem& units = {});
+
+/// The variables, constants and functions, which a definition may not be named after.
+[[nodiscard]] std::vector<std::string> reserved_names();
+
+}  // namespace quintet

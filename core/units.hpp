@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace quintet {
+
+/// Powers of length, mass, time, current and temperature. They are real so that roots work.
+struct Dimension {
+  std::array<double, 5> powers{};
+
+  [[nodiscard]] constexpr Dimension operator*(const Dimension& other) const {
+    Dimension result;
+    for (std::size_t i = 0; i < powers.size(); ++i) result.powers[i] = powers[i] + other.powers[i];
+    return result;
+  }
+  [[nodiscard]] constexpr Dimension power(double exponent) const {
+    Dimension result;
+    for (std::size_t i = 0; i < powers.size(); ++i) result.powers[i] = powers[i] * exponent;
+    return result;
+  }
+  [[nodiscard]] constexpr Dimension operator/(const Dimension& other) const {
+    return *this * other.power(-1);
+  }
+  [[nodiscard]] bool operator==(const Dimension& other) const;
+  /// In words: "energy", "1/length", "length^2/time".
+  [[nodiscard]] std::string text() const;
+};
+
+namespace dimensions {
+inline constexpr Dimension none{};
+inline constexpr Dimension length{{1, 0, 0, 0, 0}};
+inline constexpr Dimension mass{{0, 1, 0, 0, 0}};
+inline constexpr Dimension time{{0, 0, 1, 0, 0}};
+inline constexpr Dimension current{{0, 0, 0, 1, 0}};
+inline constexpr Dimension temperature{{0, 0, 0, 0, 1}};
+inline constexpr Dimension area = length.power(2);
+inline constexpr Dimension volume = length.power(3);
+inline constexpr Dimension speed = length / time;
+inline constexpr Dimension energy = mass * speed.power(2);
+inline constexpr Dimension per_length = none / length;
+inline constexpr Dimension per_time = none / time;
+}  // namespace dimensions
+
+/// A unit or a physical constant.
+struct Quantity {
+  double value = 1;  ///< in SI
+  Dimension dimension;
+};
+
+/// A simple unit, such as "cm" or "MeV". Case matters.
+[[nodiscard]] std::optional<Quantity> find_unit(std::string_view name);
+[[nodiscard]] std::vector<std::string> unit_names();
+/// A built-in constant, such as "pi" or "m_e".
+[[nodiscard]] std::optional<Quantity> find_constant(std::string_view name);
+[[nodiscard]] std::vector<std::string> constant_names();
+
+/// What bare numbers mean: a coherent set of base units.
+struct UnitSystem {
+  std::array<double, 5> base{1, 1, 1, 1, 1};  ///< in SI, in the order of Dimension::powers
+  bool physical = true;                       ///< false for code units, which no unit converts to
+
+  [[nodiscard]] static UnitSystem si() { return {}; }
+  [[nodiscard]] static UnitSystem neutron();  ///< cm, eV, s
+  [[nodiscard]] static UnitSystem cgs();      ///< cm, g, s, erg
+  [[nodiscard]] static UnitSystem nuclear();  ///< fm, MeV, fm/c
+  [[nodiscard]] static UnitSystem code() { return {.physical = false}; }
+  /// A system in which `unit` is 1.
+  [[nodiscard]] static UnitSystem of(const Quantity& unit);
+
+  /// The value of `quantity` in this system.
+  [[nodiscard]] double convert(const Quantity& quantity) const;
+};
+
+}  // namespace quintet

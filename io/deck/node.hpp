@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace quintet::deck {
+
+/// The limits on a deck, with its includes and with its aliases expanded.
+inline constexpr std::size_t max_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t max_nodes = 1'000'000;
+inline constexpr int max_depth = 32;
+inline constexpr int max_files = 100;
+
+/// A YAML value as it was written, with aliases and merges expanded and nothing yet checked.
+struct Node {
+  enum class Kind : std::uint8_t { null, scalar, list, map };
+
+  Kind kind = Kind::null;
+  bool overridden = false;  ///< it came from the command line
+  std::string text;         ///< of a scalar
+  std::vector<Node> items;  ///< of a list or a map, in the order written
+  std::string key;          ///< if the parent is a map
+  Location where;
+  Location key_where;
+
+  /// The item of a map with this key, or null.
+  [[nodiscard]] const Node* find(std::string_view name) const;
+  [[nodiscard]] Node* find(std::string_view name);
+};
+
+}  // namespace quintet::deck

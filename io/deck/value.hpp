@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/expression.hpp"
+
+namespace quintet::deck {
+
+/// A value that has passed its schema, with defaults filled in. It remembers its place, so that
+/// later checks can point at it. Asking for the wrong type, or for a missing key, is a bug in the
+/// caller and throws Error.
+class Value {
+ public:
+  enum class Kind : std::uint8_t { null, boolean, number, field, text, file, list, map };
+
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] bool is_number() const { return kind_ == Kind::number; }
+  [[nodiscard]] bool is_text() const { return kind_ == Kind::text; }
+  [[nodiscard]] bool is_list() const { return kind_ == Kind::list; }
+  [[nodiscard]] bool is_map() const { return kind_ == Kind::map; }
+
+  [[nodiscard]] bool boolean() const;
+  [[nodiscard]] int integer() const;
+  [[nodiscard]] std::int64_t long_integer() const;
+  [[nodiscard]] double number() const;
+  [[nodiscard]] const Expression& field() const;
+  /// A text, or a choice as the schema spells it.
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] std::filesystem::path file() const;
+  /// A list of numbers.
+  [[nodiscard]] std::vector<double> numbers() const;
+
+  /// The items of a list or the entries of a map, in the deck's order.
+  [[nodiscard]] const std::vector<Value>& items() const { return items_; }
+  [[nodiscard]] std::size_t size() const { return items_.size(); }
+  /// The entry of a map with this key, or null.
+  [[nodiscard]] const Value* find(std::string_view name) const;
+  [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
+  [[nodiscard]] const Value& operator[](std::string_view name) const;
+  [[nodiscard]] const Value& at(std::size_t index) const { return items_.at(index); }
+
+  /// The key or list index under which the parent holds this value.
+  [[nodiscard]] const std::string& key() const { return key_; }
+  /// The keys from the top of the deck, as an override would spell them: "regions.2.box".
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const Location& where() const { return where_; }
+  /// A scalar as the deck spells it, expressions unevaluated.
+  [[nodiscard]] const std::string& spelling() const { return text_; }
+
+  /// Throws InputError: "file:line:column: path: message".
+  [[noreturn]] void fail(const std::string& message) const;
+
+ private:
+  friend class Checker;
+  void expect(Kind kind) const;
+
+  Kind kind_ = Kind::null;
+  double number_ = 0;
+  std::optional<Expression> field_;
+  std::string text_;
+  std::vector<Value> items_;
+  std::string key_;
+  std::string path_;
+  Location where_;
+};
+
+}  // namespace quintet::deck

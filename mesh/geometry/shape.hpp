@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+
+namespace quintet {
+
+using Vector3 = std::array<double, 3>;
+
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+/// An axis-aligned box; all of space by default.
+struct Box {
+  Vector3 low{-unbounded, -unbounded, -unbounded};
+  Vector3 high{unbounded, unbounded, unbounded};
+
+  [[nodiscard]] constexpr double width(int axis) const { return high[axis] - low[axis]; }
+  [[nodiscard]] constexpr Vector3 centre() const {
+    return {0.5 * (low[0] + high[0]), 0.5 * (low[1] + high[1]), 0.5 * (low[2] + high[2])};
+  }
+  /// Faces count as inside.
+  [[nodiscard]] constexpr bool contains(const Vector3& point) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (point[axis] < low[axis] || point[axis] > high[axis]) return false;
+    }
+    return true;
+  }
+  /// The part shared with `other`; a width is negative if there is none.
+  [[nodiscard]] Box intersection(const Box& other) const;
+  [[nodiscard]] Box shifted(const Vector3& offset) const;
+
+  bool operator==(const Box&) const = default;
+};
+
+enum class ShapeKind : std::uint8_t { box, sphere, cylinder, half_space };
+
+/// A convex body: the points of `bounds` that are also inside one curved or oblique surface (none
+/// for a box). The default is all of space.
+struct Shape {
+  ShapeKind kind = ShapeKind::box;
+  int axis = 2;      ///< of a cylinder
+  Box bounds;        ///< a box itself, or the ends of a cylinder
+  Vector3 centre{};  ///< of a sphere; a point on a cylinder's axis or on a half-space's plane
+  Vector3 normal{};  ///< of a half-space: the unit vector that points out of it
+  double radius = 0;
+
+  [[nodiscard]] static Shape box(const Box& bounds);
+  [[nodiscard]] static Shape sphere(const Vector3& centre, double radius);
+  [[nodiscard]] static Shape cylinder(int axis, const Vector3& centre, double radius,
+                                      double low = -unbounded, double high = unbounded);
+  /// A box if `normal` lies along an axis.
+  [[nodiscard]] static Shape half_space(const Vector3& point, const Vector3& normal);
+
+  /// Negative inside the curved or oblique surface, and positive outside it.
+  [[nodiscard]] constexpr double level(const Vector3& point) const {
+    if (kind == ShapeKind::box) return -1;
+    double sum = 0;
+    for (int i = 0; i < 3; ++i) {
+      const double offset = (kind == ShapeKind::cylinder && i == axis) ? 0 : point[i] - centre[i];
+      sum += offset * (kind == ShapeKind::half_space ? normal[i] : offset);
+    }
+    return sum - radius * radius;
+  }
+  [[nodiscard]] constexpr bool contains(const Vector3& point) const {
+    return bounds.contains(point) && level(point) <= 0;
+  }
+  /// The least and the greatest level() in a finite box.
+  [[nodiscard]] std::array<double, 2> level_range(const Box& box) const;
+  /// Whether level() changes along `direction`.
+  [[nodiscard]] bool surface_varies_along(int direction) const;
+  [[nodiscard]] bool varies_along(int direction) const;
+  [[nodiscard]] Box bounding_box() const;
+  [[nodiscard]] Shape shifted(const Vector3& offset) const;
+
+  bool operator==(const Shape&) const = default;
+};
+
+}  // namespace quintet

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/expression.hpp"
+#include "io/deck/schema.hpp"
+#include "io/deck/value.hpp"
+#include "mesh/geometry/geometry.hpp"
+#include "mesh/structured_grid.hpp"
+#include "physics/common/material.hpp"
+#include "physics/common/source.hpp"
+#include "physics/common/tally.hpp"
+
+namespace quintet {
+
+enum class BoundaryKind : std::uint8_t { vacuum, reflect, periodic, incoming };
+
+struct Boundary {
+  BoundaryKind kind = BoundaryKind::vacuum;
+  /// If incoming: by group, the scalar flux of the isotropic field outside, in 1/(cm2 s).
+  std::vector<Expression> flux;
+  Location where;
+};
+
+/// By [axis][side], the low side first. The faces of an omitted axis are periodic.
+using Boundaries = std::array<std::array<Boundary, 2>, 3>;
+
+/// Step n, counted from 0, lasts min(first * growth^n, max). A fixed step has growth 1.
+struct StepSchedule {
+  double first = 0;
+  double growth = 1;
+  double max = unbounded;
+
+  [[nodiscard]] double length(std::int64_t step) const;
+};
+
+/// A run starts at t = 0 and stops at `end` or after `steps`; at least one of them is given.
+struct TimeOptions {
+  std::optional<double> end;
+  std::optional<std::int64_t> steps;
+  std::optional<StepSchedule> step;
+  std::optional<double> cfl;
+  Location where;
+};
+
+/// The sections of a deck that mean the same to every package, checked against each other.
+struct Model {
+  std::string title;
+  bool has_mesh = false;
+  StructuredGrid grid;  ///< has no active axis for an infinite medium, or if there is no mesh
+  Boundaries boundaries;
+
+  int groups = 0;                   ///< zero if there are no materials
+  GroupVector group_edges;          ///< eV, falling; empty if no material gives them
+  std::vector<Material> materials;  ///< in the deck's order, then the built-in void
+  Geometry geometry;
+  std::vector<std::string> region_names;  ///< "regions.N" for a region without a name
+
+  std::vector<Source> sources;
+  std::vector<Tally> tallies;
+  std::optional<TimeOptions> time;
+
+  /// What is allowed but probably not meant, each with its place, for the user to be told once.
+  std::vector<std::string> warnings;
+};
+
+/// The model's keys for the top map of the deck's schema: `title`, `include`, `define`, `domain`,
+/// `mesh`, `boundaries`, `materials`, `parts`, `regions`, `sources`, `tallies` and `time`.
+[[nodiscard]] std::vector<schema::Key> model_keys();
+
+/// Builds the model from a checked deck, reading the libraries that it names. It allocates nothing
+/// by the cell, and it is not collective. Throws InputError.
+[[nodiscard]] Model read_model(const deck::Value& deck);
+
+}  // namespace quintet

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/expression.hpp"
+#include "mesh/geometry/shape.hpp"
+
+namespace quintet {
+
+/// An isotropic source: at a point, or in the part of `shape` that has the given material and
+/// region.
+struct Source {
+  std::string name;
+  Location where;
+  std::optional<Vector3> point;
+  Shape shape;
+  int material = -1;  ///< -1 for any
+  int region = -1;    ///< -1 for any
+  /// By group: particles per s from the whole source, as functions of t, if `is_total_rate` (as
+  /// it is for every point); else particles per cm3 per s, as functions of position and t.
+  std::vector<Expression> strength;
+  bool is_total_rate = false;
+  double start = -unbounded;  ///< it is on from `start` to `end`
+  double end = unbounded;
+
+  /// Whether it has a time window or its strength uses t.
+  [[nodiscard]] bool depends_on_time() const;
+};
+
+}  // namespace quintet

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "mesh/geometry/shape.hpp"
+#include "mesh/structured_grid.hpp"
+#include "physics/common/material.hpp"
+
+namespace quintet {
+
+enum class Score : std::uint8_t { flux, total, absorption, scatter, fission, nu_fission, response };
+
+/// The names of the scores in a deck, in the order of the enumeration.
+[[nodiscard]] std::vector<std::string> score_names();
+
+enum class TallyPlace : std::uint8_t { material, region, lattice, shape, points, mesh };
+
+/// What the deck asks to be measured.
+struct Tally {
+  std::string name;
+  Location where;
+
+  TallyPlace place = TallyPlace::shape;
+  /// By material, region or lattice, a bin is the index that a Fill holds. The bins of a mesh are
+  /// its cells, with z fastest.
+  int place_bins = 1;
+  Shape shape;
+  std::vector<Vector3> points;
+  StructuredGrid mesh;
+  bool average = false;  ///< divide by the volume of the bin
+
+  bool by_energy = false;
+  std::vector<int> energy_bin_of_group;  ///< -1 for a group that is left out
+  int energy_bins = 1;
+  std::vector<double> energy_edges;  ///< eV, rising; empty if the bins are the groups
+  std::vector<double> time_edges;    ///< s; empty if not asked for
+
+  std::vector<Score> scores;
+  GroupVector response;
+
+  [[nodiscard]] int time_bins() const {
+    return time_edges.empty() ? 1 : static_cast<int>(time_edges.size()) - 1;
+  }
+  /// The number of values of one score.
+  [[nodiscard]] std::int64_t size() const {
+    return std::int64_t{place_bins} * energy_bins * time_bins();
+  }
+  /// What multiplies the flux of `group` in `material` to give a score.
+  [[nodiscard]] double factor(Score score, const Material& material, int group) const;
+};
+
+}  // namespace quintet
