@@ -37,7 +37,7 @@ int fair_thread_count(const NodeCommunicator& node) {
 
 }  // namespace
 
-MpiSession::MpiSession() {
+MpiScope::MpiScope() {
   if (!started_by_launcher()) {
     // A lone rank needs neither Open MPI's daemon nor its search for networks, which take seconds.
     set_default("OMPI_MCA_ess_singleton_isolated", "1");
@@ -48,12 +48,12 @@ MpiSession::MpiSession() {
   check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");
 }
 
-MpiSession::~MpiSession() {
+MpiScope::~MpiScope() {
   MPI_Finalize();
 }
 
 // The settings go through the environment, the one way that every version of Kokkos accepts.
-KokkosSession::KokkosSession(const Communicator& world, int threads) {
+KokkosScope::KokkosScope(const Communicator& world, int threads) {
   const NodeCommunicator node(world);
   const int share = fair_thread_count(node);
   if (threads > 0) {
@@ -70,7 +70,7 @@ KokkosSession::KokkosSession(const Communicator& world, int threads) {
   Kokkos::initialize();
 }
 
-KokkosSession::~KokkosSession() {
+KokkosScope::~KokkosScope() {
   Kokkos::finalize();
 }
 

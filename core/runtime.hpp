@@ -5,22 +5,22 @@
 namespace quintet {
 
 /// Keeps MPI running while it lives. Only the main thread may call MPI.
-class MpiSession {
+class MpiScope {
  public:
-  MpiSession();
-  ~MpiSession();
-  MpiSession(const MpiSession&) = delete;
-  MpiSession& operator=(const MpiSession&) = delete;
+  MpiScope();
+  ~MpiScope();
+  MpiScope(const MpiScope&) = delete;
+  MpiScope& operator=(const MpiScope&) = delete;
 };
 
 /// Keeps Kokkos running while it lives. The ranks of a node share out its cores and GPUs.
-class KokkosSession {
+class KokkosScope {
  public:
   /// Collective. `threads` of 0 means OMP_NUM_THREADS if that is set, else this rank's share.
-  KokkosSession(const Communicator& world, int threads);
-  ~KokkosSession();
-  KokkosSession(const KokkosSession&) = delete;
-  KokkosSession& operator=(const KokkosSession&) = delete;
+  KokkosScope(const Communicator& world, int threads);
+  ~KokkosScope();
+  KokkosScope(const KokkosScope&) = delete;
+  KokkosScope& operator=(const KokkosScope&) = delete;
 };
 
 /// The ranks of `world` that share this rank's memory.

@@ -16,6 +16,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool means_full(int code) {
+  return code == ENOSPC || code == EDQUOT || code == EFBIG;
+}
+
 /// Returns 0 or the errno of the first failure.
 int write_all(const fs::path& file, std::string_view text, int flags) {
   const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
@@ -67,6 +71,21 @@ void append_file(const fs::path& file, std::string_view text) {
   if (const int code = write_all(file, text, O_APPEND); code != 0) fail_to_write(file, code);
 }
 
+void require_space(const fs::path& file, double bytes) {
+  const fs::path probe = partial_path(file.string() + ".space");
+  const int descriptor = open(probe.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_to_write(file, errno);
+  // Only an allocation sees quotas, but not every file system offers one.
+  int code = fallocate(descriptor, 0, 0, static_cast<off_t>(bytes)) == 0 ? 0 : errno;
+  if (code != 0 && !means_full(code)) {
+    std::error_code unknown;  // leaves the available space at its largest value
+    code = static_cast<double>(fs::space(probe, unknown).available) < bytes ? ENOSPC : 0;
+  }
+  close(descriptor);
+  unlink(probe.c_str());
+  if (code != 0) fail_to_write(file, code);
+}
+
 std::string read_file(const fs::path& file) {
   const std::ifstream stream(file, std::ios::binary);
   if (!stream) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
@@ -76,9 +95,9 @@ std::string read_file(const fs::path& file) {
 }
 
 void fail_to_write(const fs::path& file, int code) {
-  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
   throw Error(fmt::format("cannot write {}: {}; {}choose another output folder with -o",
-                          file.string(), std::strerror(code), full ? "free some space, or " : ""));
+                          file.string(), std::strerror(code),
+                          means_full(code) ? "free some space, or " : ""));
 }
 
 }  // namespace quintet

@@ -21,6 +21,9 @@ void write_file(const std::filesystem::path& file, std::string_view text);
 /// Adds `text` to the end of `file`.
 void append_file(const std::filesystem::path& file, std::string_view text);
 
+/// Throws the error for writing `file` unless its folder has room for `bytes` more.
+void require_space(const std::filesystem::path& file, double bytes);
+
 /// The whole of `file`.
 [[nodiscard]] std::string read_file(const std::filesystem::path& file);
 

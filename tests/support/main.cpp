@@ -7,9 +7,9 @@
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  const quintet::MpiSession mpi;
+  const quintet::MpiScope mpi;
   const quintet::Communicator world;
   // Two threads on a lone rank exercise the threaded loops on a machine of any size.
-  const quintet::KokkosSession kokkos(world, world.size() == 1 ? 2 : 0);
+  const quintet::KokkosScope kokkos(world, world.size() == 1 ? 2 : 0);
   return world.any(RUN_ALL_TESTS() != 0) ? 1 : 0;
 }

@@ -1,0 +1,198 @@
+#include "io/hdf5/file.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <hdf5.h>
+
+#include "core/error.hpp"
+#include "core/on_root.hpp"
+#include "io/hdf5/native_type.hpp"
+
+namespace quintet::hdf5 {
+
+Shape Dataset::shape() const {
+  return shape_of(own(H5Dget_space(handle_.id()), "read the shape"));
+}
+
+Handle Dataset::select(const Block& block, std::size_t count) const {
+  Handle space = own(H5Dget_space(handle_.id()), "read the shape");
+  if (const Shape stored = shape_of(space); stored != block.global) {
+    throw Error(fmt::format("{} has the shape [{}], not [{}]", name_, fmt::join(stored, ", "),
+                            fmt::join(block.global, ", ")));
+  }
+  if (count == 0) {
+    check(H5Sselect_none(space.id()), "select nothing");
+    return space;
+  }
+  if (block.offset.size() != block.global.size() || block.local.size() != block.global.size() ||
+      std::cmp_not_equal(element_count(block.local), count)) {
+    throw Error(fmt::format("{}: {} values do not fill a block of [{}]", name_, count,
+                            fmt::join(block.local, ", ")));
+  }
+  if (!block.global.empty()) {
+    const std::vector<hsize_t> offset(block.offset.begin(), block.offset.end());
+    const std::vector<hsize_t> local(block.local.begin(), block.local.end());
+    check(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, offset.data(), nullptr, local.data(),
+                              nullptr),
+          "select a block");
+  }
+  return space;
+}
+
+template <class T>
+void Dataset::read(const Block& block, std::span<T> values) const {
+  const Handle stored = select(block, values.size());
+  if (values.empty()) return;
+  check(H5Dread(handle_.id(), native_type<T>(), make_space(block.local).id(), stored.id(),
+                H5P_DEFAULT, values.data()),
+        "read numbers");
+}
+
+template <class T>
+std::vector<T> Dataset::read() const {
+  const Shape extents = shape();
+  std::vector<T> values(element_count(extents));
+  read(Block{extents, Shape(extents.size(), 0), extents}, std::span(values));
+  return values;
+}
+
+template <class T>
+void Dataset::write(const Block& block, std::span<const T> values) const {
+  const Handle stored = select(block, values.size());
+  if (element_count(block.global) == 0) return;
+  const Handle memory = values.empty() ? select(block, 0) : make_space(block.local);
+  const Handle transfer = own(H5Pcreate(H5P_DATASET_XFER), "prepare a write");
+  if (ranks_.size() > 1) {
+    check(H5Pset_dxpl_mpio(transfer.id(), H5FD_MPIO_COLLECTIVE), "prepare a write");
+  }
+  const T nothing{};  // a rank with no values still takes part, and must point at something
+  check(H5Dwrite(handle_.id(), native_type<T>(), memory.id(), stored.id(), transfer.id(),
+                 values.empty() ? &nothing : values.data()),
+        "write");
+}
+
+std::string Group::name_of(const std::string& member) const {
+  return name_ + (name_.ends_with(":/") ? "" : "/") + member;
+}
+
+std::vector<std::string> Group::members() const {
+  H5G_info_t info{};
+  check(H5Gget_info(handle_.id(), &info), "list the members");
+  const auto copy_name = [&](hsize_t index, char* buffer, std::size_t size) {
+    return check(H5Lget_name_by_idx(handle_.id(), ".", H5_INDEX_NAME, H5_ITER_INC, index, buffer,
+                                    size, H5P_DEFAULT),
+                 "list the members");
+  };
+  std::vector<std::string> names;
+  for (hsize_t index = 0; index < info.nlinks; ++index) {
+    std::string& name = names.emplace_back(copy_name(index, nullptr, 0), '\0');
+    copy_name(index, name.data(), name.size() + 1);
+  }
+  return names;
+}
+
+bool Group::has(const std::string& member) const {
+  // The library fails, and does not answer no, when a group on the way is missing.
+  return !member.empty() && H5Lexists(handle_.id(), member.c_str(), H5P_DEFAULT) > 0;
+}
+
+bool Group::has_group(const std::string& member) const {
+  if (!has(member)) return false;
+  const Handle object =
+      own(H5Oopen(handle_.id(), member.c_str(), H5P_DEFAULT), "open '" + member + "'");
+  return H5Iget_type(object.id()) == H5I_GROUP;
+}
+
+Group Group::group(const std::string& member) const {
+  if (!has_group(member)) throw Error(fmt::format("{} has no group '{}'", name_, member));
+  return {own(H5Gopen2(handle_.id(), member.c_str(), H5P_DEFAULT), "open '" + member + "'"),
+          name_of(member), ranks_};
+}
+
+Dataset Group::dataset(const std::string& member) const {
+  if (!has(member)) throw Error(fmt::format("{} has no dataset '{}'", name_, member));
+  return {own(H5Dopen2(handle_.id(), member.c_str(), H5P_DEFAULT), "open '" + member + "'"),
+          name_of(member), ranks_};
+}
+
+Group Group::create_group(const std::string& member) const {
+  return {own(H5Gcreate2(handle_.id(), member.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+              "create '" + member + "'"),
+          name_of(member), ranks_};
+}
+
+template <class T>
+Dataset Group::write(const std::string& member, const Block& block,
+                     std::span<const T> values) const {
+  Dataset dataset(
+      own(H5Dcreate2(handle_.id(), member.c_str(), native_type<T>(), make_space(block.global).id(),
+                     H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+          "create '" + member + "'"),
+      name_of(member), ranks_);
+  dataset.write(block, values);
+  return dataset;
+}
+
+template <class T>
+Dataset Group::write_whole(const std::string& member, const Shape& shape,
+                           std::span<const T> values) const {
+  return write(member, Block{shape, Shape(shape.size(), 0), shape},
+               ranks_.is_root() ? values : std::span<const T>());
+}
+
+File File::open(const std::filesystem::path& path) {
+  start_library();
+  File file(Handle(), path.string() + ":/", Communicator(MPI_COMM_SELF));
+  file.handle_ = Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  if (file.handle_.id() < 0) {
+    throw Error(fmt::format("cannot open {} as HDF5: {}", path.string(), last_failure()));
+  }
+  return file;
+}
+
+NewFile::NewFile(const std::filesystem::path& path, const Communicator& ranks)
+    : Group(Handle(), path.string() + ":/", ranks), path_(path) {
+  start_library();
+  reserve(0);
+  const std::string action = "create the file";
+  const Handle access = own(H5Pcreate(H5P_FILE_ACCESS), action);
+  // This format checksums its metadata, and every reader since HDF5 1.8 knows it.
+  check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18), action);
+  if (ranks.size() > 1) check(H5Pset_fapl_mpio(access.id(), ranks.handle(), MPI_INFO_NULL), action);
+  handle_ =
+      own(H5Fcreate(partial_path(path).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()), action);
+}
+
+NewFile::~NewFile() {
+  std::error_code already_committed;
+  if (ranks_.is_root()) std::filesystem::remove(partial_path(path_), already_committed);
+}
+
+void NewFile::reserve(std::int64_t count) {
+  constexpr double header_bytes = 1024;
+  constexpr double slack_bytes = 65536;
+  const double bytes = sizeof(double) * static_cast<double>(count) + header_bytes;
+  // Half of the slack saves a check for each small dataset; half is kept for the file's metadata.
+  if (bytes > room_) {
+    on_root(ranks_, [&] { require_space(path_, bytes + 2 * slack_bytes); });
+    room_ = bytes + slack_bytes;
+  }
+  room_ -= bytes;
+}
+
+void NewFile::commit(Durability durability) {
+  // Under MPI-IO a flush makes every node send its part to the disk.
+  if (durability == Durability::machine) check(H5Fflush(handle_.id(), H5F_SCOPE_GLOBAL), "write");
+  check(H5Fclose(handle_.release()), "write");
+  ranks_.barrier();
+  on_root(ranks_, [&] { publish(path_, durability); });
+}
+
+#define QUINTET_INSTANTIATE(T)                                                               \
+  template std::vector<T> Dataset::read() const;                                             \
+  template void Dataset::read(const Block&, std::span<T>) const;                             \
+  template Dataset Group::write(const std::string&, const Block&, std::span<const T>) const; \
+  template Dataset Group::write_whole(const std::string&, const Shape&, std::span<const T>) const;
+QUINTET_FOR_HDF5_TYPES(QUINTET_INSTANTIATE)
+
+}  // namespace quintet::hdf5

@@ -1,0 +1,155 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "io/files.hpp"
+#include "io/hdf5/handle.hpp"
+
+// Every failure throws Error, naming the file, the object and the library's reason. Numbers are
+// converted on reading, so T need not be the stored type. T is double, int, std::int64_t,
+// std::uint64_t, std::uint32_t or char.
+//
+// A file is read by each rank alone. It is written by all ranks together: each makes the same
+// calls with the same names, shapes and attributes.
+
+namespace quintet::hdf5 {
+
+/// The extents of an array, slowest index first. A scalar has none.
+using Shape = std::vector<std::int64_t>;
+
+[[nodiscard]] std::int64_t element_count(const Shape& shape);
+
+/// One rank's box within an array. A rank that holds nothing has a zero in `local`.
+struct Block {
+  Shape global;
+  Shape offset;
+  Shape local;
+};
+
+/// A group or a dataset: anything with attributes.
+class Object {
+ public:
+  /// "file:/path/within", for messages.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  [[nodiscard]] bool has_attribute(const std::string& key) const;
+  /// An attribute of exactly one number. Enumerations, such as h5py's booleans, are numbers too.
+  template <class T>
+  [[nodiscard]] T attribute(const std::string& key) const;
+  /// An attribute of any number of numbers.
+  template <class T>
+  [[nodiscard]] std::vector<T> attribute_list(const std::string& key) const;
+  /// An attribute of one string, of fixed or variable length.
+  [[nodiscard]] std::string text_attribute(const std::string& key) const;
+
+  template <class T>
+  void set_attribute(const std::string& key, T value) const;
+  template <class T>
+  void set_attribute_list(const std::string& key, const std::vector<T>& values) const;
+  /// Strings are written with a fixed length, which is what openPMD readers accept.
+  void set_text_attribute(const std::string& key, const std::string& text) const;
+  void set_text_attribute_list(const std::string& key, const std::vector<std::string>& texts) const;
+
+ protected:
+  Object(Handle handle, std::string name, Communicator ranks)
+      : handle_(std::move(handle)), name_(std::move(name)), ranks_(ranks) {}
+
+  /// Returns `status`, unless it is negative: then the attempt to `action` failed.
+  std::int64_t check(std::int64_t status, const std::string& action) const;  // NOLINT(*-nodiscard)
+  [[nodiscard]] Handle own(std::int64_t id, const std::string& action) const {
+    return Handle(check(id, action));
+  }
+  [[nodiscard]] Handle make_space(const Shape& shape) const;
+  [[nodiscard]] Shape shape_of(const Handle& space) const;
+
+  Handle handle_;
+  std::string name_;
+  Communicator ranks_;  ///< those that have the file open together
+
+ private:
+  [[nodiscard]] Handle open_attribute(const std::string& key) const;
+  void write_attribute(const std::string& key, std::int64_t type, const Shape& shape,
+                       const void* values) const;
+  void write_texts(const std::string& key, const Shape& shape,
+                   const std::vector<std::string>& texts) const;
+};
+
+class Dataset : public Object {
+ public:
+  [[nodiscard]] Shape shape() const;
+  /// All of the values, last index fastest. Check shape() first if the file is not trusted.
+  template <class T>
+  [[nodiscard]] std::vector<T> read() const;
+  template <class T>
+  void read(const Block& block, std::span<T> values) const;
+
+ private:
+  friend class Group;
+  using Object::Object;
+
+  template <class T>
+  void write(const Block& block, std::span<const T> values) const;
+  /// The dataset's space with `block` selected, after checking that `count` values fill it.
+  [[nodiscard]] Handle select(const Block& block, std::size_t count) const;
+};
+
+class Group : public Object {
+ public:
+  /// The names of the groups and datasets directly inside, in alphabetical order.
+  [[nodiscard]] std::vector<std::string> members() const;
+  [[nodiscard]] bool has(const std::string& member) const;
+  [[nodiscard]] bool has_group(const std::string& member) const;
+  [[nodiscard]] Group group(const std::string& member) const;
+  [[nodiscard]] Dataset dataset(const std::string& member) const;
+
+  [[nodiscard]] Group create_group(const std::string& member) const;
+  /// Makes a dataset from each rank's block of it. What no rank writes is zero.
+  template <class T>  // NOLINTNEXTLINE(*-nodiscard): the result is only needed to add attributes
+  Dataset write(const std::string& member, const Block& block, std::span<const T> values) const;
+  /// Makes a dataset from the root rank's values.
+  template <class T>  // NOLINTNEXTLINE(*-nodiscard)
+  Dataset write_whole(const std::string& member, const Shape& shape,
+                      std::span<const T> values) const;
+
+ protected:
+  using Object::Object;
+
+ private:
+  [[nodiscard]] std::string name_of(const std::string& member) const;
+};
+
+/// A file open for reading.
+class File : public Group {
+ public:
+  [[nodiscard]] static File open(const std::filesystem::path& path);
+
+ private:
+  using Group::Group;
+};
+
+/// A file being written, which takes its name only when it is committed. All is collective.
+class NewFile : public Group {
+ public:
+  NewFile(const std::filesystem::path& path, const Communicator& ranks);
+  /// Removes the file unless it was committed.
+  ~NewFile();
+  NewFile(const NewFile&) = delete;
+  NewFile& operator=(const NewFile&) = delete;
+
+  /// Throws on every rank unless the disk has room for `count` more numbers. Call it before
+  /// writing them, because MPI-IO can hang or lose data when a disk fills.
+  void reserve(std::int64_t count);
+  /// The file's groups and datasets must be gone by now.
+  void commit(Durability durability = Durability::process);
+
+ private:
+  std::filesystem::path path_;
+  double room_ = 0;  ///< bytes found free by the last check and not yet reserved
+};
+
+}  // namespace quintet::hdf5

@@ -1,0 +1,140 @@
+#include <fmt/format.h>
+#include <hdf5.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "core/error.hpp"
+#include "io/hdf5/file.hpp"
+#include "io/hdf5/native_type.hpp"
+
+namespace quintet::hdf5 {
+
+std::int64_t element_count(const Shape& shape) {
+  std::int64_t count = 1;
+  for (const std::int64_t extent : shape) {
+    if (extent < 0 || (extent > 0 && count > std::numeric_limits<std::int64_t>::max() / extent)) {
+      throw Error("an HDF5 array has more elements than can be counted");
+    }
+    count *= extent;
+  }
+  return count;
+}
+
+std::int64_t Object::check(std::int64_t status, const std::string& action) const {
+  if (status < 0) throw Error(fmt::format("{}: cannot {}: {}", name_, action, last_failure()));
+  return status;
+}
+
+Handle Object::make_space(const Shape& shape) const {
+  const std::vector<hsize_t> extents(shape.begin(), shape.end());
+  return own(shape.empty()
+                 ? H5Screate(H5S_SCALAR)
+                 : H5Screate_simple(static_cast<int>(shape.size()), extents.data(), nullptr),
+             "describe a shape");
+}
+
+Shape Object::shape_of(const Handle& space) const {
+  if (H5Sget_simple_extent_type(space.id()) == H5S_NULL) return {0};
+  std::vector<hsize_t> extents(check(H5Sget_simple_extent_ndims(space.id()), "read a shape"));
+  check(H5Sget_simple_extent_dims(space.id(), extents.data(), nullptr), "read a shape");
+  return {extents.begin(), extents.end()};
+}
+
+bool Object::has_attribute(const std::string& key) const {
+  return check(H5Aexists(handle_.id(), key.c_str()), "look for attribute '" + key + "'") > 0;
+}
+
+Handle Object::open_attribute(const std::string& key) const {
+  if (!has_attribute(key)) throw Error(fmt::format("{} has no attribute '{}'", name_, key));
+  return own(H5Aopen(handle_.id(), key.c_str(), H5P_DEFAULT), "open attribute '" + key + "'");
+}
+
+template <class T>
+std::vector<T> Object::attribute_list(const std::string& key) const {
+  const std::string action = "read attribute '" + key + "' as numbers";
+  const Handle attribute = open_attribute(key);
+  std::vector<T> values(element_count(shape_of(own(H5Aget_space(attribute.id()), action))));
+  if (!values.empty()) check(H5Aread(attribute.id(), native_type<T>(), values.data()), action);
+  return values;
+}
+
+template <class T>
+T Object::attribute(const std::string& key) const {
+  const std::vector<T> values = attribute_list<T>(key);
+  if (values.size() != 1) {
+    throw Error(fmt::format("{}: attribute '{}' has {} values, not 1", name_, key, values.size()));
+  }
+  return values.front();
+}
+
+std::string Object::text_attribute(const std::string& key) const {
+  const std::string action = "read attribute '" + key + "' as text";
+  const Handle attribute = open_attribute(key);
+  const Handle type = own(H5Aget_type(attribute.id()), action);
+  if (H5Tget_class(type.id()) != H5T_STRING ||
+      element_count(shape_of(own(H5Aget_space(attribute.id()), action))) != 1) {
+    throw Error(fmt::format("{}: attribute '{}' is not one string", name_, key));
+  }
+  if (check(H5Tis_variable_str(type.id()), action) > 0) {
+    char* characters = nullptr;
+    check(H5Aread(attribute.id(), type.id(), static_cast<void*>(&characters)), action);
+    std::string text = characters == nullptr ? "" : characters;
+    H5free_memory(characters);
+    return text;
+  }
+  std::string text(H5Tget_size(type.id()), '\0');
+  check(H5Aread(attribute.id(), type.id(), text.data()), action);
+  text.resize(std::min(text.size(), text.find('\0')));
+  return text;
+}
+
+void Object::write_attribute(const std::string& key, std::int64_t type, const Shape& shape,
+                             const void* values) const {
+  const std::string action = "write attribute '" + key + "'";
+  const Handle attribute = own(
+      H5Acreate2(handle_.id(), key.c_str(), type, make_space(shape).id(), H5P_DEFAULT, H5P_DEFAULT),
+      action);
+  if (element_count(shape) > 0) check(H5Awrite(attribute.id(), type, values), action);
+}
+
+template <class T>
+void Object::set_attribute(const std::string& key, T value) const {
+  write_attribute(key, native_type<T>(), {}, &value);
+}
+
+template <class T>
+void Object::set_attribute_list(const std::string& key, const std::vector<T>& values) const {
+  write_attribute(key, native_type<T>(), {std::ssize(values)}, values.data());
+}
+
+void Object::write_texts(const std::string& key, const Shape& shape,
+                         const std::vector<std::string>& texts) const {
+  std::size_t width = 1;
+  for (const std::string& text : texts) width = std::max(width, text.size());
+  std::string padded;
+  for (const std::string& text : texts) padded += text + std::string(width - text.size(), '\0');
+
+  const Handle type = own(H5Tcopy(H5T_C_S1), "make a string type");
+  check(H5Tset_size(type.id(), width), "size a string type");
+  check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD), "pad a string type");
+  write_attribute(key, type.id(), shape, padded.data());
+}
+
+void Object::set_text_attribute(const std::string& key, const std::string& text) const {
+  write_texts(key, {}, {text});
+}
+
+void Object::set_text_attribute_list(const std::string& key,
+                                     const std::vector<std::string>& texts) const {
+  write_texts(key, {std::ssize(texts)}, texts);
+}
+
+#define QUINTET_INSTANTIATE(T)                                              \
+  template T Object::attribute<T>(const std::string&) const;                \
+  template std::vector<T> Object::attribute_list(const std::string&) const; \
+  template void Object::set_attribute(const std::string&, T) const;         \
+  template void Object::set_attribute_list(const std::string&, const std::vector<T>&) const;
+QUINTET_FOR_HDF5_TYPES(QUINTET_INSTANTIATE)
+
+}  // namespace quintet::hdf5
