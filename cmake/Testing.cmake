@@ -4,7 +4,7 @@ set(Python3_FIND_STRATEGY LOCATION)
 if(NOT DEFINED Python3_EXECUTABLE AND EXISTS /usr/lib/python3/dist-packages/h5py)
   set(Python3_EXECUTABLE /usr/bin/python3)
 endif()
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 # Open MPI must be told that it may run as root and on more ranks than there are cores. Its leaks
 # are not ours to report.

@@ -60,7 +60,7 @@ class Object {
       : handle_(std::move(handle)), name_(std::move(name)), ranks_(ranks) {}
 
   /// Returns `status`, unless it is negative: then the attempt to `action` failed.
-  std::int64_t check(std::int64_t status, const std::string& action) const;  // NOLINT(*-nodiscard)
+  std::int64_t check(std::int64_t status, const std::string& action) const;
   [[nodiscard]] Handle own(std::int64_t id, const std::string& action) const {
     return Handle(check(id, action));
   }
@@ -109,10 +109,10 @@ class Group : public Object {
 
   [[nodiscard]] Group create_group(const std::string& member) const;
   /// Makes a dataset from each rank's block of it. What no rank writes is zero.
-  template <class T>  // NOLINTNEXTLINE(*-nodiscard): the result is only needed to add attributes
+  template <class T>
   Dataset write(const std::string& member, const Block& block, std::span<const T> values) const;
   /// Makes a dataset from the root rank's values.
-  template <class T>  // NOLINTNEXTLINE(*-nodiscard)
+  template <class T>
   Dataset write_whole(const std::string& member, const Shape& shape,
                       std::span<const T> values) const;
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/kokkos.hpp"
+#include "core/units.hpp"
+
+namespace quintet {
+
+/// A quantity on one rank's cells of a structured grid, as a package publishes it.
+struct Field {
+  std::string name;     ///< letters, digits and underscores
+  std::string unit;     ///< for people, such as "1/(cm2 s)"; empty for a pure number
+  Dimension dimension;  ///< from which files get the unit in SI
+  /// By (component, number of the cell within the rank's IndexBox), in the package's unit system.
+  Array2<const double> values;
+  /// The names of the components, such as "g0", "g1"; empty for a scalar, which has one row.
+  std::vector<std::string> components;
+  /// Where in its cell a value lies, as a fraction of the width along x, y and z.
+  std::array<double, 3> centring{0.5, 0.5, 0.5};
+
+  [[nodiscard]] int rows() const { return static_cast<int>(values.extent(0)); }
+  /// "flux" for a scalar, "flux_g0" for a component.
+  [[nodiscard]] std::string row_name(int row) const {
+    return components.empty() ? name : name + "_" + components[row];
+  }
+};
+
+}  // namespace quintet

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace quintet {
+
+/// What the user should know about a run. It reaches the screen, the summary and the report, once
+/// however often it is said. Only what the root rank says is kept.
+class Log {
+ public:
+  struct Entry {
+    bool is_warning = false;
+    std::string text;
+
+    bool operator==(const Entry&) const = default;
+  };
+
+  /// `show` is called with each new entry.
+  explicit Log(std::function<void(const Entry&)> show = {}) : show_(std::move(show)) {}
+
+  /// Something that the solver decided, such as a change of method.
+  void note(std::string text) { add({false, std::move(text)}); }
+  /// A reason to doubt the answer.
+  void warn(std::string text) { add({true, std::move(text)}); }
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  void add(Entry entry) {
+    if (std::ranges::find(entries_, entry) != entries_.end()) return;
+    if (show_) show_(entry);
+    entries_.push_back(std::move(entry));
+  }
+
+  std::function<void(const Entry&)> show_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace quintet

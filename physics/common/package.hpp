@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "core/units.hpp"
+#include "io/checkpoint.hpp"
+#include "io/deck/schema.hpp"
+#include "io/deck/value.hpp"
+#include "io/field.hpp"
+#include "mesh/decomposition.hpp"
+#include "physics/common/log.hpp"
+#include "physics/common/model.hpp"
+
+// A package meets the run loop in three stages: a PackageType says what a deck may hold, a Plan
+// says what one deck would cost, and a Package solves it.
+
+namespace quintet {
+
+struct Results;  // in results.hpp, which keeps the JSON library out of files with kernels
+
+/// How far a run has come. The run loop keeps it, across restarts too.
+struct Clock {
+  std::int64_t steps = 0;  ///< completed
+  double time = 0;         ///< stays 0 in a steady run
+};
+
+enum class Status : std::uint8_t { running, converged, not_converged };
+
+struct Progress {
+  double fraction = 0;  ///< an estimate, from 0 to 1; in a time-dependent run the clock gives it
+  std::string text;     ///< a few words, such as "k 0.96240, residual 3.1e-05"
+};
+
+struct HistoryColumn {
+  std::string name;
+  bool logarithmic = false;  ///< how the report plots it
+};
+
+/// A solver that is taken one step, batch or iteration at a time. Every method but
+/// history_columns() and progress() is called on all ranks together, and must give them all the
+/// same answer.
+class Package {
+ public:
+  Package() = default;
+  Package(const Package&) = delete;
+  Package& operator=(const Package&) = delete;
+  virtual ~Package() = default;
+
+  /// The longest time step to take next. The run loop shortens it to land on outputs and the end.
+  [[nodiscard]] virtual double propose_step(const Clock& /*now*/) {
+    return std::numeric_limits<double>::infinity();
+  }
+  /// Goes from `now` to `now.time + dt`; in a steady run, makes one iteration, and `dt` is 0.
+  /// Signals and checkpoints wait for it, so it should be short. Throws SolveError on a numerical
+  /// failure, after which fields() and results() are still called.
+  virtual void advance(const Clock& now, double dt) = 0;
+  /// Asked before every step, also the first after restore(), when the tolerances may be new. A
+  /// time-dependent package stays `running`; the run loop knows when it ends.
+  [[nodiscard]] virtual Status status() const = 0;
+  [[nodiscard]] virtual Progress progress() const = 0;
+
+  /// The columns of history.csv that follow `step` and, in a time-dependent run, `time` and `dt`.
+  [[nodiscard]] virtual std::vector<HistoryColumn> history_columns() const = 0;
+  /// Their values after the last step. A NaN among them ends the run as a numerical failure.
+  [[nodiscard]] virtual std::vector<double> history_row() = 0;
+
+  /// The fields named in Plan::fields, now. The report pictures the first ones most fully.
+  [[nodiscard]] virtual std::vector<Field> fields() = 0;
+  /// Called once, when the run ends for any reason. `solve_seconds` is the time spent in advance(),
+  /// before any restarts too.
+  [[nodiscard]] virtual Results results(double solve_seconds) = 0;
+
+  /// Called between steps, and after the last. Names that start with "run." are the run loop's.
+  virtual void save(CheckpointWriter& checkpoint) = 0;
+  /// Called on a new package, perhaps with another decomposition, before any step.
+  virtual void restore(const CheckpointReader& checkpoint) = 0;
+};
+
+/// What a package is handed. All of it outlives the package.
+struct Setting {
+  const Model& model;
+  const Decomposition& decomposition;
+  const Communicator& communicator;
+  Log& log;
+};
+
+/// The size of a run. The numbers are real so that an absurd deck cannot overflow them.
+struct Estimate {
+  struct Size {
+    std::string name;
+    double count = 0;
+  };
+  std::vector<Size> sizes;  ///< such as {"directions", 80}; the run loop adds the cells
+  double bytes_per_rank = 0;
+};
+
+/// What a package makes of one deck, before anything is allocated.
+struct Plan {
+  bool time_dependent = false;  ///< if so, the run loop insists on Model::time
+  Split split = Split::blocks;
+  std::vector<std::string> fields;  ///< the names that `output` may ask for
+  /// Given the decomposition as rank 0, which has the most cells, sees it. Not collective.
+  std::function<Estimate(const Decomposition&)> estimate;
+  /// Collective.
+  std::function<std::unique_ptr<Package>(const Setting&)> make;
+};
+
+/// A package as the executable lists it.
+struct PackageType {
+  std::string name;         ///< the value of `physics`, and the name of its section
+  std::string description;  ///< one sentence
+  schema::Schema section;   ///< a map; a deck that lacks it gets its defaults
+  UnitSystem units;
+  std::string length_unit = "cm";  ///< the names of that system's units, for labels
+  std::string time_unit = "s";
+  /// The keys within its section that a restart may change, such as "tolerance".
+  std::vector<std::string> restart_keys;
+  /// Reads and cross-checks the options in the whole checked deck; throws InputError. Cheap, and
+  /// not collective. The deck and the model outlive the plan.
+  std::function<Plan(const deck::Value& deck, const Model& model)> plan;
+};
+
+}  // namespace quintet

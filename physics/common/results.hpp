@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "physics/common/tally_result.hpp"
+
+namespace quintet {
+
+/// A result that the screen and the top of the report show, such as {"k-effective", "0.96240"}.
+struct Headline {
+  std::string label;
+  std::string value;
+};
+
+/// What a package has found. Only the root rank's copy is used.
+struct Results {
+  /// `results` of the summary. The run loop adds `tallies`, and `steps` and `time` in a
+  /// time-dependent run.
+  nlohmann::ordered_json values = nlohmann::ordered_json::object();
+  /// `performance` of the summary, such as the package's rate. The run loop adds times and memory.
+  nlohmann::ordered_json performance = nlohmann::ordered_json::object();
+  std::vector<Headline> headlines;
+  std::vector<TallyResult> tallies;
+};
+
+}  // namespace quintet
