@@ -1,0 +1,15 @@
+quintet_add_library(linear
+  SOURCES
+    aggregation.cpp
+    dense.cpp
+    halo.cpp
+    multigrid.cpp
+    residual_minimiser.cpp
+    sparse.cpp
+    vector.cpp
+  PUBLIC
+    quintet::core
+  PRIVATE
+    Kokkos::kokkoskernels
+    LAPACK::LAPACK
+)

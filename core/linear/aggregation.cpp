@@ -1,0 +1,102 @@
+#include "core/linear/aggregation.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace quintet {
+namespace {
+
+/// Sets the parents of the own rows, and the number of own coarse rows.
+void pair_rows(const SparsePattern& fine, const std::vector<double>& values, Aggregation& result) {
+  constexpr double weak = 0.25;  // of a row's strongest coupling
+  constexpr double tie = 1.01;   // near ties go to the first neighbour, which keeps pairs aligned
+  std::vector<int>& parent = result.parent;
+  parent.assign(fine.rows(), -1);
+  for (int i = 0; i < fine.owned; ++i) {
+    if (parent[i] >= 0) continue;
+    std::pair strongest(0.0, -1);
+    std::pair strongest_free(0.0, -1);
+    for (int entry = fine.offsets[i] + 1; entry < fine.offsets[i + 1]; ++entry) {
+      const std::pair neighbour(-values[entry], fine.columns[entry]);
+      if (neighbour.second >= fine.owned) continue;
+      if (neighbour.first > tie * strongest.first) strongest = neighbour;
+      if (parent[neighbour.second] < 0 && neighbour.first > tie * strongest_free.first) {
+        strongest_free = neighbour;
+      }
+    }
+    if (strongest_free.first > weak * strongest.first) {
+      parent[i] = parent[strongest_free.second] = result.coarse.owned++;
+    } else {
+      parent[i] = strongest.second < 0 ? result.coarse.owned++ : parent[strongest.second];
+    }
+  }
+}
+
+/// Asks the owners for the parents of the ghosts, which become the coarse ghosts.
+void adopt_ghosts(const Communicator& communicator, const SparsePattern& fine,
+                  Aggregation& result) {
+  if (communicator.size() == 1) return;
+  const Vector shared = to_device("aggregation::parents",
+                                  std::vector<double>(result.parent.begin(), result.parent.end()));
+  Halo(communicator, fine.owned, fine.ghosts).update(shared);
+  const std::vector<double> remote = to_host(shared);
+  const auto parent_of = [&](int i) {
+    return Ghost{fine.ghosts[i - fine.owned].rank, static_cast<int>(remote[i])};
+  };
+  SparsePattern& coarse = result.coarse;
+  for (int i = fine.owned; i < fine.rows(); ++i) coarse.ghosts.push_back(parent_of(i));
+  coarse.sort_ghosts();
+  for (int i = fine.owned; i < fine.rows(); ++i) result.parent[i] = coarse.row_of(parent_of(i));
+}
+
+/// Merges the rows and the columns that share a parent.
+void merge_entries(const SparsePattern& fine, Aggregation& result) {
+  SparsePattern& coarse = result.coarse;
+  std::vector<int> first_child(coarse.rows(), -1);
+  std::vector<int> sibling(fine.rows());
+  for (int i = fine.rows() - 1; i >= 0; --i) {
+    sibling[i] = std::exchange(first_child[result.parent[i]], i);
+  }
+  result.entry_parent.resize(fine.columns.size());
+  std::vector<int> latest_entry(coarse.rows(), -1);
+  for (int row = 0; row < coarse.rows(); ++row) {
+    for (int i = first_child[row]; i >= 0; i = sibling[i]) {
+      for (int entry = fine.offsets[i]; entry < fine.offsets[i + 1]; ++entry) {
+        const int column = result.parent[fine.columns[entry]];
+        if (latest_entry[column] < coarse.offsets[row]) {
+          latest_entry[column] = static_cast<int>(coarse.columns.size());
+          coarse.columns.push_back(column);
+        }
+        result.entry_parent[entry] = latest_entry[column];
+      }
+    }
+    coarse.offsets.push_back(static_cast<int>(coarse.columns.size()));
+  }
+}
+
+}  // namespace
+
+std::vector<double> Aggregation::coarsen(const std::vector<double>& values) const {
+  std::vector<double> result(coarse.columns.size());
+  for (std::size_t entry = 0; entry < values.size(); ++entry) {
+    result[entry_parent[entry]] += values[entry];
+  }
+  return result;
+}
+
+Aggregation aggregate(const Communicator& communicator, const SparsePattern& pattern,
+                      const std::vector<double>& values, int passes) {
+  Aggregation result;
+  pair_rows(pattern, values, result);
+  adopt_ghosts(communicator, pattern, result);
+  merge_entries(pattern, result);
+  if (passes == 1) return result;
+
+  Aggregation rest = aggregate(communicator, result.coarse, result.coarsen(values), passes - 1);
+  for (int& row : result.parent) row = rest.parent[row];
+  for (int& entry : result.entry_parent) entry = rest.entry_parent[entry];
+  result.coarse = std::move(rest.coarse);
+  return result;
+}
+
+}  // namespace quintet

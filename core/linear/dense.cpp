@@ -1,0 +1,54 @@
+#include "core/linear/dense.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "core/error.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming): Fortran's names, and its hidden string lengths
+extern "C" {
+void dpotrf_(const char* triangle, const int* n, double* a, const int* lda, int* info, std::size_t);
+void dpotri_(const char* triangle, const int* n, double* a, const int* lda, int* info, std::size_t);
+void dgelss_(const int* m, const int* n, const int* nrhs, double* a, const int* lda, double* b,
+             const int* ldb, double* singular, const double* rcond, int* rank, double* work,
+             const int* lwork, int* info);
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace quintet {
+
+void invert_positive_definite(std::vector<double>& matrix, int size) {
+  int info = 0;
+  dpotrf_("L", &size, matrix.data(), &size, &info, 1);
+  if (info == 0) dpotri_("L", &size, matrix.data(), &size, &info, 1);
+  if (info != 0) throw SolveError("a matrix that should be positive definite is not");
+  for (int i = 0; i < size; ++i) {
+    for (int j = 0; j < i; ++j) matrix[i * size + j] = matrix[j * size + i];
+  }
+}
+
+std::vector<double> least_squares(const std::vector<std::vector<double>>& rows,
+                                  std::vector<double> b) {
+  const auto m = static_cast<int>(rows.size());
+  const auto n = static_cast<int>(rows.front().size());
+  std::vector<double> by_column;
+  for (int j = 0; j < n; ++j) {
+    for (const auto& row : rows) by_column.push_back(row[j]);
+  }
+  const int larger = std::max(m, n);
+  const int work_size = 10 * larger;
+  const int one = 1;
+  const double cutoff = 1e-14;
+  b.resize(larger);
+  std::vector<double> singular(larger);
+  std::vector<double> work(work_size);
+  int rank = 0;
+  int info = 0;
+  dgelss_(&m, &n, &one, by_column.data(), &m, b.data(), &larger, singular.data(), &cutoff, &rank,
+          work.data(), &work_size, &info);
+  if (info != 0) throw SolveError("a least-squares problem could not be solved");
+  b.resize(n);
+  return b;
+}
+
+}  // namespace quintet

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "core/linear/vector.hpp"
+#include "core/messages.hpp"
+
+namespace quintet {
+
+/// An entry of a distributed vector that another rank owns.
+struct Ghost {
+  int rank;
+  int index;  ///< among that rank's own entries
+
+  auto operator<=>(const Ghost&) const = default;
+};
+
+/// Keeps ghosts in step with their owners, in vectors that hold the own entries and then the ghosts.
+/// Every rank must make the same calls.
+class Halo {
+ public:
+  /// `ghosts` must be sorted.
+  Halo(const Communicator& communicator, int owned, const std::vector<Ghost>& ghosts);
+
+  /// Sets each ghost to its owner's value.
+  void update(const Vector& values);
+  /// Adds each ghost to its owner's value.
+  void accumulate(const Vector& values);
+
+ private:
+  /// A buffer, and the stretch of it that belongs to each neighbouring rank.
+  struct Side {
+    struct Stretch {
+      int rank;
+      int first;
+      int count;
+    };
+    std::vector<Stretch> stretches;
+    MessageBuffer buffer;
+  };
+
+  static Side make_side(const std::vector<std::vector<double>>& lists);
+  void transfer(Side& from, Side& to) const;
+
+  Communicator communicator_;
+  int owned_;
+  Array1<int> shared_;  ///< the own entries that are ghosts elsewhere, by rank
+  Side owner_side_;
+  Side ghost_side_;
+};
+
+}  // namespace quintet

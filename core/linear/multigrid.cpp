@@ -1,0 +1,190 @@
+#include "core/linear/multigrid.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "core/linear/dense.hpp"
+
+namespace quintet {
+
+Multigrid::Level::Level(const Communicator& communicator, const SparsePattern& pattern)
+    : owned(pattern.owned),
+      product(communicator, pattern),
+      diagonal(pattern.offsets.begin(), pattern.offsets.end() - 1) {
+  for (Vector* vector : {&solution, &residual, &correction, &direction, &image, &work}) {
+    *vector = Vector("multigrid::vector", pattern.rows());
+  }
+}
+
+void Multigrid::Level::link(Aggregation aggregation) {
+  next = std::move(aggregation);
+  std::vector<int> first(next.coarse.owned + 1);
+  for (int i = 0; i < owned; ++i) ++first[next.parent[i]];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  std::vector<int> sorted(owned);
+  for (int i = owned - 1; i >= 0; --i) sorted[--first[next.parent[i]]] = i;
+  parent = to_device("multigrid::parent", next.parent);
+  first_child = to_device("multigrid::first_child", first);
+  children = to_device("multigrid::children", sorted);
+}
+
+Multigrid::Multigrid(const Communicator& communicator, const SparsePattern& pattern,
+                     std::vector<double> typical, int passes)
+    : communicator_(communicator), coarsest_(pattern) {
+  constexpr int direct_rows = 128;
+  const auto total = [&](const SparsePattern& level) {
+    return communicator.sum(std::int64_t{level.owned});
+  };
+  levels_.emplace_back(communicator, pattern);
+  while (total(coarsest_) > direct_rows) {
+    Aggregation aggregation = aggregate(communicator, coarsest_, typical, passes);
+    if (total(aggregation.coarse) == total(coarsest_)) break;  // one row per rank
+    typical = aggregation.coarsen(typical);
+    coarsest_ = aggregation.coarse;
+    levels_.back().link(std::move(aggregation));
+    levels_.emplace_back(communicator, coarsest_);
+  }
+}
+
+Multigrid::Matrix Multigrid::prepare(std::vector<double> values) {
+  constexpr double damping = 0.8;
+  Matrix matrix;
+  for (std::size_t depth = 0; depth + 1 < levels_.size(); ++depth) {
+    Level& level = levels_[depth];
+    std::vector<double> diagonal(level.diagonal.size());
+    std::ranges::transform(level.diagonal, diagonal.begin(), [&](int i) { return values[i]; });
+    copy_to_device(level.work, diagonal);
+    level.product.halo().accumulate(level.work);
+    diagonal = to_host(level.work);
+    for (double& value : diagonal) value = value > 0 ? damping / value : 0;
+    matrix.smoother.push_back(to_device("multigrid::smoother", diagonal));
+    matrix.values.push_back(to_device("multigrid::values", values));
+    values = level.next.coarsen(values);
+  }
+  matrix.inverse = invert_coarsest(values);
+  return matrix;
+}
+
+Array2<double> Multigrid::invert_coarsest(const std::vector<double>& values) const {
+  const std::array own_rows{static_cast<double>(coarsest_.owned)};
+  std::vector<int> first{0};
+  for (const double rows : communicator_.gather_all(own_rows)) {
+    first.push_back(first.back() + static_cast<int>(rows));
+  }
+  const auto global = [&](int i) -> std::size_t {
+    if (i < coarsest_.owned) return first[communicator_.rank()] + i;
+    const Ghost& ghost = coarsest_.ghosts[i - coarsest_.owned];
+    return first[ghost.rank] + ghost.index;
+  };
+  const std::size_t size = first.back();
+  std::vector<double> dense(size * size);
+  for (int i = 0; i < coarsest_.rows(); ++i) {
+    for (int entry = coarsest_.offsets[i]; entry < coarsest_.offsets[i + 1]; ++entry) {
+      dense[global(i) * size + global(coarsest_.columns[entry])] += values[entry];
+    }
+  }
+  communicator_.sum(dense);
+  invert_positive_definite(dense, first.back());
+  const Array2<double> inverse("multigrid::inverse", coarsest_.owned, size);
+  copy_to_device(inverse, std::span(dense).subspan(global(0) * size, inverse.size()));
+  return inverse;
+}
+
+const Vector& Multigrid::solve(const Matrix& matrix, double tolerance, int most_iterations) {
+  Level& finest = levels_.front();
+  finest.product.halo().accumulate(finest.residual);
+  iterate(matrix, 0, tolerance, most_iterations);
+  finest.product.halo().update(finest.solution);
+  return finest.solution;
+}
+
+/// Flexible conjugate gradients from zero, for the level's `solution` given its `residual`.
+void Multigrid::iterate(const Matrix& matrix, int depth, double tolerance, int most_iterations) {
+  if (depth + 1 == std::ssize(levels_)) {
+    solve_coarsest(matrix);
+    return;
+  }
+  Level& level = levels_[depth];
+  const auto own = [&](const Vector& vector) { return Vector(vector.data(), level.owned); };
+  const auto product = [&](const Vector& x, const Vector& y) {
+    return communicator_.sum(dot(own(x), y));
+  };
+  const double goal = tolerance * tolerance * product(level.residual, level.residual);
+  double curvature = 0;
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    cycle(matrix, depth);
+    if (iteration == 0) {
+      std::swap(level.direction, level.correction);
+    } else {
+      const double beta = product(level.correction, level.image) / curvature;
+      combine(own(level.direction), 1, level.correction, -beta, level.direction);
+    }
+    level.product.apply(matrix.values[depth], level.direction, level.image);
+    std::array sums{dot(own(level.direction), level.image),
+                    dot(own(level.direction), level.residual)};
+    communicator_.sum(sums);
+    curvature = sums[0];
+    const double alpha = curvature > 0 ? sums[1] / curvature : 0;
+    combine(own(level.solution), iteration == 0 ? 0 : 1, level.solution, alpha, level.direction);
+    if (alpha == 0 || iteration + 1 == most_iterations) return;
+    combine(own(level.residual), 1, level.residual, -alpha, level.image);
+    if (product(level.residual, level.residual) <= goal) return;
+  }
+}
+
+/// The level's `correction` for its `residual`: smooth, solve on the next level, smooth again.
+void Multigrid::cycle(const Matrix& matrix, int depth) {
+  Level& level = levels_[depth];
+  const Vector smoother = matrix.smoother[depth];
+  const Vector residual = level.residual;
+  const Vector correction = level.correction;
+  const Vector image = level.work;
+  const Range rows(0, level.owned);
+  Kokkos::parallel_for(
+      "multigrid::smooth_before", rows,
+      KOKKOS_LAMBDA(std::int64_t i) { correction(i) = smoother(i) * residual(i); });
+  level.product.apply(matrix.values[depth], correction, image);
+
+  const Vector coarse_residual = levels_[depth + 1].residual;
+  const auto first_child = level.first_child;
+  const auto children = level.children;
+  Kokkos::parallel_for(
+      "multigrid::restrict", Range(0, levels_[depth + 1].owned), KOKKOS_LAMBDA(std::int64_t i) {
+        double sum = 0;
+        for (int k = first_child(i); k < first_child(i + 1); ++k) {
+          sum += residual(children(k)) - image(children(k));
+        }
+        coarse_residual(i) = sum;
+      });
+  iterate(matrix, depth + 1, 0.25, 2);
+
+  const Vector coarse_solution = levels_[depth + 1].solution;
+  const auto parent = level.parent;
+  Kokkos::parallel_for(
+      "multigrid::prolong", rows,
+      KOKKOS_LAMBDA(std::int64_t i) { correction(i) += coarse_solution(parent(i)); });
+  level.product.apply(matrix.values[depth], correction, image);
+  Kokkos::parallel_for(
+      "multigrid::smooth_after", rows,
+      KOKKOS_LAMBDA(std::int64_t i) { correction(i) += smoother(i) * (residual(i) - image(i)); });
+}
+
+void Multigrid::solve_coarsest(const Matrix& matrix) {
+  const Level& level = levels_.back();
+  Vector whole(level.residual.data(), level.owned);
+  if (communicator_.size() > 1) {
+    whole = to_device("multigrid::gathered", communicator_.gather_all(to_host(whole)));
+  }
+  const auto inverse = matrix.inverse;
+  const Vector solution = level.solution;
+  Kokkos::parallel_for(
+      "multigrid::solve_coarsest", Range(0, level.owned), KOKKOS_LAMBDA(std::int64_t i) {
+        double sum = 0;
+        for (int j = 0; j < inverse.extent_int(1); ++j) sum += inverse(i, j) * whole(j);
+        solution(i) = sum;
+      });
+}
+
+}  // namespace quintet

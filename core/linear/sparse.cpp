@@ -1,0 +1,22 @@
+#include "core/linear/sparse.hpp"
+
+#include <KokkosSparse_CrsMatrix.hpp>
+#include <KokkosSparse_spmv.hpp>
+
+namespace quintet {
+
+SparseProduct::SparseProduct(const Communicator& communicator, const SparsePattern& pattern)
+    : halo_(communicator, pattern.owned, pattern.ghosts),
+      offsets_(to_device("sparse::offsets", pattern.offsets)),
+      columns_(to_device("sparse::columns", pattern.columns)) {}
+
+void SparseProduct::apply(const Vector& values, const Vector& x, const Vector& y) {
+  using Matrix = KokkosSparse::CrsMatrix<double, int, Device::device_type, void, int>;
+  const Matrix matrix("sparse::matrix", x.extent_int(0), x.extent_int(0), values.extent_int(0),
+                      values, offsets_, columns_);
+  halo_.update(x);
+  KokkosSparse::spmv("N", 1.0, matrix, x, 0.0, y);
+  halo_.accumulate(y);
+}
+
+}  // namespace quintet

@@ -1,0 +1,124 @@
+#include "core/linear/vector.hpp"
+
+#include "core/pack.hpp"
+
+namespace quintet {
+namespace {
+
+/// The elements that one iteration of a kernel takes: they stay in the first-level cache.
+constexpr int block_size = gpu_loops ? 1 : 512;
+
+struct Blocks {
+  std::int64_t length;
+
+  [[nodiscard]] Range range() const { return {0, (length + block_size - 1) / block_size}; }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int size(std::int64_t block) const {
+    return static_cast<int>(math::min<std::int64_t>(block_size, length - block * block_size));
+  }
+};
+
+Blocks blocks_of(const Vector& x) {
+  return {static_cast<std::int64_t>(x.size())};
+}
+
+KOKKOS_INLINE_FUNCTION double block_dot(const double* x, const double* y, int size) {
+  Pack even{};
+  Pack odd{};
+  int i = 0;
+  for (; i + 2 * pack_width <= size; i += 2 * pack_width) {
+    even += load(x + i) * load(y + i);
+    odd += load(x + i + pack_width) * load(y + i + pack_width);
+  }
+  double sum = sum_lanes(even + odd);
+  for (; i < size; ++i) sum += x[i] * y[i];
+  return sum;
+}
+
+struct DotRows {
+  using value_type = double[];  // NOLINT: the form and the names that Kokkos asks for
+  int value_count;
+  Array2<double> rows;
+  Vector x;
+  Blocks blocks;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t block, double* sums) const {
+    const std::int64_t first = block * block_size;
+    for (int i = 0; i < value_count; ++i) {
+      sums[i] += block_dot(&rows(i, first), &x(first), blocks.size(block));
+    }
+  }
+};
+
+}  // namespace
+
+void clear(const Vector& x) {
+  const Blocks blocks = blocks_of(x);
+  Kokkos::parallel_for(
+      "vector::clear", blocks.range(), KOKKOS_LAMBDA(std::int64_t block) {
+        const int size = blocks.size(block);
+        double* values = &x(block * block_size);
+        for (int i = 0; i < size; ++i) values[i] = 0;
+      });
+}
+
+void combine(const Vector& result, double a, const Vector& x, double b, const Vector& y) {
+  const Blocks blocks = blocks_of(result);
+  Kokkos::parallel_for(
+      "vector::combine", blocks.range(), KOKKOS_LAMBDA(std::int64_t block) {
+        const std::int64_t first = block * block_size;
+        const int size = blocks.size(block);
+        const double* from_x = &x(first);
+        const double* from_y = &y(first);
+        double* to = &result(first);
+        const double factor_x = a;
+        const double factor_y = b;
+        for (int i = 0; i < size; ++i) to[i] = factor_x * from_x[i] + factor_y * from_y[i];
+      });
+}
+
+double dot(const Vector& x, const Vector& y) {
+  const Blocks blocks = blocks_of(x);
+  double total = 0;
+  Kokkos::parallel_reduce(
+      "vector::dot", blocks.range(),
+      KOKKOS_LAMBDA(std::int64_t block, double& sum) {
+        sum += block_dot(&x(block * block_size), &y(block * block_size), blocks.size(block));
+      },
+      total);
+  return total;
+}
+
+std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x) {
+  std::vector<double> sums(count);
+  if (count == 0) return sums;
+  Kokkos::parallel_reduce("vector::dot_rows", blocks_of(x).range(),
+                          DotRows{count, rows, x, blocks_of(x)},
+                          Kokkos::View<double*, Kokkos::HostSpace>(sums.data(), count));
+  Device().fence();
+  return sums;
+}
+
+void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
+                   const std::vector<double>& coefficients) {
+  const Blocks blocks = blocks_of(x);
+  const auto count = static_cast<int>(coefficients.size());
+  const auto factors = to_device("vector::coefficients", coefficients);
+  Kokkos::parallel_for(
+      "vector::subtract_rows", blocks.range(), KOKKOS_LAMBDA(std::int64_t block) {
+        const std::int64_t first = block * block_size;
+        const int size = blocks.size(block);
+        Kokkos::Array<double, block_size> sum;
+        double* values = &x(first);
+        for (int i = 0; i < size; ++i) sum[i] = values[i];
+        for (int k = 0; k < count; ++k) {
+          const double factor = factors(k);
+          if (factor == 0) continue;
+          const double* term = &rows(k, first);
+          for (int i = 0; i < size; ++i) sum[i] -= factor * term[i];
+        }
+        const double last_factor = scale;
+        for (int i = 0; i < size; ++i) values[i] = last_factor * sum[i];
+      });
+}
+
+}  // namespace quintet

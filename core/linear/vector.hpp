@@ -1,0 +1,34 @@
+#pragma once
+
+// Operations on this rank's part of distributed vectors. Sums are local: the caller adds the ranks.
+
+#include <vector>
+
+#include "core/kokkos.hpp"
+
+namespace quintet {
+
+using Vector = Array1<double>;
+
+/// Row `index` of `rows`. It does not keep them alive.
+inline Vector row(const Array2<double>& rows, int index) {
+  return Vector(rows.data() + index * rows.extent(1), rows.extent(1));
+}
+
+/// x = 0. Kokkos 3 would do this on one thread.
+void clear(const Vector& x);
+
+/// result = a x + b y, over the length of `result`, which may be either operand.
+void combine(const Vector& result, double a, const Vector& x, double b, const Vector& y);
+
+/// x . y, over the length of `x`.
+double dot(const Vector& x, const Vector& y);
+
+/// The products of `x` with the first `count` rows, in one pass over `x`.
+std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x);
+
+/// x = scale (x - sum of coefficients[i] rows[i]), in one pass. `x` may be one of the rows.
+void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
+                   const std::vector<double>& coefficients);
+
+}  // namespace quintet
