@@ -1,9 +1,15 @@
 quintet_add_library(core
   SOURCES
     communicator.cpp
+    detail/parser.cpp
+    detail/scanner.cpp
+    detail/term.cpp
+    expression.cpp
     machine.cpp
     messages.cpp
     runtime.cpp
+    suggest.cpp
+    units.cpp
   PUBLIC
     Random123::Random123
   PRIVATE

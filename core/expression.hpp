@@ -47,10 +47,14 @@ struct CompiledExpression {
 };
 
 /// Compiles `text`, with its units converted to `units`. Throws InputError at `where`, or at the
-/// definition that is at fault.
+/// definition that is at fault. Texts with different `stream` names get independent random().
 [[nodiscard]] CompiledExpression compile_expression(std::string_view text, const Location& where,
                                                     const Definitions& definitions = {},
-                                                    const UnitSystem& units = {});
+                                                    const UnitSystem& units = {},
+                                                    std::string_view stream = {});
+
+/// A simple or compound unit, such as "g/cm3".
+[[nodiscard]] Quantity parse_unit(std::string_view text);
 
 /// The variables, constants and functions, which a definition may not be named after.
 [[nodiscard]] std::vector<std::string> reserved_names();

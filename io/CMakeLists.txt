@@ -1,6 +1,19 @@
 quintet_add_library(io HOST
   SOURCES
     checkpoint.cpp
+    deck/check_scalars.cpp
+    deck/check_structure.cpp
+    deck/describe.cpp
+    deck/encoding.cpp
+    deck/file_name.cpp
+    deck/json_schema.cpp
+    deck/override.cpp
+    deck/read.cpp
+    deck/schema.cpp
+    deck/value.cpp
+    deck/write.cpp
+    deck/yaml.cpp
+    deck/yaml_traps.cpp
     files.cpp
     hdf5/file.cpp
     hdf5/handle.cpp

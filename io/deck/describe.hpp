@@ -7,6 +7,16 @@
 
 namespace quintet::schema {
 
+/// What a value must be, in a few words: "list of 2 numbers (length)".
+[[nodiscard]] std::string summary(const Schema& schema);
+
+/// The bounds of a number, as in "> 0 and <= 1"; empty if it has none.
+[[nodiscard]] std::string range_text(const Schema& schema);
+
+/// The key at "SECTION[.KEY...]". Names and list indices on the way may be given or left out.
+/// Throws InputError if there is none.
+[[nodiscard]] const Key& find_key(const Schema& deck, std::string_view path);
+
 /// The reference for a terminal. An empty `path` lists the sections and the reserved names;
 /// "SECTION[.KEY...]" gives every key below it. Throws InputError if there is no such key.
 [[nodiscard]] std::string describe(const Schema& deck, std::string_view path = {});

@@ -11,7 +11,7 @@
 namespace quintet::deck {
 
 /// The limits on a deck, with its includes and with its aliases expanded.
-inline constexpr std::size_t max_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t max_bytes = std::size_t{8} << 20U;
 inline constexpr std::size_t max_nodes = 1'000'000;
 inline constexpr int max_depth = 32;
 inline constexpr int max_files = 100;
@@ -22,7 +22,7 @@ struct Node {
 
   Kind kind = Kind::null;
   bool overridden = false;  ///< it came from the command line
-  std::string text;         ///< of a scalar
+  std::string text;         ///< of a scalar; for a whole deck, its includes' names as written
   std::vector<Node> items;  ///< of a list or a map, in the order written
   std::string key;          ///< if the parent is a map
   Location where;

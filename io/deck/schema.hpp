@@ -29,6 +29,7 @@ enum class Kind : std::uint8_t {
   map,
   named,
   either,
+  unsupported,
   unchecked
 };
 
@@ -53,6 +54,7 @@ struct Schema {
   std::size_t max_size = std::numeric_limits<std::size_t>::max();
   bool single_allowed = false;  ///< a lone item stands for a list of one
   std::string shorthand_key;
+  std::string refusal;
 
   // The range of an integer or a number, or of a field where it is constant.
   [[nodiscard]] Schema at_least(double value) const;
@@ -108,6 +110,8 @@ struct Key {
 [[nodiscard]] Schema named(Schema item);
 /// The first of `forms` that suits what was written: a word of a choice, a scalar, a list or a map.
 [[nodiscard]] Schema either(std::vector<Schema> forms);
+/// A key of the grammar that this build refuses; `refusal` says why and what to do instead.
+[[nodiscard]] Schema unsupported(std::string refusal);
 /// Anything, kept as written: the section of a package that this build lacks.
 [[nodiscard]] Schema unchecked();
 

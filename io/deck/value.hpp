@@ -25,6 +25,8 @@ class Value {
   [[nodiscard]] bool is_text() const { return kind_ == Kind::text; }
   [[nodiscard]] bool is_list() const { return kind_ == Kind::list; }
   [[nodiscard]] bool is_map() const { return kind_ == Kind::map; }
+  /// Whether it is a map of the user's own names, whose order counts.
+  [[nodiscard]] bool is_ordered() const { return ordered_; }
 
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] int integer() const;
@@ -62,6 +64,7 @@ class Value {
   void expect(Kind kind) const;
 
   Kind kind_ = Kind::null;
+  bool ordered_ = false;
   double number_ = 0;
   std::optional<Expression> field_;
   std::string text_;

@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <climits>
+#include <cmath>
+
+#include "core/suggest.hpp"
+#include "io/deck/checker.hpp"
+#include "io/deck/describe.hpp"
+#include "io/deck/file_name.hpp"
+
+namespace quintet::deck {
+namespace {
+
+using schema::Kind;
+using schema::Schema;
+
+bool read_boolean(const Value& value) {
+  const std::string word = lower_case(value.spelling());
+  if (word == "true" || word == "yes" || word == "on") return true;
+  if (word == "false" || word == "no" || word == "off") return false;
+  value.fail(fmt::format("expected true or false, but found '{:.60}'", value.spelling()));
+}
+
+std::string read_choice(const Schema& schema, const Value& value) {
+  for (const std::string& word : schema.choices) {
+    if (lower_case(word) == lower_case(value.spelling())) return word;
+  }
+  value.fail(fmt::format("unknown choice '{:.60}'{}", value.spelling(),
+                         suggestion(value.spelling(), schema.choices)));
+}
+
+void check_range(double number, const Schema& schema, const Value& value) {
+  if (!std::isfinite(number)) {
+    value.fail(
+        fmt::format("'{:.60}' is not finite; look for a division by zero, an overflow or "
+                    "a function outside its domain",
+                    value.spelling()));
+  }
+  const auto outside = [](const std::optional<schema::Bound>& bound, double excess) {
+    return excess > 0 || (excess == 0 && bound && !bound->inclusive);
+  };
+  if ((schema.lower && outside(schema.lower, schema.lower->value - number)) ||
+      (schema.upper && outside(schema.upper, number - schema.upper->value))) {
+    value.fail(fmt::format("must be {}, but is {}", schema::range_text(schema), number));
+  }
+}
+
+/// Allows for round-off, as in 0.3 / 0.1.
+double whole_number(double number, const Schema& schema, const Value& value) {
+  const double whole = std::round(number);
+  if (std::abs(number - whole) > 1e-14 * std::abs(whole)) {
+    value.fail(fmt::format("must be a whole number, but is {}", number));
+  }
+  const double largest = schema.upper ? 0x1p53 : INT_MAX;
+  if (std::abs(whole) > largest) {
+    value.fail(fmt::format("{:g} is too large; the limit is {:.0f}", whole,
+                           schema.upper ? std::min(schema.upper->value, largest) : largest));
+  }
+  return whole;
+}
+
+void check_definition_name(const Value& entry) {
+  const std::string& name = entry.key();
+  const auto is_name_letter = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  if (!std::ranges::all_of(name, is_name_letter) || (name[0] >= '0' && name[0] <= '9')) {
+    entry.fail("a name has letters, digits and '_', and does not start with a digit; rename it");
+  }
+  static const std::vector<std::string> reserved = reserved_names();
+  if (std::ranges::count(reserved, name) > 0) {
+    entry.fail(
+        fmt::format("'{}' is a built-in name (`quintet describe` lists them); rename it", name));
+  }
+}
+
+}  // namespace
+
+Expression Checker::compile(const Schema& schema, const Value& value) const {
+  const UnitSystem units = schema.unit.empty() ? units_ : UnitSystem::of(parse_unit(schema.unit));
+  auto [expression, dimension] =
+      compile_expression(value.text_, value.where_, definitions_, units, value.path_);
+  if (schema.dimension == dimensions::temperature) {
+    if (dimension == dimensions::none) value.fail("a temperature needs a unit, such as K or eV");
+    if (dimension == dimensions::energy) {
+      return expression.times(compile_expression("1 / k_B", {}, {}, units).expression());
+    }
+  }
+  if (dimension != dimensions::none && dimension != schema.dimension) {
+    value.fail(fmt::format(
+        "'{:.60}' has dimension {}, but this needs {}", value.text_, dimension.text(),
+        schema.dimension == dimensions::none ? "a number with no unit" : schema.dimension.text()));
+  }
+  return std::move(expression);
+}
+
+void Checker::check_number(const Schema& schema, Value& value) const {
+  Expression expression = compile(schema, value);
+  if (expression.is_constant()) {
+    value.number_ = expression();
+    if (schema.kind == Kind::integer) value.number_ = whole_number(value.number_, schema, value);
+    check_range(value.number_, schema, value);
+  } else if (schema.kind != Kind::field) {
+    value.fail("must be a constant; x, y, z, t and random() belong only in fields");
+  }
+  value.kind_ = schema.kind == Kind::field ? Value::Kind::field : Value::Kind::number;
+  if (schema.kind == Kind::field) value.field_ = std::move(expression);
+}
+
+void Checker::check_scalar(const Node& node, const Schema& schema, Value& value) const {
+  value.text_ = node.text;
+  value.kind_ = Value::Kind::text;
+  if (schema.kind == Kind::boolean) {
+    value.kind_ = Value::Kind::boolean;
+    value.number_ = read_boolean(value) ? 1 : 0;
+    value.text_ = value.boolean() ? "true" : "false";
+  } else if (schema.kind == Kind::choice) {
+    value.text_ = read_choice(schema, value);
+  } else if (schema.kind == Kind::file) {
+    value.kind_ = Value::Kind::file;
+    value.text_ = std::filesystem::canonical(resolve_file(node, definitions_)).string();
+  } else if (schema.kind != Kind::text) {
+    check_number(schema, value);
+  }
+}
+
+/// A definition must be an expression even if nothing uses it, unless it is part of a file name.
+/// Those are dropped, as the checked deck has its file names written out.
+void Checker::check_definitions(Value& section) const {
+  std::erase_if(section.items_, [&](const Value& entry) {
+    check_definition_name(entry);
+    try {
+      static_cast<void>(compile_expression(entry.key_, entry.where_, definitions_));
+      return false;
+    } catch (const InputError&) {
+      if (!mentions(*deck_, entry.key_)) throw;
+      return true;
+    }
+  });
+}
+
+}  // namespace quintet::deck

@@ -1,0 +1,106 @@
+#include "io/deck/encoding.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+#include "core/error.hpp"
+
+namespace quintet::deck {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr char32_t byte_order_mark = 0xFEFF;
+constexpr char32_t no_break_space = 0xA0;
+constexpr char32_t dos_end_of_file = 0x1A;
+
+char32_t byte_at(std::string_view bytes, std::size_t index) {
+  return static_cast<unsigned char>(bytes[index]);
+}
+
+std::optional<std::u32string> from_utf8(std::string_view bytes) {
+  std::u32string text;
+  for (std::size_t i = 0; i < bytes.size();) {
+    const auto length =
+        static_cast<unsigned>(std::countl_one(static_cast<unsigned char>(bytes[i])));
+    if (length == 1 || length > 4 || i + length > bytes.size()) return std::nullopt;
+    char32_t point = byte_at(bytes, i++) & (0x7FU >> length);
+    for (unsigned more = 1; more < length; ++more, ++i) {
+      if ((byte_at(bytes, i) & 0xC0U) != 0x80U) return std::nullopt;
+      point = (point << 6U) | (byte_at(bytes, i) & 0x3FU);
+    }
+    text += point;
+  }
+  return text;
+}
+
+/// Latin-1, UTF-16 or UTF-32, for a `width` of 1, 2 or 4.
+std::u32string from_units(std::string_view bytes, std::size_t width, bool big_endian) {
+  std::u32string text;
+  for (std::size_t i = 0; i + width <= bytes.size(); i += width) {
+    char32_t unit = 0;
+    for (std::size_t k = 0; k < width; ++k) {
+      unit = (unit << 8U) | byte_at(bytes, i + (big_endian ? k : width - 1 - k));
+    }
+    const bool ends_pair = unit >> 10U == 0x37U && !text.empty() && text.back() >> 10U == 0x36U;
+    if (ends_pair) {
+      text.back() = 0x10000U + ((text.back() & 0x3FFU) << 10U) + (unit & 0x3FFU);
+    } else {
+      text += unit;
+    }
+  }
+  if (bytes.size() % width != 0) text += U'\0';  // cut short, which the caller reports
+  return text;
+}
+
+std::u32string code_points(std::string_view bytes) {
+  // Without a mark, a deck's first character is ASCII, so its zero bytes tell the encoding.
+  if (bytes.starts_with("\0\0"sv)) return from_units(bytes, 4, true);
+  if (bytes.size() >= 4 && bytes.substr(2, 2) == "\0\0"sv) return from_units(bytes, 4, false);
+  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) return from_units(bytes, 2, true);
+  if (bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[1] == '\0')) {
+    return from_units(bytes, 2, false);
+  }
+  if (auto text = from_utf8(bytes)) return std::move(*text);
+  return from_units(bytes, 1, false);
+}
+
+void append_utf8(std::string& text, char32_t point) {
+  if (point < 0x80) {
+    text += static_cast<char>(point);
+    return;
+  }
+  unsigned more = 1U + (point >= 0x800 ? 1U : 0U) + (point >= 0x10000 ? 1U : 0U);
+  text += static_cast<char>((0xFF80U >> more) | (point >> (6 * more)));
+  while (more-- > 0) text += static_cast<char>(0x80U | ((point >> (6 * more)) & 0x3FU));
+}
+
+bool is_text(char32_t point) {
+  const bool is_surrogate = point >> 11U == 0x1BU;
+  return point == '\t' || point == '\n' || (point >= ' ' && point <= 0x10FFFF && !is_surrogate);
+}
+
+}  // namespace
+
+std::string decode_text(std::string_view bytes, const std::string& file) {
+  std::u32string points = code_points(bytes);
+  if (points.ends_with(dos_end_of_file)) points.pop_back();
+  std::string text;
+  char32_t previous = 0;
+  for (char32_t point : points) {
+    const bool skip = point == byte_order_mark || (point == '\n' && previous == '\r');
+    previous = point;
+    if (skip) continue;
+    if (point == '\r') point = '\n';
+    if (point == no_break_space) point = ' ';
+    if (!is_text(point)) {
+      const auto line = static_cast<int>(std::ranges::count(text, '\n')) + 1;
+      throw InputError({file, line}, "this is not text; a deck is a plain-text YAML or JSON file");
+    }
+    append_utf8(text, point);
+  }
+  return text;
+}
+
+}  // namespace quintet::deck

@@ -1,0 +1,100 @@
+#include "io/deck/file_name.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace quintet::deck {
+namespace {
+
+constexpr std::string_view name_letters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+/// Removes NAME or {NAME} from the front of `text`, and returns the name.
+std::string take_name(std::string_view& text) {
+  const bool braced = text.starts_with('{');
+  if (braced) text.remove_prefix(1);
+  const std::string name(text.substr(0, text.find_first_not_of(name_letters)));
+  text.remove_prefix(name.size());
+  if (!braced) return name;
+  if (!text.starts_with('}')) return {};
+  text.remove_prefix(1);
+  return name;
+}
+
+/// Arithmetic, such as `2 * n`, stands for its value; anything else stands for itself.
+std::string spell(const Definition& definition, const Definitions& definitions) {
+  if (definition.text.find_first_not_of("0123456789.-eE") == std::string::npos) {
+    return definition.text;
+  }
+  try {
+    const auto [expression, dimension] = compile_expression(definition.text, {}, definitions);
+    const bool is_number = expression.is_constant() && dimension == dimensions::none;
+    return is_number ? fmt::format("{:.12g}", expression()) : definition.text;
+  } catch (const InputError&) {
+    return definition.text;
+  }
+}
+
+/// `allowance` counts down the names that may still be expanded, which ends cycles.
+std::string expand(std::string_view text, const Definitions& definitions, const Location& where,
+                   int& allowance) {
+  std::string result;
+  while (!text.empty()) {
+    const char letter = text[0];
+    text.remove_prefix(1);
+    if (letter != '$' || text.starts_with('$')) {
+      result += letter;
+      if (letter == '$') text.remove_prefix(1);
+      continue;
+    }
+    const std::string name = take_name(text);
+    if (name.empty()) throw InputError(where, "write $NAME or ${NAME}, or $$ for a dollar sign");
+    if (--allowance < 0) throw InputError(where, fmt::format("${} expands without end", name));
+    if (const auto found = definitions.find(name); found != definitions.end()) {
+      result += expand(spell(found->second, definitions), definitions, where, allowance);
+    } else if (const char* value = std::getenv(name.c_str())) {
+      result += value;
+    } else {
+      throw InputError(where, fmt::format("${} is neither in `define` nor in the environment; "
+                                          "set it in one of them",
+                                          name));
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Definitions definitions_of(const Node& deck) {
+  Definitions definitions;
+  if (const Node* section = deck.find("define")) {
+    for (const Node& item : section->items) {
+      if (item.kind == Node::Kind::scalar) definitions[item.key] = {item.text, item.where};
+    }
+  }
+  return definitions;
+}
+
+std::filesystem::path resolve_file(const Node& name, const Definitions& definitions) {
+  int allowance = 100;
+  std::filesystem::path file = expand(name.text, definitions, name.where, allowance);
+  if (!name.overridden) file = std::filesystem::path(name.where.file).parent_path() / file;
+  std::error_code error;
+  if (std::filesystem::is_regular_file(file, error)) return file;
+  throw InputError(name.where,
+                   fmt::format("there is no file '{}'; this name is relative to {}", file.string(),
+                               name.overridden ? "the working folder" : "the deck's folder"));
+}
+
+bool mentions(const Node& node, std::string_view name) {
+  std::string_view text = node.text;
+  for (auto at = text.find('$'); at != std::string_view::npos; at = text.find('$')) {
+    text.remove_prefix(at + 1);
+    if (take_name(text) == name) return true;
+  }
+  return std::ranges::any_of(node.items, [&](const Node& item) { return mentions(item, name); });
+}
+
+}  // namespace quintet::deck

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "core/expression.hpp"
+#include "io/deck/node.hpp"
+
+namespace quintet::deck {
+
+/// The scalar entries of a deck's `define` section.
+[[nodiscard]] Definitions definitions_of(const Node& deck);
+
+/// The file that a scalar names, with $NAME and ${NAME} expanded. It is relative to the file in
+/// which it was written, or to the working folder if it is an override. Throws InputError unless
+/// the file exists.
+[[nodiscard]] std::filesystem::path resolve_file(const Node& name, const Definitions& definitions);
+
+/// Whether any scalar in `node` holds $name or ${name}.
+[[nodiscard]] bool mentions(const Node& node, std::string_view name);
+
+}  // namespace quintet::deck

@@ -1,0 +1,98 @@
+#include "io/deck/override.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/suggest.hpp"
+#include "io/deck/encoding.hpp"
+#include "io/deck/yaml.hpp"
+
+namespace quintet::deck {
+namespace {
+
+using Kind = Node::Kind;
+
+/// What an override calls each item: its key in a map, or its `name` in a list.
+std::vector<std::string> item_names(const Node& parent) {
+  std::vector<std::string> names;
+  for (const Node& item : parent.items) {
+    const Node* name = parent.kind == Kind::list ? item.find("name") : nullptr;
+    names.push_back(name != nullptr ? name->text : item.key);
+  }
+  return names;
+}
+
+/// The first step of `path`. A name that exists may hold dots, as in "materials.uo2_3.1.total".
+std::string first_step(const std::string& path, const std::vector<std::string>& names) {
+  std::string step = path.substr(0, path.find('.'));
+  for (const std::string& name : names) {
+    if (name.size() > step.size() && (path + '.').starts_with(name + '.')) step = name;
+  }
+  return step;
+}
+
+/// An index one past the end appends.
+std::size_t list_index(const std::string& step, std::vector<std::string> names,
+                       const Location& where) {
+  std::size_t index = 0;
+  const char* const last = step.data() + step.size();
+  const auto [end, error] = std::from_chars(step.data(), last, index);
+  if (error == std::errc() && end == last && index <= names.size()) return index;
+  const std::size_t count = names.size();
+  std::erase(names, "");
+  throw InputError(where, fmt::format("the list has {} items, counted from 0, and none is '{}'{}",
+                                      count, step, names.empty() ? "" : suggestion(step, names)));
+}
+
+void assign(Node& parent, const std::string& path, Node value) {
+  const Location where = value.where;
+  if (parent.kind == Kind::scalar) {
+    throw InputError(where, fmt::format("'{}' is the single value '{}', with no '{}' inside it; "
+                                        "set it as a whole",
+                                        parent.key, parent.text, path));
+  }
+  if (parent.kind == Kind::null) parent.kind = Kind::map;
+  const std::vector<std::string> names = item_names(parent);
+  const std::string step = first_step(path, names);
+  if (step.empty()) throw InputError(where, "a key is empty; write KEY.KEY=VALUE");
+  auto index = static_cast<std::size_t>(std::ranges::find(names, step) - names.begin());
+  if (parent.kind == Kind::list && index == names.size()) index = list_index(step, names, where);
+
+  const bool is_new = index == names.size();
+  if (is_new) {
+    const std::string key = parent.kind == Kind::map ? step : "";
+    parent.items.push_back({.overridden = true, .key = key, .where = where, .key_where = where});
+  }
+  Node& target = parent.items[index];
+  if (step.size() < path.size()) {
+    assign(target, path.substr(step.size() + 1), std::move(value));
+  } else if (value.kind == Kind::null && !is_new) {
+    parent.items.erase(parent.items.begin() + static_cast<std::ptrdiff_t>(index));
+  } else {
+    value.key = target.key;
+    target = std::move(value);
+  }
+}
+
+}  // namespace
+
+void apply_override(Node& deck, const std::string& assignment) {
+  const std::string text = decode_text(assignment, "an override");
+  const Location where{fmt::format("override '{}'", text)};
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || text.find_first_not_of(' ', equals + 1) == std::string::npos) {
+    throw InputError(where, "write KEY=VALUE, or KEY=null to remove a key");
+  }
+  const std::string path = text.substr(0, equals);
+  if (path == "include" || path.starts_with("include.")) {
+    throw InputError(where, "includes are read before overrides; put `include` in the deck");
+  }
+  if (std::ranges::count(path, '.') >= max_depth) {
+    throw InputError(where, fmt::format("nesting deeper than the limit of {} levels", max_depth));
+  }
+  assign(deck, path, parse_fragment(text.substr(equals + 1), where, true));
+}
+
+}  // namespace quintet::deck

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "io/deck/node.hpp"
+
+namespace quintet::deck {
+
+/// Applies "KEY.KEY=VALUE" from the command line. Removing a key that is not there leaves an
+/// overridden null, so that the schema can still refuse a misspelt one. Throws InputError.
+void apply_override(Node& deck, const std::string& assignment);
+
+}  // namespace quintet::deck

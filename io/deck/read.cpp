@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <map>
+#include <system_error>
+
+#include "io/deck/deck.hpp"
+#include "io/deck/encoding.hpp"
+#include "io/deck/file_name.hpp"
+#include "io/deck/override.hpp"
+#include "io/deck/yaml.hpp"
+
+namespace quintet::deck {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Node::Kind;
+
+/// Stops just past the limit, so that an endless or huge file is refused at once.
+std::string read_bytes(const fs::path& file) {
+  std::error_code ignored;
+  if (fs::is_directory(file, ignored)) {
+    throw InputError({file.string()}, "this is a folder; name the deck's YAML file");
+  }
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) {
+    throw InputError({file.string()}, fmt::format("cannot read the deck ({}); check its name",
+                                                  std::generic_category().message(errno)));
+  }
+  std::string bytes;
+  std::string block(std::size_t{1} << 16U, '\0');
+  while (stream && bytes.size() <= max_bytes) {
+    stream.read(block.data(), static_cast<std::streamsize>(block.size()));
+    bytes.append(block, 0, static_cast<std::size_t>(stream.gcount()));
+  }
+  return bytes;
+}
+
+/// Maps merge key by key, a null removes what it lies over, and anything else replaces it.
+void lay_over(Node& base, Node top) {
+  if (base.kind != Kind::map || top.kind != Kind::map) {
+    base = std::move(top);
+    return;
+  }
+  base.where = top.where;
+  for (Node& item : top.items) {
+    const auto below = std::ranges::find(base.items, item.key, &Node::key);
+    if (below == base.items.end()) {
+      base.items.push_back(std::move(item));
+    } else if (item.kind == Kind::null) {
+      base.items.erase(below);
+    } else {
+      lay_over(*below, std::move(item));
+    }
+  }
+}
+
+class Reader {
+ public:
+  /// `outer` holds the definitions of the overrides and of the files that include this one.
+  Node read(std::string_view bytes, const fs::path& file, Definitions outer) {
+    Node deck = parse(bytes, file.string());
+    const std::vector<Node> includes = take_includes(deck);
+    if (includes.empty()) return deck;
+    outer.merge(definitions_of(deck));
+    chain_.push_back(file);
+    Node merged{.kind = Kind::map};
+    for (const Node& name : includes) {
+      Definitions visible = outer;
+      visible.merge(definitions_of(merged));
+      const fs::path included = resolve_file(name, visible);
+      check_include(included, name.where);
+      include_names_ += name.text + ' ';
+      lay_over(merged, read(read_bytes(included), included, std::move(visible)));
+    }
+    chain_.pop_back();
+    lay_over(merged, std::move(deck));
+    merged.text = include_names_;
+    return merged;
+  }
+
+ private:
+  Node parse(std::string_view bytes, const std::string& file) {
+    bytes_read_ += bytes.size();
+    if (bytes_read_ > max_bytes) {
+      throw InputError({file}, fmt::format("the deck passes the limit of {} MiB; put bulk data in "
+                                           "a library file",
+                                           max_bytes >> 20U));
+    }
+    Node deck = parse_yaml(decode_text(bytes, file), file, budget_);
+    if (deck.kind == Kind::map) return deck;
+    throw InputError({file, deck.where.line, deck.where.column},
+                     fmt::format("the deck is {}; it must be a map of `key: value` lines",
+                                 deck.kind == Kind::null ? "empty" : "not a map"));
+  }
+
+  static std::vector<Node> take_includes(Node& deck) {
+    const Node* entry = deck.find("include");
+    if (entry == nullptr) return {};
+    std::vector<Node> names = entry->kind == Kind::list ? entry->items : std::vector{*entry};
+    for (const Node& name : names) {
+      if (name.kind != Kind::scalar) throw InputError(name.where, "write include: [FILE, ...]");
+    }
+    std::erase_if(deck.items, [](const Node& item) { return item.key == "include"; });
+    return names;
+  }
+
+  void check_include(const fs::path& file, const Location& where) {
+    for (const fs::path& open : chain_) {
+      std::error_code ignored;
+      if (!fs::equivalent(open, file, ignored)) continue;
+      throw InputError(where, fmt::format("'{}' includes itself; break the cycle", file.string()));
+    }
+    if (++files_ > max_files) {
+      throw InputError(where, fmt::format("the deck passes the limit of {} includes", max_files));
+    }
+  }
+
+  Budget budget_;
+  std::size_t bytes_read_ = 0;
+  int files_ = 0;
+  std::vector<fs::path> chain_;
+  std::string include_names_;
+};
+
+}  // namespace
+
+Node read_text(std::string_view text, const fs::path& file,
+               std::span<const std::string> overrides) {
+  // A definition on the command line also chooses among includes.
+  Node overridden{.kind = Kind::map};
+  for (const std::string& assignment : overrides) {
+    if (assignment.starts_with("define.")) apply_override(overridden, assignment);
+  }
+  Node deck = Reader().read(text, file, definitions_of(overridden));
+  for (const std::string& assignment : overrides) apply_override(deck, assignment);
+  return deck;
+}
+
+Node read(const fs::path& file, std::span<const std::string> overrides) {
+  return read_text(read_bytes(file), file, overrides);
+}
+
+std::vector<schema::Key> reader_keys() {
+  using namespace schema;
+  return {optional("include", one_or_list(file()),
+                   "Decks to read first. Maps merge key by key; later files and this one win."),
+          optional("define", named(text()),
+                   "Names for use in expressions and, as $NAME, in file names; in any order.")};
+}
+
+}  // namespace quintet::deck

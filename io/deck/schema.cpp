@@ -1,0 +1,128 @@
+#include "io/deck/schema.hpp"
+
+#include <utility>
+
+#include "core/expression.hpp"
+
+namespace quintet::schema {
+namespace {
+
+template <class Member, class Value>
+Schema with(Schema schema, Member Schema::* member, const Value& value) {
+  schema.*member = value;
+  return schema;
+}
+
+}  // namespace
+
+Schema Schema::at_least(double value) const {
+  return with(*this, &Schema::lower, Bound{value, true});
+}
+
+Schema Schema::above(double value) const {
+  return with(*this, &Schema::lower, Bound{value, false});
+}
+
+Schema Schema::at_most(double value) const {
+  return with(*this, &Schema::upper, Bound{value, true});
+}
+
+Schema Schema::below(double value) const {
+  return with(*this, &Schema::upper, Bound{value, false});
+}
+
+Schema Schema::in(const std::string& fixed_unit) const {
+  return with(with(*this, &Schema::unit, fixed_unit), &Schema::dimension,
+              parse_unit(fixed_unit).dimension);
+}
+
+Schema Schema::size(std::size_t least, std::size_t most) const {
+  return with(with(*this, &Schema::min_size, least), &Schema::max_size, most);
+}
+
+Schema Schema::size(std::size_t exactly) const {
+  return size(exactly, exactly);
+}
+
+Schema Schema::not_empty() const {
+  return size(1, max_size);
+}
+
+Schema Schema::shorthand(const std::string& key) const {
+  return with(*this, &Schema::shorthand_key, key);
+}
+
+Key required(std::string name, Schema schema, std::string description) {
+  return {std::move(name), std::move(schema), std::move(description), true};
+}
+
+Key optional(std::string name, Schema schema, std::string description) {
+  return {std::move(name), std::move(schema), std::move(description)};
+}
+
+Key defaulted(std::string name, Schema schema, std::string default_yaml, std::string description) {
+  return {std::move(name), std::move(schema), std::move(description), false,
+          std::move(default_yaml)};
+}
+
+Schema boolean() {
+  return {.kind = Kind::boolean};
+}
+
+Schema integer() {
+  return {.kind = Kind::integer};
+}
+
+Schema number(const Dimension& dimension) {
+  return {.kind = Kind::number, .dimension = dimension};
+}
+
+Schema temperature() {
+  return number().in("K").at_least(0);
+}
+
+Schema field(const Dimension& dimension) {
+  return {.kind = Kind::field, .dimension = dimension};
+}
+
+Schema text() {
+  return {.kind = Kind::text};
+}
+
+Schema file() {
+  return {.kind = Kind::file};
+}
+
+Schema choice(std::vector<std::string> words) {
+  return {.kind = Kind::choice, .choices = std::move(words)};
+}
+
+Schema list(Schema item) {
+  return {.kind = Kind::list, .inner = {std::move(item)}};
+}
+
+Schema one_or_list(Schema item) {
+  return with(list(std::move(item)), &Schema::single_allowed, true);
+}
+
+Schema map(std::vector<Key> keys) {
+  return {.kind = Kind::map, .keys = std::move(keys)};
+}
+
+Schema named(Schema item) {
+  return {.kind = Kind::named, .inner = {std::move(item)}};
+}
+
+Schema either(std::vector<Schema> forms) {
+  return {.kind = Kind::either, .inner = std::move(forms)};
+}
+
+Schema unsupported(std::string refusal) {
+  return {.kind = Kind::unsupported, .refusal = std::move(refusal)};
+}
+
+Schema unchecked() {
+  return {};
+}
+
+}  // namespace quintet::schema

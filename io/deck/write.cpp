@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/suggest.hpp"
+#include "io/deck/deck.hpp"
+
+namespace quintet::deck {
+namespace {
+
+constexpr std::size_t line_width = 100;
+
+/// Quotes a text unless YAML reads it back unchanged in every context.
+std::string scalar(const std::string& text) {
+  const auto is_among = [](char letter, std::string_view others) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           others.find(letter) != std::string_view::npos;
+  };
+  const auto is_plain = [&](char letter) { return is_among(letter, " _.+-*/^()"); };
+  const std::size_t first = text.starts_with('-') ? 1 : 0;
+  if (text.size() > first && is_among(text[first], "_/(") && text.back() != ' ' &&
+      std::ranges::all_of(text, is_plain) && lower_case(text) != "null") {
+    return text;
+  }
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') result += '\\';
+    const auto code = static_cast<unsigned char>(letter);
+    result += code < ' ' ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
+  }
+  return result + '"';
+}
+
+/// The lone item that stood for a list, or else the value itself.
+const Value& as_written(const Value& value) {
+  const bool lone = value.is_list() && value.size() == 1 && value.at(0).path() == value.path();
+  return lone ? as_written(value.at(0)) : value;
+}
+
+std::string on_one_line(const Value& checked) {
+  const Value& value = as_written(checked);
+  if (value.kind() == Value::Kind::null) return "null";
+  if (!value.is_list() && !value.is_map()) {
+    std::string text;
+    for (const char letter : value.spelling()) {
+      text.append(letter == '$' && value.kind() == Value::Kind::file ? 2 : 1, letter);
+    }
+    return scalar(text);
+  }
+  std::vector<std::string> items;
+  items.reserve(value.size());
+  for (const Value& item : value.items()) {
+    items.push_back((value.is_map() ? scalar(item.key()) + ": " : "") + on_one_line(item));
+  }
+  return value.is_map() ? fmt::format("{{{}}}", fmt::join(items, ", "))
+                        : fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+void write_block(const Value& parent, std::size_t indent, std::string& text) {
+  for (const Value& entry : parent.items()) {
+    const Value& item = as_written(entry);
+    const std::string head =
+        std::string(indent, ' ') + (parent.is_map() ? scalar(entry.key()) + ":" : "-");
+    const std::string line = fmt::format("{} {}\n", head, on_one_line(item));
+    const bool is_numbers = item.is_list() && std::ranges::all_of(item.items(), &Value::is_number);
+    const bool is_section = indent == 0 && item.is_map();
+    if (item.size() == 0 || is_numbers || (line.size() <= line_width && !is_section)) {
+      text += line;
+    } else {
+      text += head + '\n';
+      write_block(item, indent + 2, text);
+    }
+  }
+}
+
+bool same_scalar(const Value& first, const Value& second) {
+  if (first.is_number()) return first.number() == second.number();
+  if (first.kind() == Value::Kind::field) return first.field() == second.field();
+  return first.spelling() == second.spelling();
+}
+
+void find_differences(const Value& first, const Value& second, std::vector<std::string>& paths) {
+  if (first.kind() != second.kind() || (first.is_list() && first.size() != second.size()) ||
+      !same_scalar(first, second)) {
+    paths.push_back(first.path());
+  } else if (first.is_list()) {
+    for (std::size_t i = 0; i < first.size(); ++i)
+      find_differences(first.at(i), second.at(i), paths);
+  } else {
+    const std::size_t found = paths.size();
+    for (const Value& item : first.items()) {
+      if (item.path() == "define") continue;
+      const Value* other = second.find(item.key());
+      if (other == nullptr) paths.push_back(item.path());
+      if (other != nullptr) find_differences(item, *other, paths);
+    }
+    for (const Value& item : second.items()) {
+      if (item.path() != "define" && !first.has(item.key())) paths.push_back(item.path());
+    }
+    // The order of materials and tallies numbers them in outputs and checkpoints.
+    if (paths.size() == found && first.is_ordered() &&
+        !std::ranges::equal(first.items(), second.items(), {}, &Value::key, &Value::key)) {
+      paths.push_back(first.path());
+    }
+  }
+}
+
+void find_files(const Value& value, std::vector<std::filesystem::path>& files) {
+  if (value.kind() == Value::Kind::file && std::ranges::count(files, value.file()) == 0) {
+    files.push_back(value.file());
+  }
+  for (const Value& item : value.items()) find_files(item, files);
+}
+
+}  // namespace
+
+std::string to_yaml(const Value& deck) {
+  std::string text;
+  write_block(deck, 0, text);
+  return text.empty() ? "{}\n" : text;
+}
+
+std::vector<std::string> differing_keys(const Value& first, const Value& second) {
+  std::vector<std::string> paths;
+  find_differences(first, second, paths);
+  return paths;
+}
+
+std::vector<std::filesystem::path> data_files(const Value& deck) {
+  std::vector<std::filesystem::path> files;
+  find_files(deck, files);
+  return files;
+}
+
+}  // namespace quintet::deck

@@ -1,0 +1,243 @@
+#include "io/deck/yaml.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <sstream>
+
+#include "io/deck/yaml_traps.hpp"
+
+namespace quintet::deck {
+namespace {
+
+using Kind = Node::Kind;
+
+/// Replaces the `<<` entries of a map by the entries that they name and that the map lacks.
+void expand_merges(Node& map) {
+  std::map<std::string, int> line_of;
+  for (const Node& item : map.items) {
+    if (item.key == "<<") continue;
+    const auto [first, is_new] = line_of.emplace(item.key, item.key_where.line);
+    if (is_new) continue;
+    throw InputError(item.key_where, fmt::format("duplicate key '{}' (first on line {}); keep one",
+                                                 item.key, first->second));
+  }
+  std::vector<Node> items;
+  const auto merge = [&](Node& source) {
+    if (source.kind != Kind::map) {
+      throw InputError(source.where, "'<<' takes a map or a list of maps, as in <<: *name");
+    }
+    for (Node& item : source.items) {
+      if (line_of.emplace(item.key, 0).second) items.push_back(std::move(item));
+    }
+  };
+  for (Node& item : map.items) {
+    if (item.key != "<<") {
+      items.push_back(std::move(item));
+    } else if (item.kind == Kind::list) {
+      std::ranges::for_each(item.items, merge);
+    } else {
+      merge(item);
+    }
+  }
+  map.items = std::move(items);
+}
+
+/// Builds our tree from yaml-cpp's events. Its own tree accepts duplicate keys and cycles, and has
+/// no limits.
+class TreeBuilder final : public YAML::EventHandler {
+ public:
+  TreeBuilder(std::string_view text, std::string file, Budget& budget)
+      : text_(text), file_(std::move(file)), budget_(&budget) {}
+
+  [[nodiscard]] Location place(const YAML::Mark& mark) const {
+    return {file_, mark.line + 1, mark.column + 1};
+  }
+  Node take_document() { return std::exchange(document_, {}); }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    finish({.where = place(mark)}, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) {
+      throw InputError(place(mark), "an alias inside its own anchor never ends; remove it");
+    }
+    charge_copy(found->second, place(mark), open_.size());
+    attach(found->second);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    check_tag(mark, tag);
+    const auto start = std::min(static_cast<std::size_t>(mark.pos), text_.size());
+    const std::string_view rest = text_.substr(start);
+    const bool quoted = rest.starts_with('"') || rest.starts_with('\'');
+    if (quoted && rest.find(rest[0], 1) == std::string_view::npos) {
+      throw InputError(place(mark), "this quote is not closed; close it");
+    }
+    // YAML takes the "!" of `! (x < 0)` for a tag and drops it.
+    if (rest.starts_with("! ")) check_tag(mark, "! ");
+    finish({.kind = Kind::scalar, .text = value, .where = place(mark)}, anchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value style) override {
+    start(Kind::list, mark, tag, anchor, style);
+  }
+  void OnSequenceEnd() override { end(); }
+
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
+    start(Kind::map, mark, tag, anchor, style);
+  }
+  void OnMapEnd() override { end(); }
+
+ private:
+  struct Open {
+    Node node;
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    bool in_brackets = false;
+    std::optional<Node> key;  ///< of a map, while its value is read
+  };
+
+  void check_tag(const YAML::Mark& mark, const std::string& tag) const {
+    if (tag.empty() || tag == "?" || tag == "!" || tag.starts_with("tag:yaml.org")) return;
+    throw InputError(place(mark), fmt::format("the YAML tag '{}' means nothing in a deck; quote an "
+                                              "expression that starts with '!', and read other "
+                                              "files with `include: [FILE]`",
+                                              tag));
+  }
+
+  void charge(const Node& node, const Location& where, std::size_t depth) {
+    budget_->bytes += node.text.size() + node.key.size();
+    if (++budget_->nodes > max_nodes || budget_->bytes > max_bytes) {
+      throw InputError(where, fmt::format("with its aliases expanded, the deck passes the limit of "
+                                          "{} values or {} MiB; put bulk data in a library file",
+                                          max_nodes, max_bytes >> 20U));
+    }
+    check_depth(where, depth);
+  }
+
+  static void check_depth(const Location& where, std::size_t depth) {
+    if (depth <= max_depth) return;
+    throw InputError(where, fmt::format("nesting deeper than the limit of {} levels", max_depth));
+  }
+
+  void charge_copy(const Node& node, const Location& where, std::size_t depth) {
+    charge(node, where, depth);
+    for (const Node& item : node.items) charge_copy(item, where, depth + 1);
+  }
+
+  void start(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+             YAML::EmitterStyle::value style) {
+    check_tag(mark, tag);
+    check_depth(place(mark), open_.size());
+    open_.push_back(
+        {{.kind = kind, .where = place(mark)}, anchor, style == YAML::EmitterStyle::Flow});
+  }
+
+  void end() {
+    Open closed = std::move(open_.back());
+    open_.pop_back();
+    if (closed.in_brackets) check_commas(closed.node);
+    if (closed.node.kind == Kind::map) expand_merges(closed.node);
+    finish(std::move(closed.node), closed.anchor);
+  }
+
+  void finish(Node node, YAML::anchor_t anchor) {
+    charge(node, node.where, open_.size());
+    if (anchor != YAML::NullAnchor) {
+      charge_copy(node, node.where, open_.size());
+      anchors_[anchor] = node;
+    }
+    attach(std::move(node));
+  }
+
+  void attach(Node node) {
+    if (open_.empty()) {
+      document_ = std::move(node);
+      return;
+    }
+    Open& parent = open_.back();
+    if (parent.key) {
+      node.key = std::move(parent.key->text);
+      node.key_where = std::move(parent.key->where);
+      parent.key.reset();
+    } else if (parent.node.kind == Kind::map) {
+      if (node.kind != Kind::scalar) fail_syntax(text_, node.where, "a key must be a word");
+      if (node.text.size() > 1 && node.text.find('?') != std::string::npos) {
+        throw InputError(node.where, conditional_advice);
+      }
+      parent.key = std::move(node);
+      return;
+    }
+    parent.node.items.push_back(std::move(node));
+  }
+
+  std::string_view text_;
+  std::string file_;
+  Budget* budget_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Node> anchors_;
+  Node document_;
+};
+
+void relocate(Node& node, const Location& where, bool overridden) {
+  node.where = where;
+  node.key_where = where;
+  node.overridden = overridden;
+  for (Node& item : node.items) relocate(item, where, overridden);
+}
+
+}  // namespace
+
+const Node* Node::find(std::string_view name) const {
+  const auto found = std::ranges::find(items, name, &Node::key);
+  return found == items.end() ? nullptr : &*found;
+}
+
+Node* Node::find(std::string_view name) {
+  const auto found = std::ranges::find(items, name, &Node::key);
+  return found == items.end() ? nullptr : &*found;
+}
+
+Node parse_yaml(const std::string& text, const std::string& file, Budget& budget) {
+  check_layout(text, file);
+  std::istringstream stream(text);
+  TreeBuilder builder(text, file, budget);
+  try {
+    YAML::Parser parser(stream);
+    parser.HandleNextDocument(builder);
+    Node document = builder.take_document();
+    // A closing "---" leaves one empty document. After a stray comma yaml-cpp finds them for ever.
+    for (int extra = 0; parser.HandleNextDocument(builder); ++extra) {
+      const Node next = builder.take_document();
+      if (next.kind == Kind::null && extra == 0) continue;
+      throw InputError(next.where,
+                       "text after the end of the YAML document; a deck is one map, so remove "
+                       "any '---' and check the indentation of the first line");
+    }
+    return document;
+  } catch (const YAML::Exception& error) {
+    fail_syntax(text, builder.place(error.mark), error.msg);
+  }
+}
+
+Node parse_fragment(const std::string& text, const Location& where, bool overridden) {
+  Budget budget;
+  Node node = parse_yaml(text, where.file, budget);
+  relocate(node, where, overridden);
+  return node;
+}
+
+}  // namespace quintet::deck
