@@ -1,6 +1,12 @@
 quintet_add_library(mesh
   SOURCES
     decomposition.cpp
+    geometry/cutting.cpp
+    geometry/detail/slice.cpp
+    geometry/detail/zones.cpp
+    geometry/geometry.cpp
+    geometry/mixing.cpp
+    geometry/shape.cpp
   PUBLIC
     quintet::core
 )

@@ -55,11 +55,15 @@ struct Lattice {
     return {corner[0] + (cell[0] + 0.5) * pitch[0], corner[1] + (cell[1] + 0.5) * pitch[1],
             corner[2] + (cell[2] + 0.5) * pitch[2]};
   }
+  [[nodiscard]] Box cell_bounds(const std::array<int, 3>& cell) const;
+  /// The space of all cells, and a hair more so that round-off leaves no gap around it.
   [[nodiscard]] Box bounds() const;
 };
 
 /// What is at a point.
 struct Fill {
+  static constexpr int outside = -2;  ///< the region beyond the domain
+
   int material = 0;
   int region = -1;        ///< counted among the model's own regions; -1 where there is none
   int lattice_cell = -1;  ///< the number of the leaf; -1 outside every leaf
@@ -71,8 +75,9 @@ struct Fill {
 /// order, and those of a nested lattice take the place of the cell that holds it.
 struct Leaf {
   int region = 0;  ///< the model's region that it lies in
-  /// Its {column, row, layer} in each map from the outermost in, counted as the deck is read.
-  std::vector<std::array<int, 3>> places;
+  /// Its {row, column} or {layer, row, column} in each map from the outermost in, counted from 0
+  /// as the deck is read.
+  std::vector<std::vector<int>> places;
   Box bounds;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -19,7 +20,7 @@ struct Piece {
 /// The space of a cell. Along an omitted axis it has no width and lies at zero.
 [[nodiscard]] Box cell_bounds(const StructuredGrid& grid, const Index3& cell);
 
-/// The cells of `box` that reach into `bounds`.
+/// The cells of `box` that reach into `bounds`, or to its faces.
 [[nodiscard]] IndexBox cells_touching(const StructuredGrid& grid, const IndexBox& box,
                                       const Box& bounds);
 
@@ -48,7 +49,7 @@ struct MaterialShare {
   int material = 0;
   double fraction = 0;
 
-  bool operator==(const MaterialShare&) const = default;
+  auto operator<=>(const MaterialShare&) const = default;
 };
 
 /// Shares in order of material, which sum to 1.

@@ -10,6 +10,14 @@ using Vector3 = std::array<double, 3>;
 
 inline constexpr double unbounded = std::numeric_limits<double>::infinity();
 
+[[nodiscard]] constexpr Vector3 sum(const Vector3& a, const Vector3& b) {
+  return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
+}
+
+[[nodiscard]] constexpr Vector3 difference(const Vector3& a, const Vector3& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+
 /// An axis-aligned box; all of space by default.
 struct Box {
   Vector3 low{-unbounded, -unbounded, -unbounded};
@@ -55,12 +63,12 @@ struct Shape {
   /// Negative inside the curved or oblique surface, and positive outside it.
   [[nodiscard]] constexpr double level(const Vector3& point) const {
     if (kind == ShapeKind::box) return -1;
-    double sum = 0;
+    double total = 0;
     for (int i = 0; i < 3; ++i) {
       const double offset = (kind == ShapeKind::cylinder && i == axis) ? 0 : point[i] - centre[i];
-      sum += offset * (kind == ShapeKind::half_space ? normal[i] : offset);
+      total += offset * (kind == ShapeKind::half_space ? normal[i] : offset);
     }
-    return sum - radius * radius;
+    return total - radius * radius;
   }
   [[nodiscard]] constexpr bool contains(const Vector3& point) const {
     return bounds.contains(point) && level(point) <= 0;

@@ -1,0 +1,153 @@
+// A box is split at every plane of a box shape or a lattice that runs through it. What then cuts
+// its parts is curved or oblique, and find_zones() measures that.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "mesh/geometry/detail/zones.hpp"
+#include "mesh/geometry/mixing.hpp"
+
+namespace quintet {
+namespace {
+
+/// A smaller fraction is the round-off of a surface that only touches the box.
+constexpr double least_fraction = 1e-13;
+
+struct Plane {
+  int axis = 0;
+  double position = 0;
+};
+
+/// Looks through the regions that reach into a box, from the top down, until it meets a plane.
+class Survey {
+ public:
+  Survey(const Geometry& geometry, const Box& box, const Vector3& slack, const Shape& within)
+      : geometry_(&geometry), box_(box), slack_(slack) {
+    is_outside = cover(within, {}) == Cover::none;
+    if (is_outside || plane) return;
+    if (cover(geometry.domain, {}) != Cover::none) visit(geometry.root(), {});
+  }
+
+  bool is_outside = false;      ///< of `within`
+  std::optional<Plane> plane;   ///< splits the box; if so, `surfaces` is incomplete
+  std::vector<Shape> surfaces;  ///< those that cut the box
+
+ private:
+  enum class Cover : std::uint8_t { none, part, all };
+
+  [[nodiscard]] bool cuts(int axis, double position) const {
+    return position > box_.low[axis] + slack_[axis] && position < box_.high[axis] - slack_[axis];
+  }
+
+  Cover cover(const Shape& local, const Vector3& origin) {
+    const Box bounds = local.bounds.shifted(origin);
+    std::optional<Plane> face;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (bounds.low[axis] > box_.high[axis] - slack_[axis] ||
+          bounds.high[axis] < box_.low[axis] + slack_[axis]) {
+        return Cover::none;
+      }
+      if (cuts(axis, bounds.low[axis])) face = {axis, bounds.low[axis]};
+      if (cuts(axis, bounds.high[axis])) face = {axis, bounds.high[axis]};
+    }
+    const Shape shape = local.shifted(origin);
+    const auto [least, greatest] = shape.level_range(box_);
+    if (least >= 0 && greatest > 0) return Cover::none;
+    if (face) {
+      plane = face;
+      return Cover::part;
+    }
+    if (greatest <= 0) return Cover::all;
+    surfaces.push_back(shape);
+    return Cover::part;
+  }
+
+  void visit(const Part& part, const Vector3& origin) {
+    for (int i = part.region_count - 1; i >= 0 && !plane; --i) {
+      const Region& region = geometry_->regions[part.first_region + i];
+      const Cover covered = cover(region.shape, origin);
+      if (covered != Cover::none && region.lattice >= 0 && !plane) {
+        visit(geometry_->lattices[region.lattice], origin);
+      }
+      if (covered == Cover::all) return;
+    }
+  }
+
+  void visit(const Lattice& lattice, const Vector3& origin) {
+    const auto cell = lattice.cell_at(difference(box_.centre(), origin));
+    const Box bounds = lattice.cell_bounds(cell).shifted(origin);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cuts(axis, bounds.low[axis])) plane = {axis, bounds.low[axis]};
+      if (cuts(axis, bounds.high[axis])) plane = {axis, bounds.high[axis]};
+    }
+    const int part = geometry_->entries[lattice.entry(cell)].part;
+    visit(geometry_->parts[part], sum(origin, lattice.centre(cell)));
+  }
+
+  const Geometry* geometry_;
+  Box box_;
+  Vector3 slack_;
+};
+
+class Cutter {
+ public:
+  Cutter(const Geometry& geometry, const Box& whole, const Shape& within,
+         std::vector<Piece>& pieces)
+      : geometry_(&geometry), within_(&within), pieces_(&pieces) {
+    // A plane this close to a face is that face, so round-off leaves no slivers.
+    for (int axis = 0; axis < 3; ++axis) {
+      if (whole.width(axis) == 0) continue;
+      const double rounding = 1e-14 * std::abs(whole.low[axis]);
+      slack_[axis] = std::min(1e-8 * whole.width(axis) + rounding, 0.25 * whole.width(axis));
+    }
+  }
+
+  void cut(const Box& box, double fraction) {
+    const Survey survey(*geometry_, box, slack_, *within_);
+    if (survey.is_outside) return;
+    if (survey.plane) {
+      const auto [axis, position] = *survey.plane;
+      Box below = box;
+      Box above = box;
+      below.high[axis] = position;
+      above.low[axis] = position;
+      cut(below, fraction * below.width(axis) / box.width(axis));
+      cut(above, fraction * above.width(axis) / box.width(axis));
+    } else if (survey.surfaces.empty()) {
+      add(box.centre(), fraction);
+    } else {
+      for (const detail::Zone& zone : detail::find_zones(survey.surfaces, box)) {
+        if (zone.measure > least_fraction && within_->level(zone.sample) <= 0) {
+          add(zone.sample, fraction * zone.measure);
+        }
+      }
+    }
+  }
+
+ private:
+  void add(const Vector3& sample, double fraction) {
+    const Fill fill = geometry_->locate(sample);
+    const auto same = std::ranges::find(*pieces_, fill, &Piece::fill);
+    if (same == pieces_->end()) {
+      pieces_->push_back({fill, fraction});
+    } else {
+      same->fraction += fraction;
+    }
+  }
+
+  const Geometry* geometry_;
+  const Shape* within_;
+  std::vector<Piece>* pieces_;
+  Vector3 slack_{};
+};
+
+}  // namespace
+
+void cut_into_pieces(const Geometry& geometry, const Box& box, const Shape& within,
+                     std::vector<Piece>& pieces) {
+  pieces.clear();
+  Cutter(geometry, box, within, pieces).cut(box, 1);
+}
+
+}  // namespace quintet

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "mesh/geometry/detail/slice.hpp"
+
+namespace quintet::detail {
+
+/// The zones into which the curved or oblique surfaces of some shapes cut a finite box, with their
+/// fractions of it as the measure. Along an axis of no width the box is a slice.
+[[nodiscard]] std::vector<Zone> find_zones(std::span<const Shape> surfaces, Box box);
+
+}  // namespace quintet::detail

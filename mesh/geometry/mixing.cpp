@@ -1,0 +1,84 @@
+#include "mesh/geometry/mixing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace quintet {
+namespace {
+
+/// Fractions that are multiples of a power of two also sum without round-off.
+constexpr double fraction_step = 0x1p-36;
+
+void mixture_of(std::span<const Piece> pieces, Mixture& mixture) {
+  mixture.clear();
+  for (const Piece& piece : pieces) {
+    const int material = piece.fill.material;
+    auto share = std::ranges::lower_bound(mixture, material, {}, &MaterialShare::material);
+    if (share == mixture.end() || share->material != material)
+      share = mixture.insert(share, {material});
+    share->fraction += piece.fraction;
+  }
+  double total = 0;
+  for (MaterialShare& share : mixture) {
+    share.fraction = fraction_step * std::round(share.fraction / fraction_step);
+    total += share.fraction;
+  }
+  std::ranges::max_element(mixture, {}, &MaterialShare::fraction)->fraction += 1 - total;
+  std::erase_if(mixture, [](const MaterialShare& share) { return share.fraction == 0; });
+}
+
+}  // namespace
+
+Box cell_bounds(const StructuredGrid& grid, const Index3& cell) {
+  Box box{{}, {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.active[axis]) continue;
+    box.low[axis] = grid.edges[axis][cell[axis]];
+    box.high[axis] = grid.edges[axis][cell[axis] + 1];
+  }
+  return box;
+}
+
+IndexBox cells_touching(const StructuredGrid& grid, const IndexBox& box, const Box& bounds) {
+  IndexBox result = box;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.active[axis]) continue;
+    const std::vector<double>& edges = grid.edges[axis];
+    const auto first = std::ranges::lower_bound(edges, bounds.low[axis]) - edges.begin() - 1;
+    const auto last = std::ranges::upper_bound(edges, bounds.high[axis]) - edges.begin();
+    result.begin[axis] = std::clamp(static_cast<int>(first), box.begin[axis], box.end[axis]);
+    result.end[axis] = std::clamp(static_cast<int>(last), result.begin[axis], box.end[axis]);
+  }
+  return result;
+}
+
+CellPieces mix_cells(const Geometry& geometry, const StructuredGrid& grid, const IndexBox& box) {
+  CellPieces result;
+  result.offsets.reserve(box.size() + 1);
+  result.pieces.reserve(box.size());
+  const Shape everywhere;
+  std::vector<Piece> pieces;
+  for (std::int64_t cell = 0; cell < box.size(); ++cell) {
+    cut_into_pieces(geometry, cell_bounds(grid, box.cell(cell)), everywhere, pieces);
+    result.pieces.insert(result.pieces.end(), pieces.begin(), pieces.end());
+    result.offsets.push_back(result.pieces.size());
+  }
+  return result;
+}
+
+Mixtures distinct_mixtures(const CellPieces& cells) {
+  Mixtures result;
+  result.of_cell.reserve(cells.cells());
+  std::map<Mixture, int> index_of;
+  Mixture mixture;
+  for (std::int64_t cell = 0; cell < cells.cells(); ++cell) {
+    mixture_of(cells.of(cell), mixture);
+    const auto [entry, is_new] = index_of.try_emplace(mixture, static_cast<int>(index_of.size()));
+    if (is_new) result.distinct.push_back(mixture);
+    result.of_cell.push_back(entry->second);
+  }
+  return result;
+}
+
+}  // namespace quintet
