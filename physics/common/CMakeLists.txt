@@ -1,6 +1,24 @@
 quintet_add_library(common HOST
   SOURCES
-    ${PROJECT_BINARY_DIR}/empty.cpp
+    material.cpp
+    mgxs.cpp
+    model.cpp
+    read/boundaries.cpp
+    read/geometry.cpp
+    read/lattice_map.cpp
+    read/library.cpp
+    read/materials.cpp
+    read/mesh.cpp
+    read/shapes.cpp
+    read/sources.cpp
+    read/tallies.cpp
+    read/time.cpp
+    read/values.cpp
+    source_cells.cpp
+    tally.cpp
+    tally_result.cpp
+    tally_scorer.cpp
+    tally_weights.cpp
   PUBLIC
     quintet::io
 )

@@ -12,6 +12,10 @@ using GroupVector = std::vector<double>;
 /// Transfers between groups, as [from][to].
 using GroupMatrix = std::vector<GroupVector>;
 
+[[nodiscard]] double total_of(const GroupVector& values);
+/// `values` scaled to a sum of 1; zeros if they have no positive sum.
+[[nodiscard]] GroupVector normalised(GroupVector values);
+
 /// A family of delayed-neutron precursors.
 struct DelayedFamily {
   GroupVector nu_fission;  ///< precursors made per cm of path
@@ -64,6 +68,13 @@ struct Material {
 
 /// A material with which nothing interacts.
 [[nodiscard]] Material empty_material(std::string name, int groups);
+
+/// Gives the row sums and the mean spectrum of a production matrix. Returns whether their product
+/// is the matrix, to round-off.
+bool factorise(const GroupMatrix& production, GroupVector& nu_fission, GroupVector& chi);
+
+/// Gives `material` delayed families, taking their neutrons out of its prompt data.
+void move_to_delayed(Material& material, std::vector<DelayedFamily> families);
 
 /// Fills `nu_fission`, `chi` and `production_matrix` from the prompt and delayed data.
 void sum_prompt_and_delayed(Material& material);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "core/kokkos.hpp"
 #include "physics/common/model.hpp"
 #include "physics/common/tally_result.hpp"
 #include "physics/common/tally_weights.hpp"
@@ -16,7 +16,7 @@ namespace quintet {
 class TallyScorer {
  public:
   /// The scalar flux by (group, number of the cell within the IndexBox).
-  using Flux = Kokkos::View<const double**, Kokkos::LayoutRight>;
+  using Flux = Array2<const double>;
   enum class Run : std::uint8_t { steady, transient };
 
   /// Collective. `model` must outlive the scorer. Throws InputError for time bins in a steady run.
@@ -57,14 +57,17 @@ class TallyScorer {
     std::vector<TallyWeight> weights;
     std::vector<double> bin_volumes;
     std::vector<Batch> batches;  ///< for a tally at points, one per point
-    Kokkos::View<TallyWeight*> device_weights;
-    Kokkos::View<std::int64_t*> batch_offsets;
+    Array1<TallyWeight> device_weights;
+    Array1<std::int64_t> batch_offsets;
     std::size_t first_point = 0;
     std::size_t first_sum = 0;
   };
 
   void prepare_volumes(const Tally& tally, Prepared& prepared) const;
   void prepare_points(const Tally& tally, Prepared& prepared);
+  /// The flux of one tally as [batch][group], times the volume unless it is at points.
+  [[nodiscard]] std::vector<double> batch_fluxes(std::size_t index, const Flux& flux,
+                                                 std::span<const double> point_flux) const;
   /// The rates of one tally as [score][place][energy].
   [[nodiscard]] std::vector<double> rates(std::size_t index, const Flux& flux,
                                           std::span<const double> point_flux) const;

@@ -1,0 +1,45 @@
+#include "physics/common/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/deck/deck.hpp"
+#include "physics/common/read/sections.hpp"
+
+namespace quintet {
+
+double StepSchedule::length(std::int64_t step) const {
+  return std::min(first * std::pow(growth, static_cast<double>(step)), max);
+}
+
+bool Source::depends_on_time() const {
+  const auto uses_time = [](const Expression& rate) { return rate.depends_on(Variable::t); };
+  return start > -unbounded || end < unbounded || std::ranges::any_of(strength, uses_time);
+}
+
+std::vector<schema::Key> model_keys() {
+  std::vector<schema::Key> keys = deck::reader_keys();
+  keys.insert(keys.begin(), schema::optional("title", schema::text(), "A line for the reports."));
+  keys.insert(keys.end(), {read::domain_key(), read::mesh_key(), read::boundaries_key(),
+                           read::materials_key(), read::parts_key(), read::regions_key(),
+                           read::sources_key(), read::tallies_key(), read::time_key()});
+  return keys;
+}
+
+Model read_model(const deck::Value& deck) {
+  Model model;
+  if (const deck::Value* title = deck.find("title")) model.title = title->text();
+  if (const deck::Value* mesh = deck.find("mesh")) {
+    model.has_mesh = true;
+    model.grid = read::grid(*mesh);
+  }
+  read::materials(deck, model);
+  read::geometry(deck, model);
+  read::boundaries(deck, model);
+  read::time(deck, model);
+  read::sources(deck, model);
+  read::tallies(deck, model);
+  return model;
+}
+
+}  // namespace quintet

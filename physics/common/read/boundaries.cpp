@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "physics/common/read/sections.hpp"
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+std::string face_name(int axis, int side) {
+  return fmt::format("{}_{}", axis_names[axis], side == 0 ? "low" : "high");
+}
+
+/// The most specific entry for a face; null if there is none.
+const Value* find_face(const Value& section, int axis, int side) {
+  if (const Value* face = section.find(face_name(axis, side))) return face;
+  const Value* pair = section.find(axis_names[axis]);
+  return pair != nullptr ? &pair->at(pair->size() == 2 ? side : 0) : nullptr;
+}
+
+BoundaryKind kind_of(const std::string& word) {
+  if (word == "vacuum") return BoundaryKind::vacuum;
+  if (word == "reflect") return BoundaryKind::reflect;
+  return word == "periodic" ? BoundaryKind::periodic : BoundaryKind::incoming;
+}
+
+Boundary read_face(const Value& face, const Model& model) {
+  Boundary boundary{.kind = kind_of(face["type"].text()), .where = face.where()};
+  const Value* flux = face.find("flux");
+  if ((boundary.kind == BoundaryKind::incoming) != (flux != nullptr)) {
+    face.fail("an incoming boundary, and no other, has a flux: {type: incoming, flux: [by group]}");
+  }
+  if (flux != nullptr) {
+    check_group_count(*flux, model.groups);
+    boundary.flux = fields(*flux, model);
+  }
+  return boundary;
+}
+
+void check_face(const Value& face, BoundaryKind kind, const Model& model, int axis, int side) {
+  if (is_omitted(model, axis)) {
+    if (kind == BoundaryKind::reflect || kind == BoundaryKind::periodic) return;
+    face.fail(
+        fmt::format("the mesh has no {0} axis, so the model is infinite along it; remove "
+                    "this boundary or add {0} to `mesh`",
+                    axis_names[axis]));
+  }
+  if (!model.has_mesh || kind == BoundaryKind::vacuum) return;
+  const Box domain = model.geometry.domain.bounding_box();
+  const std::vector<double>& edges = model.grid.edges[axis];
+  const double gap =
+      side == 0 ? domain.low[axis] - edges.front() : edges.back() - domain.high[axis];
+  if (gap > 1e-9 * (edges.back() - edges.front())) {
+    face.fail(
+        "`domain` ends before this face of the mesh, so it can only be vacuum; make them meet");
+  }
+}
+
+}  // namespace
+
+schema::Key boundaries_key() {
+  using namespace schema;
+  const Schema face =
+      map({required("type", choice({"vacuum", "reflect", "periodic", "incoming", "inflow"}),
+                    "What happens at the face; inflow is the same as incoming."),
+           optional("flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
+                    "If incoming: the scalar flux of the isotropic field outside, by group.")})
+          .shorthand("type");
+  std::vector<Key> keys;
+  for (int axis = 0; axis < 3; ++axis) {
+    keys.push_back(optional(axis_names[axis], one_or_list(face).size(1, 2),
+                            "Both faces of the axis, or [low, high]."));
+    for (const int side : {0, 1}) {
+      keys.push_back(optional(face_name(axis, side), face, "One face; it wins over its axis."));
+    }
+  }
+  return optional("boundaries", map(keys), "The faces of the domain; vacuum if left out.");
+}
+
+void boundaries(const Value& deck, Model& model) {
+  const Value* section = deck.find("boundaries");
+  for (int axis = 0; axis < 3; ++axis) {
+    auto& faces = model.boundaries[axis];
+    for (const int side : {0, 1}) {
+      if (const Value* face = section != nullptr ? find_face(*section, axis, side) : nullptr) {
+        faces[side] = read_face(*face, model);
+        check_face(*face, faces[side].kind, model, axis, side);
+      }
+      if (is_omitted(model, axis)) faces[side].kind = BoundaryKind::periodic;
+    }
+    const bool low_is_periodic = faces[0].kind == BoundaryKind::periodic;
+    if (low_is_periodic != (faces[1].kind == BoundaryKind::periodic)) {
+      throw InputError(faces[low_is_periodic ? 0 : 1].where,
+                       fmt::format("only one face along {0} is periodic; write {0}: periodic",
+                                   axis_names[axis]));
+    }
+  }
+}
+
+}  // namespace quintet::read

@@ -1,0 +1,242 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "mesh/geometry/mixing.hpp"
+#include "physics/common/read/lattice_map.hpp"
+#include "physics/common/read/sections.hpp"
+#include "physics/common/read/shapes.hpp"
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+constexpr std::size_t max_nesting = 16;
+
+schema::Schema regions_schema() {
+  using namespace schema;
+  return list(map(with_shape_keys(
+                  {optional("name", text(), "For tallies, sources and overrides."),
+                   optional("material", text(), "What fills the shape; `void` is built in."),
+                   optional("lattice", lattice_schema(), "A lattice, in place of a material.")})))
+      .not_empty();
+}
+
+/// Whether `shape` holds all of `box`, to round-off. The box may be infinite.
+bool covers(const Shape& shape, Box box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.width(axis) < unbounded) continue;
+    if (shape.varies_along(axis)) return false;
+    box.low[axis] = box.high[axis] = 0;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const double slack = 1e-12 * box.width(axis);
+    if (shape.bounds.low[axis] > box.low[axis] + slack) return false;
+    if (shape.bounds.high[axis] < box.high[axis] - slack) return false;
+  }
+  return shape.level_range(box)[1] <= 0;
+}
+
+/// The share of `box` that no region of `part` covers. Along an infinite axis it is the worst of
+/// the middle and the two far ends.
+double uncovered_share(const Geometry& geometry, const Part& part, const Box& box) {
+  std::vector<Region> outlines;
+  for (int i = 0; i < part.region_count; ++i) {
+    const Shape& shape = geometry.regions[part.first_region + i].shape;
+    if (covers(shape, box)) return 0;
+    outlines.push_back({.shape = shape, .material = 0});
+  }
+  Geometry plain;
+  plain.add_part(outlines);
+  double worst = 0;
+  std::vector<Piece> pieces;
+  for (const double position : {0.0, -1e100, 1e100}) {
+    Box slice = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (box.width(axis) == unbounded) slice.low[axis] = slice.high[axis] = position;
+    }
+    cut_into_pieces(plain, slice, {}, pieces);
+    for (const Piece& piece : pieces) {
+      if (piece.fill.region < 0) worst = std::max(worst, piece.fraction);
+    }
+  }
+  return worst;
+}
+
+/// Builds parts when they are first needed, which is the order that Geometry wants.
+class GeometryReader {
+ public:
+  GeometryReader(const Value* parts, Model& model)
+      : parts_(parts), model_(&model), materials_(material_names(model)) {
+    if (parts == nullptr) return;
+    for (const Value& part : parts->items()) fillings_.push_back(part.key());
+    for (const Value& part : parts->items()) named_part(part);
+  }
+
+  int add_part(const Value& list) {
+    std::vector<Region> regions;
+    for (const Value& entry : list.items()) regions.push_back(read_region(entry));
+    return model_->geometry.add_part(std::move(regions));
+  }
+
+ private:
+  Region read_region(const Value& entry) {
+    const Value* content = at_most_one(entry, {"material", "lattice"});
+    if (content == nullptr) entry.fail("has nothing in it; give a `material` or a `lattice`");
+    Region region{.shape = shape(entry, *model_)};
+    if (content->is_text()) {
+      region.material = index_of(*content, materials_, "material");
+    } else {
+      region.lattice = add_lattice(*content);
+    }
+    return region;
+  }
+
+  int add_lattice(const Value& entry) {
+    LatticeMap map = lattice_map(entry);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!is_omitted(*model_, axis) || map.lattice.pitch[axis] == 0) continue;
+      entry["pitch"].fail(
+          fmt::format("has a pitch along {0}, but the mesh has no {0} axis; "
+                      "remove it or add {0} to `mesh`",
+                      axis_names[axis]));
+    }
+    std::vector<int> parts;
+    for (const Value& name : entry["key"].items()) {
+      parts.push_back(filling(name));
+      const bool is_drawn = std::ranges::count(map.cells, static_cast<int>(parts.size()) - 1) > 0;
+      if (is_drawn) check_fills_cell(name, parts.back(), map.lattice);
+    }
+    for (int& cell : map.cells) cell = parts[cell];
+    return model_->geometry.add_lattice(map.lattice, map.cells);
+  }
+
+  void check_fills_cell(const Value& name, int part, const Lattice& lattice) const {
+    const Box cell = lattice.cell_bounds({}).shifted(difference({}, lattice.centre({})));
+    Box space = mesh_bounds(model_->grid);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (lattice.pitch[axis] == 0) continue;
+      space.low[axis] = cell.low[axis];
+      space.high[axis] = cell.high[axis];
+    }
+    const Geometry& geometry = model_->geometry;
+    const double share = uncovered_share(geometry, geometry.parts[part], space);
+    if (share == 0) return;
+    name.fail(
+        fmt::format("the part '{}' leaves {:.3g}% of its lattice cell empty; begin it with a "
+                    "region that has a material and no shape, or check the pitches",
+                    name.text(), 100 * share));
+  }
+
+  /// The part that a lattice's key names, or a new one that is all one material.
+  int filling(const Value& name) {
+    std::vector<std::string> names = fillings_;
+    names.insert(names.end(), materials_.begin(), materials_.end());
+    const int index = index_of(name, names, "part or material");
+    const int material = index - static_cast<int>(fillings_.size());
+    if (material >= 0) return model_->geometry.add_part({{.material = material}});
+    if (std::ranges::count(open_, name.text()) > 0) {
+      name.fail(fmt::format("the part '{}' holds itself; if a material is meant, rename the part",
+                            name.text()));
+    }
+    if (open_.size() >= max_nesting) {
+      name.fail(fmt::format("lattices are nested deeper than the limit of {}", max_nesting));
+    }
+    return named_part(parts_->at(index));
+  }
+
+  int named_part(const Value& part) {
+    if (const auto done = built_.find(part.key()); done != built_.end()) return done->second;
+    open_.push_back(part.key());
+    const int index = add_part(part);
+    open_.pop_back();
+    return built_[part.key()] = index;
+  }
+
+  const Value* parts_;
+  Model* model_;
+  std::vector<std::string> materials_;
+  std::vector<std::string> fillings_;  ///< the names of the parts
+  std::vector<std::string> open_;      ///< the parts being built
+  std::map<std::string, int> built_;
+};
+
+Shape read_domain(const Value& deck, const Model& model) {
+  const Geometry& geometry = model.geometry;
+  const Box mesh = mesh_bounds(model.grid);
+  const Value* section = deck.find("domain");
+  if (section == nullptr) {
+    const bool from_mesh = model.has_mesh || geometry.root().region_count == 0;
+    return from_mesh ? Shape::box(mesh) : geometry.regions[geometry.root().first_region].shape;
+  }
+  if (find_shape(*section) == nullptr) section->fail("has no shape; give one, such as a `box`");
+  Shape domain = shape(*section, model);
+  domain.bounds = domain.bounds.intersection(mesh);
+  return domain;
+}
+
+/// Void around a curved body is plainly meant. A gap between boxes, or a region that the mesh
+/// never reaches, is more often a slip.
+void warn_of_slips(const Value& regions, Model& model) {
+  const Geometry& geometry = model.geometry;
+  const Part& root = geometry.root();
+  bool all_boxes = geometry.domain.kind == ShapeKind::box;
+  for (int i = 0; i < root.region_count; ++i) {
+    const Shape& shape = geometry.regions[root.first_region + i].shape;
+    all_boxes = all_boxes && shape.kind == ShapeKind::box;
+    const Box shared = shape.bounding_box().intersection(geometry.domain.bounding_box());
+    if (std::min({shared.width(0), shared.width(1), shared.width(2)}) > 0) continue;
+    warn(model, regions.at(i), "lies outside the domain, so it has no effect");
+  }
+  const double share = all_boxes ? uncovered_share(geometry, root, geometry.domain.bounds) : 0;
+  if (share == 0) return;
+  warn(model, regions,
+       fmt::format("no region covers {:.3g}% of the domain, which is therefore void; if that is "
+                   "meant, begin with {{material: void}}",
+                   100 * share));
+}
+
+}  // namespace
+
+schema::Key domain_key() {
+  return schema::optional("domain", schema::map(with_shape_keys({})),
+                          "The shape outside which all is vacuum; by default the mesh, else the "
+                          "first region.");
+}
+
+schema::Key parts_key() {
+  return schema::optional("parts", schema::named(regions_schema()),
+                          "Lists of regions for lattices, centred on the cell that holds them.");
+}
+
+schema::Key regions_key() {
+  return schema::optional("regions", regions_schema(),
+                          "Shapes, painted in order, later over earlier. One with no shape fills "
+                          "all space. A deck with one material may leave them out.");
+}
+
+void geometry(const Value& deck, Model& model) {
+  const int material_count = static_cast<int>(model.materials.size()) - 1;
+  model.geometry.void_material = material_count;
+  GeometryReader reader(deck.find("parts"), model);
+  const Value* regions = deck.find("regions");
+  if (regions != nullptr) {
+    for (const Value& entry : regions->items()) {
+      model.region_names.push_back(unique_name(entry, model.region_names));
+    }
+    reader.add_part(*regions);
+  } else if (material_count > 1 || deck.has("parts")) {
+    deck[deck.has("parts") ? "parts" : "materials"].fail(
+        "nothing says where they are; add `regions`");
+  } else {
+    model.region_names = {"regions.0"};
+    model.geometry.add_part({{.material = 0}});
+  }
+  model.geometry.domain = read_domain(deck, model);
+  if (regions != nullptr) warn_of_slips(*regions, model);
+}
+
+}  // namespace quintet::read

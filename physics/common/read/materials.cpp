@@ -1,0 +1,253 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "physics/common/read/sections.hpp"
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+/// One number for all groups, or one for each.
+GroupVector each_or_all(const Value& list, int groups) {
+  return list.size() == 1 ? GroupVector(groups, list.at(0).number()) : by_group(list, groups);
+}
+
+GroupVector product(GroupVector values, const GroupVector& factors) {
+  std::ranges::transform(values, factors, values.begin(), std::multiplies<>());
+  return values;
+}
+
+GroupMatrix read_matrix(const Value& rows, int groups) {
+  check_group_count(rows, groups);
+  GroupMatrix matrix;
+  for (const Value& row : rows.items()) matrix.push_back(by_group(row, groups));
+  return matrix;
+}
+
+/// Published spectra are rounded, so a sum near 1 is corrected without a word.
+GroupVector read_spectrum(const Value& list, int groups) {
+  const GroupVector values = by_group(list, groups);
+  if (std::abs(total_of(values) - 1) > 0.01) {
+    list.fail(fmt::format("sums to {:.6g}; a spectrum must sum to 1", total_of(values)));
+  }
+  return normalised(values);
+}
+
+void check_scatter(const Value& rows, const Material& material, Model& model) {
+  const GroupMatrix& scatter = material.scatter[0];
+  double up = 0;
+  double down = 0;
+  int multiplying = -1;
+  for (int from = 0; from < material.groups(); ++from) {
+    for (int to = 0; to < material.groups(); ++to) {
+      if (to == from) continue;  // a transport correction can make this one negative
+      if (scatter[from][to] < 0) rows.at(from).at(to).fail("scattering between groups is negative");
+      (to < from ? up : down) += scatter[from][to];
+    }
+    if (total_of(scatter[from]) > 1.001 * material.total[from]) multiplying = from;
+  }
+  if (up > 0 && down == 0) {
+    warn(model, rows, "scatters only to faster groups; it is read as [from][to], group 0 fastest");
+  } else if (multiplying >= 0) {
+    warn(model, rows.at(multiplying),
+         "sums to more than `total`, so scattering multiplies neutrons");
+  }
+}
+
+void read_scatter(const Value& entry, Material& material, Model& model) {
+  const int groups = material.groups();
+  if (const Value* rows = entry.find("scatter")) {
+    material.scatter[0] = read_matrix(*rows, groups);
+    check_scatter(*rows, material, model);
+  }
+  const Value* moments = entry.find("anisotropy");
+  if (moments == nullptr) return;
+  if (!entry.has("scatter")) moments->fail("starts at P1; give the P0 matrix as `scatter`");
+  for (const Value& rows : moments->items()) {
+    material.scatter.push_back(read_matrix(rows, groups));
+    const auto is_bounded = [](const GroupVector& moment, const GroupVector& isotropic) {
+      return std::abs(total_of(moment)) <= 1.001 * std::abs(total_of(isotropic));
+    };
+    if (std::ranges::equal(material.scatter.back(), material.scatter[0], is_bounded)) continue;
+    warn(model, rows, "is larger than `scatter`; moments are given without the factor 2l+1");
+  }
+}
+
+void read_absorption(const Value& entry, Material& material, Model& model) {
+  const Value* given = entry.find("absorption");
+  if (given != nullptr) material.absorption = by_group(*given, material.groups());
+  for (int group = 0; group < material.groups(); ++group) {
+    const double rest = material.total[group] - total_of(material.scatter[0][group]);
+    if (given == nullptr) {
+      material.absorption[group] = rest;
+    } else if (rest - material.absorption[group] > 1e-3 * material.total[group]) {
+      // The opposite is no slip: (n,2n) in the scattering matrix does that.
+      warn(model, given->at(group),
+           fmt::format("is less than total minus scatter, {:.6g}, which is what removes neutrons",
+                       rest));
+      return;
+    }
+  }
+}
+
+void read_fission(const Value& entry, Material& material) {
+  const int groups = material.groups();
+  const Value* fission = entry.find("fission");
+  const Value* yield = at_most_one(entry, {"nu_fission", "nu"});
+  const Value* chi = entry.find("chi");
+  if (fission != nullptr) material.fission = by_group(*fission, groups);
+  if (yield == nullptr) {
+    for (const Value* orphan : {fission, chi}) {
+      if (orphan == nullptr || total_of(orphan->numbers()) == 0) continue;
+      orphan->fail("gives no neutrons by itself; add `nu_fission`, or `nu` with `fission`");
+    }
+    return;
+  }
+  if (yield->key() == "nu_fission") {
+    material.prompt_nu_fission = by_group(*yield, groups);
+  } else {
+    if (fission == nullptr) yield->fail("multiplies `fission`, which is missing; add it");
+    material.prompt_nu_fission = product(material.fission, each_or_all(*yield, groups));
+  }
+  if (total_of(material.prompt_nu_fission) == 0) return;
+  if (chi == nullptr && groups > 1) entry.fail("is fissile; add `chi`, the spectrum by group");
+  material.prompt_chi = chi != nullptr ? read_spectrum(*chi, groups) : GroupVector{1};
+}
+
+Material deck_material(const Value& entry, Model& model) {
+  for (const char* key : {"name", "temperature"}) {
+    if (entry.has(key)) entry[key].fail("chooses data in a `library`; add one or remove this");
+  }
+  if (!entry.has("total")) entry.fail("has no cross sections; give `total` or a `library`");
+  Material material = empty_material(entry.key(), static_cast<int>(entry["total"].size()));
+  material.total = entry["total"].numbers();
+  read_scatter(entry, material, model);
+  read_absorption(entry, material, model);
+  read_fission(entry, material);
+  if (const Value* edges = entry.find("group_edges")) {
+    material.group_edges = edges->numbers();
+    GroupVector& values = material.group_edges;
+    if (values.front() < values.back()) std::ranges::reverse(values);
+    if (values.size() != material.total.size() + 1 ||
+        std::ranges::adjacent_find(values, std::less_equal<>()) != values.end()) {
+      edges->fail(fmt::format("give {} energies that rise or fall", material.total.size() + 1));
+    }
+  }
+  return material;
+}
+
+void read_delayed(const Value& list, Material& material) {
+  const int groups = material.groups();
+  if (!material.delayed.empty()) list.fail("the library has its own delayed neutrons; remove this");
+  if (total_of(material.prompt_nu_fission) == 0)
+    list.fail("the material is not fissile; remove this");
+  std::vector<DelayedFamily> families;
+  double delayed_fraction = 0;
+  for (const Value& family : list.items()) {
+    const double fraction = family["fraction"].number();
+    const Value* spectrum = family.find("spectrum");
+    delayed_fraction += fraction;
+    families.push_back(
+        {product(material.prompt_nu_fission, GroupVector(groups, fraction)),
+         spectrum != nullptr ? read_spectrum(*spectrum, groups) : material.prompt_chi,
+         family["decay_constant"].number()});
+  }
+  if (delayed_fraction >= 1) list.fail("the fractions sum to 1 or more; they are not percentages");
+  move_to_delayed(material, std::move(families));
+}
+
+Material read_material(const Value& entry, Model& model) {
+  if (entry.key() == "void") entry.fail("`void` is built in; give this material another name");
+  Material material =
+      entry.has("library") ? library_material(entry, model) : deck_material(entry, model);
+  material.where = entry.where();
+  if (const Value* delayed = entry.find("delayed")) read_delayed(*delayed, material);
+  sum_prompt_and_delayed(material);
+  if (const Value* speeds = entry.find("speed")) {
+    material.inverse_speed = by_group(*speeds, material.groups());
+    for (double& value : material.inverse_speed) value = 1 / value;
+  }
+  if (const Value* energy = entry.find("energy_per_fission")) {
+    if (total_of(material.fission) == 0)
+      energy->fail("multiplies `fission`, which is missing; add it");
+    material.kappa_fission = product(material.fission, each_or_all(*energy, material.groups()));
+  }
+  return material;
+}
+
+void check_same_groups(const Value& entry, const Material& material, Model& model) {
+  if (model.materials.empty()) model.groups = material.groups();
+  if (material.groups() != model.groups) {
+    entry.fail(fmt::format("has {} group(s), but '{}' has {}; all materials share their groups",
+                           material.groups(), model.materials[0].name, model.groups));
+  }
+  if (model.group_edges.empty()) model.group_edges = material.group_edges;
+  const auto same = [](double a, double b) { return std::abs(a - b) <= 1e-4 * std::max(a, b); };
+  if (material.group_edges.empty() ||
+      std::ranges::equal(material.group_edges, model.group_edges, same)) {
+    return;
+  }
+  entry.fail("its group edges differ from an earlier material's; all materials share their groups");
+}
+
+}  // namespace
+
+schema::Key materials_key() {
+  using namespace schema;
+  const Schema per_length = number(dimensions::per_length);
+  const Schema cross_section = one_or_list(per_length.at_least(0)).size(1, 10'000);
+  const Schema matrix = list(list(per_length));
+  const Schema weights = one_or_list(number().at_least(0));
+  const Schema energy = number().in("eV").at_least(0);
+  const Schema family = map(
+      {required("fraction", number().at_least(0).below(1), "Its share of all fission neutrons."),
+       required("decay_constant", number(dimensions::per_time).above(0), "Of its precursors."),
+       optional("spectrum", weights, "By group; `chi` if left out.")});
+  const Schema material = map(
+      {optional("total", cross_section,
+                "The total cross section by group; group 0 is the fastest."),
+       optional("scatter", matrix, "The P0 scattering matrix, [from][to]."),
+       optional("anisotropy", list(matrix), "The P1, P2, ... matrices, without the factor 2l+1."),
+       optional("absorption", cross_section, "For tallies; total minus scatter if left out."),
+       optional("fission", cross_section, "The fission cross section."),
+       optional("nu", weights, "Neutrons per fission, for all groups or by group."),
+       optional("nu_fission", cross_section, "Nu times fission, prompt and delayed."),
+       optional("chi", weights, "The spectrum of prompt fission neutrons; it sums to 1."),
+       optional("delayed", list(family), "The families of delayed neutrons."),
+       optional("speed", one_or_list(number(dimensions::speed).above(0)),
+                "By group. Materials without speeds take those of the first that has them."),
+       optional("group_edges", list(energy).not_empty(), "The groups' bounds, rising or falling."),
+       optional("energy_per_fission", one_or_list(energy), "For all groups or by group."),
+       optional("library", file(),
+                "An OpenMC multigroup HDF5 file, in place of the cross sections."),
+       optional("name", text(),
+                "The data set in the library; by default its only one, or the "
+                "one named as this material is."),
+       optional("temperature", temperature(),
+                "Chooses the library's data, within 10 K; by default its only one, or 294 K.")});
+  return optional("materials", named(material), "Multigroup materials by name.");
+}
+
+void materials(const Value& deck, Model& model) {
+  if (const Value* section = deck.find("materials")) {
+    for (const Value& entry : section->items()) {
+      Material material = read_material(entry, model);
+      check_same_groups(entry, material, model);
+      model.materials.push_back(std::move(material));
+    }
+  }
+  model.materials.push_back(empty_material("void", model.groups));
+  const auto has_speeds = [](const Material& material) { return !material.inverse_speed.empty(); };
+  const auto first = std::ranges::find_if(model.materials, has_speeds);
+  if (first == model.materials.end()) return;
+  for (Material& material : model.materials) {
+    if (!has_speeds(material)) material.inverse_speed = first->inverse_speed;
+  }
+}
+
+}  // namespace quintet::read

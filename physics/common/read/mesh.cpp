@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "physics/common/read/sections.hpp"
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+constexpr double max_cells_per_axis = 1e7;
+constexpr double max_cells = 1e12;
+constexpr const char* only_cartesian = "this version has only Cartesian meshes; use x, y and z";
+
+/// The cells in each interval between the edges.
+std::vector<double> cell_counts(const Value& axis) {
+  const std::size_t intervals = axis["edges"].size() - 1;
+  const Value* cells = axis.find("cells");
+  if (cells == nullptr) return std::vector<double>(intervals, 1);
+  if (cells->size() != intervals) {
+    cells->fail(fmt::format("has {} count(s) for the {} interval(s) of `edges`; give one for each",
+                            cells->size(), intervals));
+  }
+  return cells->numbers();
+}
+
+void check_size(const Value& mesh) {
+  double total = 1;
+  for (const char* name : axis_names) {
+    const Value* axis = mesh.find(name);
+    const double cells = axis != nullptr ? total_of(cell_counts(*axis)) : 1;
+    if (cells > max_cells_per_axis) {
+      mesh[name].fail(fmt::format("{:g} cells are more than the limit of {:g} along an axis", cells,
+                                  max_cells_per_axis));
+    }
+    total *= cells;
+  }
+  if (total > max_cells) {
+    mesh.fail(fmt::format("{:g} cells are more than the limit of {:g}", total, max_cells));
+  }
+}
+
+/// The share of an interval that the first `count` of its `cells` take.
+double graded_share(double count, double cells, double ratio) {
+  if (ratio == 1) return count / cells;
+  return std::expm1(count * std::log(ratio)) / std::expm1(cells * std::log(ratio));
+}
+
+std::vector<double> cell_edges(const Value& axis) {
+  const std::vector<double> coarse = rising(axis["edges"]);
+  const std::vector<double> cells = cell_counts(axis);
+  std::vector<double> ratios = axis["ratio"].numbers();
+  if (ratios.size() == 1) ratios.resize(cells.size(), axis["ratio"].at(0).number());
+  if (ratios.size() != cells.size()) {
+    axis["ratio"].fail(fmt::format(
+        "give one ratio, or one for each of the {} interval(s) of `edges`", cells.size()));
+  }
+  std::vector<double> edges{coarse[0]};
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (int count = 1; count <= cells[i]; ++count) {
+      const double edge =
+          std::lerp(coarse[i], coarse[i + 1], graded_share(count, cells[i], ratios[i]));
+      const double width = edge - edges.back();
+      if (!std::isfinite(width) || width <= 1e-12 * std::abs(edge)) {
+        axis.fail(
+            fmt::format("the width of a cell between {} and {} is lost in round-off; use "
+                        "fewer cells or a ratio nearer 1",
+                        coarse[i], coarse[i + 1]));
+      }
+      edges.push_back(edge);
+    }
+  }
+  return edges;
+}
+
+}  // namespace
+
+std::vector<schema::Key> axis_keys() {
+  using namespace schema;
+  const Schema axis =
+      map({required("edges", list(number(dimensions::length)).size(2, Schema{}.max_size),
+                    "The ends of the intervals, rising."),
+           optional("cells", one_or_list(integer().at_least(1)),
+                    "The cells in each interval; one if left out."),
+           defaulted("ratio", one_or_list(number().above(0)), "1",
+                     "Each cell's width over that of the one before it, in each interval.")});
+  std::vector<Key> keys;
+  keys.reserve(axis_names.size());
+  for (const char* name : axis_names) {
+    keys.push_back(optional(name, axis, "An axis; infinite and uniform if left out."));
+  }
+  return keys;
+}
+
+schema::Key mesh_key() {
+  using namespace schema;
+  std::vector<Key> keys = axis_keys();
+  keys.insert(keys.end(),
+              {defaulted("coordinates", choice({"cartesian", "cylindrical"}), "cartesian",
+                         "Only cartesian is supported."),
+               optional("r", unsupported(only_cartesian), "The radial axis of a cylindrical mesh."),
+               optional("file", unsupported("this version reads no mesh files; give x, y and z"),
+                        "An unstructured mesh.")});
+  return optional("mesh", map(keys), "A rectilinear mesh; `{}` is an infinite medium.");
+}
+
+StructuredGrid grid(const Value& mesh) {
+  const Value* coordinates = mesh.find("coordinates");
+  if (coordinates != nullptr && coordinates->text() != "cartesian")
+    coordinates->fail(only_cartesian);
+  check_size(mesh);
+  StructuredGrid result;
+  for (int axis = 0; axis < 3; ++axis) {
+    result.active[axis] = mesh.has(axis_names[axis]);
+    if (result.active[axis]) result.edges[axis] = cell_edges(mesh[axis_names[axis]]);
+  }
+  return result;
+}
+
+}  // namespace quintet::read

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "io/deck/schema.hpp"
+#include "io/deck/value.hpp"
+#include "physics/common/model.hpp"
+
+/// Each model section has its schema and its reader in one file. A reader takes the whole deck and
+/// may rely on what the readers listed before it have put in the model.
+namespace quintet::read {
+
+[[nodiscard]] schema::Key mesh_key();
+/// The keys `x`, `y` and `z` of a mesh.
+[[nodiscard]] std::vector<schema::Key> axis_keys();
+[[nodiscard]] StructuredGrid grid(const deck::Value& mesh);
+
+[[nodiscard]] schema::Key materials_key();
+void materials(const deck::Value& deck, Model& model);
+/// A material that names an OpenMC multigroup library.
+[[nodiscard]] Material library_material(const deck::Value& entry, Model& model);
+
+[[nodiscard]] schema::Key domain_key();
+[[nodiscard]] schema::Key parts_key();
+[[nodiscard]] schema::Key regions_key();
+void geometry(const deck::Value& deck, Model& model);
+
+[[nodiscard]] schema::Key boundaries_key();
+void boundaries(const deck::Value& deck, Model& model);
+
+[[nodiscard]] schema::Key time_key();
+void time(const deck::Value& deck, Model& model);
+
+[[nodiscard]] schema::Key sources_key();
+void sources(const deck::Value& deck, Model& model);
+
+[[nodiscard]] schema::Key tallies_key();
+void tallies(const deck::Value& deck, Model& model);
+
+}  // namespace quintet::read

@@ -1,0 +1,146 @@
+#include "physics/common/read/shapes.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+/// Three coordinates, or one for each axis that is `wanted`.
+Vector3 coordinates(const Value& list, const std::array<bool, 3>& wanted) {
+  const std::vector<double> values = list.numbers();
+  if (values.size() == 3) return {values[0], values[1], values[2]};
+  Vector3 result{};
+  std::vector<const char*> names;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!wanted[axis]) continue;
+    if (names.size() < values.size()) result[axis] = values[names.size()];
+    names.push_back(axis_names[axis]);
+  }
+  if (names.size() != values.size()) {
+    list.fail(fmt::format("has {} coordinate(s); write [{}]", values.size(),
+                          names.empty() ? "x, y, z" : fmt::format("{}", fmt::join(names, ", "))));
+  }
+  return result;
+}
+
+Vector3 coordinates(const Value& list, const Model& model) {
+  return coordinates(list, model.has_mesh ? model.grid.active : std::array{true, true, true});
+}
+
+Shape read_box(const Value& box) {
+  Box bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!box.has(axis_names[axis])) continue;
+    const std::vector<double> ends = rising(box[axis_names[axis]]);
+    bounds.low[axis] = ends[0];
+    bounds.high[axis] = ends[1];
+  }
+  return Shape::box(bounds);
+}
+
+Shape read_cylinder(const Value& cylinder) {
+  const int axis = cylinder["axis"].text()[0] - 'x';
+  const Vector3 centre = coordinates(cylinder["center"], {axis != 0, axis != 1, axis != 2});
+  const Value* range = cylinder.find("range");
+  const std::vector<double> ends =
+      range != nullptr ? rising(*range) : std::vector{-unbounded, unbounded};
+  return Shape::cylinder(axis, centre, cylinder["radius"].number(), ends[0], ends[1]);
+}
+
+Shape read_half_space(const Value& half_space, const Model& model) {
+  const Vector3 normal = coordinates(half_space["normal"], model);
+  if (normal == Vector3{})
+    half_space["normal"].fail("is zero; give the direction out of the shape");
+  return Shape::half_space(coordinates(half_space["point"], model), normal);
+}
+
+Shape read_shape(const Value& entry, const Model& model) {
+  if (entry.key() == "box") return read_box(entry);
+  if (entry.key() == "cylinder") return read_cylinder(entry);
+  if (entry.key() == "half_space") return read_half_space(entry, model);
+  return Shape::sphere(coordinates(entry["center"], {true, true, true}), entry["radius"].number());
+}
+
+}  // namespace
+
+schema::Schema point_schema() {
+  return schema::one_or_list(schema::number(dimensions::length)).size(1, 3);
+}
+
+std::vector<schema::Key> with_shape_keys(std::vector<schema::Key> keys) {
+  using namespace schema;
+  const Schema ends = list(number(dimensions::length)).size(2);
+  const Key radius = required("radius", number(dimensions::length).above(0), "The radius.");
+  const std::string extent = "[low, high]; endless if left out.";
+  const Schema box =
+      map({optional("x", ends, extent), optional("y", ends, extent), optional("z", ends, extent)});
+  const Schema sphere =
+      map({radius, defaulted("center", point_schema(), "[0, 0, 0]", "The center.")});
+  const Schema cylinder =
+      map({radius, defaulted("axis", choice({"x", "y", "z"}), "z", "The direction of the axis."),
+           defaulted("center", point_schema(), "[0, 0]",
+                     "A point of the axis: its two coordinates across the axis, or all three."),
+           optional("range", ends, "[low, high] along the axis; endless if left out.")});
+  const Schema half_space = map(
+      {required("point", point_schema(), "A point of the plane."),
+       required("normal", one_or_list(number()).size(1, 3), "The direction out of the shape.")});
+  keys.insert(keys.end(), {optional("box", box, "A box along the axes."),
+                           optional("sphere", sphere, "A sphere."),
+                           optional("cylinder", cylinder, "A circular cylinder."),
+                           optional("half_space", half_space, "One side of a plane.")});
+  return keys;
+}
+
+const Value* find_shape(const Value& map) {
+  return at_most_one(map, {"box", "sphere", "cylinder", "half_space"});
+}
+
+Shape shape(const Value& map, const Model& model) {
+  const Value* entry = find_shape(map);
+  if (entry == nullptr) return {};
+  const Shape result = read_shape(*entry, model);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!is_omitted(model, axis) || !result.varies_along(axis)) continue;
+    entry->fail(
+        fmt::format("varies along {0}, but the mesh has no {0} axis, so the model is "
+                    "uniform along it; change the shape or add {0} to `mesh`",
+                    axis_names[axis]));
+  }
+  return result;
+}
+
+Vector3 point_in_domain(const Value& list, const Model& model) {
+  Vector3 point = coordinates(list, model);
+  const Box mesh = mesh_bounds(model.grid);
+  for (int axis = 0; axis < 3; ++axis) {
+    // Round-off may put a point that is meant to be on a face just beyond it.
+    const double nearest = std::clamp(point[axis], mesh.low[axis], mesh.high[axis]);
+    if (std::abs(nearest - point[axis]) < 1e-12 * mesh.width(axis)) point[axis] = nearest;
+    if (is_omitted(model, axis)) point[axis] = 0;
+  }
+  if (!mesh.contains(point) || !model.geometry.domain.contains(point)) {
+    list.fail(
+        fmt::format("({}) is outside the domain; move it inside", fmt::join(list.numbers(), ", ")));
+  }
+  return point;
+}
+
+Box mesh_bounds(const StructuredGrid& grid) {
+  Box bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.active[axis]) continue;
+    bounds.low[axis] = grid.edges[axis].front();
+    bounds.high[axis] = grid.edges[axis].back();
+  }
+  return bounds;
+}
+
+}  // namespace quintet::read

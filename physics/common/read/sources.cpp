@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "physics/common/read/sections.hpp"
+#include "physics/common/read/shapes.hpp"
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+void read_place(const Value& entry, const Model& model, Source& source) {
+  if (const Value* point = entry.find("point")) {
+    for (const Value* volume : {find_shape(entry), entry.find("material"), entry.find("region")}) {
+      if (volume != nullptr) volume->fail("cannot go with 'point'; keep one");
+    }
+    source.point = point_in_domain(*point, model);
+    return;
+  }
+  source.shape = shape(entry, model);
+  if (const Value* name = entry.find("material")) {
+    source.material = index_of(*name, material_names(model), "material");
+  }
+  if (const Value* name = entry.find("region")) {
+    source.region = index_of(*name, model.region_names, "region");
+  }
+}
+
+void read_strength(const Value& entry, const Model& model, Source& source) {
+  const Value* rates = at_most_one(entry, {"rate", "rate_density"});
+  if (rates == nullptr) entry.fail("has no strength; give `rate` or `rate_density`");
+  source.is_total_rate = rates->key() == "rate";
+  if (source.point && !source.is_total_rate) rates->fail("a point has no volume; give `rate`");
+  source.strength = fields(*rates, model);
+  for (const Variable variable : {Variable::x, Variable::y, Variable::z, Variable::random}) {
+    const auto uses = [&](const Expression& rate) { return rate.depends_on(variable); };
+    if (source.is_total_rate && std::ranges::any_of(source.strength, uses)) {
+      rates->fail("is a total, so it can depend only on t; use `rate_density` for a profile");
+    }
+  }
+
+  const Value* spectrum = entry.find("spectrum");
+  if (spectrum == nullptr) {
+    if (rates->size() == 1 && model.groups > 1) {
+      rates->fail("has one value; give one for each group, or add a `spectrum`");
+    }
+    check_group_count(*rates, model.groups);
+    return;
+  }
+  if (rates->size() != 1) spectrum->fail("shares out a single rate; remove it, or give one rate");
+  const GroupVector shares = normalised(by_group(*spectrum, model.groups));
+  if (total_of(shares) == 0) spectrum->fail("is zero in every group; give at least one a weight");
+  source.strength.clear();
+  for (const double share : shares) source.strength.push_back(rates->at(0).field().times(share));
+}
+
+}  // namespace
+
+schema::Key sources_key() {
+  using namespace schema;
+  const Dimension density = dimensions::per_time / dimensions::volume;
+  const Schema source = map(with_shape_keys(
+      {optional("name", text(), "For overrides."),
+       optional("rate_density", one_or_list(field(density).at_least(0)),
+                "Particles per volume and time, by group."),
+       optional("rate", one_or_list(field(dimensions::per_time).at_least(0)),
+                "Particles per time from the whole source, by group; it may use t."),
+       optional("spectrum", one_or_list(number().at_least(0)),
+                "Weights that share a single rate among the groups."),
+       optional("time", list(number(dimensions::time)).size(2), "[start, end] of the emission."),
+       optional("point", point_schema(), "The position of a point source."),
+       optional("material", text(), "Only where this material is."),
+       optional("region", text(), "Only where the region of this name shows.")}));
+  return optional("sources", one_or_list(source),
+                  "Isotropic sources. One with no point, shape, material or region is everywhere.");
+}
+
+void sources(const Value& deck, Model& model) {
+  const Value* section = deck.find("sources");
+  if (section == nullptr) return;
+  std::vector<std::string> names;
+  for (const Value& entry : section->items()) {
+    names.push_back(unique_name(entry, names));
+    Source source{.name = names.back(), .where = entry.where()};
+    read_place(entry, model, source);
+    read_strength(entry, model, source);
+    if (const Value* window = entry.find("time")) {
+      const std::vector<double> ends = rising(*window);
+      source.start = ends[0];
+      source.end = ends[1];
+    }
+    model.sources.push_back(std::move(source));
+  }
+}
+
+}  // namespace quintet::read

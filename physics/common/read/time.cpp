@@ -1,0 +1,50 @@
+#include "physics/common/read/sections.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+StepSchedule read_schedule(const Value& step) {
+  if (step.is_number()) return {.first = step.number()};
+  StepSchedule schedule{.first = step["first"].number(), .growth = step["growth"].number()};
+  if (const Value* max = step.find("max")) {
+    schedule.max = max->number();
+    if (schedule.max < schedule.first) max->fail("is shorter than `first`; raise it");
+  }
+  return schedule;
+}
+
+}  // namespace
+
+schema::Key time_key() {
+  using namespace schema;
+  const Schema duration = number(dimensions::time).above(0);
+  const Schema schedule =
+      map({required("first", duration, "The first step."),
+           defaulted("growth", number().at_least(1), "1", "Each step over the one before it."),
+           optional("max", duration, "The longest step.")});
+  return optional(
+      "time",
+      map({optional("end", duration, "The time at which the run stops."),
+           optional("steps", integer().at_least(1).at_most(1e15),
+                    "The number of steps after which the run stops."),
+           optional("step", either({duration, schedule}), "A fixed step, or a growing one."),
+           optional("cfl", number().above(0), "The Courant number, where it sets the step.")}),
+      "The span and the steps of a time-dependent run, which starts at t = 0.");
+}
+
+void time(const Value& deck, Model& model) {
+  const Value* section = deck.find("time");
+  if (section == nullptr) return;
+  TimeOptions options{.where = section->where()};
+  if (const Value* end = section->find("end")) options.end = end->number();
+  if (const Value* steps = section->find("steps")) options.steps = steps->long_integer();
+  if (const Value* step = section->find("step")) options.step = read_schedule(*step);
+  if (const Value* cfl = section->find("cfl")) options.cfl = cfl->number();
+  if (!options.end && !options.steps)
+    section->fail("the run would never stop; give `end` or `steps`");
+  model.time = options;
+}
+
+}  // namespace quintet::read

@@ -1,0 +1,172 @@
+#include "physics/common/source_cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/evaluator.hpp"
+#include "core/kokkos.hpp"
+#include "mesh/geometry/mixing.hpp"
+
+namespace quintet {
+namespace {
+
+/// What the kernel needs of a source's cell.
+struct Site {
+  Kokkos::Array<double, 3> centre;
+  Kokkos::Array<double, 3> half_width;
+  std::uint64_t cell;
+  double volume;
+};
+
+/// rates(group, site) = volume * the mean of the strength over the site and the interval, by the
+/// three-point Gauss rule along each coordinate that the strength uses.
+struct AverageStrength {
+  DeviceExpressions strength;
+  Array1<const Site> sites;
+  Kokkos::Array<int, 4> nodes;  ///< 1 or 3, along x, y, z and t
+  double middle_time;
+  double half_duration;
+  Array2<double> rates;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const auto count = static_cast<std::int64_t>(sites.extent(0));
+    const Site& site = sites(index % count);
+    const Evaluator evaluate = strength[index / count];
+    double mean = 0;
+    for (int sample = 0; sample < nodes[0] * nodes[1] * nodes[2] * nodes[3]; ++sample) {
+      Kokkos::Array<double, 4> at{};
+      double weight = 1;
+      for (int axis = 0, rest = sample; axis < 4; rest /= nodes[axis++]) {
+        if (nodes[axis] == 1) continue;
+        const int node = rest % 3 - 1;
+        at[axis] = node * math::sqrt(0.6);
+        weight *= node == 0 ? 8.0 / 18 : 5.0 / 18;
+      }
+      mean += weight * evaluate({site.centre[0] + at[0] * site.half_width[0],
+                                 site.centre[1] + at[1] * site.half_width[1],
+                                 site.centre[2] + at[2] * site.half_width[2],
+                                 middle_time + at[3] * half_duration, site.cell});
+    }
+    rates(index / count, index % count) = site.volume * mean;
+  }
+};
+
+Array1<Site> sites_of(const SourceCells& cells, double scale) {
+  std::vector<Site> sites;
+  sites.reserve(cells.cells.size());
+  for (std::size_t i = 0; i < cells.cells.size(); ++i) {
+    const Box& box = cells.bounds[i];
+    const Vector3 centre = box.centre();
+    sites.push_back({{centre[0], centre[1], centre[2]},
+                     {0.5 * box.width(0), 0.5 * box.width(1), 0.5 * box.width(2)},
+                     static_cast<std::uint64_t>(cells.global_cells[i]),
+                     scale * cells.volumes[i]});
+  }
+  return to_device("source::sites", sites);
+}
+
+/// The cells of the whole grid that a point touches, allowing for round-off in the edges.
+IndexBox cells_at(const StructuredGrid& grid, const Vector3& point) {
+  Box around{point, point};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double slack = 1e-9 * grid.width(axis, grid.locate(axis, point[axis]));
+    around.low[axis] -= slack;
+    around.high[axis] += slack;
+  }
+  return cells_touching(grid, grid.all(), around);
+}
+
+void add_cell(SourceCells& result, const Model& model, const IndexBox& box, const Index3& cell,
+              double volume, const Box& bounds) {
+  result.cells.push_back(box.number(cell));
+  result.global_cells.push_back(model.grid.all().number(cell));
+  result.volumes.push_back(volume);
+  result.bounds.push_back(bounds);
+  result.total_volume += volume;
+}
+
+SourceCells point_cells(const Model& model, const Vector3& point, const IndexBox& box) {
+  SourceCells result;
+  const IndexBox near = cells_at(model.grid, point);
+  const double share = 1 / static_cast<double>(near.size());
+  for (std::int64_t i = 0; i < near.size(); ++i) {
+    if (box.contains(near.cell(i)))
+      add_cell(result, model, box, near.cell(i), share, {point, point});
+  }
+  return result;
+}
+
+SourceCells volume_cells(const Model& model, const Source& source, const IndexBox& box) {
+  SourceCells result;
+  const Box extent = source.shape.bounding_box();
+  const IndexBox near = cells_touching(model.grid, box, extent);
+  std::vector<Piece> pieces;
+  for (std::int64_t i = 0; i < near.size(); ++i) {
+    const Index3 cell = near.cell(i);
+    const Box bounds = cell_bounds(model.grid, cell);
+    cut_into_pieces(model.geometry, bounds, source.shape, pieces);
+    double fraction = 0;
+    for (const Piece& piece : pieces) {
+      if (source.material >= 0 && piece.fill.material != source.material) continue;
+      if (source.region >= 0 && piece.fill.region != source.region) continue;
+      if (piece.fill.region != Fill::outside) fraction += piece.fraction;
+    }
+    if (fraction == 0) continue;
+    add_cell(result, model, box, cell, fraction * model.grid.volume(cell),
+             bounds.intersection(extent));
+  }
+  return result;
+}
+
+}  // namespace
+
+SourceCells source_cells(const Model& model, const Source& source, const IndexBox& box,
+                         const Communicator& communicator) {
+  SourceCells result =
+      source.point ? point_cells(model, *source.point, box) : volume_cells(model, source, box);
+  result.total_volume = communicator.sum(result.total_volume);
+  if (result.total_volume > 0) return result;
+  throw InputError(source.where, fmt::format("the source '{}' has no volume inside the mesh; check "
+                                             "its shape, material and region",
+                                             source.name));
+}
+
+std::vector<double> source_rates(const Source& source, const SourceCells& cells, double start,
+                                 double end) {
+  const std::size_t groups = source.strength.size();
+  const double on = std::max(start, source.start);
+  const double off = std::min(end, source.end);
+  const bool is_instant = start == end;
+  if (is_instant ? off < on : off <= on) return std::vector<double>(groups * cells.cells.size());
+  const double duty = is_instant ? 1 : (off - on) / (end - start);
+
+  AverageStrength kernel{
+      .strength = DeviceExpressions("source::strength", source.strength),
+      .sites = sites_of(cells, source.is_total_rate ? duty / cells.total_volume : duty),
+      .middle_time = 0.5 * (on + off),
+      .half_duration = 0.5 * (off - on),
+      .rates = uninitialised<Array2<double>>("source::rates", groups, cells.cells.size())};
+  for (int axis = 0; axis < 4; ++axis) {
+    const auto uses = [&](const Expression& rate) {
+      return rate.depends_on(static_cast<Variable>(axis));
+    };
+    kernel.nodes[axis] = std::ranges::any_of(source.strength, uses) ? 3 : 1;
+  }
+  Kokkos::parallel_for("source::average", Range(0, static_cast<std::int64_t>(kernel.rates.size())),
+                       kernel);
+
+  std::vector<double> rates = to_host(kernel.rates);
+  const auto bad = std::ranges::find_if(rates, [](double rate) { return !std::isfinite(rate); });
+  if (bad == rates.end()) return rates;
+  const auto index = static_cast<std::size_t>(bad - rates.begin());
+  const Vector3 at = cells.bounds[index % cells.cells.size()].centre();
+  throw InputError(
+      source.where,
+      fmt::format("the source '{}' is not finite in group {} near ({:g}, {:g}, {:g}) at "
+                  "t = {:g}; check its expression there",
+                  source.name, index / cells.cells.size(), at[0], at[1], at[2], on));
+}
+
+}  // namespace quintet

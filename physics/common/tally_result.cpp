@@ -1,0 +1,125 @@
+#include "physics/common/tally_result.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace quintet {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// "core[0,1][16,3]": the region, then the place in each map.
+std::string leaf_label(const Model& model, const Leaf& leaf) {
+  std::string label = model.region_names[leaf.region];
+  for (const std::vector<int>& place : leaf.places) {
+    label += fmt::format("[{}]", fmt::join(place, ","));
+  }
+  return label;
+}
+
+std::vector<std::string> place_labels(const Model& model, const Tally& tally) {
+  if (tally.place == TallyPlace::shape) return {tally.name};
+  if (tally.place == TallyPlace::region) return model.region_names;
+  std::vector<std::string> labels;
+  for (int bin = 0; bin < tally.place_bins; ++bin) {
+    if (tally.place == TallyPlace::material) {
+      labels.push_back(model.materials[bin].name);
+      continue;
+    }
+    std::vector<double> coordinates;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!model.has_mesh || model.grid.active[axis])
+        coordinates.push_back(tally.points[bin][axis]);
+    }
+    labels.push_back(fmt::format("({:.10g})", fmt::join(coordinates, ", ")));
+  }
+  return labels;
+}
+
+void add_place_axes(const Model& model, const Tally& tally, TallyResult& result) {
+  if (tally.place == TallyPlace::mesh) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!tally.mesh.active[axis]) continue;
+      result.axes.push_back({std::string(1, "xyz"[axis]), {}, tally.mesh.edges[axis], "cm"});
+    }
+  } else if (tally.place == TallyPlace::lattice) {
+    TallyAxis& axis = result.axes.emplace_back(TallyAxis{"lattice"});
+    for (const Leaf& leaf : model.geometry.leaves()) {
+      axis.labels.push_back(leaf_label(model, leaf));
+      result.lattice_cells.push_back(leaf.bounds);
+    }
+  } else {
+    constexpr std::array names{"material", "region", "lattice", "shape", "point"};
+    result.axes.push_back(
+        {names.at(static_cast<std::size_t>(tally.place)), place_labels(model, tally)});
+  }
+}
+
+TallyAxis energy_axis(const Tally& tally) {
+  if (!tally.energy_edges.empty()) return {"energy", {}, tally.energy_edges, "eV"};
+  TallyAxis axis{"group"};
+  for (int group = 0; group < tally.energy_bins; ++group)
+    axis.labels.push_back(std::to_string(group));
+  return axis;
+}
+
+std::string unit_of(const Model& model, const Tally& tally, Score score, bool transient) {
+  int power = score == Score::flux || score == Score::response ? -2 : -3;
+  if (!tally.average && tally.place != TallyPlace::points) {
+    power += model.has_mesh ? model.grid.dimensions() : 3;
+  }
+  std::string unit = power > 0 ? "cm" : "1";
+  if (score == Score::response) unit = power > 0 ? "response*cm" : "response";
+  if (power < 0) unit += power == -1 ? "/cm" : fmt::format("/cm{}", -power);
+  return transient ? unit : unit + "/s";
+}
+
+Json nested(std::span<const double> values, std::span<const TallyAxis> axes) {
+  if (axes.empty()) return values[0];
+  Json list = Json::array();
+  const std::size_t stride = values.size() / std::max<std::size_t>(axes[0].size(), 1);
+  for (std::size_t i = 0; i < axes[0].size(); ++i) {
+    list.push_back(nested(values.subspan(i * stride, stride), axes.subspan(1)));
+  }
+  return list;
+}
+
+Json axis_to_json(const TallyAxis& axis) {
+  if (axis.edges.empty()) return {{"name", axis.name}, {"labels", axis.labels}};
+  return {{"name", axis.name}, {"edges", axis.edges}, {"unit", axis.unit}};
+}
+
+}  // namespace
+
+TallyResult blank_result(const Model& model, const Tally& tally, Score score, bool transient) {
+  TallyResult result{.tally = tally.name,
+                     .score = score_names()[static_cast<std::size_t>(score)],
+                     .unit = unit_of(model, tally, score, transient),
+                     .mean = std::vector<double>(tally.size())};
+  add_place_axes(model, tally, result);
+  if (tally.by_energy) result.axes.push_back(energy_axis(tally));
+  if (!tally.time_edges.empty()) result.axes.push_back({"time", {}, tally.time_edges, "s"});
+  return result;
+}
+
+Json tallies_to_json(std::span<const TallyResult> results) {
+  Json tallies = Json::object();
+  for (const TallyResult& result : results) {
+    Json& entry = tallies[result.tally][result.score];
+    entry["unit"] = result.unit;
+    if (result.mean.size() > max_json_tally_values) {
+      entry["note"] = fmt::format("its {} values are in the HDF5 file only", result.mean.size());
+      continue;
+    }
+    for (const TallyAxis& axis : result.axes) entry["axes"].push_back(axis_to_json(axis));
+    entry["mean"] = nested(result.mean, result.axes);
+    if (!result.sigma.empty()) entry["sigma"] = nested(result.sigma, result.axes);
+  }
+  return tallies;
+}
+
+}  // namespace quintet

@@ -1,0 +1,186 @@
+#include "physics/common/tally_scorer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace quintet {
+namespace {
+
+/// Short enough that one large bin still spreads over many threads. The order of the sums then
+/// does not depend on the number of threads.
+constexpr std::int64_t batch_length = 256;
+
+/// sums(batch, group) = the sum over the batch of volume * flux(group, cell)
+struct SumBatches {
+  Array1<const TallyWeight> weights;
+  Array1<const std::int64_t> offsets;
+  TallyScorer::Flux flux;
+  Array2<double> sums;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const auto batches = static_cast<std::int64_t>(sums.extent(0));
+    const std::int64_t batch = index % batches;
+    const std::int64_t group = index / batches;
+    double total = 0;
+    for (std::int64_t i = offsets(batch); i < offsets(batch + 1); ++i) {
+      total += weights(i).volume * flux(group, weights(i).cell);
+    }
+    sums(batch, group) = total;
+  }
+};
+
+std::size_t value_count(const Tally& tally) {
+  return tally.scores.size() * static_cast<std::size_t>(tally.size());
+}
+
+}  // namespace
+
+TallyScorer::TallyScorer(const Model& model, const IndexBox& box, const CellPieces& pieces, Run run,
+                         const Communicator& communicator)
+    : model_(&model), communicator_(communicator), run_(run), cells_(box.size()) {
+  for (const Tally& tally : model.tallies) {
+    if (run == Run::steady && !tally.time_edges.empty()) {
+      throw InputError(tally.where, fmt::format("the tally '{}' has time bins, but the run is "
+                                                "steady; remove its `time`",
+                                                tally.name));
+    }
+    Prepared prepared{.weights = tally_weights(model, tally, box, pieces),
+                      .first_sum = sums_.size()};
+    if (tally.place == TallyPlace::points) {
+      prepare_points(tally, prepared);
+    } else {
+      prepare_volumes(tally, prepared);
+    }
+    tallies_.push_back(std::move(prepared));
+    sums_.resize(sums_.size() + value_count(tally));
+  }
+}
+
+void TallyScorer::prepare_points(const Tally& tally, Prepared& prepared) {
+  prepared.first_point = points_.size();
+  prepared.bin_volumes.assign(tally.points.size(), 1);
+  for (int bin = 0; bin < tally.place_bins; ++bin) {
+    points_.push_back(tally.points[bin]);
+    prepared.batches.push_back({bin, model_->geometry.locate(tally.points[bin]).material});
+  }
+}
+
+void TallyScorer::prepare_volumes(const Tally& tally, Prepared& prepared) const {
+  prepared.bin_volumes.resize(tally.place_bins);
+  std::vector<std::int64_t> offsets;
+  for (std::int64_t i = 0; i < std::ssize(prepared.weights); ++i) {
+    const TallyWeight& weight = prepared.weights[i];
+    prepared.bin_volumes[weight.bin] += weight.volume;
+    if (i > 0 && i - offsets.back() < batch_length && weight.bin == prepared.batches.back().bin &&
+        weight.material == prepared.batches.back().material) {
+      continue;
+    }
+    offsets.push_back(i);
+    prepared.batches.push_back({weight.bin, weight.material});
+  }
+  offsets.push_back(std::ssize(prepared.weights));
+  prepared.device_weights = to_device("tally::weights", prepared.weights);
+  prepared.batch_offsets = to_device("tally::batch_offsets", offsets);
+  communicator_.sum(prepared.bin_volumes);
+  if (std::ranges::max(prepared.bin_volumes) > 0) return;
+  throw InputError(tally.where,
+                   fmt::format("the tally '{}' lies outside the mesh; move it inside", tally.name));
+}
+
+std::vector<double> TallyScorer::batch_fluxes(std::size_t index, const Flux& flux,
+                                              std::span<const double> point_flux) const {
+  const Prepared& prepared = tallies_[index];
+  const auto groups = static_cast<std::size_t>(model_->groups);
+  if (flux.extent(0) != groups || static_cast<std::int64_t>(flux.extent(1)) != cells_ ||
+      point_flux.size() != points_.size() * groups) {
+    throw Error("internal error: the flux to be tallied has the wrong shape");
+  }
+  if (model_->tallies[index].place == TallyPlace::points) {
+    const auto own =
+        point_flux.subspan(prepared.first_point * groups, prepared.batches.size() * groups);
+    return {own.begin(), own.end()};
+  }
+  const auto sums = uninitialised<Array2<double>>("tally::sums", prepared.batches.size(), groups);
+  Kokkos::parallel_for("tally::sum_batches", Range(0, static_cast<std::int64_t>(sums.size())),
+                       SumBatches{prepared.device_weights, prepared.batch_offsets, flux, sums});
+  return to_host(sums);
+}
+
+std::vector<double> TallyScorer::rates(std::size_t index, const Flux& flux,
+                                       std::span<const double> point_flux) const {
+  const Tally& tally = model_->tallies[index];
+  const std::vector<double> fluxes = batch_fluxes(index, flux, point_flux);
+  const std::size_t per_score = static_cast<std::size_t>(tally.place_bins) * tally.energy_bins;
+  std::vector<double> result(tally.scores.size() * per_score);
+  for (std::size_t score = 0; score < tally.scores.size(); ++score) {
+    GroupMatrix factors(model_->materials.size());
+    auto batch_flux = fluxes.begin();
+    for (const auto [bin, material] : tallies_[index].batches) {
+      GroupVector& factor = factors[material];
+      for (int group = static_cast<int>(factor.size()); group < model_->groups; ++group) {
+        factor.push_back(tally.factor(tally.scores[score], model_->materials[material], group));
+      }
+      const std::size_t first =
+          score * per_score + static_cast<std::size_t>(bin) * tally.energy_bins;
+      for (int group = 0; group < model_->groups; ++group, ++batch_flux) {
+        const int energy = tally.energy_bin_of_group[group];
+        if (energy >= 0) result[first + energy] += factor[group] * *batch_flux;
+      }
+    }
+  }
+  if (tally.place != TallyPlace::points) communicator_.sum(result);
+  return result;
+}
+
+void TallyScorer::score(const Flux& flux, std::span<const double> point_flux) {
+  if (run_ != Run::steady) throw Error("internal error: a transient run accumulates its tallies");
+  for (std::size_t index = 0; index < tallies_.size(); ++index) {
+    std::ranges::copy(rates(index, flux, point_flux), sums_.data() + tallies_[index].first_sum);
+  }
+}
+
+void TallyScorer::accumulate(const Flux& flux, std::span<const double> point_flux, double start,
+                             double end) {
+  const std::vector<double> always{-unbounded, unbounded};
+  for (std::size_t index = 0; index < tallies_.size(); ++index) {
+    const Tally& tally = model_->tallies[index];
+    const std::vector<double>& edges = tally.time_edges.empty() ? always : tally.time_edges;
+    if (end <= edges.front() || start >= edges.back()) continue;
+    const std::vector<double> values = rates(index, flux, point_flux);
+    const std::size_t bins = edges.size() - 1;
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      const double overlap = std::min(end, edges[bin + 1]) - std::max(start, edges[bin]);
+      for (std::size_t i = 0; i < values.size() && overlap > 0; ++i) {
+        sums_[tallies_[index].first_sum + i * bins + bin] += overlap * values[i];
+      }
+    }
+  }
+}
+
+void TallyScorer::restore(std::span<const double> state) {
+  if (state.size() != sums_.size()) {
+    throw InputError("the saved tallies do not match the deck's; restart with the same `tallies`");
+  }
+  sums_.assign(state.begin(), state.end());
+}
+
+std::vector<TallyResult> TallyScorer::results() const {
+  std::vector<TallyResult> results;
+  auto value = sums_.begin();
+  for (std::size_t index = 0; index < tallies_.size(); ++index) {
+    const Tally& tally = model_->tallies[index];
+    const std::int64_t per_place = tally.size() / tally.place_bins;
+    for (const Score score : tally.scores) {
+      TallyResult result = blank_result(*model_, tally, score, run_ == Run::transient);
+      for (std::int64_t i = 0; i < tally.size(); ++i, ++value) {
+        const double volume = tallies_[index].bin_volumes[i / per_place];
+        result.mean[i] = tally.average && volume > 0 ? *value / volume : *value;
+      }
+      results.push_back(std::move(result));
+    }
+  }
+  return results;
+}
+
+}  // namespace quintet
