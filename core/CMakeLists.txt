@@ -17,3 +17,7 @@ quintet_add_library(core
 )
 
 add_subdirectory(linear)
+
+# Compiling a deck's expressions is host code, which is not worth optimising in full.
+set_source_files_properties(detail/parser.cpp detail/scanner.cpp detail/term.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -85,11 +85,15 @@ class Parser {
       if (!scanner_.at_end()) scanner_.fail_expecting("an operator");
       return term;
     } catch (const ExpressionFault& fault) {
-      throw InputError(where, fmt::format("in '{:.80}': {}", text_, fault.what()));
+      fail(where, fault);
     }
   }
 
  private:
+  [[noreturn]] void fail(const Location& where, const ExpressionFault& fault) const {
+    throw InputError(where, fmt::format("in '{:.80}': {}", text_, fault.what()));
+  }
+
   /// Runs a rule that can recurse, within the limit that protects the call stack.
   Term nested(Term (Parser::*rule)()) {
     if (++context_->nesting > max_nesting) {
