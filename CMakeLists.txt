@@ -8,6 +8,7 @@ option(QUINTET_SANITIZE "Build with the address and undefined-behaviour sanitize
 option(QUINTET_CCACHE "Compile through ccache when it is installed" ON)
 option(BUILD_TESTING "Build the tests" ON)
 
+set(CMAKE_INSTALL_DOCDIR share/doc/quintet CACHE PATH "Where the manual is installed")
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerOptions.cmake)
@@ -18,6 +19,10 @@ add_subdirectory(mesh)
 add_subdirectory(io)
 add_subdirectory(physics)
 add_subdirectory(src)
+
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs/ TYPE DOC)
+install(DIRECTORY inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/quintet PATTERN "*.out" EXCLUDE)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,6 +1,7 @@
 quintet_add_library(io HOST
   SOURCES
     checkpoint.cpp
+    coarsener.cpp
     deck/check_scalars.cpp
     deck/check_structure.cpp
     deck/describe.cpp
@@ -14,10 +15,20 @@ quintet_add_library(io HOST
     deck/write.cpp
     deck/yaml.cpp
     deck/yaml_traps.cpp
+    escape.cpp
+    field_file.cpp
     files.cpp
     hdf5/file.cpp
     hdf5/handle.cpp
     hdf5/object.cpp
+    history_file.cpp
+    profile.cpp
+    report/field_figures.cpp
+    report/figures.cpp
+    report/image.cpp
+    report/page.cpp
+    report/scale.cpp
+    xdmf.cpp
   PUBLIC
     quintet::mesh
     HDF5::HDF5

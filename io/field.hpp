@@ -22,6 +22,9 @@ struct Field {
   std::array<double, 3> centring{0.5, 0.5, 0.5};
 
   [[nodiscard]] int rows() const { return static_cast<int>(values.extent(0)); }
+  [[nodiscard]] std::vector<double> row_on_host(int row) const {
+    return to_host(Kokkos::subview(values, row, Kokkos::ALL));
+  }
   /// "flux" for a scalar, "flux_g0" for a component.
   [[nodiscard]] std::string row_name(int row) const {
     return components.empty() ? name : name + "_" + components[row];

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <cerrno>
 #include <cstring>
@@ -36,6 +37,12 @@ int write_all(const fs::path& file, std::string_view text, int flags) {
   // A network file system may report a full disk only now.
   if (close(descriptor) != 0 && code == 0) code = errno;
   return code;
+}
+
+std::ifstream open_to_read(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  return stream;
 }
 
 void synchronise(const fs::path& path) {
@@ -87,11 +94,19 @@ void require_space(const fs::path& file, double bytes) {
 }
 
 std::string read_file(const fs::path& file) {
-  const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
   std::ostringstream text;
-  text << stream.rdbuf();
+  text << open_to_read(file).rdbuf();
   return std::move(text).str();
+}
+
+std::string file_checksum(const fs::path& file) {
+  std::ifstream stream = open_to_read(file);
+  std::string buffer(std::size_t{1} << 20U, ' ');
+  uLong sum = crc32_z(0, nullptr, 0);
+  while (stream.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(buffer.data()), stream.gcount());
+  }
+  return fmt::format("crc32:{:08x}", sum);
 }
 
 void fail_to_write(const fs::path& file, int code) {

@@ -27,6 +27,9 @@ void require_space(const std::filesystem::path& file, double bytes);
 /// The whole of `file`.
 [[nodiscard]] std::string read_file(const std::filesystem::path& file);
 
+/// "crc32:" and eight hexadecimal digits, as zlib and gzip compute it.
+[[nodiscard]] std::string file_checksum(const std::filesystem::path& file);
+
 /// Throws the Error for a failure to write `file` with the errno `code`: its cause and its fix.
 [[noreturn]] void fail_to_write(const std::filesystem::path& file, int code);
 

@@ -1,0 +1,54 @@
+# The commit is read when CMake runs, and git's log of HEAD makes it run again after each one.
+set(commit unknown)
+find_package(Git QUIET)
+if(Git_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/.git)
+  execute_process(COMMAND ${GIT_EXECUTABLE} rev-parse --path-format=absolute --git-path logs/HEAD
+                          --short=12 HEAD
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE answer ERROR_QUIET)
+  if(answer MATCHES "([^\n]+)\n([0-9a-f]+)\n")
+    set(commit ${CMAKE_MATCH_2})
+    if(EXISTS ${CMAKE_MATCH_1})
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_MATCH_1})
+    endif()
+  endif()
+endif()
+configure_file(build_info.hpp.in build_info.hpp @ONLY)
+
+quintet_add_library(application HOST
+  SOURCES
+    application.cpp
+    check.cpp
+    command_line.cpp
+    console.cpp
+    ending.cpp
+    field_streams.cpp
+    output_folder.cpp
+    problem.cpp
+    recorder.cpp
+    report.cpp
+    restart.cpp
+    run.cpp
+    run_loop.cpp
+    schedule.cpp
+    stop_request.cpp
+    summary.cpp
+    tally_figures.cpp
+    tally_file.cpp
+    version.cpp
+  PUBLIC
+    quintet::common
+  PRIVATE
+    CLI11::CLI11
+)
+target_include_directories(quintet_application PRIVATE ${PROJECT_BINARY_DIR})
+
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/physics/transport/package.hpp)
+  return()
+endif()
+add_executable(quintet main.cpp)
+quintet_set_kind(quintet host)
+target_link_libraries(quintet PRIVATE quintet::application quintet::transport)
+set_target_properties(quintet PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS quintet)

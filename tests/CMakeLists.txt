@@ -4,3 +4,6 @@ add_subdirectory(core)
 add_subdirectory(mesh)
 add_subdirectory(io)
 add_subdirectory(physics)
+add_subdirectory(src)
+
+quintet_add_python_test(layering SCRIPT layering_test.py)

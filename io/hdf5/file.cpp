@@ -140,6 +140,17 @@ Dataset Group::write_whole(const std::string& member, const Shape& shape,
                ranks_.is_root() ? values : std::span<const T>());
 }
 
+void Group::write_texts(const std::string& member, const std::vector<std::string>& texts) const {
+  const std::string action = "write '" + member + "'";
+  const auto [padded, type] = pack(texts);
+  const Handle dataset =
+      own(H5Dcreate2(handle_.id(), member.c_str(), type.id(), make_space({std::ssize(texts)}).id(),
+                     H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+          action);
+  if (!ranks_.is_root() || texts.empty()) return;
+  check(H5Dwrite(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, padded.data()), action);
+}
+
 File File::open(const std::filesystem::path& path) {
   start_library();
   File file(Handle(), path.string() + ":/", Communicator(MPI_COMM_SELF));
@@ -168,10 +179,10 @@ NewFile::~NewFile() {
   if (ranks_.is_root()) std::filesystem::remove(partial_path(path_), already_committed);
 }
 
-void NewFile::reserve(std::int64_t count) {
+void NewFile::reserve(std::int64_t count, int datasets) {
   constexpr double header_bytes = 1024;
   constexpr double slack_bytes = 65536;
-  const double bytes = sizeof(double) * static_cast<double>(count) + header_bytes;
+  const double bytes = sizeof(double) * static_cast<double>(count) + datasets * header_bytes;
   // Half of the slack saves a check for each small dataset; half is kept for the file's metadata.
   if (bytes > room_) {
     on_root(ranks_, [&] { require_space(path_, bytes + 2 * slack_bytes); });

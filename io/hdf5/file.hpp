@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/communicator.hpp"
@@ -67,6 +68,9 @@ class Object {
   [[nodiscard]] Handle make_space(const Shape& shape) const;
   [[nodiscard]] Shape shape_of(const Handle& space) const;
 
+  /// Strings padded to one width, and their type.
+  [[nodiscard]] std::pair<std::string, Handle> pack(const std::vector<std::string>& texts) const;
+
   Handle handle_;
   std::string name_;
   Communicator ranks_;  ///< those that have the file open together
@@ -75,8 +79,6 @@ class Object {
   [[nodiscard]] Handle open_attribute(const std::string& key) const;
   void write_attribute(const std::string& key, std::int64_t type, const Shape& shape,
                        const void* values) const;
-  void write_texts(const std::string& key, const Shape& shape,
-                   const std::vector<std::string>& texts) const;
 };
 
 class Dataset : public Object {
@@ -115,6 +117,8 @@ class Group : public Object {
   template <class T>
   Dataset write_whole(const std::string& member, const Shape& shape,
                       std::span<const T> values) const;
+  /// Makes a dataset of fixed-length strings from the root rank's.
+  void write_texts(const std::string& member, const std::vector<std::string>& texts) const;
 
  protected:
   using Object::Object;
@@ -141,9 +145,9 @@ class NewFile : public Group {
   NewFile(const NewFile&) = delete;
   NewFile& operator=(const NewFile&) = delete;
 
-  /// Throws on every rank unless the disk has room for `count` more numbers. Call it before
-  /// writing them, because MPI-IO can hang or lose data when a disk fills.
-  void reserve(std::int64_t count);
+  /// Throws on every rank unless the disk has room for `count` more numbers in `datasets`. Call it
+  /// before writing them, because MPI-IO can hang or lose data when a disk fills.
+  void reserve(std::int64_t count, int datasets = 1);
   /// The file's groups and datasets must be gone by now.
   void commit(Durability durability = Durability::process);
 

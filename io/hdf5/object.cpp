@@ -108,26 +108,27 @@ void Object::set_attribute_list(const std::string& key, const std::vector<T>& va
   write_attribute(key, native_type<T>(), {std::ssize(values)}, values.data());
 }
 
-void Object::write_texts(const std::string& key, const Shape& shape,
-                         const std::vector<std::string>& texts) const {
+std::pair<std::string, Handle> Object::pack(const std::vector<std::string>& texts) const {
   std::size_t width = 1;
   for (const std::string& text : texts) width = std::max(width, text.size());
   std::string padded;
   for (const std::string& text : texts) padded += text + std::string(width - text.size(), '\0');
 
-  const Handle type = own(H5Tcopy(H5T_C_S1), "make a string type");
+  Handle type = own(H5Tcopy(H5T_C_S1), "make a string type");
   check(H5Tset_size(type.id(), width), "size a string type");
   check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD), "pad a string type");
-  write_attribute(key, type.id(), shape, padded.data());
+  return {std::move(padded), std::move(type)};
 }
 
 void Object::set_text_attribute(const std::string& key, const std::string& text) const {
-  write_texts(key, {}, {text});
+  const auto [padded, type] = pack({text});
+  write_attribute(key, type.id(), {}, padded.data());
 }
 
 void Object::set_text_attribute_list(const std::string& key,
                                      const std::vector<std::string>& texts) const {
-  write_texts(key, {std::ssize(texts)}, texts);
+  const auto [padded, type] = pack(texts);
+  write_attribute(key, type.id(), {std::ssize(texts)}, padded.data());
 }
 
 #define QUINTET_INSTANTIATE(T)                                              \

@@ -26,16 +26,15 @@ class Log {
   void note(std::string text) { add({false, std::move(text)}); }
   /// A reason to doubt the answer.
   void warn(std::string text) { add({true, std::move(text)}); }
-
-  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-
- private:
   void add(Entry entry) {
     if (std::ranges::find(entries_, entry) != entries_.end()) return;
     if (show_) show_(entry);
     entries_.push_back(std::move(entry));
   }
 
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
   std::function<void(const Entry&)> show_;
   std::vector<Entry> entries_;
 };

@@ -1,0 +1,105 @@
+#include "io/coarsener.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace quintet {
+namespace {
+
+int divide_up(int count, int factor) {
+  return static_cast<int>((std::int64_t{count} + factor - 1) / factor);
+}
+
+IndexBox overlap(const IndexBox& first, const IndexBox& second) {
+  IndexBox both;
+  for (int axis = 0; axis < 3; ++axis) {
+    both.begin[axis] = std::max(first.begin[axis], second.begin[axis]);
+    both.end[axis] = std::max(both.begin[axis], std::min(first.end[axis], second.end[axis]));
+  }
+  return both;
+}
+
+/// One side of an all-to-all exchange: a box of cells for each rank, end to end.
+struct Parcels {
+  std::vector<IndexBox> boxes;
+  std::vector<int> counts;
+  std::vector<int> offsets;
+  std::vector<double> values;
+
+  void add(const IndexBox& box) {
+    boxes.push_back(box);
+    counts.push_back(static_cast<int>(box.size()));
+    offsets.push_back(static_cast<int>(values.size()));
+    values.resize(values.size() + box.size());
+  }
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    auto value = values.begin();
+    for (const IndexBox& box : boxes) {
+      for (std::int64_t i = 0; i < box.size(); ++i) visit(box.cell(i), *value++);
+    }
+  }
+};
+
+}  // namespace
+
+Coarsener::Coarsener(const StructuredGrid& fine, const Decomposition& decomposition,
+                     const Communicator& ranks, int factor)
+    : fine_(&fine), decomposition_(&decomposition), ranks_(ranks), factor_(factor), coarse_(fine) {
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double>& edges = coarse_.edges[axis];
+    edges.resize(divide_up(fine.cells(axis), factor));
+    for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = fine.edges[axis][i * factor];
+    edges.push_back(fine.edges[axis].back());
+  }
+}
+
+IndexBox Coarsener::owned(const IndexBox& fine) const {
+  IndexBox coarse = touched(fine);
+  for (int axis = 0; axis < 3; ++axis) coarse.begin[axis] = divide_up(fine.begin[axis], factor_);
+  return coarse;
+}
+
+IndexBox Coarsener::touched(const IndexBox& fine) const {
+  IndexBox coarse;
+  for (int axis = 0; axis < 3; ++axis) {
+    coarse.begin[axis] = fine.begin[axis] / factor_;
+    coarse.end[axis] = divide_up(fine.end[axis], factor_);
+  }
+  return coarse;
+}
+
+std::vector<double> Coarsener::shares(std::span<const double> values) const {
+  const IndexBox& cells = decomposition_->local();
+  const IndexBox reach = touched(cells);
+  std::vector<double> sums(reach.size());
+  for (std::int64_t i = 0; i < cells.size(); ++i) {
+    const Index3 cell = cells.cell(i);
+    const Index3 parent{cell[0] / factor_, cell[1] / factor_, cell[2] / factor_};
+    sums[reach.number(parent)] += values[i] * fine_->volume(cell) / coarse_.volume(parent);
+  }
+  return sums;
+}
+
+std::vector<double> Coarsener::average(std::vector<double> values) const {
+  if (factor_ == 1) return values;
+  const IndexBox reach = touched(decomposition_->local());
+  const IndexBox mine = local();
+  Parcels sent;
+  Parcels received;
+  for (int rank = 0; rank < ranks_.size(); ++rank) {
+    sent.add(overlap(reach, owned(decomposition_->box(rank))));
+    received.add(overlap(touched(decomposition_->box(rank)), mine));
+  }
+  const std::vector<double> sums = shares(values);
+  sent.for_each([&](const Index3& cell, double& value) { value = sums[reach.number(cell)]; });
+  check_mpi(MPI_Alltoallv(sent.values.data(), sent.counts.data(), sent.offsets.data(), MPI_DOUBLE,
+                          received.values.data(), received.counts.data(), received.offsets.data(),
+                          MPI_DOUBLE, ranks_.handle()),
+            "MPI_Alltoallv");
+  values.assign(mine.size(), 0.0);
+  received.for_each([&](const Index3& cell, double value) { values[mine.number(cell)] += value; });
+  return values;
+}
+
+}  // namespace quintet

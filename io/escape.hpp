@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace quintet {
+
+/// `text` as the content of an HTML or XML element, or of a quoted attribute.
+[[nodiscard]] std::string escape_markup(std::string_view text);
+
+/// `text` as one field of a CSV file.
+[[nodiscard]] std::string escape_csv(std::string_view text);
+
+}  // namespace quintet

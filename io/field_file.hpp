@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "core/communicator.hpp"
+#include "core/units.hpp"
+#include "io/coarsener.hpp"
+#include "io/field.hpp"
+
+namespace quintet {
+
+/// When a set of fields was taken, and what its numbers mean.
+struct Snapshot {
+  std::int64_t step = 0;
+  double time = 0;
+  double dt = 0;
+  bool time_dependent = false;
+  /// The names of the files of its series, with %T for the step; empty if it stands alone.
+  std::string series_pattern;
+  UnitSystem units;
+  std::string length_unit;
+  std::string software_version;
+};
+
+/// Collective. Writes `fields`, as `cells` coarsens them, to the HDF5 file `path` and an XDMF file
+/// beside it. The layout is openPMD's, and the file says so if its grid is uniform.
+void write_field_file(const std::filesystem::path& path, const Snapshot& snapshot,
+                      std::span<const Field> fields, const Coarsener& cells,
+                      const Communicator& ranks);
+
+}  // namespace quintet

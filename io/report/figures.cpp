@@ -1,0 +1,169 @@
+#include "io/report/figures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "io/escape.hpp"
+#include "io/report/image.hpp"
+
+namespace quintet::report {
+namespace {
+
+constexpr double figure_width = 480;
+
+/// The colours of Okabe and Ito, which colour-blind readers can tell apart, with grey for yellow.
+constexpr std::array<const char*, max_curves> curve_colours{
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#999999"};
+
+/// A rectangle of the figure, in which fractions run rightwards and upwards.
+struct Frame {
+  double left = 0;
+  double top = 0;
+  double width = 0;
+  double height = 0;
+
+  [[nodiscard]] double x(double fraction) const { return left + fraction * width; }
+  [[nodiscard]] double y(double fraction) const { return top + (1 - fraction) * height; }
+  [[nodiscard]] std::string attributes() const {
+    return fmt::format(R"(x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}")", left, top, width,
+                       height);
+  }
+};
+
+std::string text(double x, double y, const char* anchor, const std::string& words) {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                     escape_markup(words));
+}
+
+std::string line(const char* style, double x, double y, double dx, double dy) {
+  return fmt::format(R"(<path class="{}" d="M{:.1f} {:.1f}l{:.1f} {:.1f}"/>)", style, x, y, dx, dy);
+}
+
+std::string axes(const Frame& frame, const Scale& x, const Scale& y, const std::string& x_label) {
+  std::string svg;
+  const std::vector<Scale::Tick> x_ticks = x.ticks();
+  const double room = frame.width / static_cast<double>(x_ticks.size());
+  const auto label_stride = static_cast<std::size_t>(std::ceil(36 / room));
+  for (std::size_t i = 0; i < x_ticks.size(); ++i) {
+    const double at = frame.x(x_ticks[i].fraction);
+    svg += line("grid", at, frame.y(1), 0, frame.height) + line("tick", at, frame.y(0), 0, 4);
+    if (i % label_stride == 0) svg += text(at, frame.y(0) + 18, "middle", x_ticks[i].label);
+  }
+  for (const Scale::Tick& tick : y.ticks()) {
+    const double at = frame.y(tick.fraction);
+    svg += line("grid", frame.x(0), at, frame.width, 0) + line("tick", frame.x(0), at, -4, 0) +
+           text(frame.x(0) - 7, at + 4, "end", tick.label);
+  }
+  return svg + fmt::format(R"(<rect class="tick" {}/>)", frame.attributes()) +
+         text(frame.x(0.5), frame.y(0) + 36, "middle", x_label);
+}
+
+std::string curve(const Frame& frame, const Scale& x, const Scale& y, const Curve& points,
+                  const char* colour) {
+  constexpr std::size_t most_marked = 40;
+  constexpr std::size_t most_drawn = 4000;
+  std::string path;
+  std::string marks;
+  char pen = 'M';
+  for (std::size_t i = 0; i < points.x.size(); i += 1 + points.x.size() / most_drawn) {
+    if (!x.shows(points.x[i]) || !y.shows(points.y[i])) {
+      pen = 'M';
+      continue;
+    }
+    const double across = frame.x(x.fraction(points.x[i]));
+    const double up = frame.y(y.fraction(points.y[i]));
+    path += fmt::format("{}{:.1f} {:.1f}", std::exchange(pen, 'L'), across, up);
+    if (points.x.size() <= most_marked) {
+      marks += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.3"/>)", across, up);
+    }
+  }
+  return fmt::format(R"(<path class="curve" stroke="{0}" d="{1}"/><g fill="{0}">{2}</g>)", colour,
+                     path, marks);
+}
+
+std::string image(const Frame& frame, int columns, const std::vector<double>& fractions) {
+  return fmt::format(R"(<image {} preserveAspectRatio="none" href="{}"/>)", frame.attributes(),
+                     image_url(columns, fractions));
+}
+
+std::string colour_bar(const Frame& frame, const Scale& scale) {
+  std::vector<double> ramp(128);
+  for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = (static_cast<double>(i) + 0.5) / 128;
+  std::string svg = image(frame, 1, ramp);
+  for (const Scale::Tick& tick : scale.ticks()) {
+    const double at = frame.y(tick.fraction);
+    svg += line("tick", frame.x(1), at, 4, 0) + text(frame.x(1) + 7, at + 4, "start", tick.label);
+  }
+  return svg;
+}
+
+std::string wrap(const std::string& title, const Frame& frame, const std::string& svg,
+                 const std::string& legend = {}) {
+  return fmt::format(
+      R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 {1} {2:.0f}" role="img" )"
+      R"(aria-label="{0}">{3}</svg>{4}</figure>)"
+      "\n",
+      escape_markup(title), figure_width, frame.y(0) + 44, svg, legend);
+}
+
+}  // namespace
+
+std::vector<int> spread(int count, int most) {
+  std::vector<int> chosen(std::min(count, most));
+  for (int i = 1; i < std::ssize(chosen); ++i) {
+    chosen[i] = static_cast<int>(i * (count - std::int64_t{1}) / (std::ssize(chosen) - 1));
+  }
+  return chosen;
+}
+
+std::string figure(const Plot& plot) {
+  std::vector<double> all_x;
+  std::vector<double> all_y;
+  for (const Curve& points : plot.curves) {
+    all_x.insert(all_x.end(), points.x.begin(), points.x.end());
+    all_y.insert(all_y.end(), points.y.begin(), points.y.end());
+  }
+  const Scale x(all_x, plot.x_scale);
+  Scale y(all_y, plot.y_scale);
+  y.widen(0.04);
+
+  const Frame frame{72, 8, 388, 250};
+  std::string svg = axes(frame, x, y, plot.x_label);
+  std::string legend;
+  for (std::size_t i = 0; i < plot.curves.size(); ++i) {
+    const char* colour = curve_colours[i % max_curves];
+    svg += curve(frame, x, y, plot.curves[i], colour);
+    if (plot.curves[i].label.empty()) continue;
+    legend += fmt::format(R"(<span><i style="background:{}"></i>{}</span> )", colour,
+                          escape_markup(plot.curves[i].label));
+  }
+  return wrap(plot.title, frame, svg, R"(<div class="legend">)" + legend + "</div>");
+}
+
+std::string figure(const Picture& picture) {
+  const auto& [across, up] = picture.axes;
+  // True to shape, unless that would leave a sliver.
+  const double aspect = std::clamp((up.high - up.low) / (across.high - across.low), 0.35, 2.5);
+  const double width = std::min(310.0, 340 / aspect);
+  const Frame frame{62 + (310 - width) / 2, 8, width, width * aspect};
+
+  const Scale colours(picture.values, Scale::Kind::automatic);
+  std::vector<double> fractions = picture.values;
+  for (double& value : fractions) {
+    if (std::isfinite(value)) value = colours.shows(value) ? colours.fraction(value) : 0;
+  }
+  const Scale x(std::array{across.low, across.high}, Scale::Kind::linear);
+  const Scale y(std::array{up.low, up.high}, Scale::Kind::linear);
+  const std::string y_label =
+      fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg",
+                  frame.left - 48, frame.y(0.5), text(0, 0, "middle", up.label));
+  return wrap(picture.title, frame,
+              axes(frame, x, y, across.label) + y_label + image(frame, across.pixels, fractions) +
+                  colour_bar({frame.x(1) + 16, frame.top, 14, frame.height}, colours));
+}
+
+}  // namespace quintet::report

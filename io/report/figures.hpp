@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "io/report/scale.hpp"
+
+/// Figures as HTML with inline SVG. All text is escaped.
+namespace quintet::report {
+
+/// At most `most` of the numbers below `count`, evenly spaced from the first to the last.
+[[nodiscard]] std::vector<int> spread(int count, int most);
+
+struct Curve {
+  std::string label;
+  std::vector<double> x;
+  std::vector<double> y;
+};
+
+struct Plot {
+  std::string title;
+  std::string x_label;
+  Scale::Kind x_scale = Scale::Kind::linear;
+  Scale::Kind y_scale = Scale::Kind::automatic;
+  std::vector<Curve> curves;
+};
+
+/// The most curves that a plot can tell apart.
+inline constexpr int max_curves = 8;
+
+[[nodiscard]] std::string figure(const Plot& plot);
+
+/// Values on an even raster, the first axis fastest. NaN is left blank.
+struct Picture {
+  struct Axis {
+    std::string label;
+    double low = 0;
+    double high = 1;
+    int pixels = 1;
+
+    [[nodiscard]] double centre(int pixel) const {
+      return low + (high - low) * (pixel + 0.5) / pixels;
+    }
+  };
+  std::string title;
+  std::array<Axis, 2> axes;
+  std::vector<double> values;
+};
+
+/// Enough pixels along one axis of a picture.
+inline constexpr int max_pixels = 512;
+
+[[nodiscard]] std::string figure(const Picture& picture);
+
+}  // namespace quintet::report

@@ -1,0 +1,81 @@
+#include "io/report/image.hpp"
+
+#include <png.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace quintet::report {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+constexpr int colours = 255;  // the last entry of the palette is the transparent one
+
+/// Red, green, blue and opacity along a line through nine points of the viridis colour map.
+Bytes palette() {
+  constexpr std::array<std::uint32_t, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
+                                               0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
+  Bytes entries;
+  for (int i = 0; i < colours; ++i) {
+    const double place = (i + 0.5) / colours * (stops.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    for (const unsigned shift : {16U, 8U, 0U}) {
+      entries.push_back(static_cast<std::uint8_t>(std::lerp(
+          stops[below] >> shift & 0xffU, stops[below + 1] >> shift & 0xffU, std::fmod(place, 1))));
+    }
+    entries.push_back(0xff);
+  }
+  entries.resize(entries.size() + 4, 0);
+  return entries;
+}
+
+Bytes encode_png(int columns, const Bytes& pixels) {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = columns;
+  image.height = pixels.size() / columns;
+  image.format = PNG_FORMAT_RGBA_COLORMAP;
+  image.colormap_entries = colours + 1;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  Bytes file(size);
+  // A negative stride says that the bottom row comes first.
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), -columns,
+                                palette().data()) == 0) {
+    throw Error(std::string("cannot make a picture for the report: ") + image.message);
+  }
+  file.resize(size);
+  return file;
+}
+
+std::string base64(const Bytes& bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t first = 0; first < bytes.size(); first += 3) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - first);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < count; ++i) bits |= std::uint32_t{bytes[first + i]} << (16 - 8 * i);
+    for (std::size_t i = 0; i < 4; ++i)
+      text += i <= count ? digits[bits >> (18 - 6 * i) & 63U] : '=';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string image_url(int columns, std::span<const double> fractions) {
+  Bytes pixels(fractions.size());
+  std::ranges::transform(fractions, pixels.begin(), [](double fraction) {
+    return static_cast<std::uint8_t>(
+        std::isfinite(fraction) ? std::clamp(fraction * colours, 0.0, colours - 1.0) : colours);
+  });
+  return "data:image/png;base64," + base64(encode_png(columns, pixels));
+}
+
+}  // namespace quintet::report

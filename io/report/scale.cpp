@@ -1,0 +1,82 @@
+#include "io/report/scale.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace quintet::report {
+namespace {
+
+/// Beyond this a range overflows, and the run has failed anyway.
+constexpr double largest_shown = 1e300;
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `step`.
+double round_step(double step) {
+  const double decade = std::pow(10.0, std::floor(std::log10(step)));
+  for (const double factor : {1.0, 2.0, 5.0}) {
+    if (factor * decade >= step) return factor * decade;
+  }
+  return 10 * decade;
+}
+
+}  // namespace
+
+Scale::Scale(std::span<const double> values, Kind kind) {
+  double least = largest_shown;
+  double least_positive = largest_shown;
+  double most = -largest_shown;
+  for (const double value : values) {
+    if (!shows(value)) continue;
+    least = std::min(least, value);
+    most = std::max(most, value);
+    if (value > 0) least_positive = std::min(least_positive, value);
+  }
+  if (least > most) return;
+  const bool wide = most > 1e3 * least_positive && least > -1e-3 * most;
+  logarithmic_ = most > 0 && (kind == Kind::logarithmic || (kind == Kind::automatic && wide));
+  high_ = logarithmic_ ? std::log10(most) : most;
+  low_ = logarithmic_ ? std::log10(least_positive) : least;
+  if (logarithmic_) {
+    // Where nobody asked for the decades, a few stray values should not flatten the rest.
+    if (kind == Kind::automatic) low_ = std::max(low_, high_ - 12);
+    if (high_ - low_ < 2) {
+      low_ = std::floor(low_ - 0.01);
+      high_ = std::ceil(high_ + 0.01);
+    }
+  } else if (const double size = std::abs(high_); high_ - low_ <= 1e-10 * size + 1e-300) {
+    low_ -= size > 1e-300 ? 0.05 * size : 1;
+    high_ += size > 1e-300 ? 0.05 * size : 1;
+  }
+}
+
+bool Scale::shows(double value) const {
+  return std::abs(value) < largest_shown && (!logarithmic_ || value > 0);
+}
+
+double Scale::fraction(double value) const {
+  return std::clamp(((logarithmic_ ? std::log10(value) : value) - low_) / (high_ - low_), 0.0, 1.0);
+}
+
+void Scale::widen(double share) {
+  const double margin = share * (high_ - low_);
+  low_ -= margin;
+  high_ += margin;
+}
+
+std::vector<Scale::Tick> Scale::ticks() const {
+  const double step = std::max(round_step((high_ - low_) / 7), logarithmic_ ? 1.0 : 0.0);
+  const double size = std::max(std::abs(low_), std::abs(high_));
+  const int digits = std::max(5, static_cast<int>(std::log10(size / step)) + 2);
+  std::vector<Tick> ticks;
+  for (auto i = std::llround(std::ceil(low_ / step - 1e-9));; ++i) {
+    const double value = i == 0 ? 0 : static_cast<double>(i) * step;  // never "-0"
+    if (value > high_ + 1e-9 * step) return ticks;
+    ticks.push_back({(value - low_) / (high_ - low_),
+                     logarithmic_ ? fmt::format("{:.3g}", std::pow(10.0, value))
+                                  : fmt::format("{:.{}g}", value, digits)});
+  }
+}
+
+}  // namespace quintet::report

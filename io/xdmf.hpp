@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "mesh/structured_grid.hpp"
+
+/// The XML through which ParaView and VisIt read the field files.
+namespace quintet::xdmf {
+
+/// Values by cell.
+struct Array {
+  std::string name;
+  std::string dataset;  ///< its path within the HDF5 file
+};
+
+/// Describes `hdf5_file`, which lies in the same folder and has the edges of `grid` in /grid. The
+/// mesh is always three-dimensional: an omitted axis is one cell thick.
+[[nodiscard]] std::string snapshot(const std::string& hdf5_file, const StructuredGrid& grid,
+                                   std::span<const Array> arrays, double time);
+
+/// Joins the XDMF files of snapshots in the same folder into a time series.
+[[nodiscard]] std::string series(std::span<const std::filesystem::path> files);
+
+/// Whether `file` exists and was made by one of the functions above.
+[[nodiscard]] bool is_ours(const std::filesystem::path& file);
+
+}  // namespace quintet::xdmf

@@ -1,0 +1,13 @@
+# Builds this checkout and its libraries: spack env activate . && spack install
+spack:
+  specs:
+    - quintet@main +openmp
+  repos:
+    - spack/spack_repo/quintet
+  develop:
+    quintet:
+      spec: quintet@=main
+      path: .
+  concretizer:
+    unify: true
+  view: true

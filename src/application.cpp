@@ -1,0 +1,62 @@
+#include "src/application.hpp"
+
+#include <optional>
+
+#include "core/runtime.hpp"
+#include "io/deck/describe.hpp"
+#include "src/check.hpp"
+#include "src/command_line.hpp"
+#include "src/console.hpp"
+#include "src/ending.hpp"
+#include "src/problem.hpp"
+#include "src/run.hpp"
+#include "src/stop_request.hpp"
+#include "src/version.hpp"
+
+namespace quintet {
+namespace {
+
+std::string reference(const CommandLine& line, const std::vector<PackageType>& packages) {
+  const schema::Schema deck = deck_schema(packages);
+  if (line.json_schema) return schema::json_schema(deck, line.topic);
+  if (line.markdown) return schema::markdown_reference(deck);
+  return schema::describe(deck, line.topic);
+}
+
+/// What a command other than `run` prints.
+std::string answer(const CommandLine& line, const std::vector<PackageType>& packages) {
+  if (line.command == Command::help) return line.help;
+  if (line.command == Command::version) return version_text();
+  if (line.command == Command::describe) return reference(line, packages);
+  const Problem problem(line.deck, line.overrides, packages);
+  return line.json ? check_json(problem, line.ranks) : check_text(problem, line.ranks);
+}
+
+}  // namespace
+
+int run_application(int argc, char** argv, const std::vector<PackageType>& packages) {
+  const Stopwatch since_start;
+  // Starting MPI can take a while, and a batch system's signal may come at any time.
+  catch_stop_signals();
+  const MpiScope mpi;
+  const Communicator world;
+  const Ending ending(world);
+  std::optional<KokkosScope> kokkos;
+  try {
+    const CommandLine line = parse_command_line(argc, argv);
+    if (line.command == Command::run || line.command == Command::check) {
+      kokkos.emplace(world, line.threads);
+    }
+    if (line.command != Command::run) {
+      release_stop_signals();
+      if (world.is_root()) print(answer(line, packages));
+      return ending.succeed(ExitStatus::finished);
+    }
+    const Problem problem(line.deck, line.overrides, packages);
+    return ending.succeed(run(problem, line, since_start, world));
+  } catch (const std::exception& error) {
+    return ending.fail(error);
+  }
+}
+
+}  // namespace quintet

@@ -1,0 +1,102 @@
+#include "src/check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/machine.hpp"
+#include "core/runtime.hpp"
+#include "src/console.hpp"
+#include "src/summary.hpp"
+
+namespace quintet {
+namespace {
+
+/// The libraries, MPI's buffers and the deck.
+constexpr double program_bytes = 30e6;
+
+/// A warning and not an error, since the deck may be meant for a larger machine.
+std::vector<std::string> warnings_of(const Problem& problem, double total_bytes) {
+  std::vector<std::string> warnings = problem.model.warnings;
+  if (const double available = node_memory(); total_bytes > available) {
+    warnings.push_back(
+        fmt::format("the run would be refused on this machine alone, which has {} "
+                    "of memory available",
+                    format_bytes(available)));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+Estimate estimate_run(const Problem& problem, int ranks) {
+  const StructuredGrid& grid = problem.model.grid;
+  const double cells = 1.0 * grid.cells(0) * grid.cells(1) * grid.cells(2);
+  if (cells > 1e18) {
+    problem.deck["mesh"].fail(
+        fmt::format("{:.3g} cells will not fit in any memory; use fewer cells", cells));
+  }
+  const Decomposition decomposition(grid, problem.plan.split, ranks, 0);
+  Estimate estimate = problem.plan.estimate(decomposition);
+  estimate.sizes.insert(estimate.sizes.begin(), {"cells", cells});
+  // Output passes through the host one row of a field at a time.
+  const auto row_bytes = sizeof(double) * static_cast<double>(decomposition.local().size());
+  estimate.bytes_per_rank += program_bytes + row_bytes;
+  return estimate;
+}
+
+std::string format_sizes(const Estimate& estimate) {
+  std::vector<std::string> parts;
+  for (const auto& [name, count] : estimate.sizes)
+    parts.push_back(fmt::format("{} {:.12g}", name, count));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void require_memory(const Problem& problem, const Estimate& estimate, const Communicator& world) {
+  const NodeCommunicator node(world);
+  const double available = world.min(node_memory() / node->size());
+  if (estimate.bytes_per_rank <= available) return;
+  throw InputError(
+      {problem.file.string()},
+      fmt::format("the run needs about {} of memory on each rank, but only {} is available ({}); "
+                  "make the problem smaller or use more nodes. 'quintet check --ranks N' gives the "
+                  "need on N ranks",
+                  format_bytes(estimate.bytes_per_rank), format_bytes(available),
+                  format_sizes(estimate)));
+}
+
+std::string check_text(const Problem& problem, int ranks) {
+  const Estimate estimate = estimate_run(problem, ranks);
+  const double total = estimate.bytes_per_rank * ranks;
+  std::string text = fmt::format("{} is valid\n", problem.file.string());
+  const auto add = [&](const std::string& name, const auto& value) {
+    text += fmt::format("  {:<15} {}\n", name, value);
+  };
+  add("physics", problem.type->name + (problem.plan.time_dependent ? ", time-dependent" : ""));
+  for (const auto& [name, count] : estimate.sizes) add(name, fmt::format("{:.12g}", count));
+  add("fields", fmt::format("{}", fmt::join(problem.plan.fields, ", ")));
+  add("ranks", ranks);
+  add("memory", fmt::format("about {} on each rank, {} in all",
+                            format_bytes(estimate.bytes_per_rank), format_bytes(total)));
+  for (const std::string& warning : warnings_of(problem, total))
+    text += "warning: " + warning + "\n";
+  return text;
+}
+
+std::string check_json(const Problem& problem, int ranks) {
+  const Estimate estimate = estimate_run(problem, ranks);
+  const double total = estimate.bytes_per_rank * ranks;
+  nlohmann::ordered_json json;
+  json["physics"] = problem.type->name;
+  json["time_dependent"] = problem.plan.time_dependent;
+  json["sizes"] = sizes_json(estimate);
+  json["fields"] = problem.plan.fields;
+  json["ranks"] = ranks;
+  json["memory_bytes_per_rank"] = estimate.bytes_per_rank;
+  json["memory_bytes"] = total;
+  json["warnings"] = warnings_of(problem, total);
+  return json_text(json);
+}
+
+}  // namespace quintet

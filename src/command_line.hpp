@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace quintet {
+
+enum class Command { run, check, describe, version, help };
+
+struct CommandLine {
+  Command command = Command::run;
+  std::string help;
+
+  // run and check
+  std::filesystem::path deck;
+  std::vector<std::string> overrides;
+
+  // run
+  std::filesystem::path output;
+  bool restart = false;
+  std::filesystem::path restart_from;
+  std::optional<double> walltime;  ///< s
+  int threads = 0;                 ///< 0 leaves the choice to KokkosScope
+  bool quiet = false;
+
+  // check
+  int ranks = 1;
+  bool json = false;
+
+  // describe
+  std::string topic;
+  bool json_schema = false;
+  bool markdown = false;
+};
+
+/// Throws InputError.
+[[nodiscard]] CommandLine parse_command_line(int argc, const char* const* argv);
+
+}  // namespace quintet

@@ -1,0 +1,93 @@
+#include "src/field_streams.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <limits>
+
+#include "core/on_root.hpp"
+#include "io/field_file.hpp"
+#include "io/files.hpp"
+#include "io/xdmf.hpp"
+#include "src/version.hpp"
+
+namespace quintet {
+
+FieldStreams::FieldStreams(const Problem& problem, const OutputFolder& folder,
+                           const Decomposition& decomposition, const Communicator& world)
+    : problem_(problem),
+      folder_(folder),
+      decomposition_(decomposition),
+      world_(world),
+      last_written_(problem.streams.size(), -1) {}
+
+std::vector<std::string> FieldStreams::names() const {
+  std::vector<std::string> names(problem_.streams.size());
+  std::ranges::transform(problem_.streams, names.begin(), &StreamOptions::name);
+  return names;
+}
+
+double FieldStreams::next_time(double now) const {
+  double next = std::numeric_limits<double>::infinity();
+  for (const StreamOptions& stream : problem_.streams) {
+    next = std::min(next, stream.cadence.next_time(now));
+  }
+  return next;
+}
+
+void FieldStreams::write_start(Package& package) {
+  // A steady solver has nothing to show before its first iteration.
+  if (!problem_.plan.time_dependent) return;
+  for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
+    if (problem_.streams[i].cadence.is_set()) write(i, package.fields(), {});
+  }
+}
+
+void FieldStreams::write_due(Package& package, const Clock& before, const Clock& after) {
+  last_dt_ = after.time - before.time;
+  std::vector<Field> fields;
+  for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
+    if (!problem_.streams[i].cadence.is_due(before, after)) continue;
+    if (fields.empty()) fields = package.fields();
+    write(i, fields, after);
+  }
+}
+
+void FieldStreams::write_end(const std::vector<Field>& fields, const Clock& now,
+                             bool will_continue) {
+  for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
+    const StreamOptions& stream = problem_.streams[i];
+    if (!stream.cadence.is_set()) {
+      write(i, fields, now);
+      continue;
+    }
+    if (!will_continue && last_written_[i] != now.steps) write(i, fields, now);
+    const std::vector<std::filesystem::path> snapshots = folder_.series(stream.name, ".xdmf");
+    if (snapshots.empty()) continue;
+    on_root(world_,
+            [&] { write_file(folder_ / (stream.name + ".xdmf"), xdmf::series(snapshots)); });
+  }
+}
+
+void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, const Clock& now) {
+  const StreamOptions& options = problem_.streams[stream];
+  std::vector<Field> chosen;
+  std::ranges::copy_if(fields, std::back_inserter(chosen), [&](const Field& field) {
+    return std::ranges::count(options.fields, field.name) > 0;
+  });
+  const bool is_series = options.cadence.is_set();
+  const Snapshot snapshot{.step = now.steps,
+                          .time = now.time,
+                          .dt = last_dt_,
+                          .time_dependent = problem_.plan.time_dependent,
+                          .series_pattern = is_series ? options.name + "_%T.h5" : "",
+                          .units = problem_.type->units,
+                          .length_unit = problem_.type->length_unit,
+                          .software_version = version_number()};
+  write_field_file(
+      is_series ? folder_.numbered(options.name, now.steps) : folder_ / (options.name + ".h5"),
+      snapshot, chosen, Coarsener(problem_.model.grid, decomposition_, world_, options.coarsen),
+      world_);
+  last_written_[stream] = now.steps;
+}
+
+}  // namespace quintet

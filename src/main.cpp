@@ -1,0 +1,6 @@
+#include "physics/transport/package.hpp"
+#include "src/application.hpp"
+
+int main(int argc, char** argv) {
+  return quintet::run_application(argc, argv, {quintet::transport::package_type()});
+}

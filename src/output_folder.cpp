@@ -1,0 +1,141 @@
+#include "src/output_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <map>
+#include <sstream>
+
+#include "core/on_root.hpp"
+#include "io/files.hpp"
+#include "io/xdmf.hpp"
+
+namespace quintet {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t unnumbered = -1;
+constexpr std::array fixed_names{"summary.json", "deck.yaml",   "history.csv",
+                                 "profile.csv",  "report.html", "tallies.h5"};
+
+/// A file's name taken apart: "fields_000120.h5" is {"fields", 120}.
+struct Numbering {
+  std::string stem;
+  std::int64_t step = unnumbered;
+};
+
+Numbering numbering_of(const fs::path& file) {
+  const std::string stem = file.stem();
+  const std::size_t mark = stem.find_last_not_of("0123456789");
+  if (mark == std::string::npos || stem[mark] != '_' || stem.size() - mark <= 6) return {stem};
+  Numbering numbering{stem.substr(0, mark)};
+  std::from_chars(stem.data() + mark + 1, stem.data() + stem.size(), numbering.step);
+  return numbering;
+}
+
+bool belongs_to_a_run(const fs::path& file, const std::vector<std::string>& streams) {
+  if (std::ranges::count(fixed_names, file.filename().string()) > 0) return true;
+  if (file.extension() != ".h5" && file.extension() != ".xdmf") return false;
+  const auto [stem, step] = numbering_of(file);
+  return (stem == "checkpoint" && step != unnumbered) || std::ranges::count(streams, stem) > 0 ||
+         xdmf::is_ours(fs::path(file).replace_extension(".xdmf"));
+}
+
+fs::path make_previous_folder(const fs::path& parent) {
+  for (int number = 1;; ++number) {
+    fs::path folder = parent / fmt::format("previous-{}", number);
+    if (fs::exists(fs::symlink_status(folder))) continue;
+    std::error_code failure;
+    fs::create_directory(folder, failure);
+    if (failure) fail_to_write(folder, failure.value());
+    return folder;
+  }
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path path, const Communicator& ranks)
+    : path_(std::move(path)), ranks_(ranks) {
+  on_root(ranks_, [&] {
+    std::error_code failure;
+    fs::create_directories(path_, failure);
+    if (failure) fail_to_write(path_, failure.value());
+    lock_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock_ < 0) fail_to_write(path_, errno);
+    // Any other failure is a file system without locks, on which we go ahead unguarded.
+    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw Error(
+          fmt::format("another run is writing to {}; wait for it, or choose another "
+                      "output folder with -o",
+                      path_.string()));
+    }
+    require_space(path_ / "summary.json", 1);
+  });
+}
+
+OutputFolder::~OutputFolder() {
+  if (lock_ >= 0) close(lock_);
+}
+
+fs::path OutputFolder::numbered(const std::string& stem, std::int64_t step) const {
+  return path_ / fmt::format("{}_{:06}.h5", stem, step);
+}
+
+std::vector<fs::path> OutputFolder::series(const std::string& stem,
+                                           const std::string& extension) const {
+  std::string names;
+  on_root(ranks_, [&] {
+    std::map<std::int64_t, std::string> by_step;
+    for (const fs::path& file : fs::directory_iterator(path_)) {
+      const Numbering numbering = numbering_of(file);
+      if (numbering.stem == stem && numbering.step != unnumbered && file.extension() == extension) {
+        by_step[numbering.step] = file.filename();
+      }
+    }
+    for (const auto& [step, name] : by_step) names += name + "\n";
+  });
+  ranks_.broadcast(names);
+  std::vector<fs::path> files;
+  std::istringstream lines(names);
+  for (std::string name; std::getline(lines, name);) files.push_back(path_ / name);
+  return files;
+}
+
+fs::path OutputFolder::set_aside_all(const std::vector<std::string>& streams) {
+  return set_aside(unnumbered, streams);
+}
+
+fs::path OutputFolder::set_aside_after(std::int64_t step, const std::vector<std::string>& streams) {
+  return set_aside(step + 1, streams);
+}
+
+fs::path OutputFolder::set_aside(std::int64_t first_step, const std::vector<std::string>& streams) {
+  fs::path previous;
+  on_root(ranks_, [&] {
+    std::vector<fs::path> moving;
+    for (const fs::path& file : fs::directory_iterator(path_)) {
+      // What a kill left half written is of no use to anyone.
+      const fs::path whole = fs::path(file).replace_extension();
+      if (partial_path(whole) == file && belongs_to_a_run(whole, streams)) fs::remove(file);
+      if (numbering_of(file).step >= first_step && belongs_to_a_run(file, streams)) {
+        moving.push_back(file);
+      }
+    }
+    if (moving.empty()) return;
+    // The summary goes first, so that a folder left half emptied does not claim to be finished.
+    std::ranges::partition(moving,
+                           [](const fs::path& file) { return file.extension() == ".json"; });
+    previous = make_previous_folder(path_);
+    for (const fs::path& file : moving) fs::rename(file, previous / file.filename());
+  });
+  return previous;
+}
+
+}  // namespace quintet

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+
+namespace quintet {
+
+/// The folder of one run, and the names of its files. Every method that touches it is collective.
+class OutputFolder {
+ public:
+  /// Makes the folder, and throws unless it can be written and no other run is writing to it.
+  OutputFolder(std::filesystem::path path, const Communicator& ranks);
+  ~OutputFolder();
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path operator/(const std::string& name) const {
+    return path_ / name;
+  }
+  /// "STEM_000120.h5".
+  [[nodiscard]] std::filesystem::path numbered(const std::string& stem, std::int64_t step) const;
+  /// The files STEM_N with this extension, by rising N.
+  [[nodiscard]] std::vector<std::filesystem::path> series(const std::string& stem,
+                                                          const std::string& extension) const;
+
+  /// Moves the files of an earlier run, and any that `streams` would overwrite, to a new folder
+  /// previous-N. Files that no run made stay. Returns that folder, if anything was moved.
+  std::filesystem::path set_aside_all(const std::vector<std::string>& streams);
+  /// The same for the snapshots and checkpoints after `step`, which a restart will make anew.
+  std::filesystem::path set_aside_after(std::int64_t step, const std::vector<std::string>& streams);
+
+ private:
+  std::filesystem::path set_aside(std::int64_t first_step, const std::vector<std::string>& streams);
+
+  std::filesystem::path path_;
+  Communicator ranks_;
+  int lock_ = -1;  ///< a descriptor of the folder, on the root rank
+};
+
+}  // namespace quintet

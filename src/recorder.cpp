@@ -1,0 +1,142 @@
+#include "src/recorder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/machine.hpp"
+#include "core/on_root.hpp"
+#include "io/deck/deck.hpp"
+#include "io/files.hpp"
+#include "io/profile.hpp"
+#include "io/report/field_figures.hpp"
+#include "physics/common/results.hpp"
+#include "src/report.hpp"
+#include "src/restart.hpp"
+#include "src/tally_file.hpp"
+
+namespace quintet {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> history_columns(const RunState& state) {
+  std::vector<std::string> names;
+  if (state.problem.plan.time_dependent) names = {"time", "dt"};
+  for (const HistoryColumn& column : state.package.history_columns()) names.push_back(column.name);
+  return names;
+}
+
+}  // namespace
+
+Recorder::Recorder(RunState& state, OutputFolder& folder, Console& console, Stopwatch since_start)
+    : state_(state),
+      folder_(folder),
+      console_(console),
+      since_start_(since_start),
+      streams_(state.problem, folder, state.decomposition, state.world),
+      columns_(history_columns(state)),
+      history_(folder / "history.csv", columns_) {}
+
+void Recorder::start(const fs::path& checkpoint) {
+  const std::int64_t steps = state_.outcome.clock.steps;
+  const fs::path origin = checkpoint.empty() ? "" : fs::absolute(checkpoint).parent_path();
+  std::error_code no_origin;
+  const bool in_place = state_.world.any(fs::equivalent(origin, folder_.path(), no_origin));
+  const fs::path previous = in_place ? folder_.set_aside_after(steps, streams_.names())
+                                     : folder_.set_aside_all(streams_.names());
+  if (!checkpoint.empty()) {
+    console_.say(fmt::format("Continuing after step {} from {}", steps, checkpoint.string()));
+  }
+  if (!previous.empty()) console_.say("Moved earlier files to " + previous.string());
+
+  // The summary comes first: until it says "running", it vouches for the deck beside it.
+  state_.outcome.setup_seconds = since_start_.seconds();
+  write_summary({});
+  on_root(state_.world, [&] {
+    write_file(folder_ / "deck.yaml", deck::to_yaml(state_.problem.deck));
+    history_.start(checkpoint.empty() ? "" : origin / "history.csv", steps);
+  });
+  if (checkpoint.empty()) streams_.write_start(state_.package);
+}
+
+void Recorder::record_step(const Clock& before, double dt) {
+  const Clock& now = state_.outcome.clock;
+  std::vector<double> row = state_.package.history_row();
+  if (state_.problem.plan.time_dependent) row.insert(row.begin(), {now.time, dt});
+  if (state_.world.is_root()) {
+    history_.add(now.steps, row);
+    if (since_flush_.seconds() > 1) {
+      history_.flush();
+      since_flush_ = {};
+    }
+  }
+  const auto bad = std::ranges::find_if(row, [](double value) { return std::isnan(value); });
+  if (bad != row.end()) throw SolveError(columns_.at(bad - row.begin()) + " is not a number");
+  streams_.write_due(state_.package, before, now);
+}
+
+void Recorder::write_checkpoint() {
+  // A restart keeps the history up to its checkpoint, so that much must be there first.
+  on_root(state_.world, [&] { history_.flush(); });
+  save_run(state_, folder_);
+}
+
+void Recorder::finish() {
+  Outcome& outcome = state_.outcome;
+  const Communicator& world = state_.world;
+  on_root(world, [&] { history_.flush(); });
+  outcome.solve_seconds = world.max(outcome.solve_seconds);
+  const Results results = state_.package.results(outcome.solve_seconds);
+  const std::vector<Field> fields = state_.package.fields();
+
+  streams_.write_end(fields, outcome.clock, outcome.status == RunStatus::stopped);
+  if (const StructuredGrid& grid = state_.problem.model.grid; grid.dimensions() == 1) {
+    const std::string profile = profile_csv(grid, fields, world);
+    on_root(world, [&] { write_file(folder_ / "profile.csv", profile); });
+  }
+  on_root(world, [&] {
+    if (!results.tallies.empty()) write_tally_file(folder_ / "tallies.h5", results.tallies);
+  });
+  write_report(results, fields);
+  // The summary comes last: when it says "finished", everything else is there.
+  write_summary(results);
+  announce(results);
+}
+
+void Recorder::write_summary(const Results& results) {
+  state_.outcome.peak_memory = state_.world.max(peak_memory());
+  state_.outcome.wall_seconds = since_start_.seconds();
+  on_root(state_.world, [&] {
+    write_file(folder_ / "summary.json", summary_text(state_.problem, state_.provenance,
+                                                      state_.outcome, results, state_.log));
+  });
+}
+
+void Recorder::write_report(const Results& results, const std::vector<Field>& fields) {
+  constexpr std::int64_t most_plotted_steps = 2000;
+  const Problem& problem = state_.problem;
+  const std::string figures =
+      report::field_figures(fields, problem.model.grid, state_.decomposition.local(),
+                            problem.type->length_unit, state_.world);
+  state_.outcome.peak_memory = state_.world.max(peak_memory());
+  on_root(state_.world, [&] {
+    const auto history = history_.read(1 + state_.outcome.clock.steps / most_plotted_steps);
+    write_file(folder_ / "report.html", report_html(state_, results, history, figures));
+  });
+}
+
+void Recorder::announce(const Results& results) {
+  const Outcome& outcome = state_.outcome;
+  const std::string cost = fmt::format("{} steps, {} of solving", outcome.clock.steps,
+                                       format_duration(outcome.solve_seconds));
+  console_.say((outcome.status == RunStatus::finished ? "Finished: " : "Not finished: ") + cost);
+  for (const auto& [label, value] : results.headlines) {
+    console_.say(fmt::format("  {:<20} {}", label, value));
+  }
+  console_.say("Report: " + (folder_ / "report.html").string());
+  if (outcome.status == RunStatus::stopped) console_.show({true, outcome.reason});
+}
+
+}  // namespace quintet

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/history_file.hpp"
+#include "src/console.hpp"
+#include "src/field_streams.hpp"
+#include "src/output_folder.hpp"
+#include "src/run_state.hpp"
+#include "src/stopwatch.hpp"
+
+namespace quintet {
+
+/// Keeps the output folder up to date with a run. All but next_time() is collective.
+class Recorder {
+ public:
+  Recorder(RunState& state, OutputFolder& folder, Console& console, Stopwatch since_start);
+
+  /// Clears the way and writes the first files. `checkpoint` is the one restored, or empty.
+  void start(const std::filesystem::path& checkpoint);
+  /// The next time after `now` on which a step must land.
+  [[nodiscard]] double next_time(double now) const { return streams_.next_time(now); }
+  /// Adds the step just taken to the history and the streams. Throws SolveError for a NaN.
+  void record_step(const Clock& before, double dt);
+  void write_checkpoint();
+  /// Writes the results, however the run ended, and shows the headlines.
+  void finish();
+
+ private:
+  void write_summary(const Results& results);
+  void write_report(const Results& results, const std::vector<Field>& fields);
+  void announce(const Results& results);
+
+  RunState& state_;
+  OutputFolder& folder_;
+  Console& console_;
+  Stopwatch since_start_;
+  FieldStreams streams_;
+  std::vector<std::string> columns_;  ///< of the history, after `step`
+  HistoryFile history_;
+  Stopwatch since_flush_;
+};
+
+}  // namespace quintet

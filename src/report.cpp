@@ -1,0 +1,101 @@
+#include "src/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/deck/deck.hpp"
+#include "io/report/figures.hpp"
+#include "io/report/page.hpp"
+#include "src/check.hpp"
+#include "src/console.hpp"
+#include "src/tally_figures.hpp"
+#include "src/version.hpp"
+
+namespace quintet {
+namespace {
+
+std::string headlines(const RunState& run, const Results& results) {
+  std::vector<report::Row> cards;
+  for (const auto& [label, value] : results.headlines) cards.push_back({label, value});
+  cards.push_back({"solve time", format_duration(run.outcome.solve_seconds)});
+  std::string html = report::cards(cards);
+  if (!run.outcome.reason.empty()) {
+    html += report::notice("These results are not final: " + run.outcome.reason, true);
+  }
+  for (const Log::Entry& entry : run.log.entries()) {
+    html += report::notice(entry.text, entry.is_warning);
+  }
+  return html;
+}
+
+std::string history_plots(const RunState& run, const std::vector<std::vector<double>>& history) {
+  using Kind = report::Scale::Kind;
+  if (history.front().empty()) return {};
+  const bool by_time = run.problem.plan.time_dependent;
+  const std::vector<HistoryColumn> columns = run.package.history_columns();
+  const std::size_t first = history.size() - columns.size();
+  std::string html;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    html += report::figure(report::Plot{
+        .title = columns[i].name,
+        .x_label = by_time ? report::with_unit("time", run.problem.type->time_unit) : "step",
+        .y_scale = columns[i].logarithmic ? Kind::logarithmic : Kind::linear,
+        .curves = {{"", history[by_time ? 1 : 0], history[first + i]}}});
+  }
+  return html;
+}
+
+std::string tallies(const RunState& run, const Results& results) {
+  std::string html;
+  for (const TallyResult& result : results.tallies) {
+    html += tally_figures(result, run.problem.type->length_unit);
+  }
+  return html;
+}
+
+std::string facts(const RunState& run, const Results& results) {
+  std::vector<report::Row> sizes;
+  for (const auto& [name, count] : estimate_run(run.problem, run.provenance.ranks).sizes) {
+    sizes.push_back({name, fmt::format("{:.12g}", count)});
+  }
+  sizes.push_back({"steps", std::to_string(run.outcome.clock.steps)});
+
+  std::vector<report::Row> speed{
+      {"ranks × threads", fmt::format("{} × {}", run.provenance.ranks, run.provenance.threads)},
+      {"set-up", format_duration(run.outcome.setup_seconds)},
+      {"solve", format_duration(run.outcome.solve_seconds)},
+      {"peak memory of a rank", format_bytes(run.outcome.peak_memory)}};
+  for (const auto& [name, value] : results.performance.items()) {
+    if (value.is_number()) speed.push_back({name, fmt::format("{:.4g}", value.get<double>())});
+  }
+
+  std::vector<report::Row> origin{{"deck", run.problem.file.string()}};
+  for (const std::string& change : run.problem.overrides) origin.push_back({"override", change});
+  origin.push_back({"started", run.provenance.started});
+  origin.push_back({"version", version_number()});
+  origin.push_back({"commit", versions()["commit"].get<std::string>()});
+  return report::table("Size", {}, sizes) + report::table("Performance", {}, speed) +
+         report::table("Provenance", {}, origin);
+}
+
+}  // namespace
+
+std::string report_html(const RunState& run, const Results& results,
+                        const std::vector<std::vector<double>>& history,
+                        const std::string& field_figures) {
+  const Problem& problem = run.problem;
+  std::string status = status_name(run.outcome.status);
+  std::ranges::replace(status, '_', ' ');
+  return report::page(
+      problem.title(), fmt::format("Quintet · {} · {}", problem.type->name, status),
+      headlines(run, results) +
+          report::section(problem.plan.time_dependent ? "History" : "Convergence",
+                          history_plots(run, history)) +
+          report::section("Fields", field_figures) +
+          report::section("Tallies", tallies(run, results)) +
+          report::section("Run", facts(run, results)) +
+          report::listing("The deck, with defaults filled in", deck::to_yaml(problem.deck)));
+}
+
+}  // namespace quintet

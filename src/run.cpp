@@ -1,0 +1,79 @@
+#include "src/run.hpp"
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+
+#include "src/check.hpp"
+#include "src/console.hpp"
+#include "src/restart.hpp"
+#include "src/run_loop.hpp"
+#include "src/version.hpp"
+
+namespace quintet {
+namespace {
+
+Console::Level console_level(const CommandLine& line, const Communicator& world) {
+  if (!world.is_root()) return Console::Level::silent;
+  return line.quiet ? Console::Level::warnings : Console::Level::everything;
+}
+
+std::optional<RestartPoint> find_restart(const CommandLine& line, const OutputFolder& folder,
+                                         Log& log, const Communicator& world) {
+  if (line.restart) return latest_checkpoint(folder, log, world);
+  if (line.restart_from.empty()) return std::nullopt;
+  return RestartPoint{line.restart_from, CheckpointReader(line.restart_from, world)};
+}
+
+}  // namespace
+
+ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_start,
+               const Communicator& world) {
+  const Estimate estimate = estimate_run(problem, world.size());
+  require_memory(problem, estimate, world);
+
+  Console console(console_level(line, world));
+  Log log([&](const Log::Entry& entry) { console.show(entry); });
+  OutputFolder folder(line.output, world);
+  if (line.restart && is_finished(folder, problem, world)) {
+    console.say(fmt::format("The run in {} is already finished.", folder.path().string()));
+    return ExitStatus::finished;
+  }
+  Provenance provenance = find_provenance(problem, world);
+  std::optional<RestartPoint> restart = find_restart(line, folder, log, world);
+  if (restart) {
+    require_same_problem(*restart, problem, provenance);
+    provenance.restarted_from = restart->file;
+  }
+
+  console.say(
+      fmt::format("Quintet {}, {}: {}", version_number(), problem.type->name, problem.title()));
+  console.say(fmt::format("  {}; ranks {}, threads {}; about {} a rank", format_sizes(estimate),
+                          provenance.ranks, provenance.threads,
+                          format_bytes(estimate.bytes_per_rank)));
+  for (const std::string& warning : problem.model.warnings) log.warn(warning);
+
+  // The package is made before the folder changes, so that an earlier run outlives a refusal.
+  const Decomposition decomposition(problem.model.grid, problem.plan.split, world.size(),
+                                    world.rank());
+  const std::unique_ptr<Package> package =
+      problem.plan.make({problem.model, decomposition, world, log});
+  RunState state{problem, provenance, decomposition, world, *package, log};
+  if (restart) restore_run(state, restart->reader);
+
+  Recorder recorder(state, folder, console, since_start);
+  recorder.start(restart ? restart->file : "");
+  restart.reset();
+  StopRequest stop(since_start, line.walltime, problem.checkpoints.wall_interval,
+                   estimate.bytes_per_rank * world.size());
+  RunLoop(state, recorder, console, stop).run();
+  recorder.finish();
+
+  if (state.outcome.status == RunStatus::finished) return ExitStatus::finished;
+  if (state.outcome.status == RunStatus::stopped) return ExitStatus::stopped;
+  throw SolveError(fmt::format("{}. The outputs so far are in {}", state.outcome.reason,
+                               folder.path().string()));
+}
+
+}  // namespace quintet

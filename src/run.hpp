@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/communicator.hpp"
+#include "src/command_line.hpp"
+#include "src/exit_status.hpp"
+#include "src/problem.hpp"
+#include "src/stopwatch.hpp"
+
+namespace quintet {
+
+/// Collective. Starts or continues a run and writes its outputs. If the solve fails or does not
+/// converge, it throws SolveError after writing them.
+[[nodiscard]] ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_start,
+                             const Communicator& world);
+
+}  // namespace quintet

@@ -1,0 +1,117 @@
+#include "src/run_loop.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/kokkos.hpp"
+
+namespace quintet {
+
+void RunLoop::run() {
+  Outcome& outcome = state_.outcome;
+  const CheckpointOptions& checkpoints = state_.problem.checkpoints;
+  try {
+    while (!has_ended()) {
+      const Clock before = outcome.clock;
+      const Stopwatch step_watch;
+      take_step();
+      show_progress();
+      if (has_ended()) break;
+      const StopRequest::Verdict verdict = stop_.poll(step_watch.seconds(), state_.world);
+      if (!verdict.stop_reason.empty()) {
+        outcome.status = RunStatus::stopped;
+        outcome.reason = fmt::format("stopped by {} after step {}; add --restart to continue",
+                                     verdict.stop_reason, outcome.clock.steps);
+        break;
+      }
+      if (verdict.checkpoint_is_due || checkpoints.cadence.is_due(before, outcome.clock)) {
+        write_checkpoint();
+      }
+    }
+  } catch (const SolveError& error) {
+    outcome.status = RunStatus::failed;
+    outcome.reason = fmt::format("the solve failed in step {}: {}", current_step_, error.what());
+    return;
+  }
+  if (outcome.status == RunStatus::stopped || checkpoints.at_end) write_checkpoint();
+}
+
+bool RunLoop::has_ended() {
+  Outcome& outcome = state_.outcome;
+  const Status status = state_.package.status();
+  if (status == Status::not_converged) {
+    outcome.status = RunStatus::not_converged;
+    outcome.reason = fmt::format("the solve did not converge in {} steps ({})", outcome.clock.steps,
+                                 state_.package.progress().text);
+  } else if (status == Status::converged) {
+    outcome.status = RunStatus::finished;
+  } else if (state_.problem.plan.time_dependent) {
+    const TimeOptions& time = *state_.problem.model.time;
+    if ((time.end && has_reached(outcome.clock.time, *time.end)) ||
+        (time.steps && outcome.clock.steps >= *time.steps)) {
+      outcome.status = RunStatus::finished;
+    }
+  }
+  return outcome.status != RunStatus::running;
+}
+
+RunLoop::Step RunLoop::choose_step() {
+  if (!state_.problem.plan.time_dependent) return {};
+  const Clock& now = state_.outcome.clock;
+  double mark = recorder_.next_time(now.time);
+  if (const auto& end = state_.problem.model.time->end; end && has_reached(mark, *end)) mark = *end;
+
+  // A step that all but reaches the mark is stretched, so that no sliver of a step follows. If only
+  // rounding lies between them its length stays, which spares a solver a new matrix.
+  const double proposed = state_.package.propose_step(now);
+  const double gap = mark - now.time;
+  Step step{proposed, now.time + proposed};
+  if (proposed * (1 + 1e-6) >= gap) {
+    step = {std::abs(gap - proposed) <= 1e-10 * gap ? proposed : gap, mark};
+  }
+  if (!(step.end > now.time) || std::isinf(step.end)) {
+    throw SolveError(
+        fmt::format("a time step of {} cannot advance from t = {}", proposed, now.time));
+  }
+  return step;
+}
+
+void RunLoop::take_step() {
+  Outcome& outcome = state_.outcome;
+  const Clock before = outcome.clock;
+  current_step_ = before.steps + 1;
+  const Stopwatch watch;
+  const Step step = choose_step();
+  state_.package.advance(before, step.dt);
+  Kokkos::fence();
+  outcome.solve_seconds += watch.seconds();
+  outcome.clock = {before.steps + 1, step.end};
+  recorder_.record_step(before, step.dt);
+}
+
+void RunLoop::show_progress() {
+  const double seconds = since_first_step_.seconds();
+  if (!console_.wants_progress(seconds)) return;
+  const Clock& now = state_.outcome.clock;
+  const Progress progress = state_.package.progress();
+  double fraction = progress.fraction;
+  std::string text = fmt::format("step {}", now.steps);
+  if (state_.problem.plan.time_dependent) {
+    const TimeOptions& time = *state_.problem.model.time;
+    fraction = std::max(
+        time.end ? now.time / *time.end : 0,
+        time.steps ? static_cast<double>(now.steps) / static_cast<double>(*time.steps) : 0);
+    text += fmt::format(", t {:.5g} {}", now.time, state_.problem.type->time_unit);
+  }
+  console_.progress(seconds, fraction, progress.text.empty() ? text : text + ", " + progress.text);
+}
+
+void RunLoop::write_checkpoint() {
+  const Stopwatch watch;
+  recorder_.write_checkpoint();
+  stop_.checkpoint_took(watch.seconds());
+}
+
+}  // namespace quintet

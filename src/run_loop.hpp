@@ -1,0 +1,41 @@
+#pragma once
+
+#include "src/console.hpp"
+#include "src/recorder.hpp"
+#include "src/run_state.hpp"
+#include "src/stop_request.hpp"
+
+namespace quintet {
+
+/// Takes a package step by step until it ends, fails or is asked to stop.
+class RunLoop {
+ public:
+  RunLoop(RunState& state, Recorder& recorder, Console& console, StopRequest& stop)
+      : state_(state), recorder_(recorder), console_(console), stop_(stop) {}
+
+  /// Collective. Leaves the reason for ending in the state's outcome, and a checkpoint if it
+  /// should.
+  void run();
+
+ private:
+  struct Step {
+    double dt = 0;
+    double end = 0;
+  };
+
+  /// Sets the outcome's status if the package or the clock says that the run is over.
+  [[nodiscard]] bool has_ended();
+  [[nodiscard]] Step choose_step();
+  void take_step();
+  void show_progress();
+  void write_checkpoint();
+
+  RunState& state_;
+  Recorder& recorder_;
+  Console& console_;
+  StopRequest& stop_;
+  Stopwatch since_first_step_;
+  std::int64_t current_step_ = 0;  ///< counted from 1
+};
+
+}  // namespace quintet

@@ -1,0 +1,120 @@
+#include "src/schedule.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <limits>
+
+#include "core/suggest.hpp"
+
+namespace quintet {
+namespace {
+
+schema::Schema stream_schema() {
+  return schema::map({
+      schema::defaulted("name", schema::text(), "fields", "What its files are called."),
+      schema::optional("every", schema::number(dimensions::time).above(0),
+                       "Write at each multiple of this time; steps are shortened to land on it."),
+      schema::optional("every_steps", schema::integer().at_least(1),
+                       "Write at each multiple of this many steps or iterations."),
+      schema::optional("fields", schema::one_or_list(schema::text()).not_empty(),
+                       "The fields to write; all of them if absent. `quintet check` lists them."),
+      schema::defaulted("coarsen", schema::integer().at_least(1), "1",
+                        "Average this many cells along each axis into one."),
+  });
+}
+
+schema::Schema checkpoint_schema() {
+  return schema::map({
+      schema::defaulted("wall_interval", schema::number(dimensions::time).in("s").above(0),
+                        "30 min", "Write one after this much wall time."),
+      schema::optional("every", schema::number(dimensions::time).above(0),
+                       "Also at the first step past each multiple of this simulated time."),
+      schema::optional("every_steps", schema::integer().at_least(1),
+                       "Also at each multiple of this many steps or iterations."),
+      schema::defaulted("keep", schema::integer().at_least(1), "2",
+                        "How many of the latest to keep."),
+      schema::defaulted("at_end", schema::boolean(), "true",
+                        "Write one when the run ends, so that it can be taken further."),
+  });
+}
+
+Cadence read_cadence(const deck::Value& section, const Plan& plan) {
+  Cadence cadence;
+  if (const deck::Value* every = section.find("every")) {
+    if (!plan.time_dependent) every->fail("a steady run has no time; use every_steps");
+    cadence.time = every->number();
+  }
+  if (const deck::Value* steps = section.find("every_steps")) cadence.steps = steps->long_integer();
+  return cadence;
+}
+
+std::string read_stream_name(const deck::Value& value) {
+  const std::string& name = value.text();
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+  };
+  if (name.empty() || name.size() > 100 || !std::ranges::all_of(name, is_plain)) {
+    value.fail("this names files, so use up to 100 letters, digits, '_' and '-'");
+  }
+  if (name == "tallies" || name.starts_with("checkpoint")) {
+    value.fail(fmt::format("other files of the run are called '{}'; choose another name", name));
+  }
+  return name;
+}
+
+std::vector<std::string> read_field_names(const deck::Value& stream, const Plan& plan) {
+  if (!stream.has("fields")) return plan.fields;
+  std::vector<std::string> names;
+  for (const deck::Value& field : stream["fields"].items()) {
+    const std::string& name = names.emplace_back(lower_case(field.text()));
+    if (std::ranges::count(plan.fields, name) == 0) {
+      field.fail(fmt::format("this run has no field '{}'{}", name, suggestion(name, plan.fields)));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+double Cadence::next_time(double now) const {
+  if (!time) return std::numeric_limits<double>::infinity();
+  const double next = std::floor(now / *time) + 1;
+  return (has_reached(now, next * *time) ? next + 1 : next) * *time;
+}
+
+bool Cadence::is_due(const Clock& before, const Clock& after) const {
+  return (steps && after.steps % *steps == 0) || has_reached(after.time, next_time(before.time));
+}
+
+std::vector<schema::Key> schedule_keys() {
+  return {schema::defaulted("output", schema::one_or_list(stream_schema()), "{}",
+                            "Field files: one stream, a list of named ones, or [] for none. Each "
+                            "is written at the end, and from the start if it has a cadence."),
+          schema::defaulted("checkpoint", checkpoint_schema(), "{}",
+                            "When to save the state for a restart. A signal or --walltime always "
+                            "saves it.")};
+}
+
+std::vector<StreamOptions> read_streams(const deck::Value& deck, const Plan& plan) {
+  std::vector<StreamOptions> streams;
+  for (const deck::Value& stream : deck["output"].items()) {
+    const std::string name = read_stream_name(stream["name"]);
+    if (std::ranges::count(streams, name, &StreamOptions::name) > 0) {
+      stream.fail(fmt::format("another stream is also called '{}'; give each its own name", name));
+    }
+    streams.push_back({name, read_cadence(stream, plan), read_field_names(stream, plan),
+                       stream["coarsen"].integer()});
+  }
+  return streams;
+}
+
+CheckpointOptions read_checkpoint_options(const deck::Value& deck, const Plan& plan) {
+  const deck::Value& section = deck["checkpoint"];
+  return {read_cadence(section, plan), section["wall_interval"].number(), section["keep"].integer(),
+          section["at_end"].boolean()};
+}
+
+}  // namespace quintet

@@ -1,0 +1,87 @@
+#include "src/stop_request.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <csignal>
+
+namespace quintet {
+namespace {
+
+struct StopSignal {
+  int number;
+  const char* name;
+};
+constexpr std::array<StopSignal, 3> stop_signals{
+    {{SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}, {SIGINT, "SIGINT"}}};
+
+// What a rank has seen. Bit i stands for stop_signals[i].
+constexpr unsigned out_of_time = 1U << stop_signals.size();
+constexpr unsigned checkpoint_due = out_of_time << 1U;
+
+std::atomic<unsigned> signals_seen{0};
+
+void remember_signal(int number) {
+  for (unsigned i = 0; i < stop_signals.size(); ++i) {
+    if (stop_signals[i].number == number) signals_seen |= 1U << i;
+  }
+}
+
+}  // namespace
+
+void catch_stop_signals() {
+  for (const StopSignal& stop : stop_signals) {
+    struct sigaction action{};
+    action.sa_handler = remember_signal;
+    action.sa_flags = static_cast<int>(SA_RESTART | (stop.number == SIGINT ? SA_RESETHAND : 0));
+    sigaction(stop.number, &action, nullptr);
+  }
+  // A closed pipe or a limit on file size should fail one write, not kill the process.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void release_stop_signals() {
+  for (unsigned i = 0; i < stop_signals.size(); ++i) {
+    std::signal(stop_signals[i].number, SIG_DFL);
+    if ((signals_seen & 1U << i) != 0) std::raise(stop_signals[i].number);
+  }
+}
+
+StopRequest::StopRequest(Stopwatch since_start, std::optional<double> walltime,
+                         double checkpoint_interval, double state_bytes)
+    : since_start_(since_start),
+      walltime_(walltime),
+      checkpoint_interval_(checkpoint_interval),
+      checkpoint_seconds_(state_bytes / 500e6) {}
+
+/// There must be time for one more step, the checkpoint and the outputs, all of which may be slow
+/// for once, and for what the job did before this process started.
+bool StopRequest::is_out_of_time(double now) const {
+  if (!walltime_) return false;
+  const double margin = std::min(0.25 + 0.03 * *walltime_, 60.0);
+  return now + 1.5 * longest_step_ + 3 * checkpoint_seconds_ + margin >= *walltime_;
+}
+
+StopRequest::Verdict StopRequest::poll(double step_seconds, const Communicator& ranks) {
+  const double now = since_start_.seconds();
+  longest_step_ = std::max(longest_step_, step_seconds);
+  unsigned seen = signals_seen | (is_out_of_time(now) ? out_of_time : 0) |
+                  (now - last_checkpoint_ >= checkpoint_interval_ ? checkpoint_due : 0);
+  if (ranks.size() > 1) {
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &seen, 1, MPI_UNSIGNED, MPI_BOR, ranks.handle()),
+              "MPI_Allreduce");
+  }
+  Verdict verdict{(seen & out_of_time) != 0 ? "--walltime" : "", (seen & checkpoint_due) != 0};
+  for (unsigned i = 0; i < stop_signals.size(); ++i) {
+    if ((seen & 1U << i) != 0) verdict.stop_reason = stop_signals[i].name;
+  }
+  return verdict;
+}
+
+void StopRequest::checkpoint_took(double seconds) {
+  checkpoint_seconds_ = seconds;
+  last_checkpoint_ = since_start_.seconds();
+}
+
+}  // namespace quintet

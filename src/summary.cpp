@@ -1,0 +1,121 @@
+#include "src/summary.hpp"
+
+#include <array>
+#include <cstdint>
+#include <ctime>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "core/kokkos.hpp"
+#include "core/on_root.hpp"
+#include "io/deck/deck.hpp"
+#include "io/files.hpp"
+#include "physics/common/results.hpp"
+#include "src/check.hpp"
+#include "src/version.hpp"
+
+namespace quintet {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts);
+  return text.data();
+}
+
+Json results_json(const Problem& problem, const Outcome& outcome, const Results& results) {
+  Json json = results.values;
+  if (outcome.status == RunStatus::running) return json;
+  if (problem.plan.time_dependent) {
+    json["steps"] = outcome.clock.steps;
+    json["time"] = outcome.clock.time;
+  }
+  json["tallies"] = results.tallies.empty() ? Json::object() : tallies_to_json(results.tallies);
+  return json;
+}
+
+Json performance_json(const Provenance& provenance, const Outcome& outcome,
+                      const Results& results) {
+  Json json;
+  json["solve_seconds"] = outcome.solve_seconds;
+  json.update(results.performance);
+  json["setup_seconds"] = outcome.setup_seconds;
+  json["wall_seconds"] = outcome.wall_seconds;
+  json["peak_memory_bytes"] = static_cast<std::int64_t>(outcome.peak_memory);
+  json["ranks"] = provenance.ranks;
+  json["threads"] = provenance.threads;
+  return json;
+}
+
+Json provenance_json(const Problem& problem, const Provenance& provenance) {
+  Json json;
+  json["versions"] = versions();
+  json["deck"] = std::filesystem::absolute(problem.file).lexically_normal().string();
+  json["overrides"] = problem.overrides;
+  json["data_files"] = provenance.data_files;
+  json["started"] = provenance.started;
+  if (!provenance.restarted_from.empty()) json["restarted_from"] = provenance.restarted_from;
+  return json;
+}
+
+}  // namespace
+
+std::string status_name(RunStatus status) {
+  constexpr std::array names{"running", "finished", "not_converged", "failed", "stopped"};
+  return names[static_cast<std::size_t>(status)];
+}
+
+Provenance find_provenance(const Problem& problem, const Communicator& world) {
+  Provenance provenance{.started = utc_now(), .ranks = world.size()};
+  provenance.threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+  for (const std::filesystem::path& file : deck::data_files(problem.deck)) {
+    std::string& checksum = provenance.data_files[file.string()];
+    on_root(world, [&] { checksum = file_checksum(file); });
+    world.broadcast(checksum);
+  }
+  return provenance;
+}
+
+std::string summary_text(const Problem& problem, const Provenance& provenance,
+                         const Outcome& outcome, const Results& results, const Log& log) {
+  Json json;
+  json["format_version"] = 1;
+  json["status"] = status_name(outcome.status);
+  if (!outcome.reason.empty()) json["reason"] = outcome.reason;
+  json["physics"] = problem.type->name;
+  json["title"] = problem.title();
+  json["warnings"] = Json::array();
+  json["notes"] = Json::array();
+  for (const Log::Entry& entry : log.entries()) {
+    json[entry.is_warning ? "warnings" : "notes"].push_back(entry.text);
+  }
+  json["sizes"] = sizes_json(estimate_run(problem, provenance.ranks));
+  json["results"] = results_json(problem, outcome, results);
+  json["performance"] = performance_json(provenance, outcome, results);
+  json["provenance"] = provenance_json(problem, provenance);
+  return json_text(json);
+}
+
+bool says_finished(const std::filesystem::path& file) {
+  const Json json = Json::parse(std::ifstream(file), nullptr, false);
+  return json.contains("status") && json["status"] == status_name(RunStatus::finished);
+}
+
+Json sizes_json(const Estimate& estimate) {
+  Json json = Json::object();
+  for (const auto& [name, count] : estimate.sizes) {
+    json[name] = count < 0x1p53 ? Json(static_cast<std::int64_t>(count)) : Json(count);
+  }
+  return json;
+}
+
+std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace quintet

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "physics/common/tally_result.hpp"
+
+namespace quintet {
+
+/// One score of a tally for the report: a map of a lattice or a mesh, curves over many groups,
+/// times or points, and a table if it is small.
+[[nodiscard]] std::string tally_figures(const TallyResult& result, const std::string& length_unit);
+
+}  // namespace quintet

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "physics/common/tally_result.hpp"
+
+namespace quintet {
+
+/// Writes every tally, however large, as the HDF5 group /NAME/SCORE. For one rank to call.
+void write_tally_file(const std::filesystem::path& path, std::span<const TallyResult> results);
+
+}  // namespace quintet

@@ -1,0 +1,63 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "io/escape.hpp"
+#include "io/report/figures.hpp"
+#include "io/report/scale.hpp"
+
+namespace quintet::report {
+namespace {
+
+using Numbers = std::vector<double>;
+using Labels = std::vector<std::string>;
+
+Labels labels_of(const Numbers& values, Scale::Kind kind) {
+  Labels labels;
+  for (const Scale::Tick& tick : Scale(values, kind).ticks()) labels.push_back(tick.label);
+  return labels;
+}
+
+TEST(Scale, TicksAreRoundNumbers) {
+  EXPECT_EQ(labels_of({0, 25}, Scale::Kind::linear), (Labels{"0", "5", "10", "15", "20", "25"}));
+  EXPECT_EQ(labels_of({0, 5e-4, 2}, Scale::Kind::logarithmic),
+            (Labels{"0.001", "0.01", "0.1", "1"}));
+  EXPECT_EQ(labels_of({1.0000001, 1.0000005}, Scale::Kind::linear)[1], "1.0000002");
+}
+
+TEST(Scale, IsLogarithmicOnlyForAWidePositiveRange) {
+  EXPECT_DOUBLE_EQ(Scale(Numbers{1e-4, 1}, Scale::Kind::automatic).fraction(1e-2), 0.5);
+  EXPECT_DOUBLE_EQ(Scale(Numbers{1, 3}, Scale::Kind::automatic).fraction(2), 0.5);
+  EXPECT_DOUBLE_EQ(Scale(Numbers{-1, 1e-9, 1}, Scale::Kind::automatic).fraction(0), 0.5);
+}
+
+TEST(Figure, DrawsWhateverAFailedRunLeaves) {
+  const double infinity = std::numeric_limits<double>::infinity();
+  for (const Numbers& values : {Numbers{0, 0}, Numbers{3, 3}, Numbers{std::nan(""), infinity},
+                                Numbers{-1e308, 1e308}, Numbers{5e-324, 1e-323}}) {
+    for (const auto kind : {Scale::Kind::linear, Scale::Kind::logarithmic}) {
+      const std::string plot = figure(Plot{.y_scale = kind, .curves = {{"", {1, 2}, values}}});
+      EXPECT_EQ(plot.find("nan"), std::string::npos) << plot;
+      EXPECT_EQ(plot.find("inf"), std::string::npos) << plot;
+    }
+    const std::string picture = figure(Picture{.axes = {{{.pixels = 2}, {}}}, .values = values});
+    EXPECT_NE(picture.find("data:image/png;base64,iVBOR"), std::string::npos);
+  }
+}
+
+TEST(Spread, KeepsBothEnds) {
+  EXPECT_EQ(spread(64, 3), (std::vector{0, 31, 63}));
+  EXPECT_EQ(spread(2, 8), (std::vector{0, 1}));
+}
+
+TEST(Escape, TextStaysText) {
+  EXPECT_EQ(escape_markup("<a b=\"&\">\x01"), "&#60;a b=&#34;&#38;&#34;&#62; ");
+  EXPECT_EQ(escape_csv("plain"), "plain");
+  EXPECT_EQ(escape_csv("a,\"b\""), "\"a,\"\"b\"\"\"");
+}
+
+}  // namespace
+}  // namespace quintet::report

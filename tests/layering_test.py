@@ -1,0 +1,55 @@
+"""Each floor of the source includes only the floors below it, and packages never meet."""
+
+import re
+import unittest
+from pathlib import PurePath
+
+import harness
+
+FLOORS = ["core", "mesh", "io", "physics", "src"]
+INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
+
+
+def may_include(source: PurePath, header: PurePath) -> bool:
+    if header.parts[0] not in FLOORS or ".." in header.parts:
+        return False
+    floor, header_floor = FLOORS.index(source.parts[0]), FLOORS.index(header.parts[0])
+    if header.parts[0] != "physics" or header.parts[1] == "common":
+        return header_floor <= floor
+    if source.parts[0] == "physics":
+        return source.parts[1] in (header.parts[1], "coupling")
+    return source == PurePath("src/main.cpp")
+
+
+class Layering(unittest.TestCase):
+    def test_the_rule(self) -> None:
+        for source, header, allowed in [
+            ("io/a.cpp", "mesh/b.hpp", True),
+            ("mesh/a.cpp", "io/b.hpp", False),
+            ("io/a.cpp", "physics/common/b.hpp", False),
+            ("physics/mhd/a.cpp", "physics/common/b.hpp", True),
+            ("physics/mhd/a.cpp", "physics/pic/b.hpp", False),
+            ("physics/common/a.cpp", "physics/pic/b.hpp", False),
+            ("physics/coupling/a.cpp", "physics/pic/b.hpp", True),
+            ("src/main.cpp", "physics/pic/b.hpp", True),
+            ("src/run.cpp", "physics/pic/b.hpp", False),
+            ("core/a.cpp", "core/../io/b.hpp", False),
+            ("core/a.cpp", "b.hpp", False),
+        ]:
+            with self.subTest(source=source, header=header):
+                self.assertEqual(may_include(PurePath(source), PurePath(header)), allowed)
+
+    def test_the_source_keeps_it(self) -> None:
+        includes = [
+            (file.relative_to(harness.ROOT), PurePath(header))
+            for floor in FLOORS
+            for file in (harness.ROOT / floor).rglob("*.[ch]pp")
+            for bracket, header in INCLUDE.findall(file.read_text(encoding="utf-8"))
+            if bracket == '"' or PurePath(header).parts[0] in FLOORS
+        ]
+        self.assertGreater(len(includes), 100)
+        self.assertEqual([f"{a} includes {b}" for a, b in includes if not may_include(a, b)], [])
+
+
+if __name__ == "__main__":
+    unittest.main()
