@@ -14,8 +14,8 @@ struct Location {
   /// "file:line:column", less the parts that are unknown.
   [[nodiscard]] std::string text() const {
     std::string result = file;
-    if (line > 0) result += ":" + std::to_string(line);
-    if (line > 0 && column > 0) result += ":" + std::to_string(column);
+    if (line > 0) result.append(":").append(std::to_string(line));
+    if (line > 0 && column > 0) result.append(":").append(std::to_string(column));
     return result;
   }
 };

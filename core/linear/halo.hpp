@@ -15,8 +15,8 @@ struct Ghost {
   auto operator<=>(const Ghost&) const = default;
 };
 
-/// Keeps ghosts in step with their owners, in vectors that hold the own entries and then the ghosts.
-/// Every rank must make the same calls.
+/// Keeps ghosts in step with their owners, in vectors that hold the own entries and then the
+/// ghosts. Every rank must make the same calls.
 class Halo {
  public:
   /// `ghosts` must be sorted.

@@ -1,8 +1,46 @@
-quintet_add_library(transport
-  SOURCES
-    ${PROJECT_BINARY_DIR}/empty.cpp
-  PUBLIC
-    quintet::common
-  PRIVATE
-    Kokkos::kokkoskernels
+set(kernels
+  acceleration/accelerator.cpp
+  acceleration/vertex_diffusion.cpp
+  angular_flux.cpp
+  convergence.cpp
+  discretisation.cpp
+  group_transfer.cpp
+  lagged_faces.cpp
+  point_interpolation.cpp
+  precursors.cpp
+  rays/aim.cpp
+  rays/first_collision.cpp
+  rays/point_flux.cpp
+  rays/tracer.cpp
+  reaction_rates.cpp
+  sweep/face_link.cpp
+  sweep/tiles.cpp
+  sweep/wavefronts.cpp
 )
+set(steering
+  acceleration/upscatter.cpp
+  acceleration/vertex_numbering.cpp
+  angles/angle_sets.cpp
+  angles/harmonics.cpp
+  angles/quadrature.cpp
+  equation.cpp
+  iteration.cpp
+  medium.cpp
+  options.cpp
+  options_schema.cpp
+  package.cpp
+  run/archive.cpp
+  run/fields.cpp
+  run/solver.cpp
+  run/steady_run.cpp
+  run/summary.cpp
+  run/transient_run.cpp
+  sources.cpp
+  state_layout.cpp
+  sweep/schedule.cpp
+  sweep/sweeper.cpp
+  sweep_grid.cpp
+)
+quintet_add_library(transport SOURCES ${kernels} ${steering} PUBLIC quintet::common quintet::linear)
+# Full optimisation would double the compile time of these files and gain nothing.
+set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

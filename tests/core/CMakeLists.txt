@@ -1,1 +1,2 @@
 quintet_add_test(machine SOURCES machine_test.cpp LIBRARIES quintet::core)
+quintet_add_test(linear SOURCES linear_test.cpp LIBRARIES quintet::linear RANKS 1 3)

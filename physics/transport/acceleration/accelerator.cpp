@@ -1,0 +1,147 @@
+#include "physics/transport/acceleration/accelerator.hpp"
+
+#include <algorithm>
+
+#include "physics/transport/acceleration/upscatter.hpp"
+#include "physics/transport/lagged_faces.hpp"
+
+namespace quintet::transport {
+namespace {
+
+/// No flight is longer than the grid, which bounds the diffusion coefficient of a void.
+double least_cross_section(const SweepGrid& grid) {
+  double longest = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    longest = std::max(longest, grid.whole.edges[axis].back() - grid.whole.edges[axis].front());
+  }
+  return (getenv("VOID") ? atof(getenv("VOID")) : 1) / longest;
+}
+
+void add_to_cells(const Array2<double>& flux, int first_group, int groups,
+                  const Array2<double>& spectrum, const Vector& values, std::int64_t cells) {
+  Kokkos::parallel_for(
+      "diffusion::add_to_cells", Range(0, cells), KOKKOS_LAMBDA(std::int64_t cell) {
+        for (int g = first_group; g < first_group + groups; ++g) {
+          flux(g, cell) += (spectrum.size() > 0 ? spectrum(g, cell) : 1) * values(cell);
+        }
+      });
+}
+
+}  // namespace
+
+Accelerator::Accelerator(const Discretisation& space, const Collisions& collisions,
+                         const std::vector<double>& time_rates)
+    : space_(&space),
+      collisions_(collisions),
+      time_rates_(time_rates),
+      scattering_(space.medium, {0},
+                  [&](const Material& material, int degree, int from, int to) {
+                    return collisions.scattering(material, degree, from, to);
+                  }),
+      diffusion_(space, typical_coefficients()),
+      work_("diffusion::work", space.layout.stride()),
+      upscattered_("diffusion::upscattered", space.layout.stride()) {
+  for (int g = 0; g < space.layout.groups(); ++g) {
+    matrices_.push_back(diffusion_.prepare(coefficients(g)));
+  }
+  prepare_grey();
+}
+
+VertexDiffusion::Coefficients Accelerator::coefficients(int group) const {
+  const int forward_degree = space_->harmonics.order > 0 ? 1 : 0;
+  std::vector<double> transport;
+  std::vector<double> removal;
+  for (const Material& material : space_->medium.materials()) {
+    const double total = material.total[group] + time_rates_[group];
+    const double forward = forward_degree * collisions_.scattering(material, 1, group, group);
+    transport.push_back(std::max(total - forward, 0.1 * total));
+    removal.push_back(std::max(total - collisions_.scattering(material, 0, group, group), 0.0));
+  }
+  VertexDiffusion::Coefficients result{space_->medium.mix_on_host(transport),
+                                       space_->medium.mix_on_host(removal)};
+  const double least = least_cross_section(space_->grid);
+  for (double& value : result.diffusion) value = 1 / (3 * std::max(value, least));
+  for (double& value : result.removal) value = std::max(value, 1e-12 * least);
+  return result;
+}
+
+/// Of the last group, where the contrast between materials is usually greatest.
+VertexDiffusion::Coefficients Accelerator::typical_coefficients() const {
+  return coefficients(space_->layout.groups() - 1);
+}
+
+void Accelerator::prepare_grey() {
+  const std::vector<Material>& materials = space_->medium.materials();
+  std::vector<UpscatterMode> modes;
+  modes.reserve(materials.size());
+  for (const Material& material : materials) modes.emplace_back(material, collisions_, time_rates_);
+  const UpscatterMode slowest = *std::ranges::max_element(modes, {}, &UpscatterMode::persistence);
+  if (slowest.persistence < 0.2) return;
+  for (UpscatterMode& mode : modes) {
+    if (mode.persistence == 0) mode = slowest;
+  }
+
+  const std::size_t cells = space_->layout.stride();
+  VertexDiffusion::Coefficients grey{std::vector<double>(cells), std::vector<double>(cells)};
+  const Array2<double> spectrum =
+      space_->medium.mix("diffusion::spectrum", space_->layout.groups(),
+                         [&](int material, int g) { return modes[material].spectrum[g]; });
+  for (int g = 0; g < space_->layout.groups(); ++g) {
+    std::vector<double> absorption;
+    absorption.reserve(materials.size());
+    for (const Material& material : materials) {
+      absorption.push_back(collisions_.net_absorption(material, g) + time_rates_[g]);
+    }
+    absorption = space_->medium.mix_on_host(absorption);
+    const std::vector<double> diffusion = coefficients(g).diffusion;
+    const std::vector<double> share = to_host(row(spectrum, g));
+    for (std::size_t cell = 0; cell < cells; ++cell) {
+      grey.diffusion[cell] += share[cell] * diffusion[cell];
+      grey.removal[cell] += share[cell] * absorption[cell];
+    }
+  }
+  const double least = 1e-12 * least_cross_section(space_->grid);
+  for (double& value : grey.removal) value = std::max(value, least);
+  grey_ = Grey{ReactionRates(space_->medium, 1,
+                             [&](const Material& material, int /*reaction*/, int g) {
+                               return upscatter(material, collisions_, g);
+                             }),
+               spectrum, diffusion_.prepare(grey)};
+}
+
+void Accelerator::apply(const Vector& state) {
+  const int groups = space_->layout.groups();
+  const Array2<double> flux = space_->layout.scalar_flux(state);
+  if (grey_) Kokkos::deep_copy(upscattered_, row(grey_->upscatter(flux), 0));
+  for (const int group : group_order(collisions_, groups)) correct_group(state, group);
+  if (!grey_) return;
+  // The pass saw the upscatter of the residual, but not that of its own corrections.
+  combine(upscattered_, 1, row(grey_->upscatter(flux), 0), -1, upscattered_);
+  diffusion_.set_source(upscattered_);
+  diffusion_.solve(grey_->matrix);
+  add_solution(state, 0, groups, grey_->spectrum);
+}
+
+void Accelerator::correct_group(const Vector& state, int group) {
+  scattering_.apply_to_group(space_->layout.scalar_flux(state), group, work_);
+  diffusion_.set_source(work_);
+  for (const auto& face : space_->layout.lagged_faces()) {
+    LaggedFlux(*space_, state, face).currents(group, work_);
+    diffusion_.add_current(face.axis, face.side, work_);
+  }
+  diffusion_.solve(matrices_[group]);
+  add_solution(state, group, 1, {});
+}
+
+void Accelerator::add_solution(const Vector& state, int first_group, int groups,
+                               const Array2<double>& spectrum) {
+  for (const auto& face : space_->layout.lagged_faces()) {
+    diffusion_.face_means(face.axis, face.side, work_);
+    LaggedFlux(*space_, state, face).add_isotropic(first_group, groups, work_, spectrum);
+  }
+  diffusion_.cell_means(work_);
+  add_to_cells(space_->layout.scalar_flux(state), first_group, groups, spectrum, work_,
+               space_->layout.cells());
+}
+
+}  // namespace quintet::transport

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "physics/transport/acceleration/vertex_diffusion.hpp"
+#include "physics/transport/collisions.hpp"
+#include "physics/transport/group_transfer.hpp"
+#include "physics/transport/reaction_rates.hpp"
+
+namespace quintet::transport {
+
+/// Diffusion-synthetic acceleration. A residual r of the sweep is the flux of one more collision;
+/// this adds that of all later ones, from multigroup diffusion with r's scattering as the source.
+/// It takes one pass through the groups, and then one grey solve for what upscatter left.
+class Accelerator {
+ public:
+  /// `time_rates` is 1 / (speed theta dt) by group, or zeros.
+  Accelerator(const Discretisation& space, const Collisions& collisions,
+              const std::vector<double>& time_rates);
+
+  /// Turns a residual into an estimate of the error. Collective.
+  void apply(const Vector& state);
+
+ private:
+  struct Grey {
+    ReactionRates upscatter;
+    Array2<double> spectrum;  ///< (group, cell)
+    Multigrid::Matrix matrix;
+  };
+
+  [[nodiscard]] VertexDiffusion::Coefficients coefficients(int group) const;
+  [[nodiscard]] VertexDiffusion::Coefficients typical_coefficients() const;
+  void prepare_grey();
+  void correct_group(const Vector& state, int group);
+  /// Adds the last diffusion solution to `groups` groups, times `spectrum` unless that is empty.
+  void add_solution(const Vector& state, int first_group, int groups,
+                    const Array2<double>& spectrum);
+
+  const Discretisation* space_;
+  Collisions collisions_;
+  std::vector<double> time_rates_;
+  GroupTransfer scattering_;
+  VertexDiffusion diffusion_;
+  std::vector<Multigrid::Matrix> matrices_;
+  std::optional<Grey> grey_;
+  Vector work_;
+  Vector upscattered_;
+};
+
+}  // namespace quintet::transport

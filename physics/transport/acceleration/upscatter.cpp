@@ -1,0 +1,47 @@
+#include "physics/transport/acceleration/upscatter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace quintet::transport {
+
+std::vector<int> group_order(const Collisions& collisions, int groups) {
+  std::vector<int> order(groups);
+  std::iota(order.begin(), order.end(), 0);
+  if (collisions.adjoint) std::ranges::reverse(order);
+  return order;
+}
+
+UpscatterMode::UpscatterMode(const Material& material, const Collisions& collisions,
+                             const std::vector<double>& added_removal)
+    : spectrum(material.groups(), 1.0 / material.groups()) {
+  const std::vector<int> order = group_order(collisions, material.groups());
+  for (int pass = 0; pass < 100; ++pass) {
+    for (const int to : order) {
+      double source = 0;
+      for (const int from : order) {
+        if (from != to) source += collisions.scattering(material, 0, from, to) * spectrum[from];
+      }
+      const double removal =
+          material.total[to] + added_removal[to] - collisions.scattering(material, 0, to, to);
+      spectrum[to] = removal > 0 ? std::max(source, 0.0) / removal : 0;
+    }
+    const double previous =
+        std::exchange(persistence, std::accumulate(spectrum.begin(), spectrum.end(), 0.0));
+    if (persistence == 0) return;
+    for (double& value : spectrum) value /= persistence;
+    if (std::abs(persistence - previous) < 1e-5 * persistence) return;
+  }
+}
+
+double upscatter(const Material& material, const Collisions& collisions, int from) {
+  double sum = 0;
+  for (int to = 0; to < material.groups(); ++to) {
+    if (collisions.adjoint ? to > from : to < from)
+      sum += collisions.scattering(material, 0, from, to);
+  }
+  return sum;
+}
+
+}  // namespace quintet::transport

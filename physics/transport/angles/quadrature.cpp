@@ -1,0 +1,148 @@
+#include "physics/transport/angles/quadrature.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <utility>
+
+#include "core/linear/dense.hpp"
+
+namespace quintet::transport {
+namespace {
+
+using std::numbers::pi;
+
+struct Node {
+  double position;
+  double weight;
+};
+
+/// The Gauss-Legendre rule on [-1, 1], by Newton's method, with the positions falling.
+std::vector<Node> gauss_legendre(int count) {
+  std::vector<Node> rule;
+  for (int i = 0; i < count; ++i) {
+    double x = std::cos(pi * (i + 0.75) / (count + 0.5));
+    double slope = 0;
+    for (int iteration = 0; iteration < 8; ++iteration) {
+      double value = 1;
+      double previous = 0;
+      for (int l = 1; l <= count; ++l) {
+        previous = std::exchange(value, ((2 * l - 1) * x * value - (l - 1) * previous) / l);
+      }
+      slope = count * (x * value - previous) / (x * x - 1);
+      x -= value / slope;
+    }
+    rule.push_back({x, 2 / ((1 - x * x) * slope * slope)});
+  }
+  return rule;
+}
+
+/// Polar cosines on [0, 1], with weights that sum to 1.
+std::vector<Node> polar_rule(const QuadratureOptions& options) {
+  const bool half_range = options.type == QuadratureType::double_gauss;
+  std::vector<Node> rule = gauss_legendre(half_range ? options.polar : 2 * options.polar);
+  rule.resize(options.polar);
+  if (half_range) {
+    for (Node& node : rule) node = {0.5 * (1 + node.position), 0.5 * node.weight};
+  }
+  return rule;
+}
+
+std::vector<Direction> product_set(const QuadratureOptions& options, int dimensions) {
+  std::vector<Direction> directions;
+  for (const auto& [cosine, weight] : polar_rule(options)) {
+    const double sine = std::sqrt(1 - cosine * cosine);
+    if (dimensions == 1) {
+      directions.push_back({{cosine, sine, 0}, weight});
+      continue;
+    }
+    for (int i = 0; i < options.azimuthal; ++i) {
+      const double azimuth = 0.5 * pi * (i + 0.5) / options.azimuthal;
+      directions.push_back({{sine * std::cos(azimuth), sine * std::sin(azimuth), cosine},
+                            weight / options.azimuthal});
+    }
+  }
+  return directions;
+}
+
+using Triple = std::array<int, 3>;
+
+/// The mean over the sphere of the product of the squared cosines, each to its power.
+double exact_moment(const Triple& powers) {
+  double moment = 1;
+  int degree = 0;
+  for (const int power : powers) {
+    for (int k = 1; k <= power; ++k) moment *= (2.0 * k - 1) / (2 * ++degree + 1);
+  }
+  return moment;
+}
+
+/// Lathrop and Carlson's LQ_N: directions whose levels are permutations of each other share a
+/// weight, and the weights make the even moments up to N exact.
+std::vector<Direction> level_symmetric_set(int order) {
+  // The smallest cosine for which those conditions have a positive solution, for N = 4 to 16.
+  constexpr std::array first_cosine{0.3500211745815407, 0.2666354015167047, 0.2182178902359924,
+                                    0.1893213264780105, 0.1672126528227133, 0.1519858614610319,
+                                    0.1389568750677803};
+  const int levels = order / 2;
+  const double first = order == 2 ? 1.0 / 3 : std::pow(first_cosine.at(levels - 2), 2);
+  const double spacing = order == 2 ? 0 : (1 - 3 * first) / (levels - 1);
+
+  std::vector<Direction> directions;
+  std::vector<int> class_of;
+  std::map<Triple, int> classes;
+  for (int i = 0; i < levels; ++i) {
+    for (int j = 0; i + j < levels; ++j) {
+      Triple level{i, j, levels - 1 - i - j};
+      Direction& direction = directions.emplace_back();
+      for (int a = 0; a < 3; ++a) direction.cosines[a] = std::sqrt(first + spacing * level[a]);
+      std::ranges::sort(level);
+      class_of.push_back(classes.emplace(level, classes.size()).first->second);
+    }
+  }
+
+  std::vector<Triple> conditions{{0, 0, 0}};
+  for (int power = 2; power <= levels; ++power) conditions.push_back({power, 0, 0});
+  if (order >= 14) conditions.push_back({2, 2, 2});  // one weight would be left free
+  std::vector<std::vector<double>> rows;
+  for (const Triple& powers : conditions) {
+    std::vector<double>& row = rows.emplace_back(classes.size());
+    for (std::size_t n = 0; n < directions.size(); ++n) {
+      double term = 1 / exact_moment(powers);
+      for (int a = 0; a < 3; ++a) term *= std::pow(directions[n].cosines[a], 2 * powers[a]);
+      row[class_of[n]] += term;
+    }
+  }
+  const std::vector<double> weights = least_squares(rows, std::vector(rows.size(), 1.0));
+  for (std::size_t n = 0; n < directions.size(); ++n) directions[n].weight = weights[class_of[n]];
+  return directions;
+}
+
+/// Merges neighbours in the list that have the same first cosine.
+std::vector<Direction> merge_levels(const std::vector<Direction>& directions) {
+  std::vector<Direction> merged;
+  for (const Direction& direction : directions) {
+    if (!merged.empty() && merged.back().cosines[0] == direction.cosines[0]) {
+      merged.back().weight += direction.weight;
+    } else {
+      merged.push_back(direction);
+    }
+  }
+  return merged;
+}
+
+}  // namespace
+
+std::vector<Direction> first_octant(const QuadratureOptions& options, int dimensions) {
+  std::vector<Direction> directions = options.type == QuadratureType::level_symmetric
+                                          ? level_symmetric_set(options.order)
+                                          : product_set(options, dimensions);
+  if (dimensions == 1) directions = merge_levels(directions);
+  double total = 0;
+  for (const Direction& direction : directions) total += direction.weight;
+  for (Direction& direction : directions) direction.weight /= total * (1 << dimensions);
+  return directions;
+}
+
+}  // namespace quintet::transport

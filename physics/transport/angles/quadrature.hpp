@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace quintet::transport {
+
+enum class QuadratureType : std::uint8_t { level_symmetric, product, double_gauss };
+
+struct QuadratureOptions {
+  QuadratureType type = QuadratureType::level_symmetric;
+  int order = 8;      ///< of a level-symmetric set: even, up to 16
+  int polar = 4;      ///< of a product set, per octant
+  int azimuthal = 4;  ///< likewise
+};
+
+struct Direction {
+  std::array<double, 3> cosines;
+  double weight;
+};
+
+/// The directions of the first octant; the others are its mirror images. In fewer than three
+/// dimensions, the directions that the problem cannot tell apart are merged, which leaves
+/// 2^dimensions "octants". The weights of all of them sum to 1.
+///
+/// The polar axis of a product set is the third, or in one dimension the first.
+std::vector<Direction> first_octant(const QuadratureOptions& options, int dimensions);
+
+/// A direction's image in `octant`, whose bit a is set if the cosine along axis a is negative.
+inline std::array<double, 3> in_octant(const Direction& direction, int octant) {
+  std::array<double, 3> cosines = direction.cosines;
+  for (int axis = 0; axis < 3; ++axis) {
+    if ((octant >> axis & 1) != 0) cosines[axis] = -cosines[axis];
+  }
+  return cosines;
+}
+
+}  // namespace quintet::transport

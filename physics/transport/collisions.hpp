@@ -1,0 +1,53 @@
+#pragma once
+
+#include <utility>
+
+#include "physics/common/material.hpp"
+
+namespace quintet::transport {
+
+/// What a collision emits in the equation being solved. The adjoint equation, written for the
+/// opposite direction, is the forward one with these matrices transposed.
+struct Collisions {
+  bool adjoint = false;
+  double fission_scale = 1;  ///< 1/k in an eigenvalue run
+  /// theta dt of an implicit time step, in which only some precursors decay; 0 in a steady state.
+  double implicit_time = 0;
+
+  [[nodiscard]] double scattering(const Material& material, int degree, int from, int to) const {
+    if (adjoint) std::swap(from, to);
+    return degree <= material.scatter_order() ? material.scatter[degree][from][to] : 0;
+  }
+
+  /// Without `fission_scale`.
+  [[nodiscard]] double production(const Material& material, int from, int to) const {
+    if (adjoint) std::swap(from, to);
+    if (implicit_time == 0) return material.production(from, to);
+    double sum = material.prompt_production(from, to);
+    for (const DelayedFamily& family : material.delayed) {
+      const double decays = family.decay * implicit_time;
+      sum += family.nu_fission[from] * family.chi[to] * decays / (1 + decays);
+    }
+    return sum;
+  }
+
+  [[nodiscard]] double emission(const Material& material, int degree, int from, int to) const {
+    return scattering(material, degree, from, to) +
+           (degree == 0 ? fission_scale * production(material, from, to) : 0);
+  }
+
+  [[nodiscard]] double total_production(const Material& material, int from) const {
+    double sum = 0;
+    for (int to = 0; to < material.groups(); ++to) sum += production(material, from, to);
+    return sum;
+  }
+
+  /// The total cross section less what scattering gives back, so (n,2n) counts against it.
+  [[nodiscard]] double net_absorption(const Material& material, int from) const {
+    double sum = material.total[from];
+    for (int to = 0; to < material.groups(); ++to) sum -= scattering(material, 0, from, to);
+    return sum;
+  }
+};
+
+}  // namespace quintet::transport

@@ -1,0 +1,137 @@
+#include "physics/transport/convergence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/pack.hpp"
+#include "physics/transport/lagged_faces.hpp"
+
+namespace quintet::transport {
+namespace {
+
+[[noreturn]] void report_overflow(const Discretisation& space, const Array2<double>& change) {
+  const std::vector<double> values = to_host(change);
+  const auto worst = std::ranges::max_element(
+      values, {}, [](double value) { return std::isnan(value) ? unbounded : std::abs(value); });
+  const bool found = !(std::abs(*worst) < 1e150);
+  const int ranks = space.communicator.size();
+  const auto teller =
+      static_cast<int>(space.communicator.min(found ? space.communicator.rank() : ranks));
+  const std::int64_t number = worst - values.begin();
+  const Index3 cell = space.partition.local().cell(number % space.layout.stride());
+  std::string place = fmt::format("cell ({}, {}, {}), group {}", cell[0], cell[1], cell[2],
+                                  number / space.layout.stride());
+  space.communicator.broadcast(place, teller % ranks);
+  throw SolveError(
+      fmt::format("the flux has grown without bound in {}; the system may be "
+                  "supercritical, or have no way to lose particles",
+                  place));
+}
+
+KOKKOS_INLINE_FUNCTION Pack magnitude(Pack value) {
+  return math::max(value, -value);
+}
+
+KOKKOS_INLINE_FUNCTION void raise_to_lanes(double& highest, Pack value) {
+  double lanes[pack_width];
+  store(lanes, value);
+  for (const double lane : lanes) highest = math::max(highest, lane);
+}
+
+/// Each iteration of a kernel takes a stretch of one group's cells.
+struct Stretches {
+  static constexpr int length = gpu_loops ? 1 : 512;
+  std::int64_t stride;
+  std::int64_t per_group = (stride + length - 1) / length;
+
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each_pack(std::int64_t stretch, const Visit& visit) const {
+    const std::int64_t group = stretch / per_group;
+    const std::int64_t first = stretch % per_group * length;
+    const std::int64_t end = math::min(first + length, stride);
+    for (std::int64_t cell = first; cell < end; cell += pack_width) visit(group, cell);
+  }
+};
+
+void measure_totals(const Discretisation& space, const Array2<double>& flux,
+                    const Array2<double>& change, ResidualSizes& sizes) {
+  const Stretches stretches{space.layout.stride()};
+  const auto total = space.total;
+  const auto volumes = space.volumes;
+  double depth = 0;
+  Kokkos::parallel_reduce(
+      "transport::residual_totals", Range(0, stretches.per_group * space.layout.groups()),
+      KOKKOS_LAMBDA(std::int64_t stretch, double& highest, double& deepest, double& collisions,
+                    double& misplaced) {
+        Pack high{};
+        Pack deep{};
+        Pack collided{};
+        Pack moved{};
+        stretches.for_each_pack(stretch, [&](std::int64_t g, std::int64_t cell) {
+          const Pack difference = load(&change(g, cell));
+          const Pack value = load(&flux(g, cell)) + difference;
+          const Pack thickness = load(&total(g, cell)) * load(&volumes(cell));
+          high = math::max(high, magnitude(value));
+          deep = math::max(deep, -value);
+          collided += thickness * value;
+          moved += thickness * magnitude(difference);
+        });
+        raise_to_lanes(highest, high);
+        raise_to_lanes(deepest, deep);
+        collisions += sum_lanes(collided);
+        misplaced += sum_lanes(moved);
+      },
+      Kokkos::Max<double>(sizes.highest), Kokkos::Max<double>(depth), sizes.collision_rate,
+      sizes.misplaced_rate);
+  sizes.lowest = -depth;
+}
+
+double greatest_change(const Discretisation& space, const Array2<double>& flux,
+                       const Array2<double>& change, double floor) {
+  const Stretches stretches{space.layout.stride()};
+  double result = 0;
+  Kokkos::parallel_reduce(
+      "transport::residual_pointwise", Range(0, stretches.per_group * space.layout.groups()),
+      KOKKOS_LAMBDA(std::int64_t stretch, double& greatest) {
+        Pack ratio{};
+        stretches.for_each_pack(stretch, [&](std::int64_t g, std::int64_t cell) {
+          const Pack difference = load(&change(g, cell));
+          const Pack scale = magnitude(load(&flux(g, cell)) + difference) + floor;
+          ratio = math::max(ratio, magnitude(difference) / scale);
+        });
+        raise_to_lanes(greatest, ratio);
+      },
+      Kokkos::Max<double>(result));
+  return result;
+}
+
+}  // namespace
+
+ResidualSizes::ResidualSizes(const Discretisation& space, const Vector& state,
+                             const Vector& residual, double flux_floor) {
+  const Communicator& ranks = space.communicator;
+  const Array2<double> flux = space.layout.scalar_flux(state);
+  const Array2<double> change = space.layout.scalar_flux(residual);
+  measure_totals(space, flux, change, *this);
+  for (const auto& face : space.layout.lagged_faces()) {
+    misplaced_rate += LaggedFlux(space, residual, face).absolute_rate();
+  }
+  highest = ranks.max(highest);
+  lowest = ranks.min(lowest);
+  collision_rate = ranks.sum(collision_rate);
+  misplaced_rate = ranks.sum(misplaced_rate);
+  // Beyond this, sums of squares would overflow.
+  if (!std::isfinite(misplaced_rate) || highest > 1e150) report_overflow(space, change);
+  const double floor = std::max(flux_floor * highest, std::numeric_limits<double>::min());
+  pointwise = ranks.max(greatest_change(space, flux, change, floor));
+}
+
+double ResidualSizes::relative(double supply) const {
+  // Round-off misplaces a fraction of every collision, however few particles are supplied.
+  const double scale = std::max(std::abs(supply), 1e-5 * std::abs(collision_rate));
+  return std::max(pointwise, scale > 0 ? misplaced_rate / scale : 0);
+}
+
+}  // namespace quintet::transport

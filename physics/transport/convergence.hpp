@@ -1,0 +1,27 @@
+#pragma once
+
+#include "physics/transport/discretisation.hpp"
+
+namespace quintet::transport {
+
+/// The sizes, over all ranks, of a state x and of its residual r = T(x) - x.
+struct ResidualSizes {
+  /// Throws SolveError, naming a cell, if a value is not finite.
+  ResidualSizes(const Discretisation& space, const Vector& state, const Vector& residual,
+                double flux_floor);
+
+  // Of the scalar flux x + r:
+  double highest = 0;
+  double lowest = 0;
+  double collision_rate = 0;
+  /// The greatest |r| / (|x + r| + flux_floor highest).
+  double pointwise = 0;
+  /// The particles per second that |r| stands for, in collisions and through lagged faces. The
+  /// balance of the state x + r is closer than this.
+  double misplaced_rate = 0;
+
+  /// The greater of the pointwise change and of the misplaced fraction of `supply`.
+  [[nodiscard]] double relative(double supply) const;
+};
+
+}  // namespace quintet::transport

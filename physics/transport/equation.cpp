@@ -1,0 +1,132 @@
+#include "physics/transport/equation.hpp"
+
+#include <algorithm>
+
+namespace quintet::transport {
+namespace {
+
+GroupTransfer::Entry emission_of(const Collisions& collisions) {
+  return [collisions](const Material& material, int degree, int from, int to) {
+    return collisions.emission(material, degree, from, to);
+  };
+}
+
+ReactionRates production_of(const Medium& medium, const Collisions& collisions) {
+  return {medium, 1, [&](const Material& material, int /*reaction*/, int group) {
+            return collisions.total_production(material, group);
+          }};
+}
+
+/// Whether diffusion would save more than it costs: if few collisions are scatterings, or a time
+/// step is shorter than a few flights, sweeps alone converge as fast.
+bool worth_accelerating(const Discretisation& space, const Collisions& collisions,
+                        const std::vector<double>& time_rates) {
+  constexpr double least_ratio = 0.55;
+  if (collisions.implicit_time == 0 &&
+      (space.layout.groups() > 1 || space.grid.has_lagged_faces())) {
+    return true;
+  }
+  return std::ranges::any_of(space.medium.materials(), [&](const Material& material) {
+    for (int g = 0; g < material.groups(); ++g) {
+      const double scattering = material.total[g] - collisions.net_absorption(material, g);
+      if (scattering > least_ratio * (material.total[g] + time_rates[g])) return true;
+    }
+    return false;
+  });
+}
+
+}  // namespace
+
+Equation::Equation(const Discretisation& space, const Options& options)
+    : space_(&space),
+      accelerated_(options.diffusion_acceleration),
+      fissile_(std::ranges::any_of(space.medium.materials(), &Material::is_fissile)),
+      collisions_{.adjoint = options.adjoint},
+      time_rates_(space.layout.groups()),
+      transfer_(space.medium, space.harmonics.degrees(), emission_of(collisions_)),
+      production_(production_of(space.medium, collisions_)),
+      absorption_(space.medium, 1,
+                  [&](const Material& material, int /*reaction*/, int group) {
+                    return collisions_.net_absorption(material, group);
+                  }),
+      sweeper_(space, options.mode == Mode::transient),
+      source_(space.layout.make_moments("transport::source", space.harmonics.count())) {}
+
+void Equation::apply(const Vector& before, const Vector& after, const SweepTerms& terms) {
+  transfer_.apply(space_->layout.moments(before), terms.driven ? external_ : Array3<double>(),
+                  source_);
+  sweeper_.sweep(source_, before, after, terms);
+  Kokkos::deep_copy(space_->layout.inverse_k(after), space_->layout.inverse_k(before));
+  ++sweeps_;
+}
+
+void Equation::precondition(const Vector& residual) {
+  if (!accelerated_ || uncollided_) return;
+  // An accelerator made for a somewhat different step still serves.
+  const double time = collisions_.implicit_time;
+  if (accelerator_ && (time > 1.5 * accelerator_time_ || accelerator_time_ > 1.5 * time)) {
+    accelerator_.reset();
+  }
+  if (!accelerator_) {
+    if (!worth_accelerating(*space_, collisions_, time_rates_)) return;
+    accelerator_.emplace(*space_, collisions_, time_rates_);
+    accelerator_time_ = time;
+  }
+  accelerator_->apply(residual);
+}
+
+void Equation::set_fission_scale(double scale) {
+  if (scale == collisions_.fission_scale) return;
+  collisions_.fission_scale = scale;
+  transfer_.set_isotropic(emission_of(collisions_));
+}
+
+void Equation::set_time_step(double dt, double theta, double fission_scale) {
+  const std::vector<double>& inverse_speed = space_->medium.materials().front().inverse_speed;
+  std::ranges::transform(inverse_speed, time_rates_.begin(),
+                         [&](double value) { return value / (theta * dt); });
+  sweeper_.set_time_step(time_rates_, theta);
+  collisions_.implicit_time = theta * dt;
+  collisions_.fission_scale = fission_scale;
+  if (!fissile_) return;
+  transfer_.set_isotropic(emission_of(collisions_));
+  production_ = production_of(space_->medium, collisions_);
+}
+
+void Equation::set_uncollided(bool uncollided) {
+  uncollided_ = uncollided;
+  const GroupTransfer::Entry nothing = [](const Material&, int, int, int) { return 0.0; };
+  transfer_ = GroupTransfer(space_->medium, space_->harmonics.degrees(),
+                            uncollided ? nothing : emission_of(collisions_));
+}
+
+double Equation::production(const Array2<double>& flux) const {
+  return fissile_ && !uncollided_ ? space_->integral(production_(flux)) : 0;
+}
+
+Array3<double> Equation::collision_source(const Array3<double>& flux) const {
+  Array3<double> source = space_->layout.make_moments("transport::external", flux.extent_int(0));
+  transfer_.apply(flux, {}, source);
+  return source;
+}
+
+Balance Equation::drive() const {
+  Balance result;
+  if (external_.size() > 0) result.source = space_->integral(space_->layout.scalar_flux(external_));
+  const std::array<double, 6> outside = space_->face_integrals(sweeper_.incoming());
+  for (int axis = 0; axis < space_->grid.dimensions; ++axis) {
+    const int face = 2 * space_->grid.deck_axis[axis];
+    result.inflow += space_->angles.partial_current[axis] * (outside[face] + outside[face + 1]);
+  }
+  return result;
+}
+
+Balance Equation::balance(const Array2<double>& flux) const {
+  Balance result = drive();
+  result.fission = collisions_.fission_scale * production(flux);
+  result.absorption = space_->integral(absorption_(flux));
+  result.leakage = space_->face_integrals(sweeper_.leakage());
+  return result;
+}
+
+}  // namespace quintet::transport

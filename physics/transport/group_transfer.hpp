@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/linear/vector.hpp"
+#include "physics/transport/medium.hpp"
+
+namespace quintet::transport {
+
+/// The source that a flux gives through collisions: a matrix between groups for each material and
+/// Legendre degree, applied cell by cell. It serves for scattering and fission alike.
+class GroupTransfer {
+ public:
+  /// The cross section for (material, degree, from, to).
+  using Entry = std::function<double(const Material&, int, int, int)>;
+
+  /// `degrees` gives the Legendre degree of each moment.
+  GroupTransfer(const Medium& medium, const std::vector<int>& degrees, const Entry& entry);
+
+  /// Replaces the isotropic matrices, of which fission is a part.
+  void set_isotropic(const Entry& entry);
+
+  /// source = transfer flux + external, all by (moment, group, cell). `external` may have fewer
+  /// moments, or none.
+  void apply(const Array3<double>& flux, const Array3<double>& external,
+             const Array3<double>& source) const;
+  /// The isotropic source in group `to` alone, from a scalar flux by (group, cell).
+  void apply_to_group(const Array2<double>& flux, int to, const Vector& source) const;
+
+  /// Outgoing groups are taken this many at a time, which share each load of the flux.
+  static constexpr int block = 8;
+
+  /// The matrices of one degree.
+  struct Matrices {
+    Array3<double> values;  ///< (material, from, to), with `to` padded to whole blocks
+    Array3<int> band;       ///< (material, block, 2): the range of `from` that is not zero
+  };
+
+ private:
+  [[nodiscard]] Matrices tabulate(const Entry& entry, int degree) const;
+
+  Medium::Packs packs_;
+  const std::vector<Material>* materials_;
+  int groups_;
+  std::vector<int> degrees_;
+  std::vector<Matrices> matrices_;
+};
+
+}  // namespace quintet::transport

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/linear/residual_minimiser.hpp"
+#include "physics/common/log.hpp"
+#include "physics/transport/convergence.hpp"
+#include "physics/transport/equation.hpp"
+
+namespace quintet::transport {
+
+/// Solves x = T(x), one sweep at a time: by GMRES if T is linear, else by Anderson acceleration, or
+/// on request by source iteration. All methods are collective.
+class Iteration {
+ public:
+  struct Task {
+    /// Whether to find the k for which there is a solution without sources.
+    bool eigenvalue = false;
+    /// Whether GMRES's estimate of its residual must be confirmed by a sweep.
+    bool confirm = true;
+    /// Particles per second, beside the sources, against which the residual is judged.
+    double other_supply = 0;
+  };
+
+  /// All the arguments must outlive it.
+  Iteration(Equation& equation, const Options& options, Log& log);
+
+  /// The current solution, which is also the first guess of the next task. It starts as zero.
+  [[nodiscard]] const Vector& state() const { return state_; }
+  /// Makes the state a flat flux, from which an eigenvalue can be sought.
+  void guess_flat_flux();
+
+  void start(const Task& task);
+  /// One sweep; the `last` that is allowed leaves the state settled. Throws SolveError if there
+  /// can be no solution.
+  void step(bool last = false);
+  /// Steps until converged; throws SolveError if that takes more than the allowed sweeps.
+  void solve();
+  /// Replaces the state x by T(x), so that it matches the sweeper's leakage.
+  void settle(bool commit = false);
+
+  [[nodiscard]] bool converged() const { return converged_; }
+  /// Whether the state is the result of the last sweep.
+  [[nodiscard]] bool settled() const { return settled_; }
+  [[nodiscard]] double residual() const { return residual_size_; }
+  [[nodiscard]] double k() const { return 1 / inverse_k_; }
+  [[nodiscard]] bool fixup() const { return fixup_; }
+
+  /// Continues, after start(), from a state that was read from a checkpoint.
+  void resume(double residual, double k, bool fixup, bool converged);
+
+ private:
+  void evaluate();
+  void krylov_step();
+  void anderson_step();
+  /// Measures the residual, and tells whether it is within the tolerance.
+  bool measure();
+  void finish();
+  /// Scales the state back to its fission production, and takes the factor as the change in k.
+  void renormalise();
+  [[nodiscard]] bool is_linear() const { return !task_.eigenvalue && !fixup_; }
+
+  Equation* equation_;
+  const Options* options_;
+  Log* log_;
+  const StateLayout* layout_;
+  Vector state_;
+  Vector residual_;
+  std::optional<ResidualMinimiser> minimiser_;  ///< none in source iteration
+  std::optional<ResidualSizes> sizes_;
+
+  Task task_;
+  double supply_ = 0;
+  double production_ = 0;
+  double inverse_k_ = 1;
+  double residual_size_ = 1;
+  bool fixup_;
+  bool converged_ = false;
+  bool settled_ = false;
+  bool residual_known_ = false;  ///< GMRES is under way
+  bool step_pending_ = false;    ///< the minimiser's next slot holds where Anderson last stood
+};
+
+}  // namespace quintet::transport

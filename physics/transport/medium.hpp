@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/kokkos.hpp"
+#include "mesh/geometry/mixing.hpp"
+#include "physics/common/material.hpp"
+
+namespace quintet::transport {
+
+/// What one rank's cells are made of. Cross sections are mixed by volume fraction as they are
+/// used, so memory does not grow with the number of different mixtures.
+class Medium {
+ public:
+  /// For each pack of consecutive cells, the materials in it and their fractions by cell.
+  struct Packs {
+    Array1<int> offsets;
+    Array1<int> material;
+    Array2<double> fraction;
+  };
+
+  /// `materials` must outlive the medium. Rows of cells are padded to `stride`.
+  Medium(const std::vector<Material>& materials, const CellPieces& pieces, std::int64_t stride);
+
+  [[nodiscard]] const std::vector<Material>& materials() const { return *materials_; }
+  [[nodiscard]] const Mixtures& mixtures() const { return mixtures_; }
+  [[nodiscard]] const Packs& packs() const { return packs_; }
+
+  /// By cell, the mean of a value given by material.
+  [[nodiscard]] std::vector<double> mix_on_host(const std::vector<double>& by_material) const;
+  /// (row, cell): the mean of property(material, row).
+  [[nodiscard]] Array2<double> mix(const std::string& label, int rows,
+                                   const std::function<double(int, int)>& property) const;
+  /// (group, cell): the mean of a cross section.
+  [[nodiscard]] Array2<double> mix(const std::string& label, GroupVector Material::* section) const;
+
+ private:
+  const std::vector<Material>* materials_;
+  Mixtures mixtures_;
+  Packs packs_;
+  std::int64_t stride_;
+};
+
+}  // namespace quintet::transport

@@ -1,0 +1,199 @@
+#include "physics/transport/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace quintet::transport {
+namespace {
+
+/// The enumerator at the place of the chosen word in `words`.
+template <class Enumeration>
+Enumeration chosen(const deck::Value& value, std::initializer_list<std::string_view> words) {
+  return static_cast<Enumeration>(std::ranges::find(words, value.text()) - words.begin());
+}
+
+bool is_driven(const Model& model) {
+  const auto incoming = [](const auto& sides) {
+    return sides[0].kind == BoundaryKind::incoming || sides[1].kind == BoundaryKind::incoming;
+  };
+  return !model.sources.empty() || std::ranges::any_of(model.boundaries, incoming);
+}
+
+bool is_fissile(const Model& model) {
+  return std::ranges::any_of(model.materials, &Material::is_fissile);
+}
+
+Mode read_mode(const deck::Value& value, const Model& model) {
+  if (value.text() != "auto")
+    return chosen<Mode>(value, {"fixed_source", "eigenvalue", "transient"});
+  if (model.time) return Mode::transient;
+  return is_driven(model) || !is_fissile(model) ? Mode::fixed_source : Mode::eigenvalue;
+}
+
+QuadratureOptions read_quadrature(const deck::Value& value) {
+  QuadratureOptions options;
+  options.type =
+      chosen<QuadratureType>(value["type"], {"level_symmetric", "product", "double_gauss"});
+  if (const auto* order = value.find("order")) {
+    options.order = order->integer();
+    if (options.order % 2 != 0) order->fail("the order of a quadrature must be even");
+    if (options.type == QuadratureType::level_symmetric && options.order > 16) {
+      order->fail("level-symmetric sets go up to order 16; for more, use type: product");
+    }
+  }
+  const auto per_octant = [&](const char* key) {
+    const auto* count = value.find(key);
+    if (count != nullptr && options.type == QuadratureType::level_symmetric) {
+      count->fail("a level-symmetric set has only an order; add type: product");
+    }
+    return count != nullptr ? count->integer() : options.order / 2;
+  };
+  options.polar = per_octant("polar");
+  options.azimuthal = per_octant("azimuthal");
+  return options;
+}
+
+int read_scattering_order(const deck::Value& section, const Model& model) {
+  int order = 0;
+  for (const Material& material : model.materials)
+    order = std::max(order, material.scatter_order());
+  const auto* limit = section.find("scattering_order");
+  return limit != nullptr ? std::min(order, limit->integer()) : order;
+}
+
+void read_response(const deck::Value& value, const Model& model, Options& options) {
+  if (!options.adjoint || options.mode != Mode::fixed_source) {
+    value.fail("only a fixed-source run with adjoint: true has a response");
+  }
+  const auto tally = std::ranges::find(model.tallies, value.text(), &Tally::name);
+  if (tally == model.tallies.end()) value.fail(fmt::format("no tally is named '{}'", value.text()));
+  options.response = static_cast<int>(tally - model.tallies.begin());
+}
+
+void read_power(const deck::Value& value, const Model& model, Options& options) {
+  if (options.mode != Mode::eigenvalue || options.adjoint) {
+    value.fail("only a forward eigenvalue run can be scaled to a power");
+  }
+  for (const Material& material : model.materials) {
+    if (material.is_fissile() && material.kappa_fission.empty()) {
+      value.fail(
+          fmt::format("material '{}' releases no energy; give it fission and "
+                      "energy_per_fission",
+                      material.name));
+    }
+  }
+  options.power = value.number();
+}
+
+void read_initial_state(const deck::Value& value, const Model& model, Options& options) {
+  if (!value.is_map()) {
+    options.initial = chosen<InitialState>(value, {"zero", "steady", "critical"});
+    return;
+  }
+  options.initial = InitialState::given;
+  for (const auto& item : value["flux"].items()) options.initial_flux.push_back(item.field());
+  if (std::ssize(options.initial_flux) != model.groups) {
+    value["flux"].fail(fmt::format("expected a value for each of the {} groups, but found {}",
+                                   model.groups, options.initial_flux.size()));
+  }
+}
+
+void check_transient(const deck::Value& section, const Model& model, const Options& options) {
+  if (options.adjoint) section["adjoint"].fail("only steady runs have an adjoint");
+  for (const Material& material : model.materials) {
+    if (material.inverse_speed.empty() || std::ranges::min(material.inverse_speed) <= 0) {
+      throw InputError(material.where, fmt::format("a transient needs the neutron speed in every "
+                                                   "group; add `speed` to material '{}'",
+                                                   material.name));
+    }
+    if (std::ranges::any_of(material.delayed,
+                            [](const auto& family) { return family.decay <= 0; })) {
+      throw InputError(material.where,
+                       fmt::format("material '{}' has delayed neutrons without a decay constant, "
+                                   "which a transient needs",
+                                   material.name));
+    }
+  }
+  if (options.initial == InitialState::critical && !is_fissile(model)) {
+    section["initial"].fail("no material is fissile, so there is no critical state");
+  }
+  if (!is_driven(model) && options.initial <= InitialState::steady) {
+    section["initial"].fail(
+        "there would never be a neutron; add a source, an incoming flux, or "
+        "an initial state");
+  }
+  if (model.time && !model.time->step && !model.time->end && !model.time->cfl) {
+    throw InputError(model.time->where,
+                     "the length of a step is unknown; add time.step or time.end");
+  }
+  if (model.time && !model.time->step && model.time->cfl && model.grid.dimensions() == 0) {
+    throw InputError(model.time->where, "an infinite medium has no cell for cfl; give time.step");
+  }
+  for (const Variable variable : {Variable::x, Variable::y, Variable::z}) {
+    if (options.reactivity.depends_on(variable)) section["reactivity"].fail("may depend on t only");
+  }
+}
+
+void check_steady(const deck::Value& section, const Model& model, const Options& options) {
+  if (options.mode == Mode::eigenvalue && !is_fissile(model)) {
+    section["mode"].fail(
+        "no material is fissile; give one nu_fission and chi, or solve for a "
+        "fixed source");
+  }
+  if (options.mode != Mode::fixed_source) return;
+  if (!is_driven(model) && !options.response) {
+    section["mode"].fail("a fixed-source run needs `sources` or a boundary with incoming flux");
+  }
+  for (const Source& source : model.sources) {
+    if (source.depends_on_time()) {
+      throw InputError(source.where, "this source depends on time; use transport.mode: transient");
+    }
+  }
+}
+
+}  // namespace
+
+Options read_options(const deck::Value& section, const Model& model) {
+  if (!model.has_mesh) {
+    section.fail("transport needs a `mesh`; for an infinite medium, write mesh: {}");
+  }
+  if (model.groups == 0) section.fail("transport needs `materials`");
+  Options options;
+  options.mode = read_mode(section["mode"], model);
+  options.adjoint = section["adjoint"].boolean();
+  if (const auto* value = section.find("response")) read_response(*value, model, options);
+  if (const auto* value = section.find("power")) read_power(*value, model, options);
+  options.quadrature = read_quadrature(section["quadrature"]);
+  options.scattering_order = read_scattering_order(section, model);
+  options.first_collision = section["first_collision"].boolean();
+  if (const auto* value = section.find("rays")) options.rays = value->long_integer();
+  if (options.first_collision &&
+      (options.mode != Mode::fixed_source || model.grid.dimensions() == 0)) {
+    section["first_collision"].fail("needs a fixed-source run on a mesh with at least one axis");
+  }
+
+  options.source_iteration = section["solver"].text() == "source_iteration";
+  options.diffusion_acceleration =
+      !options.source_iteration && section["acceleration"].text() == "diffusion";
+  if (!section["fixup"].is_text()) {
+    options.fixup = section["fixup"].boolean() ? Fixup::always : Fixup::never;
+  }
+  options.tolerance = section["tolerance"].number();
+  options.flux_floor = section["flux_floor"].number();
+  options.max_sweeps = section["max_sweeps"].integer();
+  options.krylov_vectors = section["krylov_vectors"].integer();
+
+  options.time_scheme =
+      chosen<TimeScheme>(section["time_scheme"], {"sdirk2", "diamond", "backward_euler"});
+  read_initial_state(section["initial"], model, options);
+  options.reactivity = section["reactivity"].field();
+  if (options.mode == Mode::transient) {
+    check_transient(section, model, options);
+  } else {
+    check_steady(section, model, options);
+  }
+  return options;
+}
+
+}  // namespace quintet::transport

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "io/deck/schema.hpp"
+#include "io/deck/value.hpp"
+#include "physics/common/model.hpp"
+#include "physics/transport/angles/quadrature.hpp"
+
+namespace quintet::transport {
+
+enum class Mode : std::uint8_t { fixed_source, eigenvalue, transient };
+enum class Fixup : std::uint8_t { if_negative, always, never };
+enum class TimeScheme : std::uint8_t { sdirk2, diamond, backward_euler };
+enum class InitialState : std::uint8_t { zero, steady, critical, given };
+
+/// The `transport` section; options_schema() explains each member.
+struct Options {
+  Mode mode{};
+  bool adjoint = false;
+  std::optional<int> response;  ///< an index into Model::tallies
+  std::optional<double> power;
+  QuadratureOptions quadrature;
+  int scattering_order = 0;
+  bool first_collision = false;
+  std::optional<std::int64_t> rays;
+
+  bool source_iteration = false;
+  bool diffusion_acceleration = false;
+  Fixup fixup{};
+  double tolerance = 0;
+  double flux_floor = 0;
+  int max_sweeps = 0;
+  int krylov_vectors = 0;
+
+  TimeScheme time_scheme{};
+  InitialState initial{};
+  std::vector<Expression> initial_flux;
+  Expression reactivity;
+};
+
+[[nodiscard]] schema::Schema options_schema();
+
+/// Reads the section, and throws InputError if the model does not suit it.
+[[nodiscard]] Options read_options(const deck::Value& section, const Model& model);
+
+}  // namespace quintet::transport

@@ -1,0 +1,149 @@
+#include "physics/transport/rays/point_flux.hpp"
+
+#include <algorithm>
+
+#include "physics/transport/rays/aim.hpp"
+#include "physics/transport/rays/tracer.hpp"
+
+namespace quintet::transport {
+namespace {
+
+/// Sums the attenuated source along the window of each ray, and what enters where it escapes. A
+/// ray's weights are its transmission, and its target counts (point, image) pairs.
+struct Gather {
+  Array2<double> total;
+  Array2<double> density;  ///< (group, cell); or (group, 0) if it fills the window; or empty
+  FaceValues incoming;
+  Array2<double> sums;  ///< (target, group)
+
+  KOKKOS_INLINE_FUNCTION bool cross(double* values, std::int64_t cell, double length) const {
+    const double travelled = values[ray::travelled];
+    const double entry = math::max(values[ray::window] - travelled, 0.0);
+    const double inside = math::min(values[ray::window + 1] - travelled, length) - entry;
+    double left = 0;
+    for (int g = 0; g < total.extent_int(0); ++g) {
+      const double sigma = total(g, cell);
+      double& weight = values[ray::weights + g];
+      const double source = density.size() == 0 ? 0 : density(g, density.extent(1) == 1 ? 0 : cell);
+      if (inside > 0 && source != 0) {
+        const double reaching = Attenuation(sigma * entry).left * Attenuation(sigma * inside).mean;
+        add(values, g, weight * source * inside * reaching);
+      }
+      weight *= Attenuation(sigma * length).left;
+      left += weight;
+    }
+    return left > ray::faint && travelled + length < values[ray::window + 1];
+  }
+
+  KOKKOS_INLINE_FUNCTION void escape(const double* values, int axis, int side,
+                                     std::int64_t face_cell) const {
+    const Array2<double>& flux = incoming[2 * axis + side];
+    for (int g = 0; g < flux.extent_int(0); ++g) {
+      add(values, g, values[ray::weights + g] * flux(g, face_cell));
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void add(const double* values, int group, double value) const {
+    Kokkos::atomic_add(&sums(static_cast<int>(values[ray::target]), group), value);
+  }
+};
+
+/// Adds to `flux` what `gather` finds in each of the boxes, as seen from each point.
+void integrate(const Discretisation& space, const std::vector<Vector3>& points,
+               const std::vector<Box>& boxes, Gather gather, std::vector<double>& flux) {
+  const SweepGrid& grid = space.grid;
+  const int groups = space.layout.groups();
+  std::vector<Aim> aims;
+  for (const Vector3& point : points) {
+    for (const Box& box : boxes) aims.emplace_back(grid.reordered(point), box);
+  }
+  gather.sums = Array2<double>("transport::point_sums", aims.size(), groups);
+
+  RayQueue queue(space);
+  std::size_t target = 0;
+  const auto add_rays = [&] {
+    const Vector3 origin = grid.reordered(points[target / boxes.size()]);
+    Index3 cell{};
+    for (int axis = 0; axis < 3; ++axis) cell[axis] = grid.whole.locate(axis, origin[axis]);
+    for (int n = 0; grid.local.contains(cell) && n < aims[target].count(); ++n) {
+      const auto shot = aims[target].shot(n);
+      if (!shot) continue;
+      double* const values = queue.add(origin, shot->direction, cell);
+      values[ray::target] = static_cast<double>(target);
+      values[ray::window] = shot->entry;
+      values[ray::window + 1] = shot->exit;
+    }
+    return ++target < aims.size();
+  };
+  queue.run(add_rays, gather);
+
+  const std::vector<double> sums = to_host(gather.sums);
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    flux[i / groups / boxes.size() * groups + i % groups] += aims[i / groups].weight() * sums[i];
+  }
+}
+
+/// The box, on the sweep's axes, of all the cells in which any rank emits.
+Box extent_of(const Discretisation& space, const Emission& emission) {
+  Box box{{unbounded, unbounded, unbounded}, {-unbounded, -unbounded, -unbounded}};
+  for (const std::int64_t cell : emission.cells) {
+    const Box bounds = cell_bounds(space.grid.whole, space.grid.local.cell(cell));
+    for (int axis = 0; axis < 3; ++axis) {
+      box.low[axis] = std::min(box.low[axis], bounds.low[axis]);
+      box.high[axis] = std::max(box.high[axis], bounds.high[axis]);
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    box.low[axis] = space.communicator.min(box.low[axis]);
+    box.high[axis] = space.communicator.max(box.high[axis]);
+  }
+  return box;
+}
+
+/// Shrinks `box` to a speck at a point source, and returns the density by group that fills it.
+Array2<double> shrink_to_point(const Discretisation& space, const Emission& emission, Box& box) {
+  const Vector3 point = space.grid.reordered(*emission.point);
+  double volume = 1;
+  for (int axis = 0; axis < space.grid.dimensions; ++axis) {
+    const double reach = 1e-3 * box.width(axis);
+    box.low[axis] = std::max(box.low[axis], point[axis] - reach);
+    box.high[axis] = std::min(box.high[axis], point[axis] + reach);
+    volume *= box.width(axis);
+  }
+  std::vector<double> density(space.layout.groups());
+  for (std::size_t i = 0; i < emission.rates.size(); ++i) {
+    density[i / emission.cells.size()] += emission.rates[i] / volume;
+  }
+  space.communicator.sum(density);
+  const Array2<double> result("transport::point_density", density.size(), 1);
+  copy_to_device(result, density);
+  return result;
+}
+
+}  // namespace
+
+std::vector<double> uncollided_at_points(const Discretisation& space,
+                                         const std::vector<Vector3>& points,
+                                         const std::vector<Emission>& emissions,
+                                         const FaceValues& incoming) {
+  std::vector<double> flux(points.size() * space.layout.groups());
+  for (const Emission& emission : emissions) {
+    Box box = extent_of(space, emission);
+    if (box.width(0) <= 0) continue;
+    const Array3<double> smeared = source_density(space, {emission});
+    // Between two mirrors a point has endless images, which rays find only if it fills its cell.
+    const Array2<double> density = emission.point && !space.grid.has_lagged_faces()
+                                       ? shrink_to_point(space, emission, box)
+                                       : space.layout.scalar_flux(smeared);
+    integrate(space, points, mirror_images(space.grid, box), {space.total, density}, flux);
+  }
+  bool has_incoming = false;
+  for (int face = 0; face < 6; ++face) has_incoming = has_incoming || incoming[face].size() > 0;
+  if (space.communicator.any(has_incoming)) {
+    integrate(space, points, {Box{}}, {.total = space.total, .incoming = incoming}, flux);
+  }
+  space.communicator.sum(flux);
+  return flux;
+}
+
+}  // namespace quintet::transport

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/transport/sources.hpp"
+
+namespace quintet::transport {
+
+/// The uncollided scalar flux at `points`, as [point * groups + group]: the integral along rays
+/// from each point, aimed at each emission and its mirror images. Collective.
+std::vector<double> uncollided_at_points(const Discretisation& space,
+                                         const std::vector<Vector3>& points,
+                                         const std::vector<Emission>& emissions,
+                                         const FaceValues& incoming);
+
+}  // namespace quintet::transport

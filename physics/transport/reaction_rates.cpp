@@ -1,0 +1,44 @@
+#include "physics/transport/reaction_rates.hpp"
+
+#include "core/pack.hpp"
+
+namespace quintet::transport {
+
+ReactionRates::ReactionRates(const Medium& medium, int reactions, const Section& section)
+    : packs_(medium.packs()),
+      sections_("transport::sections", medium.materials().size(), reactions,
+                medium.materials().front().groups()),
+      rates_("transport::rates", reactions, (packs_.offsets.size() - 1) * pack_width) {
+  std::vector<double> values;
+  for (const Material& material : medium.materials()) {
+    for (int reaction = 0; reaction < reactions; ++reaction) {
+      for (int g = 0; g < material.groups(); ++g) values.push_back(section(material, reaction, g));
+    }
+  }
+  copy_to_device(sections_, values);
+}
+
+const Array2<double>& ReactionRates::operator()(const Array2<double>& flux) const {
+  const Medium::Packs packs = packs_;
+  const auto sections = sections_;
+  const auto rates = rates_;
+  Kokkos::parallel_for(
+      "transport::reaction_rates", Range(0, rates.extent(1) / pack_width),
+      KOKKOS_LAMBDA(std::int64_t pack) {
+        const std::int64_t cell = pack * pack_width;
+        for (int reaction = 0; reaction < rates.extent_int(0); ++reaction) {
+          Pack rate{};
+          for (int entry = packs.offsets(pack); entry < packs.offsets(pack + 1); ++entry) {
+            Pack pure{};
+            for (int g = 0; g < sections.extent_int(2); ++g) {
+              pure += sections(packs.material(entry), reaction, g) * load(&flux(g, cell));
+            }
+            rate += load(&packs.fraction(entry, 0)) * pure;
+          }
+          store(&rates(reaction, cell), rate);
+        }
+      });
+  return rates_;
+}
+
+}  // namespace quintet::transport

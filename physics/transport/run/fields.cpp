@@ -1,0 +1,73 @@
+#include "physics/transport/run/fields.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "physics/transport/reaction_rates.hpp"
+
+namespace quintet::transport {
+namespace {
+
+Array2<double> without_padding(const Array2<double>& rows, std::int64_t cells) {
+  const Array2<double> result("transport::field", rows.extent(0), cells);
+  for (int i = 0; i < rows.extent_int(0); ++i) {
+    Kokkos::deep_copy(row(result, i), Vector(row(rows, i).data(), cells));
+  }
+  return result;
+}
+
+/// The index of the material that fills most of each cell.
+Array2<double> main_material(const Mixtures& mixtures) {
+  std::vector<double> values;
+  values.reserve(mixtures.of_cell.size());
+  for (const int mixture : mixtures.of_cell) {
+    values.push_back(
+        std::ranges::max(mixtures.distinct[mixture], {}, &MaterialShare::fraction).material);
+  }
+  const Array2<double> result("transport::field", 1, values.size());
+  copy_to_device(result, values);
+  return result;
+}
+
+bool is_fissile(const Model& model) {
+  return std::ranges::any_of(model.materials, &Material::is_fissile);
+}
+
+}  // namespace
+
+std::vector<std::string> field_names(const Model& model) {
+  std::vector<std::string> names{"flux"};
+  if (is_fissile(model)) names.emplace_back("fission_source");
+  names.insert(names.end(), {"absorption_rate", "material"});
+  if (model.groups > 1) names.emplace_back("group_flux");
+  return names;
+}
+
+std::vector<Field> make_fields(const Model& model, const Discretisation& space,
+                               const Array2<double>& flux) {
+  const Dimension flux_dimension = dimensions::per_time / dimensions::area;
+  const Dimension rate_dimension = dimensions::per_time / dimensions::volume;
+  const auto folded = [&](GroupVector Material::* section) {
+    const ReactionRates rates(space.medium, 1, [&](const Material& material, int, int group) {
+      return section != nullptr ? (material.*section)[group] : 1;
+    });
+    return without_padding(rates(flux), space.layout.cells());
+  };
+  std::vector<Field> fields{{"flux", "1/(cm2 s)", flux_dimension, folded(nullptr)}};
+  if (is_fissile(model)) {
+    fields.push_back(
+        {"fission_source", "1/(cm3 s)", rate_dimension, folded(&Material::nu_fission)});
+  }
+  fields.push_back({"absorption_rate", "1/(cm3 s)", rate_dimension, folded(&Material::absorption)});
+  fields.push_back({"material", "", dimensions::none, main_material(space.medium.mixtures())});
+  if (model.groups > 1) {
+    fields.push_back(
+        {"group_flux", "1/(cm2 s)", flux_dimension, without_padding(flux, space.layout.cells())});
+    for (int g = 0; g < model.groups; ++g)
+      fields.back().components.push_back(fmt::format("g{}", g));
+  }
+  return fields;
+}
+
+}  // namespace quintet::transport

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/common/package.hpp"
+#include "physics/transport/iteration.hpp"
+#include "physics/transport/point_interpolation.hpp"
+#include "physics/transport/run/archive.hpp"
+#include "physics/transport/sources.hpp"
+
+namespace quintet::transport {
+
+/// What steady and transient runs share. Its members point at each other, so it stays in place.
+struct Solver {
+  Solver(const Setting& setting, const Options& chosen)
+      : Solver(
+            setting, chosen,
+            mix_cells(setting.model.geometry, setting.model.grid, setting.decomposition.local())) {}
+  Solver(const Setting& setting, Options chosen, const CellPieces& pieces);
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+
+  /// Saves or restores the iteration, which must have been started.
+  void exchange(Archive& archive);
+  [[nodiscard]] Array2<double> scalar_flux() const {
+    return space.layout.scalar_flux(iteration.state());
+  }
+
+  const Model& model;
+  Log& log;
+  Options options;
+  Discretisation space;
+  TallyScorer scorer;
+  PointInterpolation interpolate;
+  Sources sources;
+  Equation equation;
+  Iteration iteration;
+};
+
+}  // namespace quintet::transport

@@ -1,0 +1,189 @@
+#include "physics/transport/run/steady_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/common/results.hpp"
+#include "physics/transport/rays/point_flux.hpp"
+#include "physics/transport/run/fields.hpp"
+#include "physics/transport/run/summary.hpp"
+
+namespace quintet::transport {
+namespace {
+
+Vector flat(const Array2<double>& rows) {
+  return Vector(rows.data(), rows.size());
+}
+
+}  // namespace
+
+SteadyRun::SteadyRun(const Setting& setting, const Options& options) : solver_(setting, options) {
+  if (eigenvalue()) {
+    if (!solver_.model.sources.empty()) solver_.log.note("an eigenvalue run ignores `sources`");
+    solver_.iteration.guess_flat_flux();
+    begin();
+  } else if (options.response) {
+    emissions_ =
+        response_emissions(solver_.model, solver_.space, solver_.scorer, *options.response);
+  } else {
+    emissions_ = solver_.sources.emissions();
+    incoming_ = solver_.sources.incoming();
+  }
+}
+
+void SteadyRun::begin() {
+  if (std::exchange(begun_, true)) return;
+  Equation& equation = solver_.equation;
+  if (solver_.options.first_collision) {
+    uncollided_ = trace_uncollided(solver_.space, emissions_, incoming_, solver_.options.rays);
+    equation.set_external(equation.collision_source(uncollided_->moments));
+  } else if (!eigenvalue()) {
+    equation.set_external(source_density(solver_.space, emissions_));
+    equation.set_incoming(incoming_);
+  }
+  solver_.iteration.start({.eigenvalue = eigenvalue()});
+}
+
+void SteadyRun::advance(const Clock& /*now*/, double /*dt*/) {
+  begin();
+  solver_.iteration.step(solver_.equation.sweeps() + 1 >= solver_.options.max_sweeps);
+}
+
+Status SteadyRun::status() const {
+  if (solver_.iteration.converged()) return Status::converged;
+  return solver_.equation.sweeps() < solver_.options.max_sweeps ? Status::running
+                                                                : Status::not_converged;
+}
+
+Progress SteadyRun::progress() const {
+  const double residual = solver_.iteration.residual();
+  const double converged =
+      std::log(std::max(residual, 1e-99)) / std::log(solver_.options.tolerance);
+  const double spent = static_cast<double>(solver_.equation.sweeps()) / solver_.options.max_sweeps;
+  return {std::clamp(std::max(converged, spent), 0.0, 1.0),
+          (eigenvalue() ? fmt::format("k {:.6f}, ", solver_.iteration.k()) : "") +
+              fmt::format("residual {:.1e}", residual)};
+}
+
+std::vector<HistoryColumn> SteadyRun::history_columns() const {
+  std::vector<HistoryColumn> columns{{"residual", true}};
+  if (eigenvalue()) columns.push_back({"k_eff"});
+  return columns;
+}
+
+std::vector<double> SteadyRun::history_row() {
+  std::vector<double> values{solver_.iteration.residual()};
+  if (eigenvalue()) values.push_back(solver_.iteration.k());
+  return values;
+}
+
+double SteadyRun::normalisation() const {
+  if (!eigenvalue()) return 1;
+  if (!solver_.options.power) {
+    return solver_.iteration.k() / solver_.equation.production(solver_.scalar_flux());
+  }
+  constexpr double joules_per_electronvolt = 1.602176634e-19;
+  const ReactionRates heating(
+      solver_.space.medium, 1, [](const Material& material, int, int group) {
+        return material.kappa_fission.empty()
+                   ? 0
+                   : joules_per_electronvolt * material.kappa_fission[group];
+      });
+  return *solver_.options.power / solver_.space.integral(heating(solver_.scalar_flux()));
+}
+
+Array2<double> SteadyRun::flux() const {
+  const Array2<double> swept = solver_.scalar_flux();
+  const Array2<double> result("transport::flux", swept.extent(0), swept.extent(1));
+  combine(flat(result), normalisation(), flat(swept), uncollided_ ? 1 : 0,
+          flat(uncollided_ ? solver_.space.layout.scalar_flux(uncollided_->moments) : swept));
+  return result;
+}
+
+std::vector<Field> SteadyRun::fields() {
+  return make_fields(solver_.model, solver_.space, flux());
+}
+
+Balance SteadyRun::balance(const Array2<double>& flux) const {
+  Balance result = solver_.equation.balance(flux);
+  const double scale = normalisation();
+  for (double& leakage : result.leakage) leakage *= scale;
+  if (uncollided_) {
+    result.source = 0;  // that of the swept flux is only the first collisions
+    result.add(uncollided_->crossing, 1);
+  }
+  return result;
+}
+
+/// The importance of what the deck's sources and boundaries bring. The adjoint flux is held for the
+/// opposite direction, so that of entering particles is what the sweep sees leaving.
+double SteadyRun::response(const Array2<double>& importance) const {
+  const Discretisation& space = solver_.space;
+  const Array3<double> source = source_density(space, solver_.sources.emissions());
+  const FaceValues incoming = solver_.sources.incoming();
+  double sum = space.integral(space.layout.scalar_flux(source), importance);
+  const auto add_boundaries = [&](const FaceValues& leakage) {
+    for (const double part : space.face_integrals(incoming, &leakage)) sum += part;
+  };
+  add_boundaries(solver_.equation.sweeper().leakage());
+  if (uncollided_) add_boundaries(uncollided_->leakage);
+  return sum;
+}
+
+std::vector<double> SteadyRun::swept_uncollided_at_points() {
+  Options options = solver_.options;
+  options.fixup = solver_.iteration.fixup() ? Fixup::always : Fixup::never;
+  Log unheard;
+  solver_.equation.set_uncollided(true);
+  Iteration iteration(solver_.equation, options, unheard);
+  iteration.start({.confirm = false});
+  if (solver_.space.grid.has_lagged_faces()) {
+    iteration.solve();
+  } else {
+    iteration.settle();
+  }
+  solver_.equation.set_uncollided(false);
+  return solver_.interpolate(solver_.space.layout.scalar_flux(iteration.state()));
+}
+
+/// The uncollided part, which has the sharp features, is traced; only the rest is interpolated.
+std::vector<double> SteadyRun::flux_at_points(const Array2<double>& flux) {
+  const std::vector<Vector3>& points = solver_.scorer.points();
+  if (points.empty() || eigenvalue() || solver_.space.grid.infinite ||
+      !solver_.iteration.converged()) {
+    return solver_.interpolate(flux);
+  }
+  std::vector<double> values = solver_.interpolate(solver_.scalar_flux());
+  if (!uncollided_) {
+    std::ranges::transform(values, swept_uncollided_at_points(), values.begin(), std::minus{});
+  }
+  std::ranges::transform(values, uncollided_at_points(solver_.space, points, emissions_, incoming_),
+                         values.begin(), std::plus{});
+  return values;
+}
+
+Results SteadyRun::results(double solve_seconds) {
+  begin();
+  if (!solver_.iteration.settled()) solver_.iteration.settle();
+  const Array2<double> whole = flux();
+  Findings findings{balance(whole)};
+  if (eigenvalue()) findings.k = solver_.iteration.k();
+  if (solver_.options.response) findings.response = response(whole);
+  solver_.scorer.score(whole, flux_at_points(whole));
+  return summarise(solver_, findings, solve_seconds);
+}
+
+void SteadyRun::save(CheckpointWriter& checkpoint) {
+  Archive archive(solver_.space, checkpoint);
+  solver_.exchange(archive);
+}
+
+void SteadyRun::restore(const CheckpointReader& checkpoint) {
+  begin();
+  Archive archive(solver_.space, checkpoint);
+  solver_.exchange(archive);
+}
+
+}  // namespace quintet::transport

@@ -1,0 +1,225 @@
+#include "physics/transport/run/transient_run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "physics/common/results.hpp"
+#include "physics/transport/angular_flux.hpp"
+#include "physics/transport/run/fields.hpp"
+#include "physics/transport/run/summary.hpp"
+
+namespace quintet::transport {
+namespace {
+
+/// The time in which the fastest particles cross the thinnest cell.
+double crossing_time(const Model& model) {
+  double width = unbounded;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int i = 0; model.grid.active[axis] && i < model.grid.cells(axis); ++i) {
+      width = std::min(width, model.grid.width(axis, i));
+    }
+  }
+  return width * std::ranges::min(model.materials.front().inverse_speed);
+}
+
+}  // namespace
+
+TransientRun::TransientRun(const Setting& setting, const Options& options)
+    : solver_(setting, options),
+      precursors_(solver_.space),
+      density_(
+          solver_.space.medium, 1,
+          [](const Material& material, int, int group) { return material.inverse_speed[group]; }),
+      flux_("transport::flux", solver_.model.groups, solver_.space.layout.stride()) {
+  if (!solver_.sources.depends_on_time()) {
+    constant_source_ = source_density(solver_.space, solver_.sources.emissions());
+  }
+}
+
+void TransientRun::begin() {
+  if (std::exchange(begun_, true)) return;
+  const InitialState initial = solver_.options.initial;
+  if (initial == InitialState::given) {
+    begin_from_given_flux();
+  } else if (initial != InitialState::zero) {
+    begin_from_steady_state(initial == InitialState::critical);
+  }
+  balance_.initial_population = population();
+}
+
+void TransientRun::begin_from_given_flux() {
+  const IndexBox& box = solver_.space.partition.local();
+  std::vector<double> values(flux_.size());
+  for (int g = 0; g < solver_.model.groups; ++g) {
+    for (std::int64_t n = 0; n < box.size(); ++n) {
+      const FieldPoint centre = centre_of(solver_.model, box.cell(n));
+      const double value = values[g * flux_.extent(1) + n] =
+          solver_.options.initial_flux[g](centre);
+      if (!std::isfinite(value) || value < 0) {
+        throw InputError(fmt::format("transport.initial.flux is {} at ({}, {}, {}) in group {}",
+                                     value, centre.x, centre.y, centre.z, g));
+      }
+    }
+  }
+  copy_to_device(flux_, values);
+  Kokkos::deep_copy(solver_.scalar_flux(), flux_);
+  set_isotropic(solver_.space, flux_, solver_.equation.sweeper().angular_flux());
+}
+
+void TransientRun::begin_from_steady_state(bool critical) {
+  Equation& equation = solver_.equation;
+  Iteration& iteration = solver_.iteration;
+  if (critical) {
+    iteration.guess_flat_flux();
+  } else {
+    equation.set_external(source_density(solver_.space, solver_.sources.emissions()));
+    equation.set_incoming(solver_.sources.incoming());
+  }
+  iteration.start({.eigenvalue = critical, .confirm = false});
+  iteration.solve();
+  if (critical) {
+    initial_k_ = iteration.k();
+    const double scale = initial_k_ / equation.production(solver_.scalar_flux());
+    combine(iteration.state(), scale, iteration.state(), 0, iteration.state());
+  }
+  iteration.settle(true);
+  Kokkos::deep_copy(flux_, solver_.scalar_flux());
+  precursors_.equilibrate(flux_, 1 / initial_k_);
+}
+
+double TransientRun::propose_step(const Clock& now) {
+  const TimeOptions& time = *solver_.model.time;
+  if (time.step) return time.step->length(now.steps);
+  if (time.cfl) return *time.cfl * crossing_time(solver_.model);
+  return *time.end / static_cast<double>(time.steps.value_or(100));
+}
+
+void TransientRun::advance(const Clock& now, double dt) {
+  begin();
+  const TimeOptions& time = *solver_.model.time;
+  const double duration = time.end ? *time.end : dt * static_cast<double>(*time.steps);
+  if (solver_.options.time_scheme == TimeScheme::sdirk2) {
+    // Alexander's two-stage, L-stable method. Both stages are implicit over gamma dt.
+    constexpr double gamma = 1 - std::numbers::sqrt2 / 2;
+    theta_step(now.time, (1 - gamma) * dt, gamma / (1 - gamma), duration);
+    theta_step(now.time + (1 - gamma) * dt, gamma * dt, 1, duration);
+  } else {
+    theta_step(now.time, dt, solver_.options.time_scheme == TimeScheme::diamond ? 0.5 : 1,
+               duration);
+  }
+  if (solver_.options.time_scheme == TimeScheme::diamond) {
+    integrate_directions(solver_.space, solver_.equation.sweeper().angular_flux(), flux_);
+  } else {
+    Kokkos::deep_copy(flux_, solver_.scalar_flux());
+  }
+}
+
+double TransientRun::fission_scale(double time) const {
+  const double reactivity = solver_.options.reactivity({.t = time});
+  if (!(reactivity < 1)) {
+    throw InputError(
+        fmt::format("transport.reactivity is {} at t = {}; it must be below 1", reactivity, time));
+  }
+  return 1 / (initial_k_ * (1 - reactivity));
+}
+
+void TransientRun::theta_step(double start, double length, double theta, double duration) {
+  const Discretisation& space = solver_.space;
+  Equation& equation = solver_.equation;
+  // Just before the implicit time, so that what is switched at the end of a step belongs to the
+  // next.
+  const double instant = start + (1 - 1e-9) * theta * length;
+  const double scale = fission_scale(instant);
+  Array3<double> source = constant_source_;
+  if (source.size() == 0) {
+    source = source_density(space, solver_.sources.emissions({start, start + length, instant}));
+  }
+  const double source_rate = space.integral(space.layout.scalar_flux(source));
+  if (precursors_.density().size() > 0) {
+    const Array3<double> with_delayed = space.layout.make_moments("transport::external", 1);
+    Kokkos::deep_copy(with_delayed, source);
+    precursors_.add_source(space.layout.scalar_flux(with_delayed), theta * length);
+    source = with_delayed;
+  }
+  equation.set_external(source);
+  equation.set_incoming(solver_.sources.incoming(instant));
+  equation.set_time_step(length, theta, scale);
+
+  // Spreading the population over the run keeps the sum of all steps' imbalances in the tolerance.
+  solver_.iteration.start({.confirm = false, .other_supply = population() / duration});
+  solver_.iteration.solve();
+  solver_.iteration.settle(true);
+
+  const Array2<double> flux = solver_.scalar_flux();
+  Balance rates = equation.balance(flux);
+  rates.fission += std::exchange(rates.source, source_rate) - source_rate;
+  balance_.add(rates, length);
+  precursors_.advance(flux, scale, length, theta);
+  solver_.scorer.accumulate(flux, solver_.interpolate(flux), start, start + length);
+}
+
+double TransientRun::population() const {
+  return solver_.space.integral(density_(flux_));
+}
+
+Progress TransientRun::progress() const {
+  return {0, fmt::format("{} sweeps", solver_.equation.sweeps())};
+}
+
+std::vector<HistoryColumn> TransientRun::history_columns() const {
+  return {{"population"}, {"fission_source"}, {"residual", true}, {"sweeps"}};
+}
+
+std::vector<double> TransientRun::history_row() {
+  begin();
+  const Discretisation& space = solver_.space;
+  const ReactionRates births(space.medium, 1, [](const Material& material, int, int group) {
+    return material.nu_fission[group];
+  });
+  return {population(), space.integral(births(flux_)) / initial_k_, solver_.iteration.residual(),
+          static_cast<double>(solver_.equation.sweeps())};
+}
+
+std::vector<Field> TransientRun::fields() {
+  begin();
+  return make_fields(solver_.model, solver_.space, flux_);
+}
+
+Results TransientRun::results(double solve_seconds) {
+  Findings findings{balance_};
+  findings.balance.population = population();
+  if (solver_.options.initial == InitialState::critical) findings.k = initial_k_;
+  return summarise(solver_, findings, solve_seconds);
+}
+
+void TransientRun::exchange(Archive& archive) {
+  solver_.exchange(archive);
+  archive.angular_flux(solver_.equation.sweeper().angular_flux());
+  archive.cell_rows("flux", flux_);
+  archive.cell_rows("precursors", precursors_.density());
+  std::vector<double*> numbers{&initial_k_,          &balance_.source,
+                               &balance_.inflow,     &balance_.fission,
+                               &balance_.absorption, &balance_.initial_population};
+  for (double& leakage : balance_.leakage) numbers.push_back(&leakage);
+  archive.numbers("totals", numbers);
+  std::vector<double> tallies = solver_.scorer.state();
+  archive.list("tallies", tallies);
+  solver_.scorer.restore(tallies);
+}
+
+void TransientRun::save(CheckpointWriter& checkpoint) {
+  begin();
+  Archive archive(solver_.space, checkpoint);
+  exchange(archive);
+}
+
+void TransientRun::restore(const CheckpointReader& checkpoint) {
+  begun_ = true;
+  Archive archive(solver_.space, checkpoint);
+  exchange(archive);
+}
+
+}  // namespace quintet::transport

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "physics/transport/precursors.hpp"
+#include "physics/transport/run/solver.hpp"
+
+namespace quintet::transport {
+
+/// A time-dependent problem. Every scheme is a sequence of theta steps, each of which is solved
+/// like a fixed source and then replaces the one stored copy of the angular flux.
+class TransientRun final : public Package {
+ public:
+  TransientRun(const Setting& setting, const Options& options);
+
+  [[nodiscard]] double propose_step(const Clock& now) override;
+  void advance(const Clock& now, double dt) override;
+  [[nodiscard]] Status status() const override { return Status::running; }
+  [[nodiscard]] Progress progress() const override;
+  [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
+  [[nodiscard]] std::vector<double> history_row() override;
+  [[nodiscard]] std::vector<Field> fields() override;
+  [[nodiscard]] Results results(double solve_seconds) override;
+  void save(CheckpointWriter& checkpoint) override;
+  void restore(const CheckpointReader& checkpoint) override;
+
+ private:
+  /// Sets the state at t = 0, once, unless it has been restored.
+  void begin();
+  void begin_from_steady_state(bool critical);
+  void begin_from_given_flux();
+  void theta_step(double start, double length, double theta, double duration);
+  [[nodiscard]] double fission_scale(double time) const;
+  [[nodiscard]] double population() const;
+  void exchange(Archive& archive);
+
+  Solver solver_;
+  Precursors precursors_;
+  ReactionRates density_;  ///< the flux over the speed
+  Array2<double> flux_;    ///< (group, cell), now
+  Array3<double> constant_source_;
+  bool begun_ = false;
+  double initial_k_ = 1;
+  Balance balance_;  ///< since t = 0
+};
+
+}  // namespace quintet::transport

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include "core/linear/vector.hpp"
+#include "physics/transport/angles/angle_sets.hpp"
+#include "physics/transport/sweep_grid.hpp"
+
+namespace quintet::transport {
+
+/// The parts of the vector that the iterations work on: the moments of the flux, the angular flux
+/// entering through lagged faces, and 1/k. Padding is zero. The views returned own nothing.
+class StateLayout {
+ public:
+  struct LaggedFace {
+    int axis;
+    int side;
+    int cells;
+    std::size_t offset;
+  };
+
+  StateLayout(const SweepGrid& grid, const AngleLayout& angles, int groups, int moments);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] int groups() const { return groups_; }
+  [[nodiscard]] int moment_count() const { return moments_; }
+  [[nodiscard]] std::int64_t cells() const { return cells_; }
+  /// The length of a row of cells, with its padding.
+  [[nodiscard]] std::int64_t stride() const { return stride_; }
+  [[nodiscard]] const std::vector<LaggedFace>& lagged_faces() const { return lagged_; }
+  /// Lagged fluxes are stored times this, so that a face cell weighs about as much as a cell.
+  [[nodiscard]] double lagged_scale() const { return lagged_scale_; }
+
+  /// A new array of zeros shaped as moments(), but with `count` moments.
+  [[nodiscard]] Array3<double> make_moments(const std::string& label, int count) const {
+    return Array3<double>(label, count, rows_, stride_);
+  }
+  /// (moment, group, cell)
+  [[nodiscard]] Array3<double> moments(const Vector& state) const {
+    return Array3<double>(state.data(), moments_, rows_, stride_);
+  }
+  /// (group, cell), of a state or of any array that starts as one does.
+  template <class View>
+  [[nodiscard]] Array2<double> scalar_flux(const View& state) const {
+    return Array2<double>(state.data(), groups_, stride_);
+  }
+  /// (pair * groups + group, face cell, direction), where a pair is an octant less the face's axis.
+  [[nodiscard]] Array3<double> lagged(const Vector& state, const LaggedFace& face) const {
+    return Array3<double>(state.data() + face.offset, pairs_ * groups_, face.cells, directions_);
+  }
+  /// One value, the same on all ranks. It is zero in a residual.
+  [[nodiscard]] Vector inverse_k(const Vector& state) const {
+    return Vector(state.data() + size_ - 1, 1);
+  }
+
+ private:
+  int groups_;
+  int moments_;
+  int rows_;
+  int pairs_;
+  int directions_;
+  std::int64_t cells_;
+  std::int64_t stride_;
+  double lagged_scale_;
+  std::vector<LaggedFace> lagged_;
+  std::size_t size_;
+};
+
+}  // namespace quintet::transport

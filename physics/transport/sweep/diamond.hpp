@@ -1,0 +1,111 @@
+#pragma once
+
+// Diamond difference in one cell, for one direction or a pack of them:
+//
+//   sigma psi + sum over faces of c (psi - in) = q,    out = 2 psi - in,    c = 2 |cosine| / width.
+//
+// A time step is one more pair of faces, with in = the old flux, c = 1 / (speed theta dt) and
+// out = (psi - (1 - theta) in) / theta.
+
+#include "core/pack.hpp"
+
+namespace quintet::transport {
+
+/// The coefficients of a cell, which a run of like cells shares.
+template <class Value, int faces>
+struct DiamondCell {
+  Value inverse;          ///< 1 / (sigma + the sum of c)
+  Value coupling[faces];  ///< c times that
+
+  DiamondCell() = default;
+  KOKKOS_FORCEINLINE_FUNCTION DiamondCell(double sigma, const Value (&c)[faces]) {
+    Value sum = sigma + c[0];
+    for (int face = 1; face < faces; ++face) sum += c[face];
+    inverse = 1 / sum;
+    for (int face = 0; face < faces; ++face) coupling[face] = c[face] * inverse;
+  }
+
+  /// The mean flux psi. Face 0 comes last, since a sweep along it waits for that value.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value solve(Value q, const Value (&in)[faces]) const {
+    Value psi = q * inverse;
+    for (int face = faces - 1; face >= 0; --face) psi += coupling[face] * in[face];
+    return psi;
+  }
+
+  /// The mean flux when every outflow that would be negative is zero instead, and the cell still
+  /// balances. `psi` is that of solve(), and an outflow vanishes where psi = threshold.
+  ///
+  /// With h the thresholds and k the couplings, the balance is f(psi) = supply, where
+  /// f(psi) = sigma inverse psi + sum of k max(psi - h, 0). As f rises, a face flows if and only if
+  /// f(h) < supply, which gives the usual set-to-zero iteration's answer in one step.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value fix_up(double sigma, Value psi,
+                                                         const Value (&threshold)[faces]) const {
+    const Value zero{};
+    const Value collision = sigma * inverse;
+    Value supply = psi;
+    for (int face = 0; face < faces; ++face) supply -= coupling[face] * threshold[face];
+    Value numerator = supply;
+    Value denominator = collision;
+    for (int face = 0; face < faces; ++face) {
+      Value level = collision * threshold[face];
+      for (int other = 0; other < faces; ++other) {
+        if (other == face) continue;
+        level += coupling[other] * math::max(threshold[face] - threshold[other], zero);
+      }
+      const Value flowing = level < supply ? coupling[face] : zero;
+      numerator += flowing * threshold[face];
+      denominator += flowing;
+    }
+    // Nothing enters a void cell with no flowing face, so nothing is in it.
+    return denominator > zero ? numerator / denominator : zero;
+  }
+};
+
+/// The faces of a cell in `dimensions` of space, followed in a transient by that of time.
+template <int dimensions, bool transient>
+struct DiamondFaces {
+  static constexpr int count = dimensions + (transient ? 1 : 0);
+  double theta;
+  double inverse_theta;
+
+  template <class Value>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value threshold(int face, Value in) const {
+    return (face < dimensions ? 0.5 : 1 - theta) * in;
+  }
+  template <class Value>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value outflow(int face, Value psi, Value in) const {
+    return face < dimensions ? 2 * psi - in : (psi - threshold(face, in)) * inverse_theta;
+  }
+
+  /// Solves `lanes` independent problems, which hide each other's latency: `flux` holds the inflows
+  /// on entry and the outflows on return, and `psi` the sources on entry and then the mean fluxes.
+  template <bool fixup, int lanes, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void pass(double sigma,
+                                        const DiamondCell<Value, count> (&cell)[lanes],
+                                        Value (&psi)[lanes], Value (&flux)[lanes][count]) const {
+    Value out[lanes][count];
+    Value least{};
+    for (int n = 0; n < lanes; ++n) {
+      psi[n] = cell[n].solve(psi[n], flux[n]);
+      for (int face = 0; face < count; ++face) {
+        out[n][face] = outflow(face, psi[n], flux[n][face]);
+        least = n + face == 0 ? out[n][face] : math::min(least, out[n][face]);
+      }
+    }
+    if (fixup && any_negative(least)) {
+      for (int n = 0; n < lanes; ++n) {
+        Value thresholds[count];
+        for (int face = 0; face < count; ++face) thresholds[face] = threshold(face, flux[n][face]);
+        psi[n] = cell[n].fix_up(sigma, psi[n], thresholds);
+        for (int face = 0; face < count; ++face) {
+          out[n][face] = math::max(outflow(face, psi[n], flux[n][face]), Value{});
+        }
+      }
+    }
+    for (int n = 0; n < lanes; ++n) {
+      for (int face = 0; face < count; ++face) flux[n][face] = out[n][face];
+    }
+  }
+};
+
+}  // namespace quintet::transport

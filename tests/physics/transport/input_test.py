@@ -1,0 +1,66 @@
+"""Every example runs, and what cannot be solved says why."""
+
+import json
+
+import harness
+from cases import EXAMPLES, TransportCase, axis, filled
+
+SHORTENED = {
+    "azurv1": ["time.end=0.05"],
+    "c5g7": ["define.per_pin=1", "transport.quadrature={order: 4}"],
+    "diffusive_cube": [f"mesh.{name}.cells=8" for name in "xyz"],
+    "kinetics": ["time.steps=2"],
+    "kobayashi1": [f"mesh.{name}.cells=10" for name in "xyz"],
+    "kobayashi3": [f"mesh.{name}.cells=10" for name in "xyz"],
+    "takeda1": [f"mesh.{name}.cells=5" for name in "xyz"],
+}
+SLAB = filled({"total": [1], "scatter": [[0.5]]}, {"x": axis(1, 4)}, sources=[{"rate_density": [1]}])
+
+
+class Examples(TransportCase):
+    def test_each_runs(self):
+        # The one that needs a library is run among the benchmarks.
+        for name in sorted({path.stem for path in EXAMPLES.glob("*.yaml")} - {"library"}):
+            with self.subTest(name):
+                run = self.solve(name, *SHORTENED.get(name, []))
+                self.assertTrue((run.folder / "report.html").is_file())
+
+
+class Failures(TransportCase):
+    def test_bad_input_names_its_cause(self):
+        deck = self.write("slab.json", json.dumps(SLAB))
+        cases = {
+            "no material is fissile": ["transport.mode=eigenvalue"],
+            "needs `sources`": ["sources=null"],
+            "must be even": ["transport.quadrature.order=5"],
+            "up to order 16": ["transport.quadrature.order=20"],
+            "add type: product": ["transport.quadrature.polar=3"],
+            "add `speed` to material 'stuff'": ["time.end=1"],
+            "no tally is named 'dose'": ["transport={adjoint: true, response: dose}"],
+            "only a forward eigenvalue run": ["transport.power=1"],
+            "depends on time": ["sources.0.time=[0, 1]"],
+            "needs a `mesh`": ["mesh=null"],
+            "memory": ["mesh.y={edges: [0, 1], cells: 1e6}", "mesh.z={edges: [0, 1], cells: 1e6}"],
+        }
+        for message, overrides in cases.items():
+            with self.subTest(message):
+                self.assertIn(message, self.quintet(deck, *overrides, status=2).stderr)
+
+    def test_more_ranks_than_cells(self):
+        run = self.solve(SLAB, "mesh.x.cells=1", ranks=2, status=2)
+        self.assertEqual(run.stderr.count("use fewer ranks"), 1)
+
+    def test_too_few_sweeps_keeps_the_outputs(self):
+        run = self.solve(SLAB, "transport={max_sweeps: 3, acceleration: none}", status=3)
+        self.assertEqual(run.results["sweeps"], 3)
+        self.assertGreater(run.results["balance_error"], 1e-6)
+
+    def test_a_supercritical_source_problem_has_no_answer(self):
+        fissile = ("materials.stuff.nu_fission=[20]", "materials.stuff.chi=[1]", "mesh.x.cells=40")
+        self.assertIn("supercritical", self.solve(SLAB, *fissile, status=3).stderr)
+        run = self.solve(SLAB, *fissile, "transport.solver=source_iteration", ranks=2, status=3)
+        self.assertRegex(run.stderr, r"without bound in cell \(\d+, 0, 0\), group 0")
+
+
+if __name__ == "__main__":
+    harness.main()

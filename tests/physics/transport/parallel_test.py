@@ -1,0 +1,82 @@
+"""The answer does not depend on ranks, threads or restarts."""
+
+import harness
+import numpy as np
+from cases import TransportCase, axis, filled
+
+TOLERANCE = 1e-8
+
+
+def material(groups):
+    scatter = [[0.6 if g == h else 0.3 / groups for h in range(groups)] for g in range(groups)]
+    return {
+        "total": [1] * groups,
+        "scatter": scatter,
+        "anisotropy": [(0.2 * np.array(scatter)).tolist()],
+        "nu_fission": [0.05] * groups,
+        "chi": [1] + [0] * (groups - 1),
+        "speed": [1 + g for g in range(groups)],
+        "delayed": [{"fraction": 0.1, "decay_constant": 0.5}],
+    }
+
+
+def problem(cells, boundaries, groups=3, **transport):
+    mesh = {name: axis(3, count) | {"ratio": 1.05} for name, count in cells.items()}
+    corner = dict.fromkeys(cells, [0.3, 1.4])
+    deck = filled(material(groups), mesh, boundaries=boundaries)
+    deck["regions"].append({"material": "void", "sphere": {"radius": 0.6}})
+    if transport.get("mode") != "eigenvalue":
+        deck["sources"] = [{"box": corner, "rate_density": [1] * groups}]
+    deck["tallies"] = {
+        "cells": {"mesh": dict.fromkeys(cells, axis(3, 3)), "energy": "groups", "score": "flux"},
+        "at": {"points": [[1.5] * len(cells), [2.9] * len(cells)], "score": "flux"},
+    }
+    deck["transport"] = {"tolerance": TOLERANCE, "quadrature": {"order": 4}} | transport
+    return deck
+
+
+MIXED = {"x": ["vacuum", "reflect"], "y": "reflect", "z": "periodic"}
+PROBLEMS = {
+    "eigenvalue": problem({"x": 19, "y": 5, "z": 7}, MIXED, mode="eigenvalue"),
+    "fix-up": problem({"x": 9, "y": 7, "z": 5}, MIXED, groups=1, fixup=True),
+    "first collision": problem({"x": 9, "y": 7}, {"y": "periodic"}, first_collision=True, rays=1e4),
+    "many groups": problem({"x": 9, "y": 3, "z": 3}, {"x": "periodic"}, groups=17),
+    "many directions": problem(
+        {"y": 6, "z": 6}, {"z": "reflect"}, quadrature={"type": "product", "order": 18}
+    ),
+    "slab": problem({"y": 31}, {"y_low": "reflect"}),
+    "transient": problem({"x": 7, "y": 5, "z": 6}, MIXED) | {"time": {"end": 2, "step": 0.5}},
+}
+
+
+class Parallel(TransportCase):
+    def assert_same(self, run, expected):
+        for name in ("cells", "at"):
+            self.assert_close(run.tally(name), expected.tally(name), 10 * TOLERANCE)
+        self.assert_close(run.results.get("k_eff", 1), expected.results.get("k_eff", 1), 10 * TOLERANCE)
+
+    def test_ranks_and_threads(self):
+        for name, deck in PROBLEMS.items():
+            expected = self.solve(deck)
+            for layout in ({"threads": 2}, {"ranks": 2}, {"ranks": 3}):
+                with self.subTest(name, **layout):
+                    self.assert_same(self.solve(deck, **layout), expected)
+
+    def test_ranks_along_two_axes(self):
+        deck = PROBLEMS["eigenvalue"]
+        self.assert_same(self.solve(deck, ranks=4), self.solve(deck))
+
+    def test_restart_on_other_ranks(self):
+        for name in ("eigenvalue", "first collision", "many directions", "transient"):
+            with self.subTest(name):
+                deck = PROBLEMS[name]
+                expected = self.solve(deck)
+                stop, status = ("time.end=1", 0) if "time" in deck else ("transport.max_sweeps=8", 3)
+                first = self.solve(deck, stop, "checkpoint={keep: 1}", ranks=2, status=status)
+                rest = self.solve(deck, "--restart", ranks=3, output=first.folder)
+                self.assert_same(rest, expected)
+                self.assertLess(rest.results["sweeps"], expected.results["sweeps"] + 8)
+
+
+if __name__ == "__main__":
+    harness.main()

@@ -1,0 +1,44 @@
+"""Published benchmarks at full size."""
+
+import harness
+import numpy as np
+from cases import TransportCase, show
+
+
+class Validation(TransportCase):
+    def test_c5g7(self):
+        run = self.solve("c5g7")
+        pins = np.array(run.tally("pins", "fission"))
+        fuel = np.sort(pins)[-4 * 264 :]
+        power = fuel / fuel.mean()
+        show(f"C5G7: {run.results['k_eff']:.5f} in {run.results['sweeps']} sweeps")
+        show(f"C5G7 pin power: {power.min():.3f} to {power.max():.3f}")
+        self.assertAlmostEqual(run.results["k_eff"], 1.18655, delta=0.0015)
+        self.assertLessEqual(run.results["sweeps"], 150)
+
+    def test_kobayashi(self):
+        for problem in (1, 3):
+            with self.subTest(problem):
+                self.assertLess(self.kobayashi_errors(problem, "i").max(), 0.01)
+                errors = self.kobayashi_errors(problem, "ii")
+                self.assertLess(errors.max(), 0.1)
+                self.assertLess(np.median(errors), 0.03)
+
+    def test_azurv1(self):
+        for ratio in (0.5, 1, 1.1):
+            for time in (1, 2, 5, 10):
+                with self.subTest(ratio=ratio, time=time):
+                    self.assertLess(self.azurv1_error(ratio, time, 0.005 * time**0.5), 0.01)
+
+    def test_diffusive_cubes(self):
+        for thickness in (0.1, 1, 10):
+            for duct, most in (("scatterer", 40), ("void", 80)):
+                with self.subTest(thickness=thickness, duct=duct):
+                    overrides = (f"define.thickness={thickness}", f"regions.duct.material={duct}")
+                    sweeps = self.solve("diffusive_cube", *overrides).results["sweeps"]
+                    show(f"Cube of {thickness} mean free paths a cell, {duct}: {sweeps} sweeps")
+                    self.assertLessEqual(sweeps, most)
+
+
+if __name__ == "__main__":
+    harness.main()
