@@ -32,14 +32,9 @@ std::vector<std::string> warnings_of(const Problem& problem, double total_bytes)
 
 Estimate estimate_run(const Problem& problem, int ranks) {
   const StructuredGrid& grid = problem.model.grid;
-  const double cells = 1.0 * grid.cells(0) * grid.cells(1) * grid.cells(2);
-  if (cells > 1e18) {
-    problem.deck["mesh"].fail(
-        fmt::format("{:.3g} cells will not fit in any memory; use fewer cells", cells));
-  }
   const Decomposition decomposition(grid, problem.plan.split, ranks, 0);
   Estimate estimate = problem.plan.estimate(decomposition);
-  estimate.sizes.insert(estimate.sizes.begin(), {"cells", cells});
+  estimate.sizes.insert(estimate.sizes.begin(), {"cells", static_cast<double>(grid.all().size())});
   // Output passes through the host one row of a field at a time.
   const auto row_bytes = sizeof(double) * static_cast<double>(decomposition.local().size());
   estimate.bytes_per_rank += program_bytes + row_bytes;

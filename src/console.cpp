@@ -48,6 +48,7 @@ std::string format_bytes(double bytes) {
 }
 
 std::string format_duration(double seconds) {
+  if (seconds < 0.0995) return fmt::format("{:.2g} ms", 1000 * seconds);
   if (seconds < 59.5) return fmt::format("{:.2g} s", seconds);
   const long long whole = std::llround(std::min(seconds, 1e12));
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/kokkos.hpp"
 
@@ -63,13 +64,17 @@ RunLoop::Step RunLoop::choose_step() {
   double mark = recorder_.next_time(now.time);
   if (const auto& end = state_.problem.model.time->end; end && has_reached(mark, *end)) mark = *end;
 
-  // A step that all but reaches the mark is stretched, so that no sliver of a step follows. If only
-  // rounding lies between them its length stays, which spares a solver a new matrix.
+  // If only the rounding of the clock's sum lies between a step's end and the mark, the step keeps
+  // its length and counts as landing there. That spares a sliver of a step, or a solver a new
+  // matrix.
   const double proposed = state_.package.propose_step(now);
   const double gap = mark - now.time;
+  const double rounding =
+      std::min(static_cast<double>(now.steps + 8) * std::numeric_limits<double>::epsilon() * mark,
+               0.01 * gap);
   Step step{proposed, now.time + proposed};
-  if (proposed * (1 + 1e-6) >= gap) {
-    step = {std::abs(gap - proposed) <= 1e-10 * gap ? proposed : gap, mark};
+  if (std::isfinite(mark) && proposed >= gap - rounding) {
+    step = {proposed <= gap + rounding ? proposed : gap, mark};
   }
   if (!(step.end > now.time) || std::isinf(step.end)) {
     throw SolveError(

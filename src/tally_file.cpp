@@ -1,6 +1,6 @@
 #include "src/tally_file.hpp"
 
-#include <algorithm>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,14 +8,6 @@
 
 namespace quintet {
 namespace {
-
-/// HDF5 would take a slash or a lone dot as part of a path, so they are written as in a URL.
-std::string member_name(const std::string& name) {
-  if (name == ".") return "%2E";
-  std::string result;
-  for (const char letter : name) result += letter == '/' ? "%2F" : std::string(1, letter);
-  return result;
-}
 
 void write_score(hdf5::NewFile& file, const hdf5::Group& group, const TallyResult& result) {
   hdf5::Shape shape;
@@ -46,7 +38,7 @@ void write_tally_file(const std::filesystem::path& path, std::span<const TallyRe
   file.set_text_attribute("format", "quintet tallies");
   file.set_attribute("format_version", 1);
   for (const TallyResult& result : results) {
-    const std::string name = member_name(result.tally);
+    const std::string& name = result.tally;
     const hdf5::Group tally = file.has(name) ? file.group(name) : file.create_group(name);
     write_score(file, tally.create_group(result.score), result);
   }

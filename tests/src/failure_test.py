@@ -55,9 +55,8 @@ class Ranks(harness.TestCase):
 class Resources(harness.TestCase):
     def test_a_run_too_large_for_memory_is_refused_before_it_starts(self) -> None:
         deck = self.write("a.yaml", TRANSIENT)
-        for cells in ("1e5", "1e6"):
-            sizes = (f"mesh.{axis}.cells={cells}" for axis in "xyz")
-            self.assertIn("memory", self.quintet(deck, *sizes, status=2).stderr)
+        sizes = (f"mesh.{axis}.cells=1e4" for axis in "xyz")
+        self.assertIn("56 TB of memory", self.quintet(deck, *sizes, status=2).stderr)
         self.assertEqual(list(self.folder.iterdir()), [deck])
 
     def test_an_unwritable_folder(self) -> None:

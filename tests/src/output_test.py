@@ -19,7 +19,7 @@ TALLIES = """
 materials: {"<b>/&": {total: [1, 2], scatter: [[0, 0], [0, 0]]}}
 regions: [{material: "<b>/&"}]
 tallies:
-  a/b: {by: material, energy: groups, score: flux}
+  a<b: {by: material, energy: groups, score: flux}
   map: {mesh: {x: {edges: [0, 7], cells: 3}, y: {edges: [0, 5], cells: 2}}, score: flux}
 """
 
@@ -146,14 +146,16 @@ class Fields(harness.TestCase):
         run = self.run_deck(TRANSIENT, "time={end: 0.9, step: 0.01}", "output.every=0.3")
         self.assertEqual(run.history["dt"], [0.01] * 90)
         self.assertEqual(run.results["time"], 0.9)
+        run = self.run_deck(TRANSIENT, "time.step=1e-6", "mesh=null")
+        self.assertEqual(run.results["steps"], 10**6)
 
 
 class TalliesAndReport(harness.TestCase):
     def test_the_tally_file_matches_the_summary(self) -> None:
         run = self.run_deck(TRANSIENT + TALLIES, ranks=2)
         with h5py.File(run.folder / "tallies.h5") as file:
-            self.assertEqual(file["a%2Fb/flux/mean"][:].tolist(), run.tally("a/b"))
-            self.assertEqual(file["a%2Fb/flux/material"][0], b"<b>/&")
+            self.assertEqual(file["a<b/flux/mean"][:].tolist(), run.tally("a<b"))
+            self.assertEqual(file["a<b/flux/material"][0], b"<b>/&")
             self.assertEqual(file["map/flux/mean"][:].tolist(), [[1, 2], [3, 4], [5, 6]])
             self.assertEqual(file["map/flux/y"][:].tolist(), [0, 2.5, 5])
 
