@@ -55,15 +55,14 @@ endfunction()
 # Runs a unittest script, in which `import harness` drives the executable (by default, quintet).
 function(quintet_add_python_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "VALIDATION" "SCRIPT;EXECUTABLE" "")
-  set(executable ${PROJECT_BINARY_DIR}/quintet)
-  if(arg_EXECUTABLE)
-    set(executable $<TARGET_FILE:${arg_EXECUTABLE}>)
+  if(NOT arg_EXECUTABLE)
+    set(arg_EXECUTABLE quintet)
   endif()
   add_test(NAME ${name}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${arg_SCRIPT} --verbose)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support
-    QUINTET_EXECUTABLE=${executable}
+    QUINTET_EXECUTABLE=$<TARGET_FILE:${arg_EXECUTABLE}>
     QUINTET_MPIEXEC=${MPIEXEC_EXECUTABLE})
   quintet_configure_test(${name} ${arg_VALIDATION})
 endfunction()

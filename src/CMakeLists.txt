@@ -42,9 +42,6 @@ quintet_add_library(application HOST
 )
 target_include_directories(quintet_application PRIVATE ${PROJECT_BINARY_DIR})
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/physics/transport/package.hpp)
-  return()
-endif()
 add_executable(quintet main.cpp)
 quintet_set_kind(quintet host)
 target_link_libraries(quintet PRIVATE quintet::application quintet::transport)
