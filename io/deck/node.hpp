@@ -21,6 +21,7 @@ struct Node {
   enum class Kind : std::uint8_t { null, scalar, list, map };
 
   Kind kind = Kind::null;
+  bool quoted = false;
   bool overridden = false;  ///< it came from the command line
   std::string text;         ///< of a scalar; for a whole deck, its includes' names as written
   std::vector<Node> items;  ///< of a list or a map, in the order written

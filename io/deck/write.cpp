@@ -21,7 +21,8 @@ std::string scalar(const std::string& text) {
   const auto is_plain = [&](char letter) { return is_among(letter, " _.+-*/^()"); };
   const std::size_t first = text.starts_with('-') ? 1 : 0;
   if (text.size() > first && is_among(text[first], "_/(") && text.back() != ' ' &&
-      std::ranges::all_of(text, is_plain) && lower_case(text) != "null") {
+      std::ranges::all_of(text, is_plain) && lower_case(text) != "null" &&
+      std::ranges::count(text, '(') == std::ranges::count(text, ')')) {
     return text;
   }
   std::string result = "\"";

@@ -87,7 +87,7 @@ class TreeBuilder final : public YAML::EventHandler {
     }
     // YAML takes the "!" of `! (x < 0)` for a tag and drops it.
     if (rest.starts_with("! ")) check_tag(mark, "! ");
-    finish({.kind = Kind::scalar, .text = value, .where = place(mark)}, anchor);
+    finish({.kind = Kind::scalar, .quoted = quoted, .text = value, .where = place(mark)}, anchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -175,7 +175,7 @@ class TreeBuilder final : public YAML::EventHandler {
       parent.key.reset();
     } else if (parent.node.kind == Kind::map) {
       if (node.kind != Kind::scalar) fail_syntax(text_, node.where, "a key must be a word");
-      if (node.text.size() > 1 && node.text.find('?') != std::string::npos) {
+      if (!node.quoted && node.text.find('?') != std::string::npos) {
         throw InputError(node.where, conditional_advice);
       }
       parent.key = std::move(node);

@@ -110,6 +110,7 @@ void check_commas(const Node& collection) {
   const std::vector<Node>& items = collection.items;
   for (std::size_t i = 1; i < items.size(); ++i) {
     const Node& before = items[i - 1];
+    if (before.quoted) continue;
     const bool bare_key = collection.kind == Node::Kind::map && items[i].kind == Node::Kind::null;
     if (excess(before.text, '(', ')') > 0 && (bare_key || collection.kind == Node::Kind::list)) {
       throw InputError(before.where,

@@ -187,8 +187,7 @@ void warn_of_slips(const Value& regions, Model& model) {
   for (int i = 0; i < root.region_count; ++i) {
     const Shape& shape = geometry.regions[root.first_region + i].shape;
     all_boxes = all_boxes && shape.kind == ShapeKind::box;
-    const Box shared = shape.bounding_box().intersection(geometry.domain.bounding_box());
-    if (std::min({shared.width(0), shared.width(1), shared.width(2)}) > 0) continue;
+    if (may_reach_domain(shape, model)) continue;
     warn(model, regions.at(i), "lies outside the domain, so it has no effect");
   }
   const double share = all_boxes ? uncovered_share(geometry, root, geometry.domain.bounds) : 0;

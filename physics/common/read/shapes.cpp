@@ -117,6 +117,11 @@ Shape shape(const Value& map, const Model& model) {
   return result;
 }
 
+bool may_reach_domain(const Shape& shape, const Model& model) {
+  const Box shared = shape.bounding_box().intersection(model.geometry.domain.bounding_box());
+  return std::min({shared.width(0), shared.width(1), shared.width(2)}) > 0;
+}
+
 Vector3 point_in_domain(const Value& list, const Model& model) {
   Vector3 point = coordinates(list, model);
   const Box mesh = mesh_bounds(model.grid);

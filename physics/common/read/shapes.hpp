@@ -13,6 +13,9 @@ namespace quintet::read {
 /// The shape in `map`; all of space if it has none. It may not vary along an omitted axis.
 [[nodiscard]] Shape shape(const deck::Value& map, const Model& model);
 
+/// False only if the two plainly share no volume.
+[[nodiscard]] bool may_reach_domain(const Shape& shape, const Model& model);
+
 [[nodiscard]] schema::Schema point_schema();
 /// Three coordinates, or one for each axis of the mesh. They must lie in the domain.
 [[nodiscard]] Vector3 point_in_domain(const deck::Value& list, const Model& model);

@@ -18,6 +18,7 @@ void read_place(const Value& entry, const Model& model, Source& source) {
     return;
   }
   source.shape = shape(entry, model);
+  if (!may_reach_domain(source.shape, model)) entry.fail("lies outside the domain; move it inside");
   if (const Value* name = entry.find("material")) {
     source.material = index_of(*name, material_names(model), "material");
   }

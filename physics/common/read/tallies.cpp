@@ -84,6 +84,7 @@ void read_place(const Value& entry, const Model& model, Tally& tally) {
   const Value* place =
       at_most_one(entry, {"by", "points", "mesh", "box", "sphere", "cylinder", "half_space"});
   tally.shape = shape(entry, model);
+  if (!may_reach_domain(tally.shape, model)) entry.fail("lies outside the domain; move it inside");
   if (place == nullptr) return;
   if (place->key() == "by") read_by(*place, model, tally);
   if (place->key() == "mesh") read_mesh(*place, model, tally);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/deck/deck.hpp"
+#include "physics/common/model.hpp"
+
+namespace quintet {
+
+inline Model load_model(const std::string& text, const std::vector<std::string>& overrides = {}) {
+  return read_model(deck::check(deck::read_text(text, "a.yaml", overrides),
+                                schema::map(model_keys()), UnitSystem::neutron()));
+}
+
+}  // namespace quintet
