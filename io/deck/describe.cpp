@@ -62,7 +62,9 @@ void list_rows(const Entry& entry, std::vector<Entry>& listed, std::vector<Row>&
   if (below.empty()) return;
   for (const Entry& earlier : listed) {
     if (!same_keys(earlier.key->schema, key.schema)) continue;
-    rows.back().description += fmt::format(" Keys as in `{}`.", earlier.path);
+    rows.back().description +=
+        fmt::format(" Keys as in `{}`.",
+                    earlier.path + (earlier.key->schema.kind == Kind::named ? ".NAME" : ""));
     return;
   }
   listed.push_back(entry);
@@ -97,11 +99,12 @@ std::string number_summary(const Schema& schema, std::string text) {
 }
 
 std::string list_summary(const Schema& schema) {
-  std::string count;
-  if (schema.min_size == schema.max_size) count = fmt::format("{} x ", schema.min_size);
-  const std::string item = summary(schema.inner[0]);
-  return schema.single_allowed ? fmt::format("{}, or a list of them", item)
-                               : fmt::format("list of [{}{}]", count, item);
+  const Schema& inner = schema.inner[0];
+  if (schema.single_allowed && inner.single_allowed) return "nested lists";
+  const std::string item = summary(inner);
+  if (schema.single_allowed) return item + ", or a list of them";
+  if (schema.min_size == schema.max_size) return fmt::format("[{} x {}]", schema.min_size, item);
+  return fmt::format("[{}, ...]", item);
 }
 
 std::string table_cell(const std::string& text) {

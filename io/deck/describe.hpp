@@ -7,7 +7,7 @@
 
 namespace quintet::schema {
 
-/// What a value must be, in a few words: "list of 2 numbers (length)".
+/// What a value must be, in a few words: "[2 x number (length)]".
 [[nodiscard]] std::string summary(const Schema& schema);
 
 /// The bounds of a number, as in "> 0 and <= 1"; empty if it has none.

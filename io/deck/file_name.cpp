@@ -15,7 +15,7 @@ constexpr std::string_view name_letters =
 std::string take_name(std::string_view& text) {
   const bool braced = text.starts_with('{');
   if (braced) text.remove_prefix(1);
-  const std::string name(text.substr(0, text.find_first_not_of(name_letters)));
+  std::string name(text.substr(0, text.find_first_not_of(name_letters)));
   text.remove_prefix(name.size());
   if (!braced) return name;
   if (!text.starts_with('}')) return {};

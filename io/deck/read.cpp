@@ -144,7 +144,7 @@ Node read(const fs::path& file, std::span<const std::string> overrides) {
 }
 
 std::vector<schema::Key> reader_keys() {
-  using namespace schema;
+  using schema::file, schema::named, schema::one_or_list, schema::optional, schema::text;
   return {optional("include", one_or_list(file()),
                    "Decks to read first. Maps merge key by key; later files and this one win."),
           optional("define", named(text()),

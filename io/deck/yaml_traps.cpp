@@ -72,6 +72,7 @@ void check_list_commas(const std::vector<Node>& items) {
 }
 
 std::string advice_for_line(std::string_view line) {
+  if (line.starts_with("```")) return "remove the ``` lines of Markdown around the deck";
   if (line.find('?') != nowhere) return conditional_advice;
   if (line.find("${") != nowhere) return "put a file name with ${NAME} in quotes";
   if (line.find('\\') != nowhere) return "put a text with backslashes in single quotes";

@@ -17,7 +17,10 @@ namespace {
 using Texts = std::vector<std::string>;
 
 schema::Schema test_schema() {
-  using namespace schema;
+  using schema::either, schema::field, schema::file, schema::integer, schema::list, schema::map;
+  using schema::Key, schema::Schema, schema::boolean, schema::choice, schema::defaulted;
+  using schema::named, schema::number, schema::one_or_list, schema::optional, schema::required;
+  using schema::temperature, schema::text, schema::unchecked;
   const Schema item =
       map({optional("name", text(), "Its name."), required("size", number(), "Its size.")});
   std::vector<Key> keys = reader_keys();
@@ -133,6 +136,7 @@ TEST(Deck, NamesTheTrapsOfYaml) {
       {"later: &a [*a]", "inside its own anchor"},
       {"later: {<<: 1}", "takes a map"},
       {"# nothing\n", "empty"},
+      {"```yaml\ncount: 1\n```", "Markdown"},
       {"- 1", "not a map"},
       {"count: \x01", "not text"},
   });

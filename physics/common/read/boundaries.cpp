@@ -60,7 +60,8 @@ void check_face(const Value& face, BoundaryKind kind, const Model& model, int ax
 }  // namespace
 
 schema::Key boundaries_key() {
-  using namespace schema;
+  using schema::Key, schema::Schema, schema::choice, schema::field, schema::map;
+  using schema::one_or_list, schema::optional, schema::required;
   const Schema face =
       map({required("type", choice({"vacuum", "reflect", "periodic", "incoming", "inflow"}),
                     "What happens at the face; inflow is the same as incoming."),

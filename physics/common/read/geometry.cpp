@@ -17,7 +17,7 @@ using deck::Value;
 constexpr std::size_t max_nesting = 16;
 
 schema::Schema regions_schema() {
-  using namespace schema;
+  using schema::list, schema::map, schema::optional, schema::text;
   return list(map(with_shape_keys(
                   {optional("name", text(), "For tallies, sources and overrides."),
                    optional("material", text(), "What fills the shape; `void` is built in."),

@@ -93,7 +93,8 @@ class MapReader {
 }  // namespace
 
 schema::Schema lattice_schema() {
-  using namespace schema;
+  using schema::one_or_list, schema::optional, schema::required, schema::text;
+  using schema::Schema, schema::list, schema::map, schema::named, schema::number;
   const Schema length = number(dimensions::length);
   return map(
       {required("pitch", list(length.above(0)).size(1, 3),

@@ -198,7 +198,8 @@ void check_same_groups(const Value& entry, const Material& material, Model& mode
 }  // namespace
 
 schema::Key materials_key() {
-  using namespace schema;
+  using schema::one_or_list, schema::optional, schema::required, schema::temperature, schema::text;
+  using schema::Schema, schema::file, schema::list, schema::map, schema::named, schema::number;
   const Schema per_length = number(dimensions::per_length);
   const Schema cross_section = one_or_list(per_length.at_least(0)).size(1, 10'000);
   const Schema matrix = list(list(per_length));

@@ -78,7 +78,8 @@ std::vector<double> cell_edges(const Value& axis) {
 }  // namespace
 
 std::vector<schema::Key> axis_keys() {
-  using namespace schema;
+  using schema::Key, schema::Schema, schema::defaulted, schema::integer, schema::list, schema::map;
+  using schema::number, schema::one_or_list, schema::optional, schema::required;
   const Schema axis =
       map({required("edges", list(number(dimensions::length)).size(2, Schema{}.max_size),
                     "The ends of the intervals, rising."),
@@ -95,7 +96,8 @@ std::vector<schema::Key> axis_keys() {
 }
 
 schema::Key mesh_key() {
-  using namespace schema;
+  using schema::Key, schema::choice, schema::defaulted, schema::map, schema::optional;
+  using schema::unsupported;
   std::vector<Key> keys = axis_keys();
   keys.insert(keys.end(),
               {defaulted("coordinates", choice({"cartesian", "cylindrical"}), "cartesian",

@@ -76,7 +76,8 @@ schema::Schema point_schema() {
 }
 
 std::vector<schema::Key> with_shape_keys(std::vector<schema::Key> keys) {
-  using namespace schema;
+  using schema::Key, schema::Schema, schema::choice, schema::defaulted, schema::list, schema::map;
+  using schema::number, schema::one_or_list, schema::optional, schema::required;
   const Schema ends = list(number(dimensions::length)).size(2);
   const Key radius = required("radius", number(dimensions::length).above(0), "The radius.");
   const std::string extent = "[low, high]; endless if left out.";

@@ -58,7 +58,8 @@ void read_strength(const Value& entry, const Model& model, Source& source) {
 }  // namespace
 
 schema::Key sources_key() {
-  using namespace schema;
+  using schema::one_or_list, schema::optional, schema::text;
+  using schema::Schema, schema::field, schema::list, schema::map, schema::number;
   const Dimension density = dimensions::per_time / dimensions::volume;
   const Schema source = map(with_shape_keys(
       {optional("name", text(), "For overrides."),

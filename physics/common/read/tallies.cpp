@@ -17,10 +17,10 @@ using deck::Value;
 constexpr double max_values = 1e8;
 constexpr int max_lattice_bins = 5'000'000;
 
-schema::Schema range_schema(const schema::Schema& value) {
-  using namespace schema;
-  return map({required("from", value, "The lowest edge."),
-              required("to", value, "The highest edge."),
+schema::Schema range_schema(const schema::Schema& value, const std::string& quantity) {
+  using schema::choice, schema::defaulted, schema::integer, schema::map, schema::required;
+  return map({required("from", value, "The lowest edge in " + quantity + "."),
+              required("to", value, "The highest edge in " + quantity + "."),
               required("bins", integer().at_least(1).at_most(1e6), "The number of bins."),
               defaulted("spacing", choice({"linear", "log"}), "linear", "Of the edges.")});
 }
@@ -175,7 +175,9 @@ Tally read_tally(const Value& entry, const Model& model) {
 }  // namespace
 
 schema::Key tallies_key() {
-  using namespace schema;
+  using schema::list, schema::map, schema::named, schema::number, schema::one_or_list;
+  using schema::optional;
+  using schema::Schema, schema::boolean, schema::choice, schema::defaulted, schema::either;
   const auto edges = [](const Schema& value) { return list(value).size(2, Schema{}.max_size); };
   const Schema energy = number().in("eV").at_least(0);
   const Schema instant = number(dimensions::time).at_least(0);
@@ -183,9 +185,11 @@ schema::Key tallies_key() {
       {optional("score", one_or_list(choice(score_names())).not_empty(),
                 "What to measure; by default the response if there is one, else the flux."),
        optional("response", one_or_list(number()), "Factors on the flux, by group."),
-       optional("energy", either({choice({"groups"}), edges(energy), range_schema(energy)}),
+       optional("energy",
+                either({choice({"groups"}), edges(energy), range_schema(energy, "energy")}),
                 "A bin for each group, or edges that are among those of the groups."),
-       optional("time", either({edges(instant), range_schema(instant)}), "The edges of time bins."),
+       optional("time", either({edges(instant), range_schema(instant, "time")}),
+                "The edges of time bins."),
        defaulted("average", boolean(), "false", "Divide by the volume of each bin."),
        optional("by", choice({"material", "region", "lattice"}),
                 "A bin for each material, each region or each innermost lattice cell."),

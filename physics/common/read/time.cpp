@@ -18,7 +18,8 @@ StepSchedule read_schedule(const Value& step) {
 }  // namespace
 
 schema::Key time_key() {
-  using namespace schema;
+  using schema::number, schema::optional, schema::required;
+  using schema::Schema, schema::defaulted, schema::either, schema::integer, schema::map;
   const Schema duration = number(dimensions::time).above(0);
   const Schema schedule =
       map({required("first", duration, "The first step."),
