@@ -79,17 +79,20 @@ void append_file(const fs::path& file, std::string_view text) {
 }
 
 void require_space(const fs::path& file, double bytes) {
-  const fs::path probe = partial_path(file.string() + ".space");
+  const fs::path probe = file.parent_path() / ".quintet-probe";
   const int descriptor = open(probe.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor < 0) fail_to_write(file, errno);
+  unlink(probe.c_str());  // so that even a kill gives the space back
   // Only an allocation sees quotas, but not every file system offers one.
   int code = fallocate(descriptor, 0, 0, static_cast<off_t>(bytes)) == 0 ? 0 : errno;
   if (code != 0 && !means_full(code)) {
     std::error_code unknown;  // leaves the available space at its largest value
-    code = static_cast<double>(fs::space(probe, unknown).available) < bytes ? ENOSPC : 0;
+    code =
+        static_cast<double>(fs::space(fs::absolute(file).parent_path(), unknown).available) < bytes
+            ? ENOSPC
+            : 0;
   }
   close(descriptor);
-  unlink(probe.c_str());
   if (code != 0) fail_to_write(file, code);
 }
 

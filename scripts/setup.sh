@@ -57,17 +57,18 @@ install_packages() {
   quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
-# Whether the user has pointed CMake at a Kokkos, now or when the build folder was configured.
-kokkos_is_supplied() {
-  local prefix prefixes
-  IFS=':;' read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}:${Kokkos_ROOT:-}"
+# Prints the folder of the KokkosConfig.cmake that the user has pointed CMake at, if any.
+supplied_kokkos() {
+  local prefix prefixes folder
+  IFS=':;' read -ra prefixes <<<"${Kokkos_ROOT:-}:${CMAKE_PREFIX_PATH:-}"
   for prefix in "${prefixes[@]}"; do
-    [[ -n $prefix ]] || continue
-    if compgen -G "$prefix/lib*/cmake/Kokkos/KokkosConfig.cmake" >/dev/null ||
-      compgen -G "$prefix/lib/*/cmake/Kokkos/KokkosConfig.cmake" >/dev/null ||
-      [[ -f $prefix/KokkosConfig.cmake ]]; then return 0; fi
+    for folder in "$prefix" "$prefix"/lib*/cmake/Kokkos "$prefix"/lib/*/cmake/Kokkos; do
+      if [[ -n $prefix && -f $folder/KokkosConfig.cmake ]]; then
+        printf '%s\n' "$folder"
+        return 0
+      fi
+    done
   done
-  return 1
 }
 
 tarball_is_intact() {
@@ -132,35 +133,39 @@ build_kokkos() (
 # cached BUILD_FOLDER NAME: the value of a variable in that folder's CMake cache.
 cached() { sed -n "s/^$2:[A-Z]*=//p" "$1/CMakeCache.txt" 2>/dev/null || true; }
 
-# configure PRESET BUILD_FOLDER TESTS: provides Kokkos and configures, unless that has been done.
-# TESTS is ON, or OFF to leave the tests as they are.
-configure() {
-  local preset=$1 folder=$root/$2 tests=$3 fresh=()
-  [[ $(cached "$folder" BUILD_TESTING) != ON ]] || tests=ON
-  if [[ -f $folder/build.ninja ]]; then
-    if [[ $(cached "$folder" CMAKE_HOME_DIRECTORY) -ef $root &&
-      -d $(cached "$folder" Kokkos_DIR) ]] && ! kokkos_has_changed "$folder"; then
-      [[ $(cached "$folder" BUILD_TESTING) == "$tests" ]] ||
-        quietly cmake -S "$root" -B "$folder" -DBUILD_TESTING="$tests"
-      return 0
-    fi
-  fi
-  [[ ! -f $folder/CMakeCache.txt ]] || fresh=(--fresh)
+# is_configured BUILD_FOLDER: whether it was made for this checkout and the Kokkos now wanted.
+is_configured() {
+  local kokkos
+  kokkos=$(cached "$1" Kokkos_DIR)
+  [[ -f $1/build.ninja && $(cached "$1" CMAKE_HOME_DIRECTORY) -ef $root && -d $kokkos ]] || return 1
+  local wanted
+  wanted=$(supplied_kokkos)
+  [[ -z $wanted || $wanted -ef $kokkos ]]
+}
 
-  if ! kokkos_is_supplied && [[ ! -f $kokkos_prefix/complete ]]; then
+# configure PRESET BUILD_FOLDER [OPTION...]: provides Kokkos and configures, unless that has been
+# done. Each CMake OPTION is turned on; those already on in the folder stay so.
+configure() {
+  local preset=$1 folder=$root/$2 option settings=()
+  if is_configured "$folder"; then
+    for option in "${@:3}"; do
+      [[ $(cached "$folder" "$option") == ON ]] || settings+=("-D$option=ON")
+    done
+    ((${#settings[@]} == 0)) || quietly cmake -S "$root" -B "$folder" "${settings[@]}"
+    return 0
+  fi
+
+  if [[ -z $(supplied_kokkos) && ! -f $kokkos_prefix/complete ]]; then
     [[ $may_install == yes ]] ||
       die "there is no Kokkos in CMAKE_PREFIX_PATH. Add one, or leave out --no-install."
     build_kokkos
   fi
   say "Configuring $folder"
-  quietly cmake -S "$root" --preset "$preset" "${fresh[@]}" -DBUILD_TESTING="$tests" \
+  # A new warning from a user's compiler or libraries should not keep them from running.
+  settings=(-DBUILD_TESTING=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=OFF)
+  for option in "${@:3}"; do settings+=("-D$option=ON"); done
+  quietly cmake -S "$root" --preset "$preset" --fresh "${settings[@]}" \
     -DQUINTET_KOKKOS_FALLBACK="$kokkos_prefix"
-}
-
-# Whether a Kokkos is now supplied for a build folder that uses the one built here.
-kokkos_has_changed() {
-  kokkos_is_supplied && [[ $(cached "$1" Kokkos_DIR) == "$kokkos_prefix"/* &&
-    ${CMAKE_PREFIX_PATH:-} != *"$kokkos_prefix"* ]]
 }
 
 # build BUILD_FOLDER TARGET: says nothing if there is nothing to do.

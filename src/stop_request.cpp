@@ -53,7 +53,8 @@ StopRequest::StopRequest(Stopwatch since_start, std::optional<double> walltime,
     : since_start_(since_start),
       walltime_(walltime),
       checkpoint_interval_(checkpoint_interval),
-      checkpoint_seconds_(state_bytes / 500e6) {}
+      // The cap keeps a poor guess from ending every job of a large run after one step.
+      checkpoint_seconds_(std::min(state_bytes / 500e6, 0.05 * walltime.value_or(0))) {}
 
 /// There must be time for one more step, the checkpoint and the outputs, all of which may be slow
 /// for once, and for what the job did before this process started.

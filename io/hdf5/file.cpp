@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <hdf5.h>
 
+#include <tuple>
+
 #include "core/error.hpp"
 #include "core/on_root.hpp"
 #include "io/hdf5/native_type.hpp"
@@ -175,6 +177,9 @@ NewFile::NewFile(const std::filesystem::path& path, const Communicator& ranks)
 }
 
 NewFile::~NewFile() {
+  // Closing is collective, and a rank that is failing alone would wait there for ever. If all have
+  // failed, the library closes the file when MPI ends.
+  if (ranks_.size() > 1) std::ignore = handle_.release();
   std::error_code already_committed;
   if (ranks_.is_root()) std::filesystem::remove(partial_path(path_), already_committed);
 }

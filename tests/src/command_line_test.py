@@ -65,7 +65,7 @@ class Commands(harness.TestCase):
     def test_bad_input_is_named(self) -> None:
         self.write("t.yaml", TRANSIENT)
         self.write("s.yaml", STEADY)
-        for arguments, message in [
+        cases: list[tuple[list[str], str]] = [
             ([], "no deck"),
             (["missing.yaml"], "missing.yaml"),
             (["t.yaml", "--fast"], "unknown option '--fast'"),
@@ -82,7 +82,8 @@ class Commands(harness.TestCase):
             (["t.yaml", "output.name=tallies"], "another name"),
             (["t.yaml", "output=[{}, {coarsen: 2}]"], "its own name"),
             (["s.yaml", "output.every=1"], "every_steps"),
-        ]:
+        ]
+        for arguments, message in cases:
             with self.subTest(arguments):
                 self.assertIn(message, self.quintet(*arguments, status=2).stderr)
 

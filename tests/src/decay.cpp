@@ -101,6 +101,9 @@ class Decay : public Package {
   void save(CheckpointWriter& checkpoint) override {
     checkpoint.write_real("residual", residual_);
     checkpoint.write_integer("iterations", iterations_);
+    if (options_.fault == "one_rank_saving" && setting_.communicator.rank() == 1) {
+      throw Error("this rank has had enough");
+    }
     checkpoint.write_array("amount", block(), amount_);
   }
   void restore(const CheckpointReader& checkpoint) override {
@@ -162,8 +165,8 @@ PackageType decay_type() {
               defaulted("tolerance", schema::number().above(0), "1e-3", "Of a steady run."),
               defaulted("max_iterations", schema::integer(), "100", "Of a steady run."),
               defaulted("pause", schema::number(), "0", "Seconds to sleep in each step."),
-              defaulted("fault", schema::choice({"solve", "nan", "other_ranks"}), "solve",
-                        "What goes wrong."),
+              defaulted("fault", schema::choice({"solve", "nan", "other_ranks", "one_rank_saving"}),
+                        "solve", "What goes wrong."),
               defaulted("fault_step", schema::integer(), "0", "When it does."),
               schema::optional("data", schema::file(), "A file that is only checksummed."),
           }),

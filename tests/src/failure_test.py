@@ -47,6 +47,10 @@ class Ranks(harness.TestCase):
         )
         self.assertEqual(run.stderr.count("has had enough"), 1, run.stderr)
 
+    def test_a_rank_failing_inside_a_shared_file_hangs_nobody(self) -> None:
+        run = self.run_deck(TRANSIENT, "decay.fault=one_rank_saving", ranks=2, status=1)
+        self.assertEqual(run.stderr.count("has had enough (on rank 1)"), 1, run.stderr)
+
     def test_more_ranks_than_cells(self) -> None:
         run = self.run_deck(STEADY, "mesh.x.cells=1", ranks=2, status=2)
         self.assertEqual(run.stderr.count("fewer ranks"), 1)
