@@ -92,7 +92,7 @@ std::vector<double> TallyScorer::batch_fluxes(std::size_t index, const Flux& flu
                                               std::span<const double> point_flux) const {
   const Prepared& prepared = tallies_[index];
   const auto groups = static_cast<std::size_t>(model_->groups);
-  if (flux.extent(0) != groups || static_cast<std::int64_t>(flux.extent(1)) != cells_ ||
+  if (flux.extent(0) != groups || static_cast<std::int64_t>(flux.extent(1)) < cells_ ||
       point_flux.size() != points_.size() * groups) {
     throw Error("internal error: the flux to be tallied has the wrong shape");
   }

@@ -15,7 +15,7 @@ namespace quintet {
 /// Scores a model's tallies from a flux on the mesh. All ranks hold the same sums.
 class TallyScorer {
  public:
-  /// The scalar flux by (group, number of the cell within the IndexBox).
+  /// The scalar flux by (group, number of the cell within the IndexBox). Rows may be padded.
   using Flux = Array2<const double>;
   enum class Run : std::uint8_t { steady, transient };
 

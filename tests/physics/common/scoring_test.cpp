@@ -36,10 +36,11 @@ struct Problem {
   explicit Problem(const std::vector<std::string>& overrides)
       : model(load_model(pins, overrides)),
         box(Decomposition(model.grid, Split::blocks, world.size(), world.rank()).local()),
-        flux("test::flux", 2, box.size()) {
-    std::vector<double> values(box.size(), 1);
+        flux("test::flux", 2, box.size() + 1) {
+    std::vector<double> values(box.size() + 1, 1);
     for (std::int64_t i = 0; i < box.size(); ++i)
       values.push_back(model.grid.centre(0, box.cell(i)[0]));
+    values.push_back(unbounded);  // padding, which must not be read
     copy_to_device(flux, values);
   }
 
