@@ -7,6 +7,9 @@
 
 namespace quintet {
 
+/// Matrices are dense, so this bounds the memory that reading a material can take.
+inline constexpr int max_groups = 4000;
+
 /// Values by group. Group 0 is the fastest.
 using GroupVector = std::vector<double>;
 /// Transfers between groups, as [from][to].

@@ -11,7 +11,6 @@
 namespace quintet {
 namespace {
 
-constexpr int max_groups = 10'000;
 constexpr int max_families = 100;
 constexpr int max_order = 64;
 

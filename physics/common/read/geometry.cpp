@@ -14,7 +14,7 @@ namespace {
 
 using deck::Value;
 
-constexpr std::size_t max_nesting = 16;
+constexpr int max_nesting = 16;
 
 schema::Schema regions_schema() {
   using schema::list, schema::map, schema::optional, schema::text;
@@ -111,7 +111,26 @@ class GeometryReader {
       if (is_drawn) check_fills_cell(name, parts.back(), map.lattice);
     }
     for (int& cell : map.cells) cell = parts[cell];
+    int depth = 1;
+    for (const int part : parts) depth = std::max(depth, nesting_in(part) + 1);
+    check_nesting(entry, depth);
+    lattice_depths_.push_back(depth);
     return model_->geometry.add_lattice(map.lattice, map.cells);
+  }
+
+  [[nodiscard]] int nesting_in(int index) const {
+    const Part& part = model_->geometry.parts[index];
+    int depth = 0;
+    for (int i = 0; i < part.region_count; ++i) {
+      const int lattice = model_->geometry.regions[part.first_region + i].lattice;
+      if (lattice >= 0) depth = std::max(depth, lattice_depths_[lattice]);
+    }
+    return depth;
+  }
+
+  static void check_nesting(const Value& where, int depth) {
+    if (depth <= max_nesting) return;
+    where.fail(fmt::format("lattices are nested deeper than the limit of {}", max_nesting));
   }
 
   void check_fills_cell(const Value& name, int part, const Lattice& lattice) const {
@@ -142,9 +161,7 @@ class GeometryReader {
       name.fail(fmt::format("the part '{}' holds itself; if a material is meant, rename the part",
                             name.text()));
     }
-    if (open_.size() >= max_nesting) {
-      name.fail(fmt::format("lattices are nested deeper than the limit of {}", max_nesting));
-    }
+    check_nesting(name, static_cast<int>(open_.size()));
     return named_part(parts_->at(index));
   }
 
@@ -162,6 +179,7 @@ class GeometryReader {
   std::vector<std::string> fillings_;  ///< the names of the parts
   std::vector<std::string> open_;      ///< the parts being built
   std::map<std::string, int> built_;
+  std::vector<int> lattice_depths_;
 };
 
 Shape read_domain(const Value& deck, const Model& model) {

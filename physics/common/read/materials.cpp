@@ -201,7 +201,7 @@ schema::Key materials_key() {
   using schema::one_or_list, schema::optional, schema::required, schema::temperature, schema::text;
   using schema::Schema, schema::file, schema::list, schema::map, schema::named, schema::number;
   const Schema per_length = number(dimensions::per_length);
-  const Schema cross_section = one_or_list(per_length.at_least(0)).size(1, 10'000);
+  const Schema cross_section = one_or_list(per_length.at_least(0)).size(1, max_groups);
   const Schema matrix = list(list(per_length));
   const Schema weights = one_or_list(number().at_least(0));
   const Schema energy = number().in("eV").at_least(0);

@@ -1,4 +1,7 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
+
+#include <algorithm>
 
 #include "tests/physics/common/load_model.hpp"
 #include "tests/support/refusal.hpp"
@@ -201,6 +204,17 @@ TEST(Regions, RefuseWhatIsAmbiguous) {
        {"parts={a: [{material: fuel, box: {x: [0, 1]}}], b: [{lattice: {pitch: [1, 1], key: {A: "
         "a}, map: A}}]}",
         "leaves 50% of its lattice cell empty"}});
+}
+
+TEST(Regions, LimitNestingInEitherOrder) {
+  std::vector<std::string> parts{"parts.p0=[{material: fuel}]"};
+  for (int level = 1; level <= 20; ++level) {
+    parts.push_back(fmt::format("parts.p{}=[lattice: {{pitch: [1], key: {{P: p{}}}, map: P}}]",
+                                level, level - 1));
+  }
+  EXPECT_TRUE(refuses([&] { return with(parts); }, "nested deeper"));
+  std::ranges::reverse(parts);
+  EXPECT_TRUE(refuses([&] { return with(parts); }, "nested deeper"));
 }
 
 TEST(Sources, RefuseWhatIsIncomplete) {
