@@ -18,7 +18,7 @@ namespace {
 std::string headlines(const RunState& run, const Results& results) {
   std::vector<report::Row> cards;
   for (const auto& [label, value] : results.headlines) cards.push_back({label, value});
-  cards.push_back({"solve time", format_duration(run.outcome.solve_seconds)});
+  cards.push_back({"Solve time", format_duration(run.outcome.solve_seconds)});
   std::string html = report::cards(cards);
   if (!run.outcome.reason.empty()) {
     html += report::notice("These results are not final: " + run.outcome.reason, true);

@@ -40,11 +40,11 @@ class FieldPainter {
   }
 
   /// In 3D, `all_planes` adds the slices across y and x to the one across z.
-  [[nodiscard]] std::string pictures(const Field& field, bool all_planes) const {
+  [[nodiscard]] std::string pictures(const Field& field, const Index3& through,
+                                     bool all_planes) const {
     std::string html;
     for (const int row : spread(field.rows(), 3)) {
       const std::vector<double> cells = field.row_on_host(row);
-      const Index3 through = peak(cells);
       for (const int normal : {2, 1, 0}) {
         if (grid_.dimensions() == 2 ? grid_.active[normal] : normal != 2 && !all_planes) continue;
         Picture picture = slice(cells, normal, through);
@@ -57,11 +57,6 @@ class FieldPainter {
       }
     }
     return html;
-  }
-
- private:
-  [[nodiscard]] std::string axis_label(int axis) const {
-    return with_unit(axis_name(axis), length_unit_);
   }
 
   /// The first cell of the whole grid with the largest magnitude.
@@ -78,6 +73,11 @@ class FieldPainter {
     const bool holds_peak = largest == ranks_.max(largest);
     const std::int64_t number = holds_peak ? all.number(local_.cell(mine)) : all.size() - 1;
     return all.cell(static_cast<std::int64_t>(ranks_.min(static_cast<double>(number))));
+  }
+
+ private:
+  [[nodiscard]] std::string axis_label(int axis) const {
+    return with_unit(axis_name(axis), length_unit_);
   }
 
   [[nodiscard]] Picture::Axis raster(int axis) const {
@@ -113,6 +113,8 @@ std::string field_figures(std::span<const Field> fields, const StructuredGrid& g
                           const IndexBox& local, const std::string& length_unit,
                           const Communicator& ranks) {
   const FieldPainter painter(grid, local, length_unit, ranks);
+  if (fields.empty()) return {};
+  const Index3 peak = painter.peak(fields.front().row_on_host(0));
   std::string html;
   for (const Field& field : fields) {
     if (grid.dimensions() == 0) {
@@ -120,7 +122,7 @@ std::string field_figures(std::span<const Field> fields, const StructuredGrid& g
     } else if (grid.dimensions() == 1) {
       html += painter.curves(field);
     } else {
-      html += painter.pictures(field, &field == fields.data());
+      html += painter.pictures(field, peak, &field == fields.data());
     }
   }
   return html;

@@ -10,8 +10,8 @@
 namespace quintet::report {
 
 /// Collective. On the root rank, the figures of `fields`, whose values lie on the cells `local`:
-/// pictures in 2D, slices through the peak in 3D, curves in 1D, and tables where the grid has no
-/// axis. Of many components, a few evenly spaced ones are shown.
+/// pictures in 2D, slices through the first field's peak in 3D, curves in 1D, and tables where the
+/// grid has no axis. Of many components, a few evenly spaced ones are shown.
 [[nodiscard]] std::string field_figures(std::span<const Field> fields, const StructuredGrid& grid,
                                         const IndexBox& local, const std::string& length_unit,
                                         const Communicator& ranks);

@@ -74,7 +74,7 @@ std::vector<Scale::Tick> Scale::ticks() const {
     const double value = i == 0 ? 0 : static_cast<double>(i) * step;  // never "-0"
     if (value > high_ + 1e-9 * step) return ticks;
     ticks.push_back({(value - low_) / (high_ - low_),
-                     logarithmic_ ? fmt::format("{:.3g}", std::pow(10.0, value))
+                     logarithmic_ ? fmt::format("{:.5g}", std::pow(10.0, value))
                                   : fmt::format("{:.{}g}", value, digits)});
   }
 }
