@@ -3,9 +3,12 @@
 // Kokkos as the rest of the code sees it: what differs between 3.4 and current versions is
 // settled here, as is the choice between the CPU and the GPU form of a loop.
 
+#include <sys/mman.h>
+
 #include <Kokkos_Core.hpp>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -36,10 +39,20 @@ using Array2 = Kokkos::View<T**, Kokkos::LayoutRight>;
 template <class T>
 using Array3 = Kokkos::View<T***, Kokkos::LayoutRight>;
 
-/// An array whose pages take no memory until they are first written.
+/// An array whose pages take no memory until they are first written. They are huge ones where the
+/// system allows, which are several times faster to touch.
 template <class View, class... Extents>
 View uninitialised(const std::string& label, Extents... extents) {
-  return View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), extents...);
+  View view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), extents...);
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{2} << 20;
+  void* start = view.data();
+  std::size_t bytes = view.size() * sizeof(*view.data());
+  if (device_is_host && std::align(page, page, start, bytes) != nullptr) {
+    madvise(start, bytes / page * page, MADV_HUGEPAGE);
+  }
+#endif
+  return view;
 }
 
 /// `league` teams, each to share a loop of `width` iterations.

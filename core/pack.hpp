@@ -110,6 +110,15 @@ KOKKOS_FORCEINLINE_FUNCTION Pack sum_lanes_of_each(const Pack* packs) {
 
 #endif
 
+/// Loads a pack that is used several times. Tuned for AMD, GCC would load it again at each use.
+KOKKOS_FORCEINLINE_FUNCTION Pack load_once(const double* address) {
+  Pack value = load(address);
+#if QUINTET_PACK_WIDTH > 2
+  asm("" : "+v"(value));
+#endif
+  return value;
+}
+
 /// `value` in every lane.
 template <class Value = Pack>
 KOKKOS_FORCEINLINE_FUNCTION Value broadcast(double value) {

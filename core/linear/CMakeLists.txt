@@ -1,6 +1,7 @@
 quintet_add_library(linear
   SOURCES
     aggregation.cpp
+    davidson.cpp
     dense.cpp
     halo.cpp
     multigrid.cpp

@@ -6,8 +6,28 @@
 namespace quintet {
 namespace {
 
-/// Sets the parents of the own rows, and the number of own coarse rows.
-void pair_rows(const SparsePattern& fine, const std::vector<double>& values, Aggregation& result) {
+/// By own row, about how strongly it is coupled to the rows of other ranks.
+std::vector<double> remote_couplings(const Communicator& communicator, const SparsePattern& fine,
+                                     const std::vector<double>& values) {
+  std::vector<double> sums(fine.rows());
+  if (communicator.size() == 1) return sums;
+  for (int ghost = fine.owned; ghost < fine.rows(); ++ghost) {
+    for (int entry = fine.offsets[ghost] + 1; entry < fine.offsets[ghost + 1]; ++entry) {
+      if (fine.columns[entry] >= fine.owned) continue;
+      sums[ghost] -= values[entry];
+      sums[fine.columns[entry]] -= values[entry];
+    }
+  }
+  const Vector shared = to_device("aggregation::couplings", sums);
+  Halo(communicator, fine.owned, fine.ghosts).accumulate(shared);
+  return to_host(shared);
+}
+
+/// Sets the parents of the own rows, and the number of own coarse rows. A row that belongs with
+/// those of another rank stays alone.
+void pair_rows(const SparsePattern& fine, const std::vector<double>& values,
+               const std::vector<double>& remote, Aggregation& result) {
+  constexpr double negligible = 0.01;  // of a row's coupling to other ranks
   constexpr double weak = 0.25;  // of a row's strongest coupling
   constexpr double tie = 1.01;   // near ties go to the first neighbour, which keeps pairs aligned
   std::vector<int>& parent = result.parent;
@@ -19,6 +39,7 @@ void pair_rows(const SparsePattern& fine, const std::vector<double>& values, Agg
     for (int entry = fine.offsets[i] + 1; entry < fine.offsets[i + 1]; ++entry) {
       const std::pair neighbour(-values[entry], fine.columns[entry]);
       if (neighbour.second >= fine.owned) continue;
+      if (neighbour.first < negligible * std::max(remote[i], remote[neighbour.second])) continue;
       if (neighbour.first > tie * strongest.first) strongest = neighbour;
       if (parent[neighbour.second] < 0 && neighbour.first > tie * strongest_free.first) {
         strongest_free = neighbour;
@@ -87,7 +108,7 @@ std::vector<double> Aggregation::coarsen(const std::vector<double>& values) cons
 Aggregation aggregate(const Communicator& communicator, const SparsePattern& pattern,
                       const std::vector<double>& values, int passes) {
   Aggregation result;
-  pair_rows(pattern, values, result);
+  pair_rows(pattern, values, remote_couplings(communicator, pattern, values), result);
   adopt_ghosts(communicator, pattern, result);
   merge_entries(pattern, result);
   if (passes == 1) return result;

@@ -1,7 +1,9 @@
 #include "core/linear/dense.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <functional>
 
 #include "core/error.hpp"
 
@@ -12,6 +14,9 @@ void dpotri_(const char* triangle, const int* n, double* a, const int* lda, int*
 void dgelss_(const int* m, const int* n, const int* nrhs, double* a, const int* lda, double* b,
              const int* ldb, double* singular, const double* rcond, int* rank, double* work,
              const int* lwork, int* info);
+void dgeev_(const char* left, const char* right, const int* n, double* a, const int* lda,
+            double* real, double* imaginary, double* vl, const int* ldvl, double* vr,
+            const int* ldvr, double* work, const int* lwork, int* info, std::size_t, std::size_t);
 }
 // NOLINTEND(readability-identifier-naming)
 
@@ -49,6 +54,28 @@ std::vector<double> least_squares(const std::vector<std::vector<double>>& rows,
   if (info != 0) throw SolveError("a least-squares problem could not be solved");
   b.resize(n);
   return b;
+}
+
+std::vector<EigenPair> eigenpairs(std::vector<double> matrix, int size) {
+  const int work_size = 8 * size;
+  std::vector<double> real(size);
+  std::vector<double> imaginary(size);
+  std::vector<double> vectors(matrix.size());
+  std::vector<double> work(work_size);
+  // Given a NaN, LAPACK would end the process.
+  int info = std::ranges::all_of(matrix, [](double value) { return std::isfinite(value); }) ? 0 : 1;
+  if (info == 0) {
+    dgeev_("N", "V", &size, matrix.data(), &size, real.data(), imaginary.data(), nullptr, &size,
+           vectors.data(), &size, work.data(), &work_size, &info, 1, 1);
+  }
+  if (info != 0) throw SolveError("a small eigenvalue problem could not be solved");
+  std::vector<EigenPair> pairs;
+  for (auto column = vectors.begin(); const double value : real) {
+    pairs.push_back({value, {column, column + size}});
+    column += size;
+  }
+  std::ranges::stable_sort(pairs, std::greater{}, &EigenPair::value);
+  return pairs;
 }
 
 }  // namespace quintet

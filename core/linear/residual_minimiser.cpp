@@ -1,9 +1,6 @@
 #include "core/linear/residual_minimiser.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <utility>
 
 namespace quintet {
 
@@ -15,19 +12,12 @@ ResidualMinimiser::ResidualMinimiser(const Communicator& communicator, std::size
 
 bool ResidualMinimiser::accept() {
   count_ = std::min(count_ + 1, depth_);
-  std::vector<double> overlaps = dot_rows(changes_, count_, change());
-  communicator_.sum(overlaps);
-  const double before = std::exchange(overlaps[next_], 0.0);
-  const double after =
-      before - std::inner_product(overlaps.begin(), overlaps.end(), overlaps.begin(), 0.0);
-  // Below this, cancellation leaves too few digits of the new direction's length.
-  constexpr double least_fraction = 1e-11;
-  if (!(after > least_fraction * before)) {
+  const auto projection = project_out(communicator_, changes_, count_, next_);
+  if (!projection) {
     clear();
     return false;
   }
-  subtract_rows(change(), 1 / std::sqrt(after), changes_, overlaps);
-  subtract_rows(step(), 1 / std::sqrt(after), steps_, overlaps);
+  subtract_rows(step(), projection->scale, steps_, projection->overlaps);
   next_ = (next_ + 1) % depth_;
   return true;
 }

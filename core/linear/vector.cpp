@@ -1,5 +1,9 @@
 #include "core/linear/vector.hpp"
 
+#include <cmath>
+#include <numeric>
+#include <utility>
+
 #include "core/pack.hpp"
 
 namespace quintet {
@@ -119,6 +123,21 @@ void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
         const double last_factor = scale;
         for (int i = 0; i < size; ++i) values[i] = last_factor * sum[i];
       });
+}
+
+std::optional<Projection> project_out(const Communicator& communicator, const Array2<double>& rows,
+                                      int count, int index) {
+  std::vector<double> overlaps = dot_rows(rows, count, row(rows, index));
+  communicator.sum(overlaps);
+  const double before = std::exchange(overlaps[index], 0.0);
+  const double after =
+      before - std::inner_product(overlaps.begin(), overlaps.end(), overlaps.begin(), 0.0);
+  // Below this, cancellation leaves too few digits of the new direction's length.
+  constexpr double least_fraction = 1e-11;
+  if (!(after > least_fraction * before)) return std::nullopt;
+  const double scale = 1 / std::sqrt(after);
+  subtract_rows(row(rows, index), scale, rows, overlaps);
+  return Projection{scale, std::move(overlaps)};
 }
 
 }  // namespace quintet

@@ -1,9 +1,12 @@
 #pragma once
 
-// Operations on this rank's part of distributed vectors. Sums are local: the caller adds the ranks.
+// Operations on this rank's part of distributed vectors. Sums are local, unless a function takes
+// the communicator.
 
+#include <optional>
 #include <vector>
 
+#include "core/communicator.hpp"
 #include "core/kokkos.hpp"
 
 namespace quintet {
@@ -30,5 +33,16 @@ std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector
 /// x = scale (x - sum of coefficients[i] rows[i]), in one pass. `x` may be one of the rows.
 void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
                    const std::vector<double>& coefficients);
+
+/// What project_out() did, as the arguments of subtract_rows().
+struct Projection {
+  double scale;
+  std::vector<double> overlaps;
+};
+
+/// Makes row `index` a unit vector at right angles to the rest of the first `count` rows, which are
+/// orthonormal. Nothing is done or returned if it lies in their span.
+std::optional<Projection> project_out(const Communicator& communicator, const Array2<double>& rows,
+                                      int count, int index);
 
 }  // namespace quintet

@@ -4,6 +4,7 @@ set(kernels
   angular_flux.cpp
   convergence.cpp
   discretisation.cpp
+  fundamental_mode.cpp
   group_transfer.cpp
   lagged_faces.cpp
   point_interpolation.cpp

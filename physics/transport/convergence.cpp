@@ -134,4 +134,10 @@ double ResidualSizes::relative(double supply) const {
   return std::max(pointwise, scale > 0 ? misplaced_rate / scale : 0);
 }
 
+void zero_negatives(const Discretisation& space, const Vector& state) {
+  Kokkos::parallel_for(
+      "transport::zero_negatives", Range(0, space.layout.scalar_flux(state).size()),
+      KOKKOS_LAMBDA(std::int64_t i) { state(i) = math::max(state(i), 0.0); });
+}
+
 }  // namespace quintet::transport

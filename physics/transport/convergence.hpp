@@ -24,4 +24,7 @@ struct ResidualSizes {
   [[nodiscard]] double relative(double supply) const;
 };
 
+/// Removes the negative scalar fluxes that round-off leaves where there should be none.
+void zero_negatives(const Discretisation& space, const Vector& state);
+
 }  // namespace quintet::transport

@@ -17,29 +17,10 @@ ReactionRates production_of(const Medium& medium, const Collisions& collisions) 
           }};
 }
 
-/// Whether diffusion would save more than it costs: if few collisions are scatterings, or a time
-/// step is shorter than a few flights, sweeps alone converge as fast.
-bool worth_accelerating(const Discretisation& space, const Collisions& collisions,
-                        const std::vector<double>& time_rates) {
-  constexpr double least_ratio = 0.55;
-  if (collisions.implicit_time == 0 &&
-      (space.layout.groups() > 1 || space.grid.has_lagged_faces())) {
-    return true;
-  }
-  return std::ranges::any_of(space.medium.materials(), [&](const Material& material) {
-    for (int g = 0; g < material.groups(); ++g) {
-      const double scattering = material.total[g] - collisions.net_absorption(material, g);
-      if (scattering > least_ratio * (material.total[g] + time_rates[g])) return true;
-    }
-    return false;
-  });
-}
-
 }  // namespace
 
 Equation::Equation(const Discretisation& space, const Options& options)
     : space_(&space),
-      accelerated_(options.diffusion_acceleration),
       fissile_(std::ranges::any_of(space.medium.materials(), &Material::is_fissile)),
       collisions_{.adjoint = options.adjoint},
       time_rates_(space.layout.groups()),
@@ -56,19 +37,18 @@ void Equation::apply(const Vector& before, const Vector& after, const SweepTerms
   transfer_.apply(space_->layout.moments(before), terms.driven ? external_ : Array3<double>(),
                   source_);
   sweeper_.sweep(source_, before, after, terms);
-  Kokkos::deep_copy(space_->layout.inverse_k(after), space_->layout.inverse_k(before));
+  Kokkos::deep_copy(space_->layout.tail(after), space_->layout.tail(before));
   ++sweeps_;
 }
 
 void Equation::precondition(const Vector& residual) {
-  if (!accelerated_ || uncollided_) return;
+  if (uncollided_) return;
   // An accelerator made for a somewhat different step still serves.
   const double time = collisions_.implicit_time;
   if (accelerator_ && (time > 1.5 * accelerator_time_ || accelerator_time_ > 1.5 * time)) {
     accelerator_.reset();
   }
   if (!accelerator_) {
-    if (!worth_accelerating(*space_, collisions_, time_rates_)) return;
     accelerator_.emplace(*space_, collisions_, time_rates_);
     accelerator_time_ = time;
   }

@@ -40,6 +40,10 @@ class Equation {
 
   /// The fission neutrons made per second by a flux by (group, cell), before any scaling.
   [[nodiscard]] double production(const Array2<double>& flux) const;
+  /// The same per cm3, as (1, cell). The next call overwrites it.
+  [[nodiscard]] const Array2<double>& production_density(const Array2<double>& flux) const {
+    return production_(flux);
+  }
   /// What the external source and the boundaries bring; the other terms are zero.
   [[nodiscard]] Balance drive() const;
   /// The terms for a flux, whose leakage is taken to be that of the last driven sweep.
@@ -47,7 +51,6 @@ class Equation {
 
  private:
   const Discretisation* space_;
-  bool accelerated_;
   bool fissile_;
   bool uncollided_ = false;
   Collisions collisions_;

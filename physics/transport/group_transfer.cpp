@@ -7,18 +7,24 @@
 namespace quintet::transport {
 namespace {
 
-/// The source in a pack of cells, for the groups from `first` on, which lie in one block.
+struct GroupRange {
+  int begin;
+  int end;
+};
+
+/// The source in a pack of cells from the `givers`, for the groups from `first` on in one block.
 template <int count>
 KOKKOS_FORCEINLINE_FUNCTION void add_transfers(const Medium::Packs& packs,
                                                const GroupTransfer::Matrices& matrices,
                                                const Array2<double>& flux, std::int64_t pack,
-                                               int first, Pack* source) {
+                                               GroupRange givers, int first, Pack* source) {
   const int block = first / GroupTransfer::block;
   for (int entry = packs.offsets(pack); entry < packs.offsets(pack + 1); ++entry) {
     const int material = packs.material(entry);
     const Pack fraction = load(&packs.fraction(entry, 0));
-    const int end = matrices.band(material, block, 1);
-    for (int from = matrices.band(material, block, 0); from < end; ++from) {
+    const int begin = math::max(givers.begin, matrices.band(material, block, 0));
+ const int end = math::min(givers.end, matrices.band(material, block, 1));
+    for (int from = begin; from < end; ++from) {
       const Pack share = fraction * load(&flux(from, pack * pack_width));
       const double* values = &matrices.values(material, from, first);
       for (int i = 0; i < count; ++i) source[i] += values[i] * share;
@@ -88,7 +94,7 @@ void GroupTransfer::apply(const Array3<double>& flux, const Array3<double>& exte
           const std::int64_t cell = pack * pack_width;
           for (int first = 0; first < groups; first += block) {
             Pack sums[block] = {};
-            add_transfers<block>(packs, matrices, from, pack, first, sums);
+            add_transfers<block>(packs, matrices, from, pack, {0, groups}, first, sums);
             for (int i = 0; i < block; ++i) {
               const int group = first + i;
               if (group >= groups) break;
@@ -99,14 +105,34 @@ void GroupTransfer::apply(const Array3<double>& flux, const Array3<double>& exte
   }
 }
 
-void GroupTransfer::apply_to_group(const Array2<double>& flux, int to, const Vector& source) const {
+void GroupTransfer::apply_across_blocks(const Array2<double>& flux, int to,
+                                        const Array2<double>& across) const {
+  if (groups_ <= block) return;
   const Medium::Packs packs = packs_;
   const Matrices matrices = matrices_.front();
+  const int first = to - to % block;
+  const int groups = groups_;
   Kokkos::parallel_for(
-      "transport::transfer_to_group", Range(0, flux.extent(1) / pack_width),
+      "transport::transfer_across_blocks", Range(0, flux.extent(1) / pack_width),
       KOKKOS_LAMBDA(std::int64_t pack) {
-        Pack sum{};
-        add_transfers<1>(packs, matrices, flux, pack, to, &sum);
+        Pack sums[block] = {};
+        add_transfers<block>(packs, matrices, flux, pack, {0, first}, first, sums);
+        add_transfers<block>(packs, matrices, flux, pack, {first + block, groups}, first, sums);
+        for (int i = 0; i < block; ++i) store(&across(i, pack * pack_width), sums[i]);
+      });
+}
+
+void GroupTransfer::apply_within_block(const Array2<double>& flux, int to,
+                                       const Array2<double>& across, const Vector& source) const {
+  const Medium::Packs packs = packs_;
+  const Matrices matrices = matrices_.front();
+  const int first = to - to % block;
+  const bool alone = groups_ <= block;
+  Kokkos::parallel_for(
+      "transport::transfer_within_block", Range(0, flux.extent(1) / pack_width),
+      KOKKOS_LAMBDA(std::int64_t pack) {
+        Pack sum = alone ? Pack{} : load(&across(to - first, pack * pack_width));
+        add_transfers<1>(packs, matrices, flux, pack, {first, first + block}, to, &sum);
         store(&source(pack * pack_width), sum);
       });
 }

@@ -25,8 +25,11 @@ class GroupTransfer {
   /// moments, or none.
   void apply(const Array3<double>& flux, const Array3<double>& external,
              const Array3<double>& source) const;
-  /// The isotropic source in group `to` alone, from a scalar flux by (group, cell).
-  void apply_to_group(const Array2<double>& flux, int to, const Vector& source) const;
+  /// The isotropic source of group `to`, from a scalar flux by (group, cell), in two parts. That from
+  /// the groups outside its block is found for the whole block at once, by (to % block, cell).
+  void apply_across_blocks(const Array2<double>& flux, int to, const Array2<double>& across) const;
+  void apply_within_block(const Array2<double>& flux, int to, const Array2<double>& across,
+                          const Vector& source) const;
 
   /// Outgoing groups are taken this many at a time, which share each load of the flux.
   static constexpr int block = 8;

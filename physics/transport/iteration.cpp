@@ -6,18 +6,31 @@
 #include <cmath>
 
 namespace quintet::transport {
+namespace {
+
+[[noreturn]] void throw_barren() {
+  throw SolveError(
+      "no fission neutron causes another fission, so k is zero; check chi, the scattering matrices "
+      "and nu_fission");
+}
+
+}  // namespace
 
 Iteration::Iteration(Equation& equation, const Options& options, Log& log)
     : equation_(&equation),
       options_(&options),
       log_(&log),
       layout_(&equation.space().layout),
-      state_("transport::state", layout_->size()),
-      residual_("transport::residual", layout_->size()),
+      state_(uninitialised<Vector>("transport::state", layout_->size())),
+      residual_(uninitialised<Vector>("transport::residual", layout_->size())),
       fixup_(options.fixup == Fixup::always) {
-  if (!options.source_iteration) {
-    minimiser_.emplace(equation.space().communicator, layout_->size(), options.krylov_vectors);
-  }
+  clear(state_);
+  clear(residual_);
+  if (!options.source_iteration) make_minimiser();
+}
+
+void Iteration::make_minimiser() {
+  minimiser_.emplace(equation_->space().communicator, layout_->size(), options_->krylov_vectors);
 }
 
 void Iteration::guess_flat_flux() {
@@ -26,6 +39,7 @@ void Iteration::guess_flat_flux() {
   const auto used = [&](int /*material*/, int group) {
     return std::ranges::any_of(materials, [&](const Material& m) { return m.total[group] > 0; });
   };
+  clear(state_);
   Kokkos::deep_copy(layout_->scalar_flux(state_),
                     space.medium.mix("transport::guess", layout_->groups(), used));
 }
@@ -36,7 +50,9 @@ void Iteration::start(const Task& task) {
   if (minimiser_) minimiser_->clear();
   const Balance drive = equation_->drive();
   supply_ = drive.source + drive.inflow + task.other_supply;
+  allowed_error_ = unbounded;
   if (!task.eigenvalue) return;
+  accelerating_ = options_->diffusion_acceleration;
   production_ = equation_->production(layout_->scalar_flux(state_));
   if (!(production_ > 0)) {
     throw InputError("no fissile material lies in the mesh, so there is no eigenvalue");
@@ -56,13 +72,19 @@ void Iteration::resume(double residual, double k, bool fixup, bool converged) {
 
 void Iteration::step(bool last) {
   settled_ = false;
+  if (search_ && !last) {
+    search_step();
+    return;
+  }
   if (residual_known_ && !last) {
     krylov_step();
     return;
   }
   residual_known_ = false;
   evaluate();
-  const bool done = measure();
+  const bool done = measure() && !search_;
+  const bool time_to_look = done || (anderson_steps_ + 1) % 8 == 0;
+  if (task_.eigenvalue && minimiser_ && time_to_look && doubt_the_mode()) return;
   if (done || last || !minimiser_) {
     combine(state_, 1, state_, 1, residual_);
     settled_ = done || last || !task_.eigenvalue;
@@ -108,14 +130,27 @@ bool Iteration::measure() {
       task_.eigenvalue ? production_ : equation_->production(layout_->scalar_flux(state_));
   residual_size_ =
       sizes_->relative(supply_ + equation_->collisions().fission_scale * std::abs(production));
+  watch_the_pace();
   return residual_size_ <= options_->tolerance;
+}
+
+/// An accelerated sweep costs about two plain ones, and leaves about a sixth of the error.
+void Iteration::watch_the_pace() {
+  constexpr double break_even = 0.4;
+  const double error = sizes_->misplaced_rate;
+  if (error > allowed_error_) accelerating_ = options_->diffusion_acceleration;
+  allowed_error_ = break_even * std::min(allowed_error_, 2 * error);
+}
+
+void Iteration::precondition(const Vector& residual) {
+  if (accelerating_) equation_->precondition(residual);
 }
 
 void Iteration::krylov_step() {
   const Vector step = minimiser_->step();
   const Vector change = minimiser_->change();
   combine(step, 1, residual_, 0, residual_);
-  equation_->precondition(step);
+  precondition(step);
   equation_->apply(step, change, {.driven = false});
   combine(change, 1, change, -1, step);
   const bool progressed = minimiser_->accept();
@@ -132,7 +167,7 @@ void Iteration::krylov_step() {
 /// The residual that is minimised is not the preconditioned one, so the diffusion solves may be
 /// inexact.
 void Iteration::anderson_step() {
-  static const int mode = getenv("AA") ? atoi(getenv("AA")) : 0;
+  ++anderson_steps_;
   if (step_pending_) {
     combine(minimiser_->step(), 1, state_, -1, minimiser_->step());
     combine(minimiser_->change(), 1, residual_, -1, minimiser_->change());
@@ -140,23 +175,52 @@ void Iteration::anderson_step() {
     minimiser_->minimise(state_, residual_);
   }
   // Old steps describe the map where it no longer is.
-  if (mode == 0 && minimiser_->full()) minimiser_->clear();
+  if (minimiser_->full()) minimiser_->clear();
   combine(minimiser_->step(), 1, state_, 0, state_);
   combine(minimiser_->change(), 1, residual_, 0, residual_);
   step_pending_ = true;
-  equation_->precondition(residual_);
+  precondition(residual_);
   combine(state_, 1, state_, 1, residual_);
   if (task_.eigenvalue) renormalise();
+}
+
+bool Iteration::doubt_the_mode() {
+  constexpr int patience = 400;
+  if (searched_) return false;
+  const bool positive = fills_the_fuel(*equation_, state_, options_->flux_floor);
+  const bool slow = anderson_steps_ >= patience && !fixup_;
+  if (positive && (!slow || residual_size_ <= options_->tolerance)) return false;
+  if (!positive) guess_flat_flux();
+  searched_ = true;
+  minimiser_.reset();
+  search_.emplace(*equation_, state_, 2 * options_->krylov_vectors);
+  return true;
+}
+
+void Iteration::search_step() {
+  inverse_k_ = 1 / search_->solve(state_, residual_);
+  const double factor = production_ / equation_->production(layout_->scalar_flux(state_));
+  if (!std::isfinite(factor * inverse_k_)) throw_barren();
+  combine(state_, factor, state_, 0, state_);
+  combine(residual_, factor, residual_, 0, residual_);
+  Kokkos::deep_copy(layout_->inverse_k(state_), inverse_k_);
+  equation_->set_fission_scale(inverse_k_);
+  const bool done = measure();
+  if (!done) precondition(residual_);
+  if (done || !search_->extend(residual_)) end_search();
+}
+
+/// The next step confirms the residual by a sweep, with fix-up if that is on.
+void Iteration::end_search() {
+  search_.reset();
+  make_minimiser();
+  step_pending_ = false;
 }
 
 void Iteration::renormalise() {
   const double factor = production_ / equation_->production(layout_->scalar_flux(state_));
   const Vector inverse_k = layout_->inverse_k(state_);
-  if (!std::isfinite(factor)) {
-    throw SolveError(
-        "no fission neutron causes another fission, so k is zero; check chi, the "
-        "scattering matrices and nu_fission");
-  }
+  if (!std::isfinite(factor)) throw_barren();
   combine(state_, factor, state_, 0, state_);
   inverse_k_ = to_host(inverse_k).front();
 }
@@ -169,11 +233,14 @@ void Iteration::finish() {
   }
   const double noise = options_->tolerance * options_->flux_floor * sizes_->highest;
   converged_ = true;
-  if (sizes_->lowest >= -10 * noise) return;
+  if (sizes_->lowest >= -10 * noise) {
+    if (sizes_->lowest < 0) zero_negatives(equation_->space(), state_);
+    return;
+  }
   const double depth = -sizes_->lowest / sizes_->highest;
   if (fixup_ || options_->fixup == Fixup::never) {
-    log_->warn(fixup_ ? "the scalar flux is negative in places, as the Legendre expansion makes "
-                        "the scattering source negative"
+    log_->warn(fixup_ ? "the scalar flux is negative in places, as the collision source is; a "
+                        "Legendre expansion or an earlier time step can make it so"
                       : "the scalar flux is negative in places; refine the mesh or allow fix-up");
     return;
   }

@@ -7,11 +7,13 @@
 #include "physics/common/log.hpp"
 #include "physics/transport/convergence.hpp"
 #include "physics/transport/equation.hpp"
+#include "physics/transport/fundamental_mode.hpp"
 
 namespace quintet::transport {
 
 /// Solves x = T(x), one sweep at a time: by GMRES if T is linear, else by Anderson acceleration, or
-/// on request by source iteration. All methods are collective.
+/// on request by source iteration. Anderson's method may settle on any mode, so where it does not
+/// plainly reach the fundamental one, a ModeSearch takes over. All methods are collective.
 class Iteration {
  public:
   struct Task {
@@ -32,8 +34,8 @@ class Iteration {
   void guess_flat_flux();
 
   void start(const Task& task);
-  /// One sweep; the `last` that is allowed leaves the state settled. Throws SolveError if there
-  /// can be no solution.
+  /// One sweep, or two in a search; the `last` that is allowed leaves the state settled.
+  /// Throws SolveError if there can be no solution.
   void step(bool last = false);
   /// Steps until converged; throws SolveError if that takes more than the allowed sweeps.
   void solve();
@@ -52,8 +54,16 @@ class Iteration {
 
  private:
   void evaluate();
+  /// Starts the diffusion acceleration once it would save more than it costs.
+  void watch_the_pace();
+  void precondition(const Vector& residual);
   void krylov_step();
   void anderson_step();
+  /// Begins a search if the mode is in doubt, and tells whether it has.
+  bool doubt_the_mode();
+  void search_step();
+  void end_search();
+  void make_minimiser();
   /// Measures the residual, and tells whether it is within the tolerance.
   bool measure();
   void finish();
@@ -68,6 +78,7 @@ class Iteration {
   Vector state_;
   Vector residual_;
   std::optional<ResidualMinimiser> minimiser_;  ///< none in source iteration
+  std::optional<ModeSearch> search_;            ///< it takes the memory of the minimiser
   std::optional<ResidualSizes> sizes_;
 
   Task task_;
@@ -76,6 +87,10 @@ class Iteration {
   double inverse_k_ = 1;
   double residual_size_ = 1;
   bool fixup_;
+  double allowed_error_ = 0;  ///< what the misplaced rate may be without acceleration
+  bool accelerating_ = false;
+  int anderson_steps_ = 0;
+  bool searched_ = false;
   bool converged_ = false;
   bool settled_ = false;
   bool residual_known_ = false;  ///< GMRES is under way

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "core/pack.hpp"
-
 namespace quintet::transport {
 
 // Rows are an odd number of packs, and moments an odd number of rows, so that the values of one

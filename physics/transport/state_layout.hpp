@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/linear/vector.hpp"
+#include "core/pack.hpp"
 #include "physics/transport/angles/angle_sets.hpp"
 #include "physics/transport/sweep_grid.hpp"
 
@@ -51,6 +52,10 @@ class StateLayout {
   /// One value, the same on all ranks. It is zero in a residual.
   [[nodiscard]] Vector inverse_k(const Vector& state) const {
     return Vector(state.data() + size_ - 1, 1);
+  }
+  /// 1/k with the padding before it, which no sweep writes.
+  [[nodiscard]] Vector tail(const Vector& state) const {
+    return Vector(state.data() + size_ - pack_width, pack_width);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/linear/davidson.hpp"
 #include "core/linear/dense.hpp"
 #include "core/linear/multigrid.hpp"
 #include "core/linear/residual_minimiser.hpp"
@@ -49,6 +50,30 @@ TEST(ResidualMinimiser, SolvesInAsManyStepsAsEigenvalues) {
   }
   const std::vector<double> solution = to_host(x);
   for (int i = 0; i < size; ++i) EXPECT_NEAR(solution[i], 1 / eigenvalue(i), 1e-12);
+}
+
+// A is lower bidiagonal and B diagonal, so the eigenvalues are the ratios of their diagonals.
+TEST(Davidson, FindsTheGreatestOfCloseEigenvaluesThroughRestarts) {
+  constexpr int size = 60;
+  const Vector x("x", size);
+  const Vector residual = to_device("residual", std::vector(size, 1.0));
+  Davidson davidson(Communicator(), size, 8);
+  double k = 0;
+  for (int step = 0; step < 200 && dot(residual, residual) > 1e-24; ++step) {
+    const std::vector<double> direction = to_host(residual);
+    std::vector<double> a(size);
+    std::vector<double> b(size);
+    for (int i = 0; i < size; ++i) {
+      a[i] = 2 * direction[i] - (i > 0 ? 0.01 * direction[i - 1] : 0);
+      b[i] = (3 - 0.04 * std::abs(i - 40.3)) * direction[i];
+    }
+    copy_to_device(davidson.direction(), direction);
+    copy_to_device(davidson.a_image(), a);
+    copy_to_device(davidson.b_image(), b);
+    ASSERT_TRUE(davidson.accept());
+    k = davidson.solve(x, residual);
+  }
+  EXPECT_NEAR(k, (3 - 0.04 * 0.3) / 2, 1e-10);
 }
 
 // A chain of conductances over all ranks, earthed at its start and fed at its end, carries one

@@ -1,6 +1,7 @@
 #include "physics/transport/acceleration/accelerator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "physics/transport/acceleration/upscatter.hpp"
 #include "physics/transport/lagged_faces.hpp"
@@ -39,6 +40,8 @@ Accelerator::Accelerator(const Discretisation& space, const Collisions& collisio
                     return collisions.scattering(material, degree, from, to);
                   }),
       diffusion_(space, typical_coefficients()),
+      across_blocks_(uninitialised<Array2<double>>("diffusion::across_blocks", GroupTransfer::block,
+                                                   space.layout.stride())),
       work_("diffusion::work", space.layout.stride()),
       upscattered_("diffusion::upscattered", space.layout.stride()) {
   for (int g = 0; g < space.layout.groups(); ++g) {
@@ -113,7 +116,13 @@ void Accelerator::apply(const Vector& state) {
   const int groups = space_->layout.groups();
   const Array2<double> flux = space_->layout.scalar_flux(state);
   if (grey_) Kokkos::deep_copy(upscattered_, row(grey_->upscatter(flux), 0));
-  for (const int group : group_order(collisions_, groups)) correct_group(state, group);
+  int block = -1;
+  for (const int group : group_order(collisions_, groups)) {
+    if (std::exchange(block, group / GroupTransfer::block) != group / GroupTransfer::block) {
+      scattering_.apply_across_blocks(flux, group, across_blocks_);
+    }
+    correct_group(state, group);
+  }
   if (!grey_) return;
   // The pass saw the upscatter of the residual, but not that of its own corrections.
   combine(upscattered_, 1, row(grey_->upscatter(flux), 0), -1, upscattered_);
@@ -123,7 +132,7 @@ void Accelerator::apply(const Vector& state) {
 }
 
 void Accelerator::correct_group(const Vector& state, int group) {
-  scattering_.apply_to_group(space_->layout.scalar_flux(state), group, work_);
+  scattering_.apply_within_block(space_->layout.scalar_flux(state), group, across_blocks_, work_);
   diffusion_.set_source(work_);
   for (const auto& face : space_->layout.lagged_faces()) {
     LaggedFlux(*space_, state, face).currents(group, work_);

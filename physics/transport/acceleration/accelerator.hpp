@@ -44,6 +44,7 @@ class Accelerator {
   VertexDiffusion diffusion_;
   std::vector<Multigrid::Matrix> matrices_;
   std::optional<Grey> grey_;
+  Array2<double> across_blocks_;
   Vector work_;
   Vector upscattered_;
 };

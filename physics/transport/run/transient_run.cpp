@@ -92,9 +92,16 @@ void TransientRun::begin_from_steady_state(bool critical) {
 
 double TransientRun::propose_step(const Clock& now) {
   const TimeOptions& time = *solver_.model.time;
-  if (time.step) return time.step->length(now.steps);
-  if (time.cfl) return *time.cfl * crossing_time(solver_.model);
-  return *time.end / static_cast<double>(time.steps.value_or(100));
+  if (!time.step && !time.cfl) return *time.end / static_cast<double>(time.steps.value_or(100));
+  double step = time.step ? time.step->length(now.steps) : *time.cfl * crossing_time(solver_.model);
+  // A source that is switched within a step would cost the scheme its order.
+  const double margin = 1e-6 * step;
+  for (const Source& source : solver_.model.sources) {
+    for (const double gap : {source.start - now.time, source.end - now.time}) {
+      if (gap > margin && gap < step - margin) step = gap;
+    }
+  }
+  return step;
 }
 
 void TransientRun::advance(const Clock& now, double dt) {

@@ -38,12 +38,19 @@ struct DiamondCell {
   /// With h the thresholds and k the couplings, the balance is f(psi) = supply, where
   /// f(psi) = sigma inverse psi + sum of k max(psi - h, 0). As f rises, a face flows if and only if
   /// f(h) < supply, which gives the usual set-to-zero iteration's answer in one step.
+  ///
+  /// An iterate may have a negative source, which no positive flux balances. An outflow is then held
+  /// at psi's own level in place of zero, so that the deficit streams on and is not amplified.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value fix_up(double sigma, Value psi,
                                                          const Value (&threshold)[faces]) const {
     const Value zero{};
     const Value collision = sigma * inverse;
     Value supply = psi;
-    for (int face = 0; face < faces; ++face) supply -= coupling[face] * threshold[face];
+    Value deficit = psi;
+    for (int face = 0; face < faces; ++face) {
+      supply -= coupling[face] * threshold[face];
+      deficit -= coupling[face] * math::max(threshold[face], zero);
+    }
     Value numerator = supply;
     Value denominator = collision;
     for (int face = 0; face < faces; ++face) {
@@ -57,7 +64,8 @@ struct DiamondCell {
       denominator += flowing;
     }
     // Nothing enters a void cell with no flowing face, so nothing is in it.
-    return denominator > zero ? numerator / denominator : zero;
+    const Value positive = denominator > zero ? numerator / denominator : zero;
+    return deficit < zero ? deficit : positive;
   }
 };
 
@@ -98,7 +106,8 @@ struct DiamondFaces {
         for (int face = 0; face < count; ++face) thresholds[face] = threshold(face, flux[n][face]);
         psi[n] = cell[n].fix_up(sigma, psi[n], thresholds);
         for (int face = 0; face < count; ++face) {
-          out[n][face] = math::max(outflow(face, psi[n], flux[n][face]), Value{});
+          out[n][face] = math::max(outflow(face, psi[n], flux[n][face]),
+ outflow(face, math::min(psi[n], Value{}), Value{}));
         }
       }
     }

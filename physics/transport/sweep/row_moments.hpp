@@ -4,8 +4,8 @@
 // the registers. Angular values are by (cell, direction) and tables by (moment, direction), both
 // with rows of `width`; moments are by (moment, cell), `stride` apart.
 
-#include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/pack.hpp"
 
@@ -20,41 +20,80 @@ struct RowShape {
 
 namespace detail {
 
+// The blocks are as large as 16 registers allow. Inlined, they would have to share them.
+
 template <int packs>
-inline void expand_block(const RowShape& shape, const double* moments, const double* table,
-                         double* angular) {
-  Pack sums[pack_width][packs] = {};
-  for (int m = 0; m < shape.moments; ++m) {
-    for (int p = 0; p < packs; ++p) {
-      const Pack harmonic = load(table + m * shape.width + p * pack_width);
-      for (int c = 0; c < pack_width; ++c) sums[c][p] += moments[m * shape.stride + c] * harmonic;
+[[gnu::noinline]] void expand_columns(RowShape shape, const double* moments, const double* table,
+                                      double* angular) {
+  for (int first = 0; first < shape.cells; first += pack_width) {
+    Pack sums[pack_width][packs] = {};
+    const double* values = moments + first;
+    const double* harmonics = table;
+    for (int m = 0; m < shape.moments; ++m, values += shape.stride, harmonics += shape.width) {
+      Pack harmonic[packs];
+      for (int p = 0; p < packs; ++p) harmonic[p] = load_once(harmonics + p * pack_width);
+      for (int c = 0; c < pack_width; ++c) {
+        for (int p = 0; p < packs; ++p) sums[c][p] += values[c] * harmonic[p];
+      }
     }
-  }
-  for (int c = 0; c < pack_width; ++c) {
-    for (int p = 0; p < packs; ++p) store(angular + c * shape.width + p * pack_width, sums[c][p]);
+    for (int c = 0; c < pack_width; ++c, angular += shape.width) {
+      for (int p = 0; p < packs; ++p) store(angular + p * pack_width, sums[c][p]);
+    }
   }
 }
 
+/// `count` moments of a pack of cells.
 template <int count>
-inline void contract_block(const RowShape& shape, int cells, const double* angular,
-                           const double* table, double* moments) {
+KOKKOS_FORCEINLINE_FUNCTION void contract_block(std::int64_t width,
+                                                const double* angular, const double* table,
+                                                Pack (&result)[count]) {
   Pack sums[count][pack_width] = {};
-  for (int n = 0; n < shape.width; n += pack_width) {
+  for (const double* const end = table + width; table != end;) {
+    Pack weight[count];
+    for (int m = 0; m < count; ++m) weight[m] = load_once(table + m * width);
     for (int c = 0; c < pack_width; ++c) {
-      const Pack psi = load(angular + std::min(c, cells - 1) * shape.width + n);
-      for (int m = 0; m < count; ++m) sums[m][c] += psi * load(table + m * shape.width + n);
+      const Pack psi = load_once(angular + c * width);
+      for (int m = 0; m < count; ++m) sums[m][c] += psi * weight[m];
+    }
+    table += pack_width;
+    angular += pack_width;
+  }
+#pragma GCC unroll 3
+  for (int m = 0; m < count; ++m) result[m] = sum_lanes_of_each(sums[m]);
+}
+
+template <int count>
+[[gnu::noinline]] void contract_rows(RowShape shape, const double* angular, const double* table,
+                                     double* moments) {
+  Pack sums[count];
+  int c = 0;
+  for (; c + pack_width <= shape.cells; c += pack_width) {
+    contract_block(shape.width, angular + c * shape.width, table, sums);
+    for (int m = 0; m < count; ++m) {
+      double* const target = moments + m * shape.stride + c;
+      store(target, load(target) + sums[m]);
     }
   }
-  for (int m = 0; m < count; ++m) {
-    double* const target = moments + m * shape.stride;
-    double lanes[pack_width];
-    store(lanes, sum_lanes_of_each(sums[m]));
-    if (cells == pack_width) {
-      store(target, load(target) + load(lanes));
-    } else {
-      for (int c = 0; c < cells; ++c) target[c] += lanes[c];
+  for (; c < shape.cells; ++c) {
+    for (int m = 0; m < count; ++m) {
+      Pack sum{};
+      for (int n = 0; n < shape.width; n += pack_width) {
+        sum += load(angular + c * shape.width + n) * load(table + m * shape.width + n);
+      }
+      moments[m * shape.stride + c] += sum_lanes(sum);
     }
   }
+}
+
+/// Calls block(size, first) to cover `count` things, with `size` a constant of at most 3.
+template <class Block>
+void in_blocks(int count, const Block& block) {
+  int first = 0;
+  for (; count - first > 4 || count - first == 3; first += 3) {
+    block(std::integral_constant<int, 3>{}, first);
+  }
+  for (; count - first >= 2; first += 2) block(std::integral_constant<int, 2>{}, first);
+  if (first < count) block(std::integral_constant<int, 1>{}, first);
 }
 
 }  // namespace detail
@@ -62,32 +101,19 @@ inline void contract_block(const RowShape& shape, int cells, const double* angul
 /// angular = moments x table. Both arrays are used up to a whole number of packs of cells.
 inline void expand_moments(RowShape shape, const double* moments, const double* table,
                            double* angular) {
-  for (int c = 0; c < shape.cells; c += pack_width) {
-    double* const block = angular + c * shape.width;
-    int n = 0;
-    for (; n + 2 * pack_width <= shape.width; n += 2 * pack_width) {
-      detail::expand_block<2>(shape, moments + c, table + n, block + n);
-    }
-    if (n < shape.width) detail::expand_block<1>(shape, moments + c, table + n, block + n);
-  }
+  detail::in_blocks(shape.width / pack_width, [&](auto packs, int first) {
+    const int n = first * pack_width;
+    detail::expand_columns<packs()>(shape, moments, table + n, angular + n);
+  });
 }
 
 /// moments += angular x table, touching no cell beyond the row.
 inline void add_moments(RowShape shape, const double* angular, const double* table,
                         double* moments) {
-  for (int c = 0; c < shape.cells; c += pack_width) {
-    const int cells = std::min(pack_width, shape.cells - c);
-    const double* const block = angular + c * shape.width;
-    int m = 0;
-    for (; m + 2 <= shape.moments; m += 2) {
-      detail::contract_block<2>(shape, cells, block, table + m * shape.width,
-                                moments + m * shape.stride + c);
-    }
-    if (m < shape.moments) {
-      detail::contract_block<1>(shape, cells, block, table + m * shape.width,
-                                moments + m * shape.stride + c);
-    }
-  }
+  detail::in_blocks(shape.moments, [&](auto count, int m) {
+    detail::contract_rows<count()>(shape, angular, table + m * shape.width,
+                                   moments + m * shape.stride);
+  });
 }
 
 }  // namespace quintet::transport

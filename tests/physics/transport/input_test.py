@@ -40,7 +40,7 @@ class Failures(TransportCase):
             "only a forward eigenvalue run": ["transport.power=1"],
             "depends on time": ["sources.0.time=[0, 1]"],
             "needs a `mesh`": ["mesh=null"],
-            "memory": ["mesh.y={edges: [0, 1], cells: 1e6}", "mesh.z={edges: [0, 1], cells: 1e6}"],
+            "memory": ["mesh.y={edges: [0, 1], cells: 1e5}", "mesh.z={edges: [0, 1], cells: 1e5}"],
         }
         for message, overrides in cases.items():
             with self.subTest(message):

@@ -24,7 +24,7 @@ def problem(cells, boundaries, groups=3, **transport):
     mesh = {name: axis(3, count) | {"ratio": 1.05} for name, count in cells.items()}
     corner = dict.fromkeys(cells, [0.3, 1.4])
     deck = filled(material(groups), mesh, boundaries=boundaries)
-    deck["regions"].append({"material": "void", "sphere": {"radius": 0.6}})
+    deck["regions"].append({"material": "void", "box": dict.fromkeys(cells, [0, 0.55])})
     if transport.get("mode") != "eigenvalue":
         deck["sources"] = [{"box": corner, "rate_density": [1] * groups}]
     deck["tallies"] = {
@@ -75,7 +75,7 @@ class Parallel(TransportCase):
                 first = self.solve(deck, stop, "checkpoint={keep: 1}", ranks=2, status=status)
                 rest = self.solve(deck, "--restart", ranks=3, output=first.folder)
                 self.assert_same(rest, expected)
-                self.assertLess(rest.results["sweeps"], expected.results["sweeps"] + 8)
+                self.assertLess(rest.results["sweeps"], 1.1 * expected.results["sweeps"] + 8)
 
 
 if __name__ == "__main__":

@@ -102,5 +102,18 @@ TEST(Diamond, FixUpBalancesAndKeepsTheDiamondOnEveryFaceThatFlows) {
   EXPECT_GT(closed_faces, 1000);
 }
 
+TEST(Diamond, FixUpCarriesANegativeSourceOnInBalance) {
+  const double c[2] = {3, 0.5};
+  const double in[2] = {0.1, -0.2};
+  for (const double sigma : {0.0, 2.0}) {
+    const DiamondCell<double, 2> cell[1] = {{sigma, c}};
+    double psi[1] = {-1};
+    double out[1][2] = {{in[0], in[1]}};
+    DiamondFaces<2, false>{}.pass<true>(sigma, cell, psi, out);
+    const double streaming = 0.5 * (c[0] * (out[0][0] - in[0]) + c[1] * (out[0][1] - in[1]));
+    EXPECT_NEAR(sigma * psi[0] + streaming, -1, 1e-14);
+  }
+}
+
 }  // namespace
 }  // namespace quintet::transport

@@ -153,11 +153,28 @@ class Accuracy(TransportCase):
         self.assertLessEqual(self.solve("diffusive_cube", *mesh).results["sweeps"], 40)
 
     def test_a_large_core_reaches_its_fundamental_mode(self):
-        # Diffusion theory is exact here to (2 pi / 2000)^2 of the leakage.
+        # Diffusion theory is exact here but for terms in the square of the buckling.
         deck = filled({"total": [1], "scatter": [[0.9]], "nu_fission": [0.1], "chi": [1]}, {})
         run = self.solve(deck | {"mesh": {"x": axis(300, 300)}}, "transport.tolerance=1e-9")
         buckling = (math.pi / (300 + 2 * 0.7104)) ** 2
         self.assertAlmostEqual(run.results["k_eff"], 1 / (1 + buckling / 0.3), delta=1e-6)
+
+    def test_the_stronger_of_two_distant_cores_sets_k(self):
+        # The small core is the more reactive, but a flat first guess lies nearer the large one.
+        def core(nu_fission):
+            return {"total": [1], "scatter": [[0.9]], "nu_fission": [nu_fission], "chi": [1]}
+
+        for gap in (6, 16, 60):
+            deck = filled({"total": [1], "scatter": [[0.9]]}, {"x": axis(80 + gap, 2 * (80 + gap))})
+            deck["materials"] |= {"small": core(0.107), "large": core(0.1)}
+            deck["regions"].append({"material": "small", "box": {"x": [0, 20]}})
+            deck["regions"].append({"material": "large", "box": {"x": [20 + gap, 80 + gap]}})
+            slow = self.solve(deck, "transport={solver: source_iteration, max_sweeps: 1e5}")
+            for options in ("fixup=auto", "fixup=true", "adjoint=true", "acceleration=none"):
+                with self.subTest(options, gap=gap):
+                    results = self.solve(deck, f"transport.{options}").results
+                    self.assert_close(results["k_eff"], slow.results["k_eff"], 2e-5)
+                    self.assertLess(results["sweeps"], slow.results["sweeps"] / 10)
 
     def test_power_sets_the_fission_rate(self):
         run = self.solve("sood_slab", "tallies={all: {by: material, score: fission}}")

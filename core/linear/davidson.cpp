@@ -1,0 +1,92 @@
+#include "core/linear/davidson.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/linear/dense.hpp"
+
+namespace quintet {
+namespace {
+
+double inner(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+Davidson::Davidson(const Communicator& communicator, std::size_t size, int depth)
+    : communicator_(communicator),
+      directions_("davidson::directions", depth, size),
+      a_images_("davidson::a_images", depth, size),
+      b_images_("davidson::b_images", depth, size),
+      depth_(depth) {}
+
+bool Davidson::accept() {
+  // The second pass removes what the cancellation in the first has left.
+  for (int pass = 0; pass < 2; ++pass) {
+    const auto projection = project_out(communicator_, a_images_, count_ + 1, count_);
+    if (!projection) return false;
+    subtract_rows(direction(), projection->scale, directions_, projection->overlaps);
+    subtract_rows(b_image(), projection->scale, b_images_, projection->overlaps);
+  }
+  ++count_;
+  return true;
+}
+
+/// The residual is made orthogonal to the images under A, so the values of k are the Ritz values of
+/// B times the inverse of A, and stay bounded however far A is from symmetric.
+double Davidson::solve(const Vector& x, const Vector& residual) {
+  std::vector<double> projected;
+  for (int j = 0; j < count_; ++j) {
+    const std::vector<double> column = dot_rows(a_images_, count_, row(b_images_, j));
+    projected.insert(projected.end(), column.begin(), column.end());
+  }
+  communicator_.sum(projected);
+  std::vector<EigenPair> pairs = eigenpairs(std::move(projected), count_);
+  const EigenPair best = pairs.front();
+
+  clear(x);
+  subtract_rows(x, -1, directions_, best.vector);
+  clear(residual);
+  subtract_rows(residual, -1 / best.value, b_images_, best.vector);
+  subtract_rows(residual, 1, a_images_, best.vector);
+
+  Combination before = std::exchange(previous_, best.vector);
+  if (count_ == depth_) {
+    // The leading modes, and the step just taken (Stathopoulos and Saad 1998).
+    std::vector<Combination> kept;
+    for (int i = 0; i < depth_ / 2; ++i) kept.push_back(std::move(pairs[i].vector));
+    before.resize(count_);
+    kept.push_back(std::move(before));
+    keep(std::move(kept));
+  }
+  return best.value;
+}
+
+/// Each combination in turn is reflected onto the next row, which needs no second basis.
+void Davidson::keep(std::vector<Combination> kept) {
+  const Vector along("davidson::along", directions_.extent(1));
+  int filled = 0;
+  for (Combination normal : kept) {  // each is copied after the earlier reflections
+    std::fill_n(normal.begin(), filled, 0.0);
+    const double length = std::sqrt(inner(normal, normal));
+    if (length < 1e-13) continue;
+    normal[filled] += std::copysign(length, normal[filled]);
+    const double factor = 2 / inner(normal, normal);
+    for (const Array2<double>& rows : {directions_, a_images_, b_images_}) {
+      clear(along);
+      subtract_rows(along, factor, rows, normal);
+      for (int i = filled; i < count_; ++i) combine(row(rows, i), 1, row(rows, i), normal[i], along);
+    }
+    for (Combination& other : kept) {
+      const double amount = factor * inner(normal, other);
+      for (int i = filled; i < count_; ++i) other[i] -= amount * normal[i];
+    }
+    ++filled;
+  }
+  count_ = filled;
+  previous_ = {1};
+}
+
+}  // namespace quintet
