@@ -12,7 +12,7 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -64,7 +64,9 @@ def quintet_deck(case: Case) -> dict[str, Any]:
     middle = {axis: [0.025 * cells, 0.075 * cells] for axis, cells in widths.items()}
     deck: dict[str, Any] = {
         "physics": "transport",
-        "mesh": {axis: {"edges": [0, cells / 10], "cells": cells} for axis, cells in widths.items()},
+        "mesh": {
+            axis: {"edges": [0, cells / 10], "cells": cells} for axis, cells in widths.items()
+        },
         "materials": {
             "outer": material(1, 0.5, 0.7, (0.1, 0.05, 0.025)[: case.order]),
             "inner": material(2, 1.2, 0.4, (0.8, 0.48, 0.288)[: case.order]),
@@ -90,7 +92,8 @@ def snap_input(case: Case) -> str:
         f"&invar\n nthreads=1, npey=1, npez=1, ndimen=3, nx={nx}, ny={ny}, nz={nz},\n"
         f" lx={nx / 10}, ly={ny / 10}, lz={nz / 10}, ichunk=16, nang={DIRECTIONS}, ng={GROUPS},\n"
         f" nmom={case.order + 1}, fixup={int(case.fixup)}, timedep={int(case.transient)},\n"
-        f" mat_opt=1, src_opt=1, tf=0.01, nsteps=1, angcpy=2, iitm={SWEEPS}, oitm=1, epsi=1.0E-12,\n"
+        f" mat_opt=1, src_opt=1, tf=0.01, nsteps=1, angcpy=2,\n"
+        f" iitm={SWEEPS}, oitm=1, epsi=1.0E-12,\n"
         " it_det=0, fluxp=0, scatp=0, soloutp=0, popout=0, swp_typ=0, multiswp=0\n/\n"
     )
 
@@ -112,7 +115,9 @@ class Bench:
             return json.loads((Path(output) / "summary.json").read_text(encoding="utf-8"))
 
     def best(self, deck: Path, *overrides: str, threads: int = 1, ranks: int = 1) -> Any:
-        runs = [self.run(deck, *overrides, threads=threads, ranks=ranks) for _ in range(self.repeats)]
+        runs = [
+            self.run(deck, *overrides, threads=threads, ranks=ranks) for _ in range(self.repeats)
+        ]
         return min(runs, key=seconds)
 
     def write(self, case: Case) -> Path:
@@ -164,7 +169,7 @@ def scaling(bench: Bench) -> None:
     inputs = ROOT / "inputs" / "transport"
     one_group = [f"mesh.{axis}.cells=64" for axis in "xyz"]
     one_group += ["materials.scatterer.scatter=[[0.5]]", "transport.solver=source_iteration"]
-    problems = {
+    problems: dict[str, tuple[Path, list[str]]] = {
         "64 groups, source iteration": (bench.write(CASES[0]), []),
         "64 groups, default solver": (bench.write(CASES[0]), ["transport.solver=auto"]),
         "One group, 64^3 cells, source iteration": (inputs / "diffusive_cube.yaml", one_group),
@@ -175,7 +180,9 @@ def scaling(bench: Bench) -> None:
         alone = seconds(bench.best(deck, *overrides))
         threads = seconds(bench.best(deck, *overrides, threads=2))
         ranks = seconds(bench.best(deck, *overrides, ranks=2))
-        rows.append([name, f"{alone:.2f}", f"{alone / threads / 2:.0%}", f"{alone / ranks / 2:.0%}"])
+        rows.append(
+            [name, f"{alone:.2f}", f"{alone / threads / 2:.0%}", f"{alone / ranks / 2:.0%}"]
+        )
     print_table(["Problem", "One core, s", "Two threads", "Two ranks"], rows)
 
 
@@ -185,7 +192,9 @@ def acceleration(bench: Bench) -> None:
     for thickness in (0.1, 1, 10):
         size = f"define.thickness={thickness}"
         fast = bench.best(deck, size)
-        slow = bench.run(deck, size, "transport.solver=source_iteration", "transport.max_sweeps=1e6")
+        slow = bench.run(
+            deck, size, "transport.solver=source_iteration", "transport.max_sweeps=1e6"
+        )
         cells = [f"{run['results']['sweeps']} in {seconds(run):.2f} s" for run in (fast, slow)]
         rows.append([str(thickness), *cells, f"{seconds(fast) / seconds(slow):.3f}"])
     print_table(["Mean free paths a cell", "Default", "Source iteration", "Time ratio"], rows)
@@ -200,7 +209,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.quintet.resolve(), Path(folder), arguments.repeats)
-        parts = {
+        parts: dict[str, Callable[[], None]] = {
             "speed": lambda: speed(bench, arguments.snap and arguments.snap.resolve()),
             "scaling": lambda: scaling(bench),
             "acceleration": lambda: acceleration(bench),

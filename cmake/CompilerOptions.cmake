@@ -47,6 +47,11 @@ if(QUINTET_SANITIZE)
   target_link_options(quintet_options INTERFACE -fsanitize=address,undefined)
 endif()
 
+# fmt 9 turns off half of its constexpr under nvcc, which then fails on it and on the standard library.
+if(Kokkos_DEVICES MATCHES "CUDA")
+  target_compile_definitions(quintet_options INTERFACE FMT_USE_CONSTEXPR=1)
+endif()
+
 # Device compilers take no precompiled headers, and Kokkos sets its own compiler launcher for them.
 if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
   set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)

@@ -21,7 +21,7 @@ using detail::Term;
 
 struct Word {
   std::string_view text;
-  Operation operation;
+  Operation operation{};
 };
 
 // clang-format off

@@ -28,8 +28,8 @@ std::vector<double> remote_couplings(const Communicator& communicator, const Spa
 void pair_rows(const SparsePattern& fine, const std::vector<double>& values,
                const std::vector<double>& remote, Aggregation& result) {
   constexpr double negligible = 0.01;  // of a row's coupling to other ranks
-  constexpr double weak = 0.25;  // of a row's strongest coupling
-  constexpr double tie = 1.01;   // near ties go to the first neighbour, which keeps pairs aligned
+  constexpr double weak = 0.25;        // of a row's strongest coupling
+  constexpr double tie = 1.01;  // near ties go to the first neighbour, which keeps pairs aligned
   std::vector<int>& parent = result.parent;
   parent.assign(fine.rows(), -1);
   for (int i = 0; i < fine.owned; ++i) {

@@ -77,7 +77,8 @@ void Davidson::keep(std::vector<Combination> kept) {
     for (const Array2<double>& rows : {directions_, a_images_, b_images_}) {
       clear(along);
       subtract_rows(along, factor, rows, normal);
-      for (int i = filled; i < count_; ++i) combine(row(rows, i), 1, row(rows, i), normal[i], along);
+      for (int i = filled; i < count_; ++i)
+        combine(row(rows, i), 1, row(rows, i), normal[i], along);
     }
     for (Combination& other : kept) {
       const double amount = factor * inner(normal, other);

@@ -4,15 +4,17 @@
 
 namespace quintet {
 
-ResidualMinimiser::ResidualMinimiser(const Communicator& communicator, std::size_t size, int depth)
+ResidualMinimiser::ResidualMinimiser(const Communicator& communicator, std::size_t size, int depth,
+                                     const Vector& weights)
     : communicator_(communicator),
+      weights_(weights),
       steps_(uninitialised<Array2<double>>("minimiser::steps", depth, size)),
       changes_(uninitialised<Array2<double>>("minimiser::changes", depth, size)),
       depth_(depth) {}
 
 bool ResidualMinimiser::accept() {
   count_ = std::min(count_ + 1, depth_);
-  const auto projection = project_out(communicator_, changes_, count_, next_);
+  const auto projection = project_out(communicator_, changes_, count_, next_, weights_);
   if (!projection) {
     clear();
     return false;
@@ -24,7 +26,7 @@ bool ResidualMinimiser::accept() {
 
 void ResidualMinimiser::minimise(const Vector& unknown, const Vector& residual) const {
   if (count_ == 0) return;
-  std::vector<double> overlaps = dot_rows(changes_, count_, residual);
+  std::vector<double> overlaps = dot_rows(changes_, count_, residual, weights_);
   communicator_.sum(overlaps);
   subtract_rows(residual, 1, changes_, overlaps);
   subtract_rows(unknown, 1, steps_, overlaps);

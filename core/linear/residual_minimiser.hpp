@@ -13,7 +13,9 @@ namespace quintet {
 /// steps. Given differences of successive iterates of a nonlinear map, it is Anderson acceleration.
 class ResidualMinimiser {
  public:
-  ResidualMinimiser(const Communicator& communicator, std::size_t size, int depth);
+  /// The norm has `weights` for its leading terms, and 1 for the rest.
+  ResidualMinimiser(const Communicator& communicator, std::size_t size, int depth,
+                    const Vector& weights = {});
 
   /// Where to write the next step and its change of the residual, before calling accept().
   [[nodiscard]] Vector step() const { return row(steps_, next_); }
@@ -28,6 +30,7 @@ class ResidualMinimiser {
 
  private:
   Communicator communicator_;
+  Vector weights_;
   Array2<double> steps_;
   Array2<double> changes_;  ///< orthonormal
   int depth_;

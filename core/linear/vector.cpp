@@ -43,13 +43,21 @@ struct DotRows {
   int value_count;
   Array2<double> rows;
   Vector x;
+  Vector weights;
   Blocks blocks;
 
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t block, double* sums) const {
     const std::int64_t first = block * block_size;
-    for (int i = 0; i < value_count; ++i) {
-      sums[i] += block_dot(&rows(i, first), &x(first), blocks.size(block));
+    const int size = blocks.size(block);
+    Kokkos::Array<double, block_size> weighted;
+    const double* values = &x(first);
+    const auto light = static_cast<int>(
+        math::min<std::int64_t>(size, static_cast<std::int64_t>(weights.size()) - first));
+    if (light > 0) {
+      for (int i = 0; i < size; ++i) weighted[i] = values[i] * (i < light ? weights(first + i) : 1);
+      values = weighted.data();
     }
+    for (int i = 0; i < value_count; ++i) sums[i] += block_dot(&rows(i, first), values, size);
   }
 };
 
@@ -92,11 +100,12 @@ double dot(const Vector& x, const Vector& y) {
   return total;
 }
 
-std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x) {
+std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x,
+                             const Vector& weights) {
   std::vector<double> sums(count);
   if (count == 0) return sums;
   Kokkos::parallel_reduce("vector::dot_rows", blocks_of(x).range(),
-                          DotRows{count, rows, x, blocks_of(x)},
+                          DotRows{count, rows, x, weights, blocks_of(x)},
                           Kokkos::View<double*, Kokkos::HostSpace>(sums.data(), count));
   Device().fence();
   return sums;
@@ -126,8 +135,8 @@ void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
 }
 
 std::optional<Projection> project_out(const Communicator& communicator, const Array2<double>& rows,
-                                      int count, int index) {
-  std::vector<double> overlaps = dot_rows(rows, count, row(rows, index));
+                                      int count, int index, const Vector& weights) {
+  std::vector<double> overlaps = dot_rows(rows, count, row(rows, index), weights);
   communicator.sum(overlaps);
   const double before = std::exchange(overlaps[index], 0.0);
   const double after =

@@ -27,8 +27,10 @@ void combine(const Vector& result, double a, const Vector& x, double b, const Ve
 /// x . y, over the length of `x`.
 double dot(const Vector& x, const Vector& y);
 
-/// The products of `x` with the first `count` rows, in one pass over `x`.
-std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x);
+/// The products of `x` with the first `count` rows, in one pass over `x`. The leading terms of
+/// each sum are multiplied by `weights`, as many as there are.
+std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x,
+                             const Vector& weights = {});
 
 /// x = scale (x - sum of coefficients[i] rows[i]), in one pass. `x` may be one of the rows.
 void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
@@ -43,6 +45,6 @@ struct Projection {
 /// Makes row `index` a unit vector at right angles to the rest of the first `count` rows, which are
 /// orthonormal. Nothing is done or returned if it lies in their span.
 std::optional<Projection> project_out(const Communicator& communicator, const Array2<double>& rows,
-                                      int count, int index);
+                                      int count, int index, const Vector& weights = {});
 
 }  // namespace quintet

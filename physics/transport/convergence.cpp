@@ -134,6 +134,20 @@ double ResidualSizes::relative(double supply) const {
   return std::max(pointwise, scale > 0 ? misplaced_rate / scale : 0);
 }
 
+Vector residual_weights(const Discretisation& space) {
+  constexpr double least = 1e-2;
+  std::vector<double> weights = to_host(space.total);
+  double lightest = 1;
+  for (int g = 0; g < space.layout.groups(); ++g) {
+    const auto group = std::span(weights).subspan(g * space.layout.stride(), space.layout.cells());
+    const double thickest = space.communicator.max(std::ranges::max(group));
+    for (double& weight : group) weight = thickest > 0 ? std::max(weight / thickest, least) : 1;
+    lightest = std::min(lightest, std::ranges::min(group));
+  }
+  if (space.communicator.min(lightest) > 0.1) return {};
+  return to_device("transport::residual_weights", weights);
+}
+
 void zero_negatives(const Discretisation& space, const Vector& state) {
   Kokkos::parallel_for(
       "transport::zero_negatives", Range(0, space.layout.scalar_flux(state).size()),

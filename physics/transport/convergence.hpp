@@ -24,6 +24,11 @@ struct ResidualSizes {
   [[nodiscard]] double relative(double supply) const;
 };
 
+/// By (group, cell), for the norm that the solvers minimise. Where few particles collide, the
+/// residual is as large as the error itself, and would hide that of the thick cells which cause it.
+/// Empty if the cells are too alike for that.
+[[nodiscard]] Vector residual_weights(const Discretisation& space);
+
 /// Removes the negative scalar fluxes that round-off leaves where there should be none.
 void zero_negatives(const Discretisation& space, const Vector& state);
 

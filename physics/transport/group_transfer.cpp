@@ -23,7 +23,7 @@ KOKKOS_FORCEINLINE_FUNCTION void add_transfers(const Medium::Packs& packs,
     const int material = packs.material(entry);
     const Pack fraction = load(&packs.fraction(entry, 0));
     const int begin = math::max(givers.begin, matrices.band(material, block, 0));
- const int end = math::min(givers.end, matrices.band(material, block, 1));
+    const int end = math::min(givers.end, matrices.band(material, block, 1));
     for (int from = begin; from < end; ++from) {
       const Pack share = fraction * load(&flux(from, pack * pack_width));
       const double* values = &matrices.values(material, from, first);

@@ -25,8 +25,8 @@ class GroupTransfer {
   /// moments, or none.
   void apply(const Array3<double>& flux, const Array3<double>& external,
              const Array3<double>& source) const;
-  /// The isotropic source of group `to`, from a scalar flux by (group, cell), in two parts. That from
-  /// the groups outside its block is found for the whole block at once, by (to % block, cell).
+  /// The isotropic source of group `to`, from a scalar flux by (group, cell), in two parts. That
+  /// from the groups outside its block is found for the whole block at once, by (to % block, cell).
   void apply_across_blocks(const Array2<double>& flux, int to, const Array2<double>& across) const;
   void apply_within_block(const Array2<double>& flux, int to, const Array2<double>& across,
                           const Vector& source) const;

@@ -30,7 +30,8 @@ Iteration::Iteration(Equation& equation, const Options& options, Log& log)
 }
 
 void Iteration::make_minimiser() {
-  minimiser_.emplace(equation_->space().communicator, layout_->size(), options_->krylov_vectors);
+  minimiser_.emplace(equation_->space().communicator, layout_->size(), options_->krylov_vectors,
+                     residual_weights(equation_->space()));
 }
 
 void Iteration::guess_flat_flux() {

@@ -52,7 +52,8 @@ schema::Schema options_schema() {
                 "`auto` is GMRES for linear problems, and Anderson acceleration for eigenvalues "
                 "and fix-up. `source_iteration` has no acceleration of any kind."),
       defaulted("acceleration", choice({"diffusion", "none"}), "diffusion",
-                "The preconditioner of the `auto` solver."),
+                "The preconditioner of the `auto` solver. It is left off while the sweeps converge "
+                "quickly without it."),
       defaulted("fixup", either({choice({"auto"}), boolean()}), "auto",
                 "Whether to set negative outflows to zero. `auto` solves without, and goes on "
                 "with fix-up if the scalar flux is negative anywhere."),

@@ -39,7 +39,7 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
 
   const double vectors = 2 + (options.source_iteration ? 0 : 2 * options.krylov_vectors);
   double values = vectors * (cells * groups * moments + lagged) + faces + 3 * directions * moments;
-  values += cells * groups * (moments * (options.first_collision ? 3 : 1) + 5);  // sources, outputs
+  values += cells * groups * (moments * (options.first_collision ? 3 : 1) + 6);  // sources, outputs
   values += 20 * cells;                                                          // mixing, tallies
   if (options.diffusion_acceleration) {
     values += cells * ((groups + 1) * (2 * shapes.grid.dimensions + 5) + 30);

@@ -9,13 +9,14 @@
 namespace quintet::transport {
 namespace {
 
-/// No flight is longer than the grid, which bounds the diffusion coefficient of a void.
+/// A flight across a void is about a third of the grid at most, which bounds its diffusion
+/// coefficient.
 double least_cross_section(const SweepGrid& grid) {
   double longest = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     longest = std::max(longest, grid.whole.edges[axis].back() - grid.whole.edges[axis].front());
   }
-  return (getenv("VOID") ? atof(getenv("VOID")) : 1) / longest;
+  return 3 / longest;
 }
 
 void add_to_cells(const Array2<double>& flux, int first_group, int groups,

@@ -8,6 +8,9 @@ namespace {
 using Lattice = VertexDiffusion::Lattice;
 using Place = Kokkos::Array<int, 3>;
 
+/// Each level of the multigrid has about an eighth of the rows of the one before.
+constexpr int pairing_passes = 3;
+
 KOKKOS_INLINE_FUNCTION Place place_in(const Place& extents, int number) {
   const int line = number / extents[0];
   return {{number % extents[0], line % extents[1], line / extents[1]}};
@@ -73,8 +76,7 @@ VertexDiffusion::VertexDiffusion(const Discretisation& space, const Coefficients
     : space_(&space),
       numbering_(space),
       lattice_(make_lattice(space.grid, numbering_)),
-      multigrid_(space.communicator, numbering_.pattern, assemble(typical),
-                 getenv("PASSES") ? atoi(getenv("PASSES")) : 3) {}
+      multigrid_(space.communicator, numbering_.pattern, assemble(typical), pairing_passes) {}
 
 Multigrid::Matrix VertexDiffusion::prepare(const Coefficients& coefficients) {
   return multigrid_.prepare(assemble(coefficients));
@@ -163,9 +165,10 @@ void VertexDiffusion::add_current(int axis, int side, const Vector& current) {
 }
 
 void VertexDiffusion::solve(const Multigrid::Matrix& matrix) {
-  static const double tol = getenv("MGTOL") ? atof(getenv("MGTOL")) : 0.1;
-  static const int its = getenv("MGITS") ? atoi(getenv("MGITS")) : 10;
-  solution_ = multigrid_.solve(matrix, tol, its);
+  // A closer solve saves too few sweeps to pay for itself.
+  constexpr double tolerance = 0.1;
+  constexpr int most_iterations = 4;
+  solution_ = multigrid_.solve(matrix, tolerance, most_iterations);
 }
 
 void VertexDiffusion::cell_means(const Vector& means) const {

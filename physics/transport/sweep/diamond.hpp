@@ -39,8 +39,8 @@ struct DiamondCell {
   /// f(psi) = sigma inverse psi + sum of k max(psi - h, 0). As f rises, a face flows if and only if
   /// f(h) < supply, which gives the usual set-to-zero iteration's answer in one step.
   ///
-  /// An iterate may have a negative source, which no positive flux balances. An outflow is then held
-  /// at psi's own level in place of zero, so that the deficit streams on and is not amplified.
+  /// An iterate may have a negative source, which no positive flux balances. An outflow is then
+  /// held at psi's own level in place of zero, so that the deficit streams on and is not amplified.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Value fix_up(double sigma, Value psi,
                                                          const Value (&threshold)[faces]) const {
     const Value zero{};
@@ -107,7 +107,7 @@ struct DiamondFaces {
         psi[n] = cell[n].fix_up(sigma, psi[n], thresholds);
         for (int face = 0; face < count; ++face) {
           out[n][face] = math::max(outflow(face, psi[n], flux[n][face]),
- outflow(face, math::min(psi[n], Value{}), Value{}));
+                                   outflow(face, math::min(psi[n], Value{}), Value{}));
         }
       }
     }

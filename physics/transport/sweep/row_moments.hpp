@@ -44,9 +44,8 @@ template <int packs>
 
 /// `count` moments of a pack of cells.
 template <int count>
-KOKKOS_FORCEINLINE_FUNCTION void contract_block(std::int64_t width,
-                                                const double* angular, const double* table,
-                                                Pack (&result)[count]) {
+KOKKOS_FORCEINLINE_FUNCTION void contract_block(std::int64_t width, const double* angular,
+                                                const double* table, Pack (&result)[count]) {
   Pack sums[count][pack_width] = {};
   for (const double* const end = table + width; table != end;) {
     Pack weight[count];

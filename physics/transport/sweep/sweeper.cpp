@@ -65,9 +65,9 @@ Sweeper::Sweeper(const Discretisation& space, bool transient)
     if (axis < space.grid.dimensions) allocate_faces(axis);
   }
   if (transient) {
-    stage_.angular = uninitialised<Array3<double>>("transport::angular_flux",
-                                    space.layout.groups() * space.angles.harmonics.extent(0),
-                                    space.layout.cells(), stage_.width);
+    stage_.angular = uninitialised<Array3<double>>(
+        "transport::angular_flux", space.layout.groups() * space.angles.harmonics.extent(0),
+        space.layout.cells(), stage_.width);
     clear(Vector(stage_.angular.data(), stage_.angular.size()));
   }
 }

@@ -4,9 +4,10 @@ import os
 import unittest
 from pathlib import Path
 
-import harness
 import numpy as np
 import yaml
+
+import harness
 from cases import REFERENCE, TransportCase, axis, filled, show, table
 
 DATA = Path(os.environ.get("QUINTET_DATA", harness.ROOT.parent / "shared" / "data")).resolve()

@@ -4,9 +4,10 @@ import csv
 import json
 from pathlib import Path
 
-import harness
 import numpy as np
 import yaml
+
+import harness
 
 EXAMPLES = harness.INPUTS / "transport"
 REFERENCE = Path(__file__).parent / "reference"

@@ -14,7 +14,9 @@ SHORTENED = {
     "kobayashi3": [f"mesh.{name}.cells=10" for name in "xyz"],
     "takeda1": [f"mesh.{name}.cells=5" for name in "xyz"],
 }
-SLAB = filled({"total": [1], "scatter": [[0.5]]}, {"x": axis(1, 4)}, sources=[{"rate_density": [1]}])
+SLAB = filled(
+    {"total": [1], "scatter": [[0.5]]}, {"x": axis(1, 4)}, sources=[{"rate_density": [1]}]
+)
 
 
 class Examples(TransportCase):

@@ -1,7 +1,8 @@
 """The answer does not depend on ranks, threads or restarts."""
 
-import harness
 import numpy as np
+
+import harness
 from cases import TransportCase, axis, filled
 
 TOLERANCE = 1e-8
@@ -53,7 +54,9 @@ class Parallel(TransportCase):
     def assert_same(self, run, expected):
         for name in ("cells", "at"):
             self.assert_close(run.tally(name), expected.tally(name), 10 * TOLERANCE)
-        self.assert_close(run.results.get("k_eff", 1), expected.results.get("k_eff", 1), 10 * TOLERANCE)
+        self.assert_close(
+            run.results.get("k_eff", 1), expected.results.get("k_eff", 1), 10 * TOLERANCE
+        )
 
     def test_ranks_and_threads(self):
         for name, deck in PROBLEMS.items():
@@ -71,7 +74,9 @@ class Parallel(TransportCase):
             with self.subTest(name):
                 deck = PROBLEMS[name]
                 expected = self.solve(deck)
-                stop, status = ("time.end=1", 0) if "time" in deck else ("transport.max_sweeps=8", 3)
+                stop, status = (
+                    ("time.end=1", 0) if "time" in deck else ("transport.max_sweeps=8", 3)
+                )
                 first = self.solve(deck, stop, "checkpoint={keep: 1}", ranks=2, status=status)
                 rest = self.solve(deck, "--restart", ranks=3, output=first.folder)
                 self.assert_same(rest, expected)

@@ -2,8 +2,9 @@
 
 import math
 
-import harness
 import numpy as np
+
+import harness
 from cases import TransportCase, axis, filled
 
 # Three groups with upscatter and P2 scattering.
@@ -98,12 +99,19 @@ class Symmetries(TransportCase):
 
     def test_forward_and_adjoint_responses_agree(self):
         adjoint = self.solve("detector_adjoint").results["response"]
-        forward = self.solve("detector_adjoint", "transport.adjoint=false", "transport.response=null")
+        forward = self.solve(
+            "detector_adjoint", "transport.adjoint=false", "transport.response=null"
+        )
         self.assert_close(adjoint, forward.tally("detector", "response")[0], 1e-8)
 
     def test_every_solver_finds_the_same_answer(self):
         deck = filled(FUEL, {"x": axis(9, 9), "y": axis(7, 7)}, boundaries={"x": "reflect"})
-        choices = ("solver=auto", "solver=source_iteration", "acceleration=none", "krylov_vectors=2")
+        choices = (
+            "solver=auto",
+            "solver=source_iteration",
+            "acceleration=none",
+            "krylov_vectors=2",
+        )
         ks = [self.solve(deck, TIGHT, f"transport.{c}").results["k_eff"] for c in choices]
         self.assert_close(ks, ks[0], 1e-8)
 
@@ -151,6 +159,13 @@ class Accuracy(TransportCase):
     def test_thick_diffusive_cells_converge_quickly(self):
         mesh = [f"mesh.{name}.cells=12" for name in "xyz"]
         self.assertLessEqual(self.solve("diffusive_cube", *mesh).results["sweeps"], 40)
+
+    def test_a_void_among_very_thick_cells_does_not_stall(self):
+        mesh = [f"mesh.{name}.cells=16" for name in "xyz"]
+        run = self.solve(
+            "diffusive_cube", *mesh, "define.thickness=15", "regions.duct.material=void"
+        )
+        self.assertLessEqual(run.results["sweeps"], 80)
 
     def test_a_large_core_reaches_its_fundamental_mode(self):
         # Diffusion theory is exact here but for terms in the square of the buckling.

@@ -2,8 +2,9 @@
 
 import math
 
-import harness
 import numpy as np
+
+import harness
 from cases import TransportCase, axis, filled
 
 SPEED = 2e5

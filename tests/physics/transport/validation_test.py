@@ -1,7 +1,8 @@
 """Published benchmarks at full size."""
 
-import harness
 import numpy as np
+
+import harness
 from cases import TransportCase, show
 
 
