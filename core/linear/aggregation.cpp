@@ -106,14 +106,18 @@ std::vector<double> Aggregation::coarsen(const std::vector<double>& values) cons
 }
 
 Aggregation aggregate(const Communicator& communicator, const SparsePattern& pattern,
-                      const std::vector<double>& values, int passes) {
+                      const std::vector<double>& values, int passes, bool heed_ranks) {
   Aggregation result;
-  pair_rows(pattern, values, remote_couplings(communicator, pattern, values), result);
+  pair_rows(pattern, values,
+            heed_ranks ? remote_couplings(communicator, pattern, values)
+                       : std::vector<double>(pattern.rows()),
+            result);
   adopt_ghosts(communicator, pattern, result);
   merge_entries(pattern, result);
   if (passes == 1) return result;
 
-  Aggregation rest = aggregate(communicator, result.coarse, result.coarsen(values), passes - 1);
+  Aggregation rest =
+      aggregate(communicator, result.coarse, result.coarsen(values), passes - 1, heed_ranks);
   for (int& row : result.parent) row = rest.parent[row];
   for (int& entry : result.entry_parent) entry = rest.entry_parent[entry];
   result.coarse = std::move(rest.coarse);

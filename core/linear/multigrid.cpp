@@ -39,7 +39,10 @@ Multigrid::Multigrid(const Communicator& communicator, const SparsePattern& patt
   };
   levels_.emplace_back(communicator, pattern);
   while (total(coarsest_) > direct_rows) {
-    Aggregation aggregation = aggregate(communicator, coarsest_, typical, passes);
+    Aggregation aggregation = aggregate(communicator, coarsest_, typical, passes, true);
+    if (2 * total(aggregation.coarse) > total(coarsest_)) {  // most rows are on the edge of a rank
+      aggregation = aggregate(communicator, coarsest_, typical, passes, false);
+    }
     if (total(aggregation.coarse) == total(coarsest_)) break;  // one row per rank
     typical = aggregation.coarsen(typical);
     coarsest_ = aggregation.coarse;

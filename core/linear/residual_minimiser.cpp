@@ -32,6 +32,16 @@ void ResidualMinimiser::minimise(const Vector& unknown, const Vector& residual) 
   subtract_rows(unknown, 1, steps_, overlaps);
 }
 
+void ResidualMinimiser::deepen(int depth) {
+  for (Array2<double>* rows : {&steps_, &changes_}) {
+    const auto deeper = uninitialised<Array2<double>>(rows->label(), depth, rows->extent(1));
+    for (int i = 0; i < count_; ++i) Kokkos::deep_copy(row(deeper, i), row(*rows, i));
+    *rows = deeper;
+  }
+  depth_ = depth;
+  next_ = count_;
+}
+
 void ResidualMinimiser::clear() {
   count_ = 0;
   next_ = 0;

@@ -25,6 +25,9 @@ class ResidualMinimiser {
   /// Updates both arguments to the least residual that the remembered steps can reach.
   void minimise(const Vector& unknown, const Vector& residual) const;
 
+  /// Makes room for more steps, and keeps those that it has.
+  void deepen(int depth);
+  [[nodiscard]] int depth() const { return depth_; }
   void clear();
   [[nodiscard]] bool full() const { return count_ == depth_; }
 

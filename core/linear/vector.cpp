@@ -1,5 +1,6 @@
 #include "core/linear/vector.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -11,6 +12,9 @@ namespace {
 
 /// The elements that one iteration of a kernel takes: they stay in the first-level cache.
 constexpr int block_size = gpu_loops ? 1 : 512;
+
+/// The rows that one kernel takes: a GPU has little room for each thread's sums.
+constexpr int rows_at_once = 32;
 
 struct Blocks {
   std::int64_t length;
@@ -41,6 +45,7 @@ KOKKOS_INLINE_FUNCTION double block_dot(const double* x, const double* y, int si
 struct DotRows {
   using value_type = double[];  // NOLINT: the form and the names that Kokkos asks for
   int value_count;
+  int first_row;
   Array2<double> rows;
   Vector x;
   Vector weights;
@@ -57,7 +62,8 @@ struct DotRows {
       for (int i = 0; i < size; ++i) weighted[i] = values[i] * (i < light ? weights(first + i) : 1);
       values = weighted.data();
     }
-    for (int i = 0; i < value_count; ++i) sums[i] += block_dot(&rows(i, first), values, size);
+    for (int i = 0; i < value_count; ++i)
+      sums[i] += block_dot(&rows(first_row + i, first), values, size);
   }
 };
 
@@ -103,10 +109,12 @@ double dot(const Vector& x, const Vector& y) {
 std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x,
                              const Vector& weights) {
   std::vector<double> sums(count);
-  if (count == 0) return sums;
-  Kokkos::parallel_reduce("vector::dot_rows", blocks_of(x).range(),
-                          DotRows{count, rows, x, weights, blocks_of(x)},
-                          Kokkos::View<double*, Kokkos::HostSpace>(sums.data(), count));
+  for (int first = 0; first < count; first += rows_at_once) {
+    const int some = std::min(rows_at_once, count - first);
+    Kokkos::parallel_reduce("vector::dot_rows", blocks_of(x).range(),
+                            DotRows{some, first, rows, x, weights, blocks_of(x)},
+                            Kokkos::View<double*, Kokkos::HostSpace>(&sums[first], some));
+  }
   Device().fence();
   return sums;
 }
@@ -114,24 +122,29 @@ std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector
 void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
                    const std::vector<double>& coefficients) {
   const Blocks blocks = blocks_of(x);
-  const auto count = static_cast<int>(coefficients.size());
-  const auto factors = to_device("vector::coefficients", coefficients);
-  Kokkos::parallel_for(
-      "vector::subtract_rows", blocks.range(), KOKKOS_LAMBDA(std::int64_t block) {
-        const std::int64_t first = block * block_size;
-        const int size = blocks.size(block);
-        Kokkos::Array<double, block_size> sum;
-        double* values = &x(first);
-        for (int i = 0; i < size; ++i) sum[i] = values[i];
-        for (int k = 0; k < count; ++k) {
-          const double factor = factors(k);
-          if (factor == 0) continue;
-          const double* term = &rows(k, first);
-          for (int i = 0; i < size; ++i) sum[i] -= factor * term[i];
-        }
-        const double last_factor = scale;
-        for (int i = 0; i < size; ++i) values[i] = last_factor * sum[i];
-      });
+  const auto all = static_cast<int>(coefficients.size());
+  for (int first_row = 0; first_row == 0 || first_row < all; first_row += rows_at_once) {
+    const int count = std::min(rows_at_once, all - first_row);
+    Kokkos::Array<double, rows_at_once> factors{};
+    std::copy_n(coefficients.begin() + first_row, count, factors.data());
+    const double last_factor = first_row + count == all ? scale : 1;
+    Kokkos::parallel_for(
+        "vector::subtract_rows", blocks.range(), KOKKOS_LAMBDA(std::int64_t block) {
+          const std::int64_t first = block * block_size;
+          const int size = blocks.size(block);
+          Kokkos::Array<double, block_size> sum;
+          double* values = &x(first);
+          for (int i = 0; i < size; ++i) sum[i] = values[i];
+          for (int k = 0; k < count; ++k) {
+            const double factor = factors[k];
+            if (factor == 0) continue;
+            const double* term = &rows(first_row + k, first);
+            for (int i = 0; i < size; ++i) sum[i] -= factor * term[i];
+          }
+          const double factor = last_factor;
+          for (int i = 0; i < size; ++i) values[i] = factor * sum[i];
+        });
+  }
 }
 
 std::optional<Projection> project_out(const Communicator& communicator, const Array2<double>& rows,

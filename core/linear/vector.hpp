@@ -32,7 +32,8 @@ double dot(const Vector& x, const Vector& y);
 std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x,
                              const Vector& weights = {});
 
-/// x = scale (x - sum of coefficients[i] rows[i]), in one pass. `x` may be one of the rows.
+/// x = scale (x - sum of coefficients[i] rows[i]), in one pass. `x` may be a row whose coefficient
+/// is 0.
 void subtract_rows(const Vector& x, double scale, const Array2<double>& rows,
                    const std::vector<double>& coefficients);
 

@@ -105,7 +105,7 @@ void Object::set_attribute(const std::string& key, T value) const {
 
 template <class T>
 void Object::set_attribute_list(const std::string& key, const std::vector<T>& values) const {
-  write_attribute(key, native_type<T>(), {std::ssize(values)}, values.data());
+  write_attribute(key, native_type<T>(), Shape(1, std::ssize(values)), values.data());
 }
 
 std::pair<std::string, Handle> Object::pack(const std::vector<std::string>& texts) const {

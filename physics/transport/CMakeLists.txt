@@ -7,6 +7,7 @@ set(kernels
   fundamental_mode.cpp
   group_transfer.cpp
   lagged_faces.cpp
+  overshoot.cpp
   point_interpolation.cpp
   precursors.cpp
   rays/aim.cpp
@@ -32,6 +33,7 @@ set(steering
   package.cpp
   run/archive.cpp
   run/fields.cpp
+  run/side_solves.cpp
   run/solver.cpp
   run/steady_run.cpp
   run/summary.cpp

@@ -11,6 +11,9 @@
 namespace quintet::transport {
 namespace {
 
+/// Less than this counts as no flux, so that one that dies away never underflows.
+constexpr double vanishing = 1e-100;
+
 [[noreturn]] void report_overflow(const Discretisation& space, const Array2<double>& change) {
   const std::vector<double> values = to_host(change);
   const auto worst = std::ranges::max_element(
@@ -124,14 +127,14 @@ ResidualSizes::ResidualSizes(const Discretisation& space, const Vector& state,
   misplaced_rate = ranks.sum(misplaced_rate);
   // Beyond this, sums of squares would overflow.
   if (!std::isfinite(misplaced_rate) || highest > 1e150) report_overflow(space, change);
-  const double floor = std::max(flux_floor * highest, std::numeric_limits<double>::min());
+  floor = std::max(flux_floor * highest, vanishing);
   pointwise = ranks.max(greatest_change(space, flux, change, floor));
 }
 
-double ResidualSizes::relative(double supply) const {
+double ResidualSizes::relative(double supply, double tolerance) const {
   // Round-off misplaces a fraction of every collision, however few particles are supplied.
-  const double scale = std::max(std::abs(supply), 1e-5 * std::abs(collision_rate));
-  return std::max(pointwise, scale > 0 ? misplaced_rate / scale : 0);
+  const double round_off = std::min(1e-13 / tolerance, 1e-2) * std::abs(collision_rate);
+  return std::max(pointwise, misplaced_rate / std::max({std::abs(supply), round_off, vanishing}));
 }
 
 Vector residual_weights(const Discretisation& space) {

@@ -15,13 +15,14 @@ struct ResidualSizes {
   double lowest = 0;
   double collision_rate = 0;
   /// The greatest |r| / (|x + r| + flux_floor highest).
+  double floor = 0;  ///< the least flux that must converge to its own precision
   double pointwise = 0;
   /// The particles per second that |r| stands for, in collisions and through lagged faces. The
   /// balance of the state x + r is closer than this.
   double misplaced_rate = 0;
 
   /// The greater of the pointwise change and of the misplaced fraction of `supply`.
-  [[nodiscard]] double relative(double supply) const;
+  [[nodiscard]] double relative(double supply, double tolerance) const;
 };
 
 /// By (group, cell), for the norm that the solvers minimise. Where few particles collide, the

@@ -17,12 +17,27 @@ ReactionRates production_of(const Medium& medium, const Collisions& collisions) 
           }};
 }
 
+std::vector<double> mean_inverse_speeds(const Discretisation& space) {
+  const Array2<double> by_cell =
+      space.medium.mix("transport::inverse_speed", &Material::inverse_speed);
+  const double volume =
+      space.integral(space.medium.mix("transport::ones", 1, [](int, int) { return 1.0; }));
+  std::vector<double> means(space.layout.groups());
+  for (int g = 0; g < space.layout.groups(); ++g) {
+    means[g] =
+        space.integral(Array2<double>(row(by_cell, g).data(), 1, by_cell.extent(1))) / volume;
+  }
+  return means;
+}
+
 }  // namespace
 
 Equation::Equation(const Discretisation& space, const Options& options)
     : space_(&space),
       fissile_(std::ranges::any_of(space.medium.materials(), &Material::is_fissile)),
       collisions_{.adjoint = options.adjoint},
+      inverse_speeds_(options.mode == Mode::transient ? mean_inverse_speeds(space)
+                                                      : std::vector<double>()),
       time_rates_(space.layout.groups()),
       transfer_(space.medium, space.harmonics.degrees(), emission_of(collisions_)),
       production_(production_of(space.medium, collisions_)),
@@ -62,8 +77,7 @@ void Equation::set_fission_scale(double scale) {
 }
 
 void Equation::set_time_step(double dt, double theta, double fission_scale) {
-  const std::vector<double>& inverse_speed = space_->medium.materials().front().inverse_speed;
-  std::ranges::transform(inverse_speed, time_rates_.begin(),
+  std::ranges::transform(inverse_speeds_, time_rates_.begin(),
                          [&](double value) { return value / (theta * dt); });
   sweeper_.set_time_step(time_rates_, theta);
   collisions_.implicit_time = theta * dt;

@@ -34,6 +34,9 @@ class Equation {
 
   [[nodiscard]] const Discretisation& space() const { return *space_; }
   [[nodiscard]] const Collisions& collisions() const { return collisions_; }
+  [[nodiscard]] const Array3<double>& external() const { return external_; }
+  /// By group, for all cells: the mean over the mesh. Empty in a steady state.
+  [[nodiscard]] const std::vector<double>& inverse_speeds() const { return inverse_speeds_; }
   [[nodiscard]] const Sweeper& sweeper() const { return sweeper_; }
   [[nodiscard]] std::int64_t sweeps() const { return sweeps_; }
   void set_sweeps(std::int64_t sweeps) { sweeps_ = sweeps; }
@@ -54,6 +57,7 @@ class Equation {
   bool fissile_;
   bool uncollided_ = false;
   Collisions collisions_;
+  std::vector<double> inverse_speeds_;
   std::vector<double> time_rates_;
   GroupTransfer transfer_;
   ReactionRates production_;

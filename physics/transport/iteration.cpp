@@ -26,12 +26,27 @@ Iteration::Iteration(Equation& equation, const Options& options, Log& log)
       fixup_(options.fixup == Fixup::always) {
   clear(state_);
   clear(residual_);
-  if (!options.source_iteration) make_minimiser();
 }
 
 void Iteration::make_minimiser() {
   minimiser_.emplace(equation_->space().communicator, layout_->size(), options_->krylov_vectors,
                      residual_weights(equation_->space()));
+}
+
+void Iteration::deepen_if_slow() {
+  constexpr double spare_bytes = 256e6;
+  constexpr int most = 200;
+  const int depth = minimiser_->depth();
+  if (!minimiser_->full() || pace_.steps() < 3 * depth) return;
+  const double pair_bytes =
+      equation_->space().communicator.max(2.0 * sizeof(double) * layout_->size());
+  const int wanted = std::min({4 * depth, most, static_cast<int>(spare_bytes / pair_bytes)});
+  if (wanted > depth) minimiser_->deepen(wanted);
+}
+
+void Iteration::release() {
+  minimiser_.reset();
+  settled_ = residual_known_ = step_pending_ = false;
 }
 
 void Iteration::guess_flat_flux() {
@@ -47,11 +62,11 @@ void Iteration::guess_flat_flux() {
 
 void Iteration::start(const Task& task) {
   task_ = task;
-  converged_ = settled_ = residual_known_ = step_pending_ = false;
+  converged_ = settled_ = residual_known_ = step_pending_ = stalled_ = false;
   if (minimiser_) minimiser_->clear();
   const Balance drive = equation_->drive();
   supply_ = drive.source + drive.inflow + task.other_supply;
-  allowed_error_ = unbounded;
+  pace_ = {};
   if (!task.eigenvalue) return;
   accelerating_ = options_->diffusion_acceleration;
   production_ = equation_->production(layout_->scalar_flux(state_));
@@ -73,6 +88,7 @@ void Iteration::resume(double residual, double k, bool fixup, bool converged) {
 
 void Iteration::step(bool last) {
   settled_ = false;
+  if (!minimiser_ && !search_ && !options_->source_iteration) make_minimiser();
   if (search_ && !last) {
     search_step();
     return;
@@ -127,20 +143,14 @@ void Iteration::evaluate() {
 
 bool Iteration::measure() {
   sizes_.emplace(equation_->space(), state_, residual_, options_->flux_floor);
-  const double production =
-      task_.eigenvalue ? production_ : equation_->production(layout_->scalar_flux(state_));
   residual_size_ =
-      sizes_->relative(supply_ + equation_->collisions().fission_scale * std::abs(production));
-  watch_the_pace();
+      sizes_->relative(task_.eigenvalue ? inverse_k_ * production_ : supply_, options_->tolerance);
+  pace_.record(sizes_->misplaced_rate);
+  // Where fix-up acts in very thick cells, diffusion no longer describes the error.
+  constexpr int patience = 100;
+  stalled_ = stalled_ || (fixup_ && pace_.idle_steps() > patience);
+  if (pace_.slow()) accelerating_ = options_->diffusion_acceleration && !(fixup_ && stalled_);
   return residual_size_ <= options_->tolerance;
-}
-
-/// An accelerated sweep costs about two plain ones, and leaves about a sixth of the error.
-void Iteration::watch_the_pace() {
-  constexpr double break_even = 0.4;
-  const double error = sizes_->misplaced_rate;
-  if (error > allowed_error_) accelerating_ = options_->diffusion_acceleration;
-  allowed_error_ = break_even * std::min(allowed_error_, 2 * error);
 }
 
 void Iteration::precondition(const Vector& residual) {
@@ -148,6 +158,7 @@ void Iteration::precondition(const Vector& residual) {
 }
 
 void Iteration::krylov_step() {
+  deepen_if_slow();
   const Vector step = minimiser_->step();
   const Vector change = minimiser_->change();
   combine(step, 1, residual_, 0, residual_);
@@ -161,7 +172,10 @@ void Iteration::krylov_step() {
     combine(state_, 1, state_, 1, residual_);  // a plain iteration leaves the dead end
   }
   const bool done = progressed && measure();
-  residual_known_ = progressed && !done;
+  // A step that does not lower the residual is repeated for ever. Anderson's steps move on.
+  stalled_ = pace_.idle_steps() > 2 * minimiser_->depth() + 16;
+  if (stalled_) minimiser_->clear();
+  residual_known_ = progressed && !done && !stalled_;
   if (done && !task_.confirm) finish();
 }
 
@@ -175,6 +189,7 @@ void Iteration::anderson_step() {
     minimiser_->accept();
     minimiser_->minimise(state_, residual_);
   }
+  deepen_if_slow();
   // Old steps describe the map where it no longer is.
   if (minimiser_->full()) minimiser_->clear();
   combine(minimiser_->step(), 1, state_, 0, state_);
@@ -214,7 +229,6 @@ void Iteration::search_step() {
 /// The next step confirms the residual by a sweep, with fix-up if that is on.
 void Iteration::end_search() {
   search_.reset();
-  make_minimiser();
   step_pending_ = false;
 }
 
@@ -227,18 +241,18 @@ void Iteration::renormalise() {
 }
 
 void Iteration::finish() {
-  if (sizes_->collision_rate < 0) {
+  const double noise = options_->tolerance * sizes_->floor;
+  if (task_.expect_positive && sizes_->collision_rate < 0 && sizes_->lowest < -10 * noise) {
     throw SolveError(
-        "the only steady solution is negative: the system is supercritical; solve for "
-        "its eigenvalue, or follow it in time with shorter steps");
+        "the only solution is negative: the system is supercritical, or never loses a particle; "
+        "solve for its eigenvalue, or follow it in time with shorter steps");
   }
-  const double noise = options_->tolerance * options_->flux_floor * sizes_->highest;
   converged_ = true;
   if (sizes_->lowest >= -10 * noise) {
     if (sizes_->lowest < 0) zero_negatives(equation_->space(), state_);
     return;
   }
-  const double depth = -sizes_->lowest / sizes_->highest;
+  const double depth = sizes_->lowest / sizes_->highest;
   if (fixup_ || options_->fixup == Fixup::never) {
     log_->warn(fixup_ ? "the scalar flux is negative in places, as the collision source is; a "
                         "Legendre expansion or an earlier time step can make it so"

@@ -8,6 +8,7 @@
 #include "physics/transport/convergence.hpp"
 #include "physics/transport/equation.hpp"
 #include "physics/transport/fundamental_mode.hpp"
+#include "physics/transport/pace.hpp"
 
 namespace quintet::transport {
 
@@ -23,6 +24,8 @@ class Iteration {
     bool confirm = true;
     /// Particles per second, beside the sources, against which the residual is judged.
     double other_supply = 0;
+    /// Whether only a supercritical system could give a flux that is negative on the whole.
+    bool expect_positive = true;
   };
 
   /// All the arguments must outlive it.
@@ -41,6 +44,8 @@ class Iteration {
   void solve();
   /// Replaces the state x by T(x), so that it matches the sweeper's leakage.
   void settle(bool commit = false);
+  /// Frees its memory of past steps, so that another iteration can use the equation for a while.
+  void release();
 
   [[nodiscard]] bool converged() const { return converged_; }
   /// Whether the state is the result of the last sweep.
@@ -54,8 +59,6 @@ class Iteration {
 
  private:
   void evaluate();
-  /// Starts the diffusion acceleration once it would save more than it costs.
-  void watch_the_pace();
   void precondition(const Vector& residual);
   void krylov_step();
   void anderson_step();
@@ -64,12 +67,14 @@ class Iteration {
   void search_step();
   void end_search();
   void make_minimiser();
+  /// Gives a long solve more Krylov vectors, if they take little memory.
+  void deepen_if_slow();
   /// Measures the residual, and tells whether it is within the tolerance.
   bool measure();
   void finish();
   /// Scales the state back to its fission production, and takes the factor as the change in k.
   void renormalise();
-  [[nodiscard]] bool is_linear() const { return !task_.eigenvalue && !fixup_; }
+  [[nodiscard]] bool is_linear() const { return !task_.eigenvalue && !fixup_ && !stalled_; }
 
   Equation* equation_;
   const Options* options_;
@@ -87,7 +92,8 @@ class Iteration {
   double inverse_k_ = 1;
   double residual_size_ = 1;
   bool fixup_;
-  double allowed_error_ = 0;  ///< what the misplaced rate may be without acceleration
+  Pace pace_;
+  bool stalled_ = false;  ///< so Anderson replaces GMRES, or fix-up goes on without diffusion
   bool accelerating_ = false;
   int anderson_steps_ = 0;
   bool searched_ = false;

@@ -13,17 +13,6 @@ Enumeration chosen(const deck::Value& value, std::initializer_list<std::string_v
   return static_cast<Enumeration>(std::ranges::find(words, value.text()) - words.begin());
 }
 
-bool is_driven(const Model& model) {
-  const auto incoming = [](const auto& sides) {
-    return sides[0].kind == BoundaryKind::incoming || sides[1].kind == BoundaryKind::incoming;
-  };
-  return !model.sources.empty() || std::ranges::any_of(model.boundaries, incoming);
-}
-
-bool is_fissile(const Model& model) {
-  return std::ranges::any_of(model.materials, &Material::is_fissile);
-}
-
 Mode read_mode(const deck::Value& value, const Model& model) {
   if (value.text() != "auto")
     return chosen<Mode>(value, {"fixed_source", "eigenvalue", "transient"});
@@ -130,6 +119,9 @@ void check_transient(const deck::Value& section, const Model& model, const Optio
   if (model.time && !model.time->step && model.time->cfl && model.grid.dimensions() == 0) {
     throw InputError(model.time->where, "an infinite medium has no cell for cfl; give time.step");
   }
+  if (options.reactivity.is_constant() && options.reactivity({}) >= 1) {
+    section["reactivity"].fail("must be below 1; it is 1 - 1/k, not a number of dollars");
+  }
   for (const Variable variable : {Variable::x, Variable::y, Variable::z}) {
     if (options.reactivity.depends_on(variable)) section["reactivity"].fail("may depend on t only");
   }
@@ -150,9 +142,27 @@ void check_steady(const deck::Value& section, const Model& model, const Options&
       throw InputError(source.where, "this source depends on time; use transport.mode: transient");
     }
   }
+  const auto varies = [](const Expression& flux) { return flux.depends_on(Variable::t); };
+  for (const auto& sides : model.boundaries) {
+    for (const Boundary& side : sides) {
+      if (std::ranges::none_of(side.flux, varies)) continue;
+      throw InputError(side.where, "this flux depends on time; use transport.mode: transient");
+    }
+  }
 }
 
 }  // namespace
+
+bool is_driven(const Model& model) {
+  const auto incoming = [](const auto& sides) {
+    return sides[0].kind == BoundaryKind::incoming || sides[1].kind == BoundaryKind::incoming;
+  };
+  return !model.sources.empty() || std::ranges::any_of(model.boundaries, incoming);
+}
+
+bool is_fissile(const Model& model) {
+  return std::ranges::any_of(model.materials, &Material::is_fissile);
+}
 
 Options read_options(const deck::Value& section, const Model& model) {
   if (!model.has_mesh) {
@@ -188,6 +198,7 @@ Options read_options(const deck::Value& section, const Model& model) {
       chosen<TimeScheme>(section["time_scheme"], {"sdirk2", "diamond", "backward_euler"});
   read_initial_state(section["initial"], model, options);
   options.reactivity = section["reactivity"].field();
+  options.reactivity_place = section["reactivity"].where();
   if (options.mode == Mode::transient) {
     check_transient(section, model, options);
   } else {

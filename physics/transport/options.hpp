@@ -39,7 +39,12 @@ struct Options {
   InitialState initial{};
   std::vector<Expression> initial_flux;
   Expression reactivity;
+  Location reactivity_place;
 };
+
+/// Whether there are sources or incoming flux.
+[[nodiscard]] bool is_driven(const Model& model);
+[[nodiscard]] bool is_fissile(const Model& model);
 
 [[nodiscard]] schema::Schema options_schema();
 

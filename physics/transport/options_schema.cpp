@@ -65,9 +65,10 @@ schema::Schema options_schema() {
                 "at this level. Lower it for a thicker shield."),
       defaulted("max_sweeps", integer().at_least(1), "10000",
                 "The run fails if it has not converged by then; in a transient, for each solve."),
-      defaulted("krylov_vectors", integer().at_least(2).at_most(500), "12",
-                "The steps that GMRES and Anderson acceleration remember. Each takes two copies "
-                "of the flux moments."),
+      defaulted(
+          "krylov_vectors", integer().at_least(2).at_most(500), "12",
+          "The steps that GMRES and Anderson acceleration remember. Each takes two copies "
+          "of the flux moments. A slow solve takes more, up to 200, while they fit in 256 MB."),
       defaulted("time_scheme", choice({"sdirk2", "diamond", "backward_euler"}), "sdirk2",
                 "`sdirk2` is of second order and damps what a step does not resolve, at two solves "
                 "a step. `diamond` is of second order but rings. `backward_euler` is of first."),

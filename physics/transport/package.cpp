@@ -10,7 +10,7 @@ namespace {
 /// The doubles that the sweep's faces take, and those in the state's lagged faces.
 std::pair<double, double> face_values(const Shapes& shapes, int groups) {
   const SweepGrid& grid = shapes.grid;
-  const Schedule schedule(grid, groups);
+  const Schedule schedule(grid, groups, Device().concurrency());
   double swept = 0;
   double lagged = 0;
   for (int axis = 0; axis < grid.dimensions; ++axis) {
@@ -38,7 +38,8 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
   const auto [faces, lagged] = face_values(shapes, model.groups);
 
   const double vectors = 2 + (options.source_iteration ? 0 : 2 * options.krylov_vectors);
-  double values = vectors * (cells * groups * moments + lagged) + faces + 3 * directions * moments;
+  const double rows = StateLayout::rows_of(model.groups, shapes.harmonics.count());
+  double values = vectors * (cells * rows * moments + lagged) + faces + 3 * directions * moments;
   values += cells * groups * (moments * (options.first_collision ? 3 : 1) + 6);  // sources, outputs
   values += 20 * cells;                                                          // mixing, tallies
   if (options.diffusion_acceleration) {

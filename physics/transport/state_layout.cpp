@@ -4,12 +4,12 @@
 
 namespace quintet::transport {
 
-// Rows are an odd number of packs, and moments an odd number of rows, so that the values of one
-// cell fall in different sets of the cache. A pack may be read starting at any cell.
+// Rows are an odd number of packs, and moments not a multiple of eight rows, so that the values of
+// one cell fall in different sets of the cache. A pack may be read starting at any cell.
 StateLayout::StateLayout(const SweepGrid& grid, const AngleLayout& angles, int groups, int moments)
     : groups_(groups),
       moments_(moments),
-      rows_(moments > 1 ? groups | 1 : groups),
+      rows_(rows_of(groups, moments)),
       pairs_(angles.octants / 2),
       directions_(angles.padded_directions()),
       cells_(grid.local.size()),

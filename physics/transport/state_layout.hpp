@@ -24,7 +24,10 @@ class StateLayout {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] int groups() const { return groups_; }
-  [[nodiscard]] int moment_count() const { return moments_; }
+  /// The rows of one moment, with their padding.
+  [[nodiscard]] static int rows_of(int groups, int moments) {
+    return moments > 1 && groups % 8 == 0 ? groups + 1 : groups;
+  }
   [[nodiscard]] std::int64_t cells() const { return cells_; }
   /// The length of a row of cells, with its padding.
   [[nodiscard]] std::int64_t stride() const { return stride_; }

@@ -1,12 +1,41 @@
 #include "physics/transport/rays/point_flux.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "physics/transport/rays/aim.hpp"
 #include "physics/transport/rays/tracer.hpp"
 
 namespace quintet::transport {
 namespace {
+
+/// Between mirrors a ray may cross the grid thousands of times, and then sees only its mean. So at
+/// `distance`, and each time that doubles, every other ray ends and the rest count twice.
+struct Thinning {
+  static constexpr int most_halvings = 7;
+  double distance = unbounded;
+
+  /// Where ray n ends.
+  [[nodiscard]] double reach(unsigned n) const {
+    const int halvings = std::countr_zero(n + (1U << (most_halvings - 1)));
+    return halvings >= most_halvings ? unbounded : distance * (1 << halvings);
+  }
+  /// The rays that one stands for, once it has come so far.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION int share(double travelled) const {
+    int rays = 1;
+    while (rays < 1 << most_halvings && travelled >= distance * rays) rays *= 2;
+    return rays;
+  }
+};
+
+Thinning thinning_for(const SweepGrid& grid) {
+  if (!grid.has_lagged_faces()) return {};
+  double span = 0;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    span += grid.whole.edges[axis].back() - grid.whole.edges[axis].front();
+  }
+  return {2 * span};
+}
 
 /// Sums the attenuated source along the window of each ray, and what enters where it escapes. A
 /// ray's weights are its transmission, and its target counts (point, image) pairs.
@@ -15,11 +44,13 @@ struct Gather {
   Array2<double> density;  ///< (group, cell); or (group, 0) if it fills the window; or empty
   FaceValues incoming;
   Array2<double> sums;  ///< (target, group)
+  Thinning thinning;
 
   KOKKOS_INLINE_FUNCTION bool cross(double* values, std::int64_t cell, double length) const {
     const double travelled = values[ray::travelled];
     const double entry = math::max(values[ray::window] - travelled, 0.0);
     const double inside = math::min(values[ray::window + 1] - travelled, length) - entry;
+    const int share = thinning.share(travelled);
     double left = 0;
     for (int g = 0; g < total.extent_int(0); ++g) {
       const double sigma = total(g, cell);
@@ -27,19 +58,21 @@ struct Gather {
       const double source = density.size() == 0 ? 0 : density(g, density.extent(1) == 1 ? 0 : cell);
       if (inside > 0 && source != 0) {
         const double reaching = Attenuation(sigma * entry).left * Attenuation(sigma * inside).mean;
-        add(values, g, weight * source * inside * reaching);
+        add(values, g, share * weight * source * inside * reaching);
       }
       weight *= Attenuation(sigma * length).left;
       left += weight;
     }
-    return left > ray::faint && travelled + length < values[ray::window + 1];
+    return left > ray::faint &&
+           travelled + length < math::min(values[ray::window + 1], values[ray::reach]);
   }
 
   KOKKOS_INLINE_FUNCTION void escape(const double* values, int axis, int side,
                                      std::int64_t face_cell) const {
     const Array2<double>& flux = incoming[2 * axis + side];
     for (int g = 0; g < flux.extent_int(0); ++g) {
-      add(values, g, values[ray::weights + g] * flux(g, face_cell));
+      add(values, g,
+          thinning.share(values[ray::travelled]) * values[ray::weights + g] * flux(g, face_cell));
     }
   }
 
@@ -58,6 +91,7 @@ void integrate(const Discretisation& space, const std::vector<Vector3>& points,
     for (const Box& box : boxes) aims.emplace_back(grid.reordered(point), box);
   }
   gather.sums = Array2<double>("transport::point_sums", aims.size(), groups);
+  gather.thinning = thinning_for(grid);
 
   RayQueue queue(space);
   std::size_t target = 0;
@@ -72,6 +106,7 @@ void integrate(const Discretisation& space, const std::vector<Vector3>& points,
       values[ray::target] = static_cast<double>(target);
       values[ray::window] = shot->entry;
       values[ray::window + 1] = shot->exit;
+      values[ray::reach] = gather.thinning.reach(n);
     }
     return ++target < aims.size();
   };

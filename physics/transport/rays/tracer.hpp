@@ -15,9 +15,10 @@ inline constexpr int direction = 3;
 inline constexpr int cell = 6;       ///< its indices in the whole grid
 inline constexpr int travelled = 9;  ///< the distance so far
 inline constexpr int fate = 10;      ///< after a walk: 2 * axis + side to go on there, or `ended`
-inline constexpr int target = 11;    ///< this and the next two are for the visitor
+inline constexpr int target = 11;    ///< this and the next three are for the visitor
 inline constexpr int window = 12;
-inline constexpr int weights = 14;
+inline constexpr int reach = 14;
+inline constexpr int weights = 15;
 
 inline constexpr double ended = -1;
 /// A ray is dropped when it has been attenuated by 57 mean free paths in every group.

@@ -30,10 +30,6 @@ Array2<double> main_material(const Mixtures& mixtures) {
   return result;
 }
 
-bool is_fissile(const Model& model) {
-  return std::ranges::any_of(model.materials, &Material::is_fissile);
-}
-
 }  // namespace
 
 std::vector<std::string> field_names(const Model& model) {

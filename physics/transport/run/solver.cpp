@@ -1,6 +1,39 @@
 #include "physics/transport/run/solver.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 namespace quintet::transport {
+namespace {
+
+/// About the highest Legendre order whose scattering the directions do not amplify.
+int resolved_order(const QuadratureOptions& rule, int dimensions) {
+  if (rule.type == QuadratureType::level_symmetric) return rule.order / 2 + 1;
+  const int polar = rule.type == QuadratureType::product ? 2 * rule.polar - 1 : rule.polar + 1;
+  return dimensions == 1 ? polar : std::min(polar, 2 * rule.azimuthal - 1);
+}
+
+void question_options(const Solver& solver) {
+  const Options& options = solver.options;
+  const bool has_reactivity = !options.reactivity.is_constant() || options.reactivity({}) != 0;
+  if (options.mode != Mode::transient &&
+      (has_reactivity || options.initial != InitialState::zero)) {
+    solver.log.warn("a steady run ignores transport.initial and transport.reactivity");
+  }
+  if (options.rays && !options.first_collision) {
+    solver.log.warn("transport.rays is ignored without first_collision: true");
+  }
+  const int order = solver.space.harmonics.order;
+  if (order > resolved_order(options.quadrature, solver.space.grid.dimensions)) {
+    solver.log.warn(
+        fmt::format("the quadrature is too coarse for P{} scattering, and the solve may "
+                    "not converge; use more directions, or lower transport.scattering_order",
+                    order));
+  }
+}
+
+}  // namespace
 
 Solver::Solver(const Setting& setting, Options chosen, const CellPieces& pieces)
     : model(setting.model),
@@ -14,7 +47,17 @@ Solver::Solver(const Setting& setting, Options chosen, const CellPieces& pieces)
       interpolate(space, scorer.points()),
       sources(model, space),
       equation(space, options),
-      iteration(equation, options, log) {}
+      iteration(equation, options, log) {
+  question_options(*this);
+}
+
+void Solver::judge(const Balance& balance) const {
+  if (balance.error() <= 10 * options.tolerance || balance.error() > hopeless_imbalance) return;
+  log.warn(
+      fmt::format("the particles balance only to {:.1e}: round-off limits the accuracy when "
+                  "each collides so many times",
+                  balance.error()));
+}
 
 void Solver::exchange(Archive& archive) {
   double residual = iteration.residual();

@@ -10,6 +10,9 @@
 
 namespace quintet::transport {
 
+/// A converged flux whose particles balance worse than this is no solution.
+inline constexpr double hopeless_imbalance = 0.01;
+
 /// What steady and transient runs share. Its members point at each other, so it stays in place.
 struct Solver {
   Solver(const Setting& setting, const Options& chosen)
@@ -22,6 +25,8 @@ struct Solver {
 
   /// Saves or restores the iteration, which must have been started.
   void exchange(Archive& archive);
+  /// Warns if round-off has kept the balance of a converged run from closing.
+  void judge(const Balance& balance) const;
   [[nodiscard]] Array2<double> scalar_flux() const {
     return space.layout.scalar_flux(iteration.state());
   }

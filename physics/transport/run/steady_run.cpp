@@ -8,6 +8,7 @@
 #include "physics/common/results.hpp"
 #include "physics/transport/rays/point_flux.hpp"
 #include "physics/transport/run/fields.hpp"
+#include "physics/transport/run/side_solves.hpp"
 #include "physics/transport/run/summary.hpp"
 
 namespace quintet::transport {
@@ -21,7 +22,8 @@ Vector flat(const Array2<double>& rows) {
 
 SteadyRun::SteadyRun(const Setting& setting, const Options& options) : solver_(setting, options) {
   if (eigenvalue()) {
-    if (!solver_.model.sources.empty()) solver_.log.note("an eigenvalue run ignores `sources`");
+    if (is_driven(solver_.model))
+      solver_.log.warn("an eigenvalue run ignores sources and incoming flux");
     solver_.iteration.guess_flat_flux();
     begin();
   } else if (options.response) {
@@ -48,7 +50,39 @@ void SteadyRun::begin() {
 
 void SteadyRun::advance(const Clock& /*now*/, double /*dt*/) {
   begin();
-  solver_.iteration.step(solver_.equation.sweeps() + 1 >= solver_.options.max_sweeps);
+  constexpr int patience = 300;
+  Iteration& iteration = solver_.iteration;
+  const bool had_fixup = iteration.fixup();
+  try {
+    iteration.step(solver_.equation.sweeps() + 1 >= solver_.options.max_sweeps);
+  } catch (const SolveError&) {
+    check_multiplication(true);  // its message says more
+    throw;
+  }
+  if (iteration.converged()) check_balance();
+  check_multiplication(iteration.fixup() != had_fixup || solver_.equation.sweeps() >= patience);
+  if (iteration.converged() && traces_points()) traced_points_ = trace_points();
+}
+
+/// A solution that is positive in all the fuel proves the system subcritical.
+void SteadyRun::check_multiplication(bool doubtful) {
+  if (eigenvalue() || known_subcritical_ || !is_fissile(solver_.model)) return;
+  const Iteration& iteration = solver_.iteration;
+  if (!doubtful && (!iteration.converged() || fills_the_fuel(solver_.equation, iteration.state(),
+                                                             solver_.options.flux_floor))) {
+    return;
+  }
+  require_subcritical(solver_);
+  known_subcritical_ = true;
+}
+
+void SteadyRun::check_balance() const {
+  const double error = balance(flux()).error();
+  if (error <= std::max(hopeless_imbalance, 10 * solver_.options.tolerance)) return;
+  throw SolveError(fmt::format(
+      "the particles do not balance (the error is {:.2g}), so there is no solution: some are never "
+      "absorbed or lost{}",
+      error, eigenvalue() ? ", or no fission neutron causes another fission" : ""));
 }
 
 Status SteadyRun::status() const {
@@ -132,32 +166,27 @@ double SteadyRun::response(const Array2<double>& importance) const {
   return sum;
 }
 
-std::vector<double> SteadyRun::swept_uncollided_at_points() {
-  Options options = solver_.options;
-  options.fixup = solver_.iteration.fixup() ? Fixup::always : Fixup::never;
-  Log unheard;
-  solver_.equation.set_uncollided(true);
-  Iteration iteration(solver_.equation, options, unheard);
-  iteration.start({.confirm = false});
-  if (solver_.space.grid.has_lagged_faces()) {
-    iteration.solve();
-  } else {
-    iteration.settle();
-  }
-  solver_.equation.set_uncollided(false);
-  return solver_.interpolate(solver_.space.layout.scalar_flux(iteration.state()));
+bool SteadyRun::traces_points() const {
+  return !solver_.scorer.points().empty() && !eigenvalue() && !solver_.space.grid.infinite;
 }
 
 /// The uncollided part, which has the sharp features, is traced; only the rest is interpolated.
-std::vector<double> SteadyRun::flux_at_points(const Array2<double>& flux) {
+std::vector<double> SteadyRun::trace_points() {
   const std::vector<Vector3>& points = solver_.scorer.points();
-  if (points.empty() || eigenvalue() || solver_.space.grid.infinite ||
-      !solver_.iteration.converged()) {
-    return solver_.interpolate(flux);
-  }
   std::vector<double> values = solver_.interpolate(solver_.scalar_flux());
   if (!uncollided_) {
-    std::ranges::transform(values, swept_uncollided_at_points(), values.begin(), std::minus{});
+    const auto swept = swept_uncollided_at_points(solver_);
+    if (!swept) {
+      solver_.log.warn("point tallies are interpolated: their uncollided part did not converge");
+      return values;
+    }
+    std::ranges::transform(values, *swept, values.begin(), std::minus{});
+  }
+  const auto is_detected = [&](const Emission& emission) {
+    return emission.point && std::ranges::find(points, *emission.point) != points.end();
+  };
+  if (solver_.space.grid.dimensions > 1 && std::ranges::any_of(emissions_, is_detected)) {
+    solver_.log.warn("a point tally lies on a point source, where the flux is infinite");
   }
   std::ranges::transform(values, uncollided_at_points(solver_.space, points, emissions_, incoming_),
                          values.begin(), std::plus{});
@@ -166,12 +195,16 @@ std::vector<double> SteadyRun::flux_at_points(const Array2<double>& flux) {
 
 Results SteadyRun::results(double solve_seconds) {
   begin();
+  if (solver_.iteration.converged() && traces_points() && traced_points_.empty()) {
+    traced_points_ = trace_points();  // after a restart
+  }
   if (!solver_.iteration.settled()) solver_.iteration.settle();
   const Array2<double> whole = flux();
   Findings findings{balance(whole)};
   if (eigenvalue()) findings.k = solver_.iteration.k();
   if (solver_.options.response) findings.response = response(whole);
-  solver_.scorer.score(whole, flux_at_points(whole));
+  solver_.scorer.score(whole, traced_points_.empty() ? solver_.interpolate(whole) : traced_points_);
+  if (solver_.iteration.converged()) solver_.judge(findings.balance);
   return summarise(solver_, findings, solve_seconds);
 }
 

@@ -32,12 +32,18 @@ class SteadyRun final : public Package {
   [[nodiscard]] Array2<double> flux() const;
   [[nodiscard]] Balance balance(const Array2<double>& flux) const;
   [[nodiscard]] double response(const Array2<double>& importance) const;
-  [[nodiscard]] std::vector<double> flux_at_points(const Array2<double>& flux);
-  /// The part of the swept flux that has not collided, at the points.
-  [[nodiscard]] std::vector<double> swept_uncollided_at_points();
+  /// Throws SolveError if a flux that looks doubtful is that of a supercritical system.
+  void check_multiplication(bool doubtful);
+  /// Throws SolveError if the flux has converged only because it is huge or tiny.
+  void check_balance() const;
+  [[nodiscard]] bool traces_points() const;
+  /// The flux at the points of the tallies, with its uncollided part traced.
+  [[nodiscard]] std::vector<double> trace_points();
 
   Solver solver_;
   bool begun_ = false;
+  bool known_subcritical_ = false;
+  std::vector<double> traced_points_;
   std::vector<Emission> emissions_;
   FaceValues incoming_;
   std::optional<UncollidedFlux> uncollided_;

@@ -8,6 +8,7 @@
 
 #include "physics/common/results.hpp"
 #include "physics/transport/angular_flux.hpp"
+#include "physics/transport/overshoot.hpp"
 #include "physics/transport/run/fields.hpp"
 #include "physics/transport/run/summary.hpp"
 
@@ -15,14 +16,25 @@ namespace quintet::transport {
 namespace {
 
 /// The time in which the fastest particles cross the thinnest cell.
-double crossing_time(const Model& model) {
+double crossing_time(const Model& model, const std::vector<double>& inverse_speeds) {
   double width = unbounded;
   for (int axis = 0; axis < 3; ++axis) {
     for (int i = 0; model.grid.active[axis] && i < model.grid.cells(axis); ++i) {
       width = std::min(width, model.grid.width(axis, i));
     }
   }
-  return width * std::ranges::min(model.materials.front().inverse_speed);
+  return width * std::ranges::min(inverse_speeds);
+}
+
+void warn_of_unequal_speeds(const Solver& solver) {
+  const std::vector<Material>& materials = solver.model.materials;
+  const auto differs = [&](const Material& material) {
+    return !std::ranges::equal(material.inverse_speed, materials.front().inverse_speed,
+                               [](double a, double b) { return std::abs(a - b) <= 1e-3 * b; });
+  };
+  if (std::ranges::none_of(materials, differs)) return;
+  solver.log.warn(
+      "the materials have different speeds; each group takes the mean of 1/speed over the mesh");
 }
 
 }  // namespace
@@ -30,10 +42,12 @@ double crossing_time(const Model& model) {
 TransientRun::TransientRun(const Setting& setting, const Options& options)
     : solver_(setting, options),
       precursors_(solver_.space),
-      density_(
-          solver_.space.medium, 1,
-          [](const Material& material, int, int group) { return material.inverse_speed[group]; }),
+      density_(solver_.space.medium, 1,
+               [&](const Material&, int, int group) {
+                 return solver_.equation.inverse_speeds()[group];
+               }),
       flux_("transport::flux", solver_.model.groups, solver_.space.layout.stride()) {
+  warn_of_unequal_speeds(solver_);
   if (!solver_.sources.depends_on_time()) {
     constant_source_ = source_density(solver_.space, solver_.sources.emissions());
   }
@@ -92,8 +106,17 @@ void TransientRun::begin_from_steady_state(bool critical) {
 
 double TransientRun::propose_step(const Clock& now) {
   const TimeOptions& time = *solver_.model.time;
-  if (!time.step && !time.cfl) return *time.end / static_cast<double>(time.steps.value_or(100));
-  double step = time.step ? time.step->length(now.steps) : *time.cfl * crossing_time(solver_.model);
+  double step = time.end.value_or(0) / static_cast<double>(time.steps.value_or(100));
+  if (time.cfl) step = *time.cfl * crossing_time(solver_.model, solver_.equation.inverse_speeds());
+  if (time.step) {
+    step = time.step->length(now.steps);
+  } else if (!time.cfl) {
+    // A step that was cut short is made up by the later ones, so that the last lands on the end.
+    const std::int64_t left = time.steps.value_or(100) - now.steps;
+    const double even =
+        (*time.end - now.time) / static_cast<double>(std::max<std::int64_t>(left, 1));
+    if (time.steps && even > (1 + 1e-9) * step) step = even;
+  }
   // A source that is switched within a step would cost the scheme its order.
   const double margin = 1e-6 * step;
   for (const Source& source : solver_.model.sources) {
@@ -107,15 +130,11 @@ double TransientRun::propose_step(const Clock& now) {
 void TransientRun::advance(const Clock& now, double dt) {
   begin();
   const TimeOptions& time = *solver_.model.time;
-  const double duration = time.end ? *time.end : dt * static_cast<double>(*time.steps);
+  duration_ = time.end ? *time.end : dt * static_cast<double>(*time.steps);
   if (solver_.options.time_scheme == TimeScheme::sdirk2) {
-    // Alexander's two-stage, L-stable method. Both stages are implicit over gamma dt.
-    constexpr double gamma = 1 - std::numbers::sqrt2 / 2;
-    theta_step(now.time, (1 - gamma) * dt, gamma / (1 - gamma), duration);
-    theta_step(now.time + (1 - gamma) * dt, gamma * dt, 1, duration);
+    take_sdirk2(now.time, dt);
   } else {
-    theta_step(now.time, dt, solver_.options.time_scheme == TimeScheme::diamond ? 0.5 : 1,
-               duration);
+    take({now.time, dt, solver_.options.time_scheme == TimeScheme::diamond ? 0.5 : 1});
   }
   if (solver_.options.time_scheme == TimeScheme::diamond) {
     integrate_directions(solver_.space, solver_.equation.sweeper().angular_flux(), flux_);
@@ -124,22 +143,43 @@ void TransientRun::advance(const Clock& now, double dt) {
   }
 }
 
+/// Alexander's two-stage, L-stable method, in which both stages are implicit over gamma dt. A flux
+/// that falls by more than a factor of 11 in a step would turn negative, as in any method of second
+/// order; the first stage then becomes one of three backward Euler steps.
+void TransientRun::take_sdirk2(double start, double dt) {
+  constexpr double gamma = 1 - std::numbers::sqrt2 / 2;
+  const ThetaStep first{start, (1 - gamma) * dt, gamma / (1 - gamma)};
+  const double source_rate = solve(first);
+  if (!overshoots(solver_.space, flux_, solver_.scalar_flux(), first.theta,
+                  solver_.options.flux_floor)) {
+    commit(first, source_rate);
+    take({start + first.length, gamma * dt, 1});
+    return;
+  }
+  solver_.log.note(
+      "the flux falls too fast for some steps, which are of first order to keep it positive");
+  take({start, gamma * dt, 1});
+  take({start + gamma * dt, first.length / 2, 1});
+  take({start + gamma * dt + first.length / 2, first.length / 2, 1});
+}
+
 double TransientRun::fission_scale(double time) const {
   const double reactivity = solver_.options.reactivity({.t = time});
   if (!(reactivity < 1)) {
     throw InputError(
+        solver_.options.reactivity_place,
         fmt::format("transport.reactivity is {} at t = {}; it must be below 1", reactivity, time));
   }
   return 1 / (initial_k_ * (1 - reactivity));
 }
 
-void TransientRun::theta_step(double start, double length, double theta, double duration) {
+double TransientRun::solve(const ThetaStep& step) {
+  const auto [start, length, theta] = step;
   const Discretisation& space = solver_.space;
   Equation& equation = solver_.equation;
   // Just before the implicit time, so that what is switched at the end of a step belongs to the
   // next.
   const double instant = start + (1 - 1e-9) * theta * length;
-  const double scale = fission_scale(instant);
   Array3<double> source = constant_source_;
   if (source.size() == 0) {
     source = source_density(space, solver_.sources.emissions({start, start + length, instant}));
@@ -153,19 +193,25 @@ void TransientRun::theta_step(double start, double length, double theta, double 
   }
   equation.set_external(source);
   equation.set_incoming(solver_.sources.incoming(instant));
-  equation.set_time_step(length, theta, scale);
+  equation.set_time_step(length, theta, fission_scale(instant));
 
   // Spreading the population over the run keeps the sum of all steps' imbalances in the tolerance.
-  solver_.iteration.start({.confirm = false, .other_supply = population() / duration});
+  const double now = population();
+  solver_.iteration.start({.confirm = false,
+                           .other_supply = std::abs(now) / duration_,
+                           .expect_positive = now >= 0 && is_fissile(solver_.model)});
   solver_.iteration.solve();
-  solver_.iteration.settle(true);
+  return source_rate;
+}
 
+void TransientRun::commit(const ThetaStep& step, double source_rate) {
+  solver_.iteration.settle(true);
   const Array2<double> flux = solver_.scalar_flux();
-  Balance rates = equation.balance(flux);
+  Balance rates = solver_.equation.balance(flux);
   rates.fission += std::exchange(rates.source, source_rate) - source_rate;
-  balance_.add(rates, length);
-  precursors_.advance(flux, scale, length, theta);
-  solver_.scorer.accumulate(flux, solver_.interpolate(flux), start, start + length);
+  balance_.add(rates, step.length);
+  precursors_.advance(flux, solver_.equation.collisions().fission_scale, step.length, step.theta);
+  solver_.scorer.accumulate(flux, solver_.interpolate(flux), step.start, step.start + step.length);
 }
 
 double TransientRun::population() const {

@@ -27,7 +27,17 @@ class TransientRun final : public Package {
   void begin();
   void begin_from_steady_state(bool critical);
   void begin_from_given_flux();
-  void theta_step(double start, double length, double theta, double duration);
+  struct ThetaStep {
+    double start;
+    double length;
+    double theta;
+  };
+  /// Finds the implicit solution of a step, and returns the rate of its sources.
+  double solve(const ThetaStep& step);
+  /// Takes the state to the end of the step that has just been solved.
+  void commit(const ThetaStep& step, double source_rate);
+  void take(const ThetaStep& step) { commit(step, solve(step)); }
+  void take_sdirk2(double start, double dt);
   [[nodiscard]] double fission_scale(double time) const;
   [[nodiscard]] double population() const;
   void exchange(Archive& archive);
@@ -37,6 +47,7 @@ class TransientRun final : public Package {
   ReactionRates density_;  ///< the flux over the speed
   Array2<double> flux_;    ///< (group, cell), now
   Array3<double> constant_source_;
+  double duration_ = 0;  ///< of the whole run, or an estimate
   bool begun_ = false;
   double initial_k_ = 1;
   Balance balance_;  ///< since t = 0

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/pack.hpp"
+#include "physics/transport/angles/angle_sets.hpp"
 
 namespace quintet::transport {
 namespace {
@@ -21,11 +22,23 @@ std::vector<int> order_octants(const SweepGrid& grid) {
   return octants;
 }
 
+/// The most groups whose faces MPI can count.
+int groups_per_message(const SweepGrid& grid) {
+  const auto extent = [&](int axis) {
+    return 1.0 + 1.0 * grid.whole.cells(axis % 3) / grid.ranks[axis % 3];
+  };
+  double cells = 1;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    if (grid.ranks[axis] > 1) cells = std::max(cells, extent(axis + 1) * extent(axis + 2));
+  }
+  return std::max(1, static_cast<int>(2e9 / (cells * AngleLayout::most_width)));
+}
+
 }  // namespace
 
-Schedule::Schedule(const SweepGrid& grid, int groups)
+Schedule::Schedule(const SweepGrid& grid, int groups, int threads)
     : octants(order_octants(grid)),
-      batch(gpu_loops ? groups : std::min(groups, Device().concurrency())),
+      batch(std::min({groups, gpu_loops ? groups : threads, groups_per_message(grid)})),
       chunk(grid.local.extent(0)) {
   const int depth = grid.ranks[0] + grid.ranks[1] + grid.ranks[2] - 3;
   // The stages that an octant should have, to make the time spent filling the pipeline small.

@@ -10,7 +10,8 @@ namespace quintet::transport {
 /// over angle sets, group sets, octants, batches of groups and chunks of cells. All ranks follow
 /// the same order, and each starts a stage as soon as its upwind neighbours have finished it.
 struct Schedule {
-  Schedule(const SweepGrid& grid, int groups);
+  /// `threads` must be the same on all ranks.
+  Schedule(const SweepGrid& grid, int groups, int threads);
 
   /// Each follows those that it reflects, and the pipeline turns round as seldom as it can.
   std::vector<int> octants;

@@ -51,7 +51,8 @@ int pair_of(int octant, int axis) {
 
 Sweeper::Sweeper(const Discretisation& space, bool transient)
     : space_(&space),
-      schedule_(space.grid, space.layout.groups()),
+      schedule_(space.grid, space.layout.groups(),
+                static_cast<int>(space.communicator.min(Device().concurrency()))),
       stage_{.dimensions = space.grid.dimensions,
              .width = space.angle_layout.width,
              .angles = space.angles,
@@ -84,10 +85,9 @@ void Sweeper::allocate_faces(int axis) {
 }
 
 void Sweeper::set_time_step(const std::vector<double>& rates, double theta) {
-  in_time_step_ = !rates.empty();
+  in_time_step_ = true;
   stage_.theta = theta;
-  copy_to_device(stage_.time_rate,
-                 in_time_step_ ? rates : std::vector(stage_.time_rate.size(), 0.0));
+  copy_to_device(stage_.time_rate, rates);
 }
 
 void Sweeper::sweep(const Array3<double>& source, const Vector& before, const Vector& after,

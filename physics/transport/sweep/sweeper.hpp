@@ -28,7 +28,7 @@ class Sweeper {
   void sweep(const Array3<double>& source, const Vector& before, const Vector& after,
              const SweepTerms& terms);
 
-  /// Adds the time derivative, with `rates` = 1 / (speed theta dt) by group; none if it is empty.
+  /// Adds the time derivative, with `rates` = 1 / (speed theta dt) by group.
   void set_time_step(const std::vector<double>& rates, double theta);
   /// (group * sets * octants + set * octants + octant, cell, direction within the set)
   [[nodiscard]] const Array3<double>& angular_flux() const { return stage_.angular; }

@@ -115,7 +115,11 @@ void launch_diagonals(Kernel kernel) {
     Teams policy =
         teams(std::int64_t{stage.groups} * kernel.count[1] * kernel.count[2], stage.width);
     policy.set_scratch_size(0, Kokkos::PerTeam(Scratch::shmem_size(stage.width)));
-    Kokkos::parallel_for("transport::sweep_wavefront", policy, kernel);
+    // The hint passes the kernel as an argument, so that launches need not wait for each other.
+    Kokkos::parallel_for("transport::sweep_wavefront",
+                         Kokkos::Experimental::require(
+                             policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
+                         kernel);
   }
 }
 

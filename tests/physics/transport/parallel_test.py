@@ -1,5 +1,7 @@
 """The answer does not depend on ranks, threads or restarts."""
 
+import subprocess
+
 import numpy as np
 
 import harness
@@ -69,10 +71,22 @@ class Parallel(TransportCase):
         deck = PROBLEMS["eigenvalue"]
         self.assert_same(self.solve(deck, ranks=4), self.solve(deck))
 
+    def test_ranks_with_unequal_threads(self):
+        deck = PROBLEMS["many groups"]
+        expected = self.solve(deck)
+        folder = self.folder / "uneven.out"
+        rank = ["-n", "1", harness.EXECUTABLE, self.folder / "deck.yaml", "-o", folder, "--threads"]
+        command = [harness.MPIEXEC, *rank, "1", ":", *rank, "2"]
+        subprocess.run(command, check=True, capture_output=True, timeout=300)
+        self.assert_same(harness.Run(folder, "", ""), expected)
+
     def test_restart_on_other_ranks(self):
-        for name in ("eigenvalue", "first collision", "many directions", "transient"):
+        names = ("eigenvalue", "fix-up", "first collision", "many directions", "transient")
+        decks = {name: PROBLEMS[name] for name in names}
+        decks["kinetics"] = problem({"x": 9}, {}, initial="critical", reactivity=0.01)
+        decks["kinetics"]["time"] = {"end": 2, "step": 0.5}
+        for name, deck in decks.items():
             with self.subTest(name):
-                deck = PROBLEMS[name]
                 expected = self.solve(deck)
                 stop, status = (
                     ("time.end=1", 0) if "time" in deck else ("transport.max_sweeps=8", 3)

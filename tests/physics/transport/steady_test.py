@@ -167,6 +167,48 @@ class Accuracy(TransportCase):
         )
         self.assertLessEqual(run.results["sweeps"], 80)
 
+    def test_a_thick_shield_with_a_duct_does_not_stall(self):
+        water = {"total": [1, 3], "scatter": [[0.8, 0.15], [0, 2.98]]}
+        water["anisotropy"] = [[[0.4, 0], [0, 0.9]]]
+        deck = filled(water, {"x": axis(100, 20), "y": axis(100, 20)})
+        deck["boundaries"] = {"x_low": "reflect", "y_low": "reflect"}
+        deck["materials"]["steel"] = {"total": [2, 50], "scatter": [[0.5, 0.01], [0, 0.5]]}
+        deck["regions"].append({"material": "steel", "box": {"x": [30, 40]}})
+        deck["regions"].append({"material": "void", "box": {"y": [10, 15]}})
+        deck["sources"] = [{"box": {"x": [0, 10], "y": [0, 10]}, "rate": [1, 0]}]
+        self.assertLess(self.solve(deck).results["sweeps"], 300)
+
+    def test_points_in_a_thin_reflected_cell(self):
+        deck = filled({"total": [0.05], "scatter": [[0.025]]}, {"x": axis(2, 3), "y": axis(2, 3)})
+        deck["boundaries"] = {"x": "reflect", "y": "periodic"}
+        deck["sources"] = [{"rate_density": 1}]
+        deck["tallies"] = {"at": {"points": [[0.3, 1.1]]}}
+        self.assert_close(self.solve(deck).tally("at"), 40, 1e-3)
+
+    def test_a_nearly_critical_source_is_as_accurate_as_the_tolerance(self):
+        deck = filled({"total": [1], "scatter": [[0.5]], "nu_fission": [0.4999]}, {"x": axis(4, 4)})
+        deck |= {"boundaries": {"x": "reflect"}, "sources": [{"rate_density": 1}]}
+        self.assert_close(self.solve(deck).profile["flux"], 1e4, 1e-5)
+
+    def test_a_supercritical_core_is_refused_however_far_from_the_source(self):
+        deck = filled({"total": [1], "scatter": [[0.9]]}, {"x": axis(100, 200)})
+        deck["materials"]["fuel"] = {"total": [1], "scatter": [[0.9]], "nu_fission": [0.2]}
+        deck["sources"] = [{"box": {"x": [0, 1]}, "rate": 1}]
+        for start in (0, 15, 80):
+            with self.subTest(start):
+                deck["regions"][1:] = [{"material": "fuel", "box": {"x": [start, start + 10]}}]
+                self.assertIn("supercritical, with k = 1.", self.solve(deck, status=3).stderr)
+        self.solve(deck, "materials.fuel.nu_fission=[0.1]")
+
+    def test_a_problem_without_losses_has_no_solution(self):
+        stuff = {"total": [1], "scatter": [[1]]}
+        closed = {"boundaries": {"x": "reflect"}, "sources": [{"rate_density": 1}]}
+        for deck in (
+            filled(stuff, {"x": axis(4, 4)}, **closed),
+            filled(stuff | {"nu_fission": [1]}, {}),
+        ):
+            self.assertEqual(self.solve(deck, status=3).summary["status"], "failed")
+
     def test_a_large_core_reaches_its_fundamental_mode(self):
         # Diffusion theory is exact here but for terms in the square of the buckling.
         deck = filled({"total": [1], "scatter": [[0.9]], "nu_fission": [0.1], "chi": [1]}, {})

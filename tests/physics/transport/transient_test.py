@@ -89,6 +89,24 @@ class Transients(TransportCase):
         power = self.solve("kinetics", "time.end=0.08").history["fission_source"]
         self.assertAlmostEqual(power[-1], 2, delta=0.1)
 
+    def test_a_pulse_dies_away_in_steps_longer_than_its_lifetime(self):
+        deck = filled({"total": [1], "scatter": [[0.9]], "speed": [1e9]}, {})
+        deck["sources"] = [{"rate_density": 1e6, "time": [0, 1e-6]}]
+        deck["tallies"] = {"all": {"time": [0, 1e-6, 1e-3]}}
+        for time in ({"step": 1e-5}, {"steps": 100}, {}):
+            with self.subTest(**time):
+                run = self.solve(deck | {"time": {"end": 1e-3} | time})
+                self.assertGreaterEqual(min(run.history["population"]), 0)
+                self.assertEqual(run.results["time"], 1e-3)
+                self.assert_close(np.ravel(run.tally("all")), [9.9, 0.1], 0.05)
+
+    def test_the_speed_is_that_of_the_material_present(self):
+        deck = filled({"total": [1], "speed": [3]}, {}, time={"end": 1, "step": 0.01})
+        deck["materials"] = {"unused": {"total": [1], "speed": [1]}} | deck["materials"]
+        run = self.solve(deck, "transport={initial: {flux: 1}}")
+        self.assert_close(run.history["population"][-1], math.exp(-3) / 3, 1e-3)
+        self.assertIn("different speeds", run.stderr)
+
 
 if __name__ == "__main__":
     harness.main()

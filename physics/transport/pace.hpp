@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+namespace quintet::transport {
+
+/// Follows how quickly the error of one solve falls.
+class Pace {
+ public:
+  void record(double error) {
+    // An accelerated sweep costs about two plain ones, and leaves about a sixth of the error.
+    constexpr double break_even = 0.4;
+    slow_ = error > allowed_;
+    allowed_ = break_even * std::min(allowed_, 2 * error);
+    ++steps_;
+    if (error < 0.9 * mark_) {
+      mark_ = error;
+      marked_step_ = steps_;
+    }
+  }
+
+  /// Whether diffusion acceleration would save more than it costs.
+  [[nodiscard]] bool slow() const { return slow_; }
+  [[nodiscard]] int steps() const { return steps_; }
+  /// The steps since the error last fell by a tenth.
+  [[nodiscard]] int idle_steps() const { return steps_ - marked_step_; }
+
+ private:
+  double allowed_ = std::numeric_limits<double>::infinity();
+  double mark_ = std::numeric_limits<double>::infinity();
+  int steps_ = 0;
+  int marked_step_ = 0;
+  bool slow_ = false;
+};
+
+}  // namespace quintet::transport

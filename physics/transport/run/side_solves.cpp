@@ -1,0 +1,79 @@
+#include "physics/transport/run/side_solves.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace quintet::transport {
+namespace {
+
+constexpr int most_sweeps = 1000;
+
+/// 0 if there is no chain reaction, or if k cannot be found.
+double rough_k(Solver& solver) {
+  Options options = solver.options;
+  options.source_iteration = false;
+  options.diffusion_acceleration = true;
+  options.fixup = Fixup::never;
+  options.tolerance = 1e-5;
+  options.flux_floor = 1e-6;
+  options.max_sweeps = most_sweeps;
+  Log unheard;
+  Iteration iteration(solver.equation, options, unheard);
+  iteration.guess_flat_flux();
+  if (!(solver.equation.production(solver.space.layout.scalar_flux(iteration.state())) > 0))
+    return 0;
+  try {
+    iteration.start({.eigenvalue = true});
+    iteration.solve();
+  } catch (const SolveError&) {
+    return 0;
+  }
+  return iteration.k();
+}
+
+}  // namespace
+
+void require_subcritical(Solver& solver) {
+  Equation& equation = solver.equation;
+  solver.iteration.release();
+  const Array3<double> external = equation.external();
+  const FaceValues incoming = equation.sweeper().incoming();
+  equation.set_external({});
+  equation.set_incoming({});
+  const double k = rough_k(solver);
+  equation.set_external(external);
+  equation.set_incoming(incoming);
+  equation.set_fission_scale(1);
+  if (k < 1) return;
+  throw SolveError(fmt::format(
+      "the system is supercritical, with k = {:.4f}, so a source has no steady solution; solve for "
+      "the eigenvalue, or follow it in time",
+      k));
+}
+
+std::optional<std::vector<double>> swept_uncollided_at_points(Solver& solver) {
+  Options options = solver.options;
+  options.fixup = solver.iteration.fixup() ? Fixup::always : Fixup::never;
+  options.max_sweeps = most_sweeps;
+  solver.iteration.release();
+  solver.equation.set_uncollided(true);
+  Log unheard;
+  Iteration iteration(solver.equation, options, unheard);
+  std::optional<std::vector<double>> values;
+  try {
+    iteration.start({.confirm = false});
+    if (solver.space.grid.has_lagged_faces()) {
+      iteration.solve();
+    } else {
+      iteration.settle();
+    }
+    values = solver.interpolate(solver.space.layout.scalar_flux(iteration.state()));
+  } catch (const SolveError&) {
+    values.reset();
+  }
+  solver.equation.set_uncollided(false);
+  return values;
+}
+
+}  // namespace quintet::transport
