@@ -21,6 +21,10 @@ set(quintet_test_environment
 
 function(quintet_configure_test test validation)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT ${quintet_test_environment})
+  # Jobs that share Open MPI's folder fail to start if one removes it at that moment.
+  string(MD5 unique "${PROJECT_BINARY_DIR}/${test}")
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
+    OMPI_MCA_orte_top_session_dir=/tmp/quintet-test.${unique})
   if(validation)
     set_tests_properties(${test} PROPERTIES LABELS validation TIMEOUT 7200)
   else()

@@ -1,5 +1,7 @@
 #include "core/runtime.hpp"
 
+#include <unistd.h>
+
 #include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <array>
@@ -43,6 +45,11 @@ MpiScope::MpiScope() {
     set_default("OMPI_MCA_ess_singleton_isolated", "1");
     set_default("OMPI_MCA_pml", "ob1");
     set_default("OMPI_MCA_btl", "self");
+    // Runs that share Open MPI's folder fail to start if one removes it at that moment.
+    const char* temporary = std::getenv("TMPDIR");
+    set_default("OMPI_MCA_orte_top_session_dir",
+                std::string(temporary != nullptr ? temporary : "/tmp") + "/quintet-mpi." +
+                    std::to_string(getuid()) + "." + std::to_string(getpid()));
   }
   int provided = 0;
   check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "MPI_Init_thread");

@@ -41,10 +41,23 @@ Thinning thinning_for(const SweepGrid& grid) {
 /// ray's weights are its transmission, and its target counts (point, image) pairs.
 struct Gather {
   Array2<double> total;
-  Array2<double> density;  ///< (group, cell); or (group, 0) if it fills the window; or empty
+  Array3<double> density;  ///< (moment, group, cell); one cell if it fills the window; or empty
   FaceValues incoming;
   Array2<double> sums;  ///< (target, group)
   Thinning thinning;
+  Harmonics harmonics;
+
+  /// What is emitted back along the ray.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double emitted(const double* values, int group,
+                                                      std::int64_t cell) const {
+    if (density.size() == 0) return 0;
+    if (density.extent(0) == 1) return density(0, group, density.extent(2) == 1 ? 0 : cell);
+    const double* const direction = values + ray::direction;
+    double sum = 0;
+    harmonics.evaluate(-direction[0], -direction[1], -direction[2],
+                       [&](int m, int, double value) { sum += density(m, group, cell) * value; });
+    return sum;
+  }
 
   KOKKOS_INLINE_FUNCTION bool cross(double* values, std::int64_t cell, double length) const {
     const double travelled = values[ray::travelled];
@@ -55,8 +68,8 @@ struct Gather {
     for (int g = 0; g < total.extent_int(0); ++g) {
       const double sigma = total(g, cell);
       double& weight = values[ray::weights + g];
-      const double source = density.size() == 0 ? 0 : density(g, density.extent(1) == 1 ? 0 : cell);
-      if (inside > 0 && source != 0) {
+      const double source = inside > 0 ? emitted(values, g, cell) : 0;
+      if (source != 0) {
         const double reaching = Attenuation(sigma * entry).left * Attenuation(sigma * inside).mean;
         add(values, g, share * weight * source * inside * reaching);
       }
@@ -92,6 +105,7 @@ void integrate(const Discretisation& space, const std::vector<Vector3>& points,
   }
   gather.sums = Array2<double>("transport::point_sums", aims.size(), groups);
   gather.thinning = thinning_for(grid);
+  gather.harmonics = space.harmonics;
 
   RayQueue queue(space);
   std::size_t target = 0;
@@ -136,7 +150,7 @@ Box extent_of(const Discretisation& space, const Emission& emission) {
 }
 
 /// Shrinks `box` to a speck at a point source, and returns the density by group that fills it.
-Array2<double> shrink_to_point(const Discretisation& space, const Emission& emission, Box& box) {
+Array3<double> shrink_to_point(const Discretisation& space, const Emission& emission, Box& box) {
   const Vector3 point = space.grid.reordered(*emission.point);
   double volume = 1;
   for (int axis = 0; axis < space.grid.dimensions; ++axis) {
@@ -150,7 +164,7 @@ Array2<double> shrink_to_point(const Discretisation& space, const Emission& emis
     density[i / emission.cells.size()] += emission.rates[i] / volume;
   }
   space.communicator.sum(density);
-  const Array2<double> result("transport::point_density", density.size(), 1);
+  const Array3<double> result("transport::point_density", 1, density.size(), 1);
   copy_to_device(result, density);
   return result;
 }
@@ -167,9 +181,9 @@ std::vector<double> uncollided_at_points(const Discretisation& space,
     if (box.width(0) <= 0) continue;
     const Array3<double> smeared = source_density(space, {emission});
     // Between two mirrors a point has endless images, which rays find only if it fills its cell.
-    const Array2<double> density = emission.point && !space.grid.has_lagged_faces()
+    const Array3<double> density = emission.point && !space.grid.has_lagged_faces()
                                        ? shrink_to_point(space, emission, box)
-                                       : space.layout.scalar_flux(smeared);
+                                       : smeared;
     integrate(space, points, mirror_images(space.grid, box), {space.total, density}, flux);
   }
   bool has_incoming = false;
@@ -177,6 +191,15 @@ std::vector<double> uncollided_at_points(const Discretisation& space,
   if (space.communicator.any(has_incoming)) {
     integrate(space, points, {Box{}}, {.total = space.total, .incoming = incoming}, flux);
   }
+  space.communicator.sum(flux);
+  return flux;
+}
+
+std::vector<double> last_flights_to_points(const Discretisation& space,
+                                           const std::vector<Vector3>& points,
+                                           const Array3<double>& source) {
+  std::vector<double> flux(points.size() * space.layout.groups());
+  integrate(space, points, {Box{}}, {space.total, source}, flux);
   space.communicator.sum(flux);
   return flux;
 }

@@ -13,4 +13,9 @@ std::vector<double> uncollided_at_points(const Discretisation& space,
                                          const std::vector<Emission>& emissions,
                                          const FaceValues& incoming);
 
+/// The same for what comes straight from a `source` by (moment, group, cell) that fills the grid.
+std::vector<double> last_flights_to_points(const Discretisation& space,
+                                           const std::vector<Vector3>& points,
+                                           const Array3<double>& source);
+
 }  // namespace quintet::transport

@@ -14,7 +14,8 @@
 namespace quintet::transport {
 namespace {
 
-Vector flat(const Array2<double>& rows) {
+template <class View>
+Vector flat(const View& rows) {
   return Vector(rows.data(), rows.size());
 }
 
@@ -170,11 +171,35 @@ bool SteadyRun::traces_points() const {
   return !solver_.scorer.points().empty() && !eigenvalue() && !solver_.space.grid.infinite;
 }
 
-/// The uncollided part, which has the sharp features, is traced; only the rest is interpolated.
+/// Rays are free of the quadrature's ray effects, but see a flat source in each cell, which in a
+/// thick one is worse than interpolation.
+void SteadyRun::trace_collided(std::vector<double>& values) const {
+  const Model& model = solver_.model;
+  const std::vector<Vector3>& points = solver_.scorer.points();
+  const Array3<double> source =
+      solver_.equation.collision_source(solver_.space.layout.moments(solver_.iteration.state()));
+  combine(flat(source), 1, flat(source), 1, flat(solver_.equation.external()));
+  const std::vector<double> traced = last_flights_to_points(solver_.space, points, source);
+  for (std::size_t n = 0; n < points.size(); ++n) {
+    const Material& material = model.materials[model.geometry.locate(points[n]).material];
+    double width = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!model.grid.active[axis]) continue;
+      width = std::max(width, model.grid.width(axis, model.grid.locate(axis, points[n][axis])));
+    }
+    for (int g = 0; g < model.groups; ++g) {
+      const std::size_t i = n * model.groups + g;
+      if (material.total[g] * width <= 0.5) values[i] = traced[i];
+    }
+  }
+}
+
 std::vector<double> SteadyRun::trace_points() {
   const std::vector<Vector3>& points = solver_.scorer.points();
   std::vector<double> values = solver_.interpolate(solver_.scalar_flux());
-  if (!uncollided_) {
+  if (uncollided_) {
+    trace_collided(values);
+  } else {
     const auto swept = swept_uncollided_at_points(solver_);
     if (!swept) {
       solver_.log.warn("point tallies are interpolated: their uncollided part did not converge");

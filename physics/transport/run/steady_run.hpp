@@ -39,6 +39,8 @@ class SteadyRun final : public Package {
   [[nodiscard]] bool traces_points() const;
   /// The flux at the points of the tallies, with its uncollided part traced.
   [[nodiscard]] std::vector<double> trace_points();
+  /// Replaces the interpolated collided flux by a traced one, at the points that lie in thin cells.
+  void trace_collided(std::vector<double>& values) const;
 
   Solver solver_;
   bool begun_ = false;

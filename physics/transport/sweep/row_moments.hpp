@@ -57,7 +57,9 @@ KOKKOS_FORCEINLINE_FUNCTION void contract_block(std::int64_t width, const double
     table += pack_width;
     angular += pack_width;
   }
+#ifndef __NVCC__
 #pragma GCC unroll 3
+#endif
   for (int m = 0; m < count; ++m) result[m] = sum_lanes_of_each(sums[m]);
 }
 

@@ -51,6 +51,10 @@ class Benchmarks(TransportCase):
             mesh = [f"mesh.{name}.cells={count}" for name, count in zip("xyz", cells, strict=True)]
             self.assertLess(self.kobayashi_errors(problem, "i", *mesh).max(), 0.01)
 
+    def test_kobayashi_on_a_coarse_mesh(self):
+        mesh = ("mesh.x.cells=12", "mesh.y.cells=20", "mesh.z.cells=12")
+        self.assertLess(self.kobayashi_errors(3, "ii", *mesh).max(), 0.1)
+
     @unittest.skipUnless((DATA / "multigroup").is_dir(), "the multigroup libraries are absent")
     def test_libraries(self):
         os.environ["QUINTET_DATA"] = str(DATA)

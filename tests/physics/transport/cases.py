@@ -70,6 +70,8 @@ class TransportCase(harness.TestCase):
             f"define={{ratio: {ratio}, dx: {dx}}}",
             f"mesh.x={{edges: [0, {1.25 * time}], cells: {round(1.25 * time / dx)}}}",
             f"time.end={time}",
+            # Neighbouring directions must not drift apart by more than the pulse's width.
+            f"transport.quadrature.order={2 * round(0.64 * time / dx)}",
             "tallies=null",
             "output=null",
         ).profile

@@ -60,7 +60,8 @@ class Failures(TransportCase):
     def test_a_supercritical_source_problem_has_no_answer(self):
         fissile = ("materials.stuff.nu_fission=[20]", "materials.stuff.chi=[1]", "mesh.x.cells=40")
         self.assertIn("supercritical", self.solve(SLAB, *fissile, status=3).stderr)
-        run = self.solve(SLAB, *fissile, "transport.solver=source_iteration", ranks=2, status=3)
+        multiplying = ("materials.stuff.scatter=[[20]]", "transport.solver=source_iteration")
+        run = self.solve(SLAB, *multiplying, "mesh.x.cells=40", ranks=2, status=3)
         self.assertRegex(run.stderr, r"without bound in cell \(\d+, 0, 0\), group 0")
 
 

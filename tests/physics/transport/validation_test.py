@@ -29,7 +29,7 @@ class Validation(TransportCase):
         for ratio in (0.5, 1, 1.1):
             for time in (1, 2, 5, 10):
                 with self.subTest(ratio=ratio, time=time):
-                    self.assertLess(self.azurv1_error(ratio, time, 0.005 * time**0.5), 0.01)
+                    self.assertLess(self.azurv1_error(ratio, time, 0.004 * time**0.5), 0.01)
 
     def test_diffusive_cubes(self):
         for thickness in (0.1, 1, 10):
