@@ -8,6 +8,7 @@
 #include "core/evaluator.hpp"
 #include "core/kokkos.hpp"
 #include "mesh/geometry/mixing.hpp"
+#include "physics/common/refuse_together.hpp"
 
 namespace quintet {
 namespace {
@@ -120,12 +121,32 @@ SourceCells volume_cells(const Model& model, const Source& source, const IndexBo
   return result;
 }
 
+/// What is wrong with the first bad one of `rates`; empty if there is none.
+std::string complaint_about(const Source& source, const SourceCells& cells,
+                            const std::vector<double>& rates, double time) {
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    if (std::isfinite(rates[i]) && rates[i] >= 0) continue;
+    const std::size_t group = i / cells.cells.size();
+    const bool is_finite = std::isfinite(rates[i]);
+    // The schema bounds a deck's constants. That of an adjoint source, a response, has either sign.
+    if (is_finite && source.strength[group].is_constant()) continue;
+    const Vector3 at = cells.bounds[i % cells.cells.size()].centre();
+    return fmt::format(
+        "the source '{}' is {} in group {} near ({:g}, {:g}, {:g}) at t = {:g}; check its "
+        "expression there{}",
+        source.name, is_finite ? "negative" : "not finite", group, at[0], at[1], at[2], time,
+        is_finite ? ", or cut it off with max(0, ...)" : "");
+  }
+  return {};
+}
+
 }  // namespace
 
 SourceCells source_cells(const Model& model, const Source& source, const IndexBox& box,
                          const Communicator& communicator) {
   SourceCells result =
       source.point ? point_cells(model, *source.point, box) : volume_cells(model, source, box);
+  result.ranks = communicator;
   result.total_volume = communicator.sum(result.total_volume);
   if (result.total_volume > 0) return result;
   throw InputError(source.where, fmt::format("the source '{}' has no volume inside the mesh; check "
@@ -158,15 +179,8 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
                        kernel);
 
   std::vector<double> rates = to_host(kernel.rates);
-  const auto bad = std::ranges::find_if(rates, [](double rate) { return !std::isfinite(rate); });
-  if (bad == rates.end()) return rates;
-  const auto index = static_cast<std::size_t>(bad - rates.begin());
-  const Vector3 at = cells.bounds[index % cells.cells.size()].centre();
-  throw InputError(
-      source.where,
-      fmt::format("the source '{}' is not finite in group {} near ({:g}, {:g}, {:g}) at "
-                  "t = {:g}; check its expression there",
-                  source.name, index / cells.cells.size(), at[0], at[1], at[2], on));
+  refuse_together(cells.ranks, source.where, complaint_about(source, cells, rates, on));
+  return rates;
 }
 
 }  // namespace quintet

@@ -17,15 +17,17 @@ struct SourceCells {
   std::vector<Box> bounds;                 ///< of the source within each cell
   std::vector<std::int64_t> global_cells;  ///< numbers within the whole grid
   double total_volume = 0;                 ///< over all ranks
+  Communicator ranks;                      ///< those that share the source
 };
 
 /// Collective. Throws InputError if the source lies in no cell of the mesh.
 [[nodiscard]] SourceCells source_cells(const Model& model, const Source& source,
                                        const IndexBox& box, const Communicator& communicator);
 
-/// The particles per second that the source emits in each of its cells, as
+/// Collective. The particles per second that the source emits in each of its cells, as
 /// [group * cells.size() + i], averaged over [start, end]; at that instant if the two are equal.
-/// Divide by a cell's volume for its mean rate density. Throws InputError if a value is not finite.
+/// Divide by a cell's volume for its mean rate density. Throws InputError on every rank if an
+/// expression gives a value that is negative or not finite.
 [[nodiscard]] std::vector<double> source_rates(const Source& source, const SourceCells& cells,
                                                double start = 0, double end = 0);
 

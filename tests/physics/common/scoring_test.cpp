@@ -173,6 +173,13 @@ TEST(Source, EmitsFromItsVolume) {
       refuses([] { return emitted("{rate_density: [sqrt(-x), 1]}"); }, "not finite in group 0"));
 }
 
+TEST(Source, IsRefusedOnEveryRankWhereItIsNegative) {
+  EXPECT_TRUE(
+      refuses([] { return emitted("{rate_density: [1, x - 1]}"); }, "negative in group 1 near ("));
+  EXPECT_TRUE(refuses([] { return emitted("{rate: [1 - t, 1]}", 2, 2); }, "at t = 2"));
+  EXPECT_GT(emitted("{rate_density: [1, 'max(0, x - 1)']}")[1], 0);
+}
+
 TEST(Source, AveragesOverTime) {
   const std::string pulse = "{rate: [t^2, 1], point: [1.05, 0.3], time: [1, 2]}";
   expect_near(emitted(pulse, 0, 4), {7.0 / 12, 0.25});
