@@ -85,6 +85,11 @@ void read_absorption(const Value& entry, Material& material, Model& model) {
     const double rest = material.total[group] - total_of(material.scatter[0][group]);
     if (given == nullptr) {
       material.absorption[group] = rest;
+    } else if (material.absorption[group] > 1.001 * material.total[group]) {
+      warn(model, given->at(group),
+           fmt::format("is more than `total`, {:.6g}, which includes it; check both",
+                       material.total[group]));
+      return;
     } else if (rest - material.absorption[group] > 1e-3 * material.total[group]) {
       // The opposite is no slip: (n,2n) in the scattering matrix does that.
       warn(model, given->at(group),
@@ -119,11 +124,37 @@ void read_fission(const Value& entry, Material& material) {
   material.prompt_chi = chi != nullptr ? read_spectrum(*chi, groups) : GroupVector{1};
 }
 
+/// Either side of a mismatch may be the slip, so the message names both. It points at `total` if no
+/// other key or earlier material has as many groups.
+void check_lengths(const Value& entry, const Model& model) {
+  const Value& total = entry["total"];
+  bool total_is_backed = static_cast<int>(total.size()) == model.groups;
+  const Value* other = nullptr;
+  for (const char* key : {"scatter", "absorption", "fission", "nu_fission", "chi", "speed"}) {
+    const Value* list = entry.find(key);
+    if (list == nullptr) continue;
+    if (list->size() == total.size()) {
+      total_is_backed = true;
+    } else if (other == nullptr) {
+      other = list;
+    }
+  }
+  if (other == nullptr) return;
+  const auto length = [](const Value& list) {
+    return fmt::format("{} {}(s)", list.size(), list.key() == "scatter" ? "row" : "item");
+  };
+  const Value& suspect = total_is_backed ? *other : total;
+  const Value& witness = total_is_backed ? total : *other;
+  suspect.fail(fmt::format("has {}, but `{}` has {}; both need one for each group", length(suspect),
+                           witness.key(), length(witness)));
+}
+
 Material deck_material(const Value& entry, Model& model) {
   for (const char* key : {"name", "temperature"}) {
     if (entry.has(key)) entry[key].fail("chooses data in a `library`; add one or remove this");
   }
   if (!entry.has("total")) entry.fail("has no cross sections; give `total` or a `library`");
+  check_lengths(entry, model);
   Material material = empty_material(entry.key(), static_cast<int>(entry["total"].size()));
   material.total = entry["total"].numbers();
   read_scatter(entry, material, model);

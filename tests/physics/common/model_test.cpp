@@ -133,12 +133,20 @@ TEST(Materials, RefuseWhatIsUnphysical) {
                    {"materials.void.total=[0, 0]", "built in"}});
 }
 
+TEST(Materials, NameBothKeysWhoseLengthsDiffer) {
+  expect_refusals(
+      {{"materials.fuel.total=[1]", "fuel.total: has 1 item(s), but `scatter` has 2 row(s)"},
+       {"materials.fuel.chi=[1]", "fuel.chi: has 1 item(s), but `total` has 2 item(s)"},
+       {"materials.water.scatter=[[1]]", "water.scatter: has 1 row(s), but `total`"}});
+}
+
 TEST(Model, WarnsOfLikelySlips) {
   const std::vector<Refusal> cases{
       {"materials.fuel.scatter=[[0.5, 0], [0.25, 1]]", "[from][to]"},
       {"materials.fuel.scatter=[[1, 1], [0, 1]]", "multiplies"},
       {"materials.fuel.anisotropy=[[[2, 0], [0, 0]]]", "2l+1"},
       {"materials.fuel.absorption=[0.1, 1]", "total minus scatter"},
+      {"materials.fuel.absorption=[0.25, 3]", "more than `total`"},
       {"regions.1={material: fuel, box: {x: [5, 6]}}", "outside the domain"},
       {"regions.all.box.x=[0, 2.7]", "no region covers 10%"}};
   for (const Refusal& slip : cases) {
