@@ -10,4 +10,8 @@ namespace quintet::deck {
 /// not text.
 [[nodiscard]] std::string decode_text(std::string_view bytes, const std::string& file);
 
+/// JSON escapes a character beyond U+FFFF as a surrogate pair, which YAML lacks. This rewrites the
+/// pairs within double quotes as YAML's eight-digit escapes, and moves nothing outside the quotes.
+[[nodiscard]] std::string join_surrogate_escapes(std::string_view text);
+
 }  // namespace quintet::deck

@@ -10,6 +10,7 @@
 #include <optional>
 #include <sstream>
 
+#include "io/deck/encoding.hpp"
 #include "io/deck/yaml_traps.hpp"
 
 namespace quintet::deck {
@@ -213,8 +214,9 @@ Node* Node::find(std::string_view name) {
 
 Node parse_yaml(const std::string& text, const std::string& file, Budget& budget) {
   check_layout(text, file);
-  std::istringstream stream(text);
-  TreeBuilder builder(text, file, budget);
+  const std::string yaml = join_surrogate_escapes(text);
+  std::istringstream stream(yaml);
+  TreeBuilder builder(yaml, file, budget);
   try {
     YAML::Parser parser(stream);
     parser.HandleNextDocument(builder);

@@ -166,6 +166,17 @@ std::string encode(std::u32string_view text, int width, bool big_endian) {
   return bytes;
 }
 
+TEST(Deck, JoinsTheSurrogatePairsOfJson) {
+  const std::string pair = "\\ud83d\\udc69";
+  const Value json = load(R"({"title": "\"a)" + pair + pair + R"(", "count": 2})");
+  EXPECT_EQ(json["title"].text(), "\"a\U0001F469\U0001F469");
+  EXPECT_EQ(json["count"].where().column, 51);
+  EXPECT_EQ(load("# a: 'b\ntitle: \"" + pair + "\"")["title"].text(), "\U0001F469");
+  EXPECT_EQ(load("title: a \"" + pair + "\"")["title"].text(), "a \"" + pair + "\"");
+  EXPECT_EQ(load("title: 'a'', \"" + pair + "\"'")["title"].text(), "a', \"" + pair + "\"");
+  EXPECT_TRUE(refuses([] { return load("title: \"\\ud83d\""); }, "invalid unicode"));
+}
+
 TEST(Deck, ReadsEveryEncodingAlike) {
   const Value plain = load("title: \u00e9\ncount: 2\n");
   Texts variants{"\xEF\xBB\xBFtitle: \u00e9\r\ncount: 2\r\n\x1A", "title: \xE9\rcount:\xA0 2"};
