@@ -90,4 +90,12 @@ int Ending::meet(ExitStatus status, const std::string& message) const {
   return first.status;
 }
 
+RollCall::RollCall(const Communicator& world) : ranks_(duplicate(world)) {}
+
+bool RollCall::all_answer() const {
+  MPI_Request meeting = MPI_REQUEST_NULL;
+  check_mpi(MPI_Ibarrier(ranks_.handle(), &meeting), "MPI_Ibarrier");
+  return completes_within(meeting, seconds_to_meet);
+}
+
 }  // namespace quintet

@@ -27,4 +27,18 @@ class Ending {
   Communicator ranks_;  ///< a duplicate of the world, so that no abandoned message is in the way
 };
 
+/// Lets a rank that has caught an error learn whether all the others have too, without the risk of
+/// waiting for ever on those that have not.
+class RollCall {
+ public:
+  /// Collective.
+  explicit RollCall(const Communicator& world);
+
+  /// Whether every rank calls this within a few seconds. Each may call it once.
+  [[nodiscard]] bool all_answer() const;
+
+ private:
+  Communicator ranks_;  ///< a duplicate of the world, as the others may be in any of its calls
+};
+
 }  // namespace quintet

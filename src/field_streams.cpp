@@ -34,11 +34,16 @@ double FieldStreams::next_time(double now) const {
   return next;
 }
 
-void FieldStreams::write_start(Package& package) {
+bool FieldStreams::wants_start() const {
   // A steady solver has nothing to show before its first iteration.
-  if (!problem_.plan.time_dependent) return;
+  return problem_.plan.time_dependent &&
+         std::ranges::any_of(problem_.streams,
+                             [](const StreamOptions& stream) { return stream.cadence.is_set(); });
+}
+
+void FieldStreams::write_start(const std::vector<Field>& fields) {
   for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
-    if (problem_.streams[i].cadence.is_set()) write(i, package.fields(), {});
+    if (problem_.streams[i].cadence.is_set()) write(i, fields, {});
   }
 }
 

@@ -22,7 +22,9 @@ class FieldStreams {
   [[nodiscard]] double next_time(double now) const;
 
   /// The first snapshot of each series.
-  void write_start(Package& package);
+  void write_start(const std::vector<Field>& fields);
+  /// Whether write_start() has anything to write. Not collective.
+  [[nodiscard]] bool wants_start() const;
   /// Those that are due after the step from `before` to `after`.
   void write_due(Package& package, const Clock& before, const Clock& after);
   /// The streams without a cadence, and the index of each series. Unless the run `will_continue`,

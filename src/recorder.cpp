@@ -58,7 +58,7 @@ void Recorder::start(const fs::path& checkpoint) {
     write_file(folder_ / "deck.yaml", deck::to_yaml(state_.problem.deck));
     history_.start(checkpoint.empty() ? "" : origin / "history.csv", steps);
   });
-  if (checkpoint.empty()) streams_.write_start(state_.package);
+  is_new_run_ = checkpoint.empty();
 }
 
 void Recorder::record_step(const Clock& before, double dt) {
@@ -67,8 +67,11 @@ void Recorder::record_step(const Clock& before, double dt) {
   if (state_.problem.plan.time_dependent) row.insert(row.begin(), {now.time, dt});
   if (state_.world.is_root()) {
     history_.add(now.steps, row);
-    if (since_flush_.seconds() > 1) {
+    if (since_flush_.seconds() >= flush_interval_) {
+      // An abort loses the unwritten rows, so write as often as a hundredth of the time allows.
+      const Stopwatch watch;
       history_.flush();
+      flush_interval_ = std::min(100 * watch.seconds(), 1.0);
       since_flush_ = {};
     }
   }
@@ -103,6 +106,18 @@ void Recorder::finish() {
   // The summary comes last: when it says "finished", everything else is there.
   write_summary(results);
   announce(results);
+}
+
+void Recorder::abandon() noexcept {
+  if (!state_.world.is_root()) return;
+  try {
+    state_.outcome.wall_seconds = since_start_.seconds();
+    history_.flush();
+    write_file(folder_ / "summary.json",
+               summary_text(state_.problem, state_.provenance, state_.outcome, {}, state_.log));
+  } catch (const std::exception&) {
+    return;  // the error that led here is the one to report
+  }
 }
 
 void Recorder::write_summary(const Results& results) {

@@ -13,7 +13,8 @@
 
 namespace quintet {
 
-/// Keeps the output folder up to date with a run. All but next_time() is collective.
+/// Keeps the output folder up to date with a run. All but abandon() and the const methods is
+/// collective.
 class Recorder {
  public:
   Recorder(RunState& state, OutputFolder& folder, Console& console, Stopwatch since_start);
@@ -22,11 +23,17 @@ class Recorder {
   void start(const std::filesystem::path& checkpoint);
   /// The next time after `now` on which a step must land.
   [[nodiscard]] double next_time(double now) const { return streams_.next_time(now); }
+  /// Whether record_start() is due before the first step.
+  [[nodiscard]] bool wants_start() const { return is_new_run_ && streams_.wants_start(); }
+  void record_start(const std::vector<Field>& fields) { streams_.write_start(fields); }
   /// Adds the step just taken to the history and the streams. Throws SolveError for a NaN.
   void record_step(const Clock& before, double dt);
   void write_checkpoint();
   /// Writes the results, however the run ended, and shows the headlines.
   void finish();
+  /// Saves the history and a summary without results, if this rank is the root and the disk allows.
+  /// It waits for no other rank, so it can follow any error.
+  void abandon() noexcept;
 
  private:
   void write_summary(const Results& results);
@@ -41,6 +48,8 @@ class Recorder {
   std::vector<std::string> columns_;  ///< of the history, after `step`
   HistoryFile history_;
   Stopwatch since_flush_;
+  double flush_interval_ = 0;  ///< seconds
+  bool is_new_run_ = true;
 };
 
 }  // namespace quintet

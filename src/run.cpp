@@ -26,6 +26,13 @@ std::optional<RestartPoint> find_restart(const CommandLine& line, const OutputFo
   return RestartPoint{line.restart_from, CheckpointReader(line.restart_from, world)};
 }
 
+[[noreturn]] void fail(const Outcome& outcome, const OutputFolder& folder) {
+  const std::string message =
+      fmt::format("{}. The outputs so far are in {}", outcome.reason, folder.path().string());
+  if (outcome.bad_input) throw InputError(message);
+  throw SolveError(message);
+}
+
 }  // namespace
 
 ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_start,
@@ -67,13 +74,25 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
   restart.reset();
   StopRequest stop(since_start, line.walltime, problem.checkpoints.wall_interval,
                    estimate.bytes_per_rank * world.size());
-  RunLoop(state, recorder, console, stop).run();
-  recorder.finish();
+  try {
+    RunLoop(state, recorder, console, stop).run();
+    recorder.finish();
+  } catch (const std::exception& error) {
+    // An error in writing up a failed run must not hide why it failed.
+    Outcome& outcome = state.outcome;
+    const bool had_failed = outcome.status == RunStatus::failed;
+    outcome.status = RunStatus::failed;
+    outcome.reason = had_failed ? fmt::format("{}. Its results could not be written: {}",
+                                              outcome.reason, error.what())
+                                : error.what();
+    recorder.abandon();
+    if (had_failed) fail(outcome, folder);
+    throw;
+  }
 
   if (state.outcome.status == RunStatus::finished) return ExitStatus::finished;
   if (state.outcome.status == RunStatus::stopped) return ExitStatus::stopped;
-  throw SolveError(fmt::format("{}. The outputs so far are in {}", state.outcome.reason,
-                               folder.path().string()));
+  fail(state.outcome, folder);
 }
 
 }  // namespace quintet

@@ -9,11 +9,32 @@
 #include "core/kokkos.hpp"
 
 namespace quintet {
+namespace {
+
+/// Adds its lifetime to a sum of seconds, so that work that ends in an exception counts too.
+class Timed {
+ public:
+  explicit Timed(double& seconds) : seconds_(seconds) {}
+  Timed(const Timed&) = delete;
+  Timed& operator=(const Timed&) = delete;
+  ~Timed() { seconds_ += watch_.seconds(); }
+
+ private:
+  double& seconds_;
+  Stopwatch watch_;
+};
+
+std::string during(std::int64_t step) {
+  return step == 0 ? "before the first step" : fmt::format("in step {}", step);
+}
+
+}  // namespace
 
 void RunLoop::run() {
   Outcome& outcome = state_.outcome;
   const CheckpointOptions& checkpoints = state_.problem.checkpoints;
   try {
+    if (recorder_.wants_start()) record_start();
     while (!has_ended()) {
       const Clock before = outcome.clock;
       const Stopwatch step_watch;
@@ -33,7 +54,13 @@ void RunLoop::run() {
     }
   } catch (const SolveError& error) {
     outcome.status = RunStatus::failed;
-    outcome.reason = fmt::format("the solve failed in step {}: {}", current_step_, error.what());
+    outcome.reason = fmt::format("the solve failed {}: {}", during(current_step_), error.what());
+    return;
+  } catch (const InputError& error) {
+    if (!roll_call_.all_answer()) throw;
+    outcome.status = RunStatus::failed;
+    outcome.bad_input = true;
+    outcome.reason = fmt::format("{} (found {})", error.what(), during(current_step_));
     return;
   }
   if (outcome.status == RunStatus::stopped || checkpoints.at_end) write_checkpoint();
@@ -83,15 +110,28 @@ RunLoop::Step RunLoop::choose_step() {
   return step;
 }
 
+void RunLoop::record_start() {
+  std::vector<Field> fields;
+  {
+    // A package may have to solve for its initial state.
+    const Timed timed(state_.outcome.solve_seconds);
+    fields = state_.package.fields();
+    Kokkos::fence();
+  }
+  recorder_.record_start(fields);
+}
+
 void RunLoop::take_step() {
   Outcome& outcome = state_.outcome;
   const Clock before = outcome.clock;
   current_step_ = before.steps + 1;
-  const Stopwatch watch;
-  const Step step = choose_step();
-  state_.package.advance(before, step.dt);
-  Kokkos::fence();
-  outcome.solve_seconds += watch.seconds();
+  Step step;
+  {
+    const Timed timed(outcome.solve_seconds);
+    step = choose_step();
+    state_.package.advance(before, step.dt);
+    Kokkos::fence();
+  }
   outcome.clock = {before.steps + 1, step.end};
   recorder_.record_step(before, step.dt);
 }

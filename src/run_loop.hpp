@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/console.hpp"
+#include "src/ending.hpp"
 #include "src/recorder.hpp"
 #include "src/run_state.hpp"
 #include "src/stop_request.hpp"
@@ -10,11 +11,16 @@ namespace quintet {
 /// Takes a package step by step until it ends, fails or is asked to stop.
 class RunLoop {
  public:
+  /// Collective.
   RunLoop(RunState& state, Recorder& recorder, Console& console, StopRequest& stop)
-      : state_(state), recorder_(recorder), console_(console), stop_(stop) {}
+      : state_(state),
+        recorder_(recorder),
+        console_(console),
+        stop_(stop),
+        roll_call_(state.world) {}
 
   /// Collective. Leaves the reason for ending in the state's outcome, and a checkpoint if it
-  /// should.
+  /// should. An InputError that only some ranks meet is passed on.
   void run();
 
  private:
@@ -26,6 +32,7 @@ class RunLoop {
   /// Sets the outcome's status if the package or the clock says that the run is over.
   [[nodiscard]] bool has_ended();
   [[nodiscard]] Step choose_step();
+  void record_start();
   void take_step();
   void show_progress();
   void write_checkpoint();
@@ -34,8 +41,9 @@ class RunLoop {
   Recorder& recorder_;
   Console& console_;
   StopRequest& stop_;
+  RollCall roll_call_;
   Stopwatch since_first_step_;
-  std::int64_t current_step_ = 0;  ///< counted from 1
+  std::int64_t current_step_ = 0;  ///< counted from 1; 0 before the first
 };
 
 }  // namespace quintet

@@ -19,7 +19,8 @@ enum class RunStatus { running, finished, not_converged, failed, stopped };
 /// What a run has come to, apart from the package's results.
 struct Outcome {
   RunStatus status = RunStatus::running;
-  std::string reason;  ///< one line, unless it is running or finished
+  std::string reason;      ///< one line, unless it is running or finished
+  bool bad_input = false;  ///< whether it failed through the deck's fault, not the solver's
   Clock clock;
   double solve_seconds = 0;  ///< before restarts too; the other times are of this process
   double setup_seconds = 0;

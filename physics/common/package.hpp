@@ -58,7 +58,8 @@ class Package {
   }
   /// Goes from `now` to `now.time + dt`; in a steady run, makes one iteration, and `dt` is 0.
   /// Signals and checkpoints wait for it, so it should be short. Throws SolveError on a numerical
-  /// failure, after which fields() and results() are still called.
+  /// failure, or InputError for an expression that goes out of range. If every rank throws,
+  /// fields() and results() are still called.
   virtual void advance(const Clock& now, double dt) = 0;
   /// Asked before every step, also the first after restore(), when the tolerances may be new. A
   /// time-dependent package stays `running`; the run loop knows when it ends.
@@ -72,8 +73,8 @@ class Package {
 
   /// The fields named in Plan::fields, now. The report pictures the first ones most fully.
   [[nodiscard]] virtual std::vector<Field> fields() = 0;
-  /// Called once, when the run ends for any reason. `solve_seconds` is the time spent in advance(),
-  /// before any restarts too.
+  /// Called once, when the run ends for any reason. `solve_seconds` is the time spent in advance()
+  /// and in a call of fields() before the first step, before any restarts too.
   [[nodiscard]] virtual Results results(double solve_seconds) = 0;
 
   /// Called between steps, and after the last. Names that start with "run." are the run loop's.

@@ -11,6 +11,7 @@
 #include <memory>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 #include "physics/common/package.hpp"
 #include "physics/common/results.hpp"
@@ -77,6 +78,10 @@ class Decay : public Package {
   }
 
   std::vector<Field> fields() override {
+    if (options_.fault == "start" && !std::exchange(has_failed_, true)) {
+      std::this_thread::sleep_for(std::chrono::duration<double>(options_.pause));
+      throw SolveError("there is no initial state");
+    }
     const Array2<double> amount("decay::amount", options_.species, cells_.size());
     const Array2<double> initial("decay::initial", 1, cells_.size());
     copy_to_device(amount, amount_);
@@ -88,6 +93,7 @@ class Decay : public Package {
   }
 
   Results results(double /*solve_seconds*/) override {
+    if (options_.fault == "results") throw SolveError("the sums overflow");
     Results results{.headlines = {{"residual", fmt::format("{:.3g}", residual_)}}};
     results.values["residual"] = residual_;
     for (const Tally& tally : setting_.model.tallies) {
@@ -121,9 +127,14 @@ class Decay : public Package {
   }
 
   void commit_fault() {
-    if (options_.fault == "solve") throw SolveError("cell (0, 0, 0) blew up");
+    if (options_.fault == "solve" || options_.fault == "results")
+      throw SolveError("cell (0, 0, 0) blew up");
+    const bool is_root = setting_.communicator.is_root();
+    if (options_.fault == "input" || options_.fault == (is_root ? "root_input" : "other_input")) {
+      throw InputError("the rate is out of range");
+    }
     if (options_.fault == "nan") residual_ = std::nan("");
-    if (options_.fault == "other_ranks" && !setting_.communicator.is_root()) {
+    if (options_.fault == "other_ranks" && !is_root) {
       throw Error("this rank has had enough");
     }
   }
@@ -135,6 +146,7 @@ class Decay : public Package {
   std::vector<double> amount_;
   double residual_ = 1;
   std::int64_t iterations_ = 0;
+  bool has_failed_ = false;
 };
 
 Plan plan(const deck::Value& deck, const Model& /*model*/) {
@@ -165,7 +177,9 @@ PackageType decay_type() {
               defaulted("tolerance", schema::number().above(0), "1e-3", "Of a steady run."),
               defaulted("max_iterations", schema::integer(), "100", "Of a steady run."),
               defaulted("pause", schema::number(), "0", "Seconds to sleep in each step."),
-              defaulted("fault", schema::choice({"solve", "nan", "other_ranks", "one_rank_saving"}),
+              defaulted("fault",
+                        schema::choice({"solve", "nan", "other_ranks", "one_rank_saving", "input",
+                                        "root_input", "other_input", "start", "results"}),
                         "solve", "What goes wrong."),
               defaulted("fault_step", schema::integer(), "0", "When it does."),
               schema::optional("data", schema::file(), "A file that is only checksummed."),

@@ -35,6 +35,33 @@ class Solve(harness.TestCase):
         run = self.run_deck(TRANSIENT, "time={steps: 3}", status=3)
         self.assert_failed_with_outputs(run, "failed", "cannot advance")
 
+    def test_bad_input_in_a_step(self) -> None:
+        for ranks in (1, 2):
+            run = self.run_deck(
+                TRANSIENT, "decay={fault: input, fault_step: 4}", ranks=ranks, status=2
+            )
+            self.assert_failed_with_outputs(run, "failed", "out of range (found in step 4)")
+            self.assertEqual(run.history["step"], [1, 2, 3])
+
+    def test_a_failed_initial_state_is_timed(self) -> None:
+        run = self.run_deck(
+            TRANSIENT, "decay={fault: start, pause: 0.2}", "output.every=0.5", status=3
+        )
+        self.assertEqual(run.summary["status"], "failed")
+        self.assertIn("before the first step: there is no initial state", run.summary["reason"])
+        self.assertGreaterEqual(run.summary["performance"]["solve_seconds"], 0.2)
+
+    def test_results_that_cannot_be_had(self) -> None:
+        run = self.run_deck(STEADY, "decay.fault=results", ranks=2, status=3)
+        self.assertEqual(run.summary["status"], "failed")
+        self.assertEqual(run.summary["reason"], "the sums overflow")
+        self.assertEqual(len(run.history["step"]), 10)
+
+    def test_failed_results_do_not_hide_a_failed_step(self) -> None:
+        run = self.run_deck(STEADY, "decay.fault=results", "decay.fault_step=2", status=3)
+        for text in (run.stderr, run.summary["reason"]):
+            self.assertRegex(text, "step 2: .* blew up.*the sums overflow")
+
 
 class Ranks(harness.TestCase):
     def test_bad_input_is_reported_once(self) -> None:
@@ -46,6 +73,14 @@ class Ranks(harness.TestCase):
             TRANSIENT, "decay={fault: other_ranks, fault_step: 2}", ranks=3, status=1
         )
         self.assertEqual(run.stderr.count("has had enough"), 1, run.stderr)
+
+    def test_bad_input_on_some_ranks_hangs_nobody_and_keeps_the_history(self) -> None:
+        for fault, status in [("root_input", "failed"), ("other_input", "running")]:
+            options = f"decay={{fault: {fault}, fault_step: 2}}"
+            run = self.run_deck(TRANSIENT, options, ranks=2, status=2)
+            self.assertEqual(run.stderr.count("out of range"), 1, run.stderr)
+            self.assertEqual(run.summary["status"], status)
+            self.assertEqual(run.history["step"], [1])
 
     def test_a_rank_failing_inside_a_shared_file_hangs_nobody(self) -> None:
         run = self.run_deck(TRANSIENT, "decay.fault=one_rank_saving", ranks=2, status=1)
