@@ -20,6 +20,8 @@ struct Field {
   std::vector<std::string> components;
   /// Where in its cell a value lies, as a fraction of the width along x, y and z.
   std::array<double, 3> centring{0.5, 0.5, 0.5};
+  /// If the values are indices, such as of materials, the name of each; else empty.
+  std::vector<std::string> categories;
 
   [[nodiscard]] int rows() const { return static_cast<int>(values.extent(0)); }
   [[nodiscard]] std::vector<double> row_on_host(int row) const {

@@ -14,6 +14,7 @@
 #include "physics/common/results.hpp"
 #include "src/report.hpp"
 #include "src/restart.hpp"
+#include "src/tally_figures.hpp"
 #include "src/tally_file.hpp"
 
 namespace quintet {
@@ -26,6 +27,19 @@ std::vector<std::string> history_columns(const RunState& state) {
   if (state.problem.plan.time_dependent) names = {"time", "dt"};
   for (const HistoryColumn& column : state.package.history_columns()) names.push_back(column.name);
   return names;
+}
+
+std::string time_text(const RunState& state) {
+  return fmt::format("{:.6g} {}", state.outcome.clock.time, state.problem.type->time_unit);
+}
+
+report::FieldContext field_context(const RunState& state) {
+  report::FieldContext context{.length_unit = state.problem.type->length_unit};
+  if (state.problem.plan.time_dependent) context.time = time_text(state);
+  for (const Tally& tally : state.problem.model.tallies) {
+    context.points.insert(context.points.end(), tally.points.begin(), tally.points.end());
+  }
+  return context;
 }
 
 }  // namespace
@@ -91,7 +105,10 @@ void Recorder::finish() {
   const Communicator& world = state_.world;
   on_root(world, [&] { history_.flush(); });
   outcome.solve_seconds = world.max(outcome.solve_seconds);
-  const Results results = state_.package.results(outcome.solve_seconds);
+  Results results = state_.package.results(outcome.solve_seconds);
+  if (state_.problem.plan.time_dependent) {
+    results.headlines.insert(results.headlines.begin(), {"Final time", time_text(state_)});
+  }
   const std::vector<Field> fields = state_.package.fields();
 
   streams_.write_end(fields, outcome.clock, outcome.status == RunStatus::stopped);
@@ -134,7 +151,7 @@ void Recorder::write_report(const Results& results, const std::vector<Field>& fi
   const Problem& problem = state_.problem;
   const std::string figures =
       report::field_figures(fields, problem.model.grid, state_.decomposition.local(),
-                            problem.type->length_unit, state_.world);
+                            field_context(state_), state_.world);
   state_.outcome.peak_memory = state_.world.max(peak_memory());
   on_root(state_.world, [&] {
     const auto history = history_.read(1 + state_.outcome.clock.steps / most_plotted_steps);
@@ -150,6 +167,7 @@ void Recorder::announce(const Results& results) {
   for (const auto& [label, value] : results.headlines) {
     console_.say(fmt::format("  {:<20} {}", label, value));
   }
+  for (const std::string& line : tally_lines(results.tallies)) console_.say("  " + line);
   console_.say("Report: " + (folder_ / "report.html").string());
   if (outcome.status == RunStatus::stopped) console_.show({true, outcome.reason});
 }

@@ -19,7 +19,8 @@ std::string headlines(const RunState& run, const Results& results) {
   std::vector<report::Row> cards;
   for (const auto& [label, value] : results.headlines) cards.push_back({label, value});
   cards.push_back({"Solve time", format_duration(run.outcome.solve_seconds)});
-  std::string html = report::cards(cards);
+  std::string html = results.method.empty() ? "" : report::remark("Method: " + results.method);
+  html += report::cards(cards);
   if (!run.outcome.reason.empty()) {
     html += report::notice("These results are not final: " + run.outcome.reason, true);
   }
@@ -37,6 +38,7 @@ std::string history_plots(const RunState& run, const std::vector<std::vector<dou
   const std::size_t first = history.size() - columns.size();
   std::string html;
   for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (std::ranges::all_of(history[first + i], [](double value) { return value == 0; })) continue;
     html += report::figure(report::Plot{
         .title = columns[i].name,
         .x_label = by_time ? report::with_unit("time", run.problem.type->time_unit) : "step",
@@ -46,8 +48,11 @@ std::string history_plots(const RunState& run, const std::vector<std::vector<dou
   return html;
 }
 
-std::string tallies(const RunState& run, const Results& results) {
+std::string tables_and_tallies(const RunState& run, const Results& results) {
   std::string html;
+  for (const ResultTable& table : results.tables) {
+    html += report::table(table.title, table.header, table.rows);
+  }
   for (const TallyResult& result : results.tallies) {
     html += tally_figures(result, run.problem.type->length_unit);
   }
@@ -89,12 +94,10 @@ std::string report_html(const RunState& run, const Results& results,
   std::ranges::replace(status, '_', ' ');
   return report::page(
       problem.title(), fmt::format("Quintet · {} · {}", problem.type->name, status),
-      headlines(run, results) +
+      headlines(run, results) + report::section("Results", tables_and_tallies(run, results)) +
           report::section(problem.plan.time_dependent ? "History" : "Convergence",
                           history_plots(run, history)) +
-          report::section("Fields", field_figures) +
-          report::section("Tallies", tallies(run, results)) +
-          report::section("Run", facts(run, results)) +
+          report::section("Fields", field_figures) + report::section("Run", facts(run, results)) +
           report::listing("The deck, with defaults filled in", deck::to_yaml(problem.deck)));
 }
 

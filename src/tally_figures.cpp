@@ -41,6 +41,13 @@ class TallyView {
     return report::with_unit(result_.tally + ": " + result_.score, result_.unit) +
            (summed && columns > 1 ? ", bins summed" : "");
   }
+  /// Whether the energies and times of a place make a readable row.
+  [[nodiscard]] bool fits_a_row() const { return other_axes.size() < 2 && columns <= most_columns; }
+  /// Whether they make a small table, with times down and energies across.
+  [[nodiscard]] bool fits_by_time() const {
+    return other_axes.size() == 2 && other_axes[0].size() <= most_columns &&
+           places * other_axes[1].size() <= most_rows;
+  }
   [[nodiscard]] std::string cell(int place, int column) const {
     const std::size_t at = index(place, column);
     return fmt::format("{:.6g}", result_.mean[at]) +
@@ -80,7 +87,7 @@ std::vector<double> bin_positions(const TallyAxis& axis) {
 }
 
 std::string table_of(const TallyView& view) {
-  const bool summed = view.columns > most_columns;
+  const bool summed = !view.fits_a_row();
   const int columns = summed ? 1 : view.columns;
   report::Row header{view.place_axes.size() == 1 ? view.place_axes[0].name : "place"};
   for (int column = 0; column < columns; ++column) {
@@ -94,6 +101,27 @@ std::string table_of(const TallyView& view) {
     }
   }
   return report::table(view.title(summed), header, rows);
+}
+
+std::string table_by_time(const TallyView& view) {
+  const auto energies = static_cast<int>(view.other_axes[0].size());
+  const auto times = static_cast<int>(view.other_axes[1].size());
+  const bool one_shape = view.place_axes.size() == 1 && view.place_axes[0].name == "shape";
+  report::Row header{one_shape ? "time" : "place, time"};
+  for (int energy = 0; energy < energies; ++energy) {
+    header.push_back(bin_label(view.other_axes.first(1), energy));
+  }
+  std::vector<report::Row> rows;
+  for (int place = 0; place < view.places; ++place) {
+    const std::string where = one_shape ? "" : bin_label(view.place_axes, place) + ", ";
+    for (int time = 0; time < times; ++time) {
+      report::Row& row = rows.emplace_back(1, where + bin_label(view.other_axes.last(1), time));
+      for (int energy = 0; energy < energies; ++energy) {
+        row.push_back(view.cell(place, energy * times + time));
+      }
+    }
+  }
+  return report::table(view.title(), header, rows);
 }
 
 /// Curves along the last axis, for a few of the combinations of the others.
@@ -182,13 +210,45 @@ std::string tally_figures(const TallyResult& result, const std::string& length_u
   }
 
   std::string html = map ? report::figure(*map) : "";
-  if (view.places <= most_rows) html += table_of(view);
+  if (view.fits_by_time()) {
+    html += table_by_time(view);
+  } else if (view.places <= most_rows) {
+    html += table_of(view);
+  }
   if (!map && view.place_axes.size() == 1 &&
       (view.places > most_rows || (view.places > 4 && result.axes[0].name == "point"))) {
     html += profile_of(view);
   }
-  if (view.columns > most_columns) html += curves_of(result, view);
+  if (view.columns > most_columns || !(view.fits_a_row() || view.fits_by_time())) {
+    html += curves_of(result, view);
+  }
   return html;
+}
+
+std::vector<std::string> tally_lines(std::span<const TallyResult> results) {
+  constexpr std::size_t most_values = 8;
+  constexpr std::size_t most_lines = 30;
+  std::vector<std::string> lines;
+  for (const TallyResult& result : results) {
+    const std::size_t count = result.mean.size();
+    if (count == 0 || count > most_values || lines.size() + count >= most_lines) continue;
+    const TallyView view(result);
+    std::span<const TallyAxis> axes = result.axes;
+    // The one bin of a shape is named as its tally is.
+    if (!axes.empty() && axes.front().name == "shape") axes = axes.subspan(1);
+    if (axes.empty()) {
+      lines.push_back(fmt::format("{:<20} {}", view.title(), view.cell(0, 0)));
+      continue;
+    }
+    lines.push_back(view.title());
+    std::size_t width = 18;
+    for (std::size_t i = 0; i < count; ++i) width = std::max(width, bin_label(axes, i).size());
+    for (int i = 0; i < view.places * view.columns; ++i) {
+      lines.push_back(fmt::format("  {:<{}} {}", bin_label(axes, i), width,
+                                  view.cell(i / view.columns, i % view.columns)));
+    }
+  }
+  return lines;
 }
 
 }  // namespace quintet

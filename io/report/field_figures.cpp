@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "io/grid_axes.hpp"
@@ -14,11 +15,32 @@
 namespace quintet::report {
 namespace {
 
+int across_axis(int normal) {
+  return normal == 0 ? 1 : 0;
+}
+
+int up_axis(int normal) {
+  return normal == 2 ? 1 : 2;
+}
+
 class FieldPainter {
  public:
-  FieldPainter(const StructuredGrid& grid, const IndexBox& local, std::string length_unit,
+  FieldPainter(const StructuredGrid& grid, const IndexBox& local, FieldContext context,
                const Communicator& ranks)
-      : grid_(grid), local_(local), length_unit_(std::move(length_unit)), ranks_(ranks) {}
+      : grid_(grid), local_(local), context_(std::move(context)), ranks_(ranks) {}
+
+  /// The value that makes a figure pointless, if the field has it everywhere: zero, or a category.
+  [[nodiscard]] std::optional<std::string> blank_value(const Field& field) const {
+    const double value =
+        field.categories.empty() ? 0 : ranks_.max(std::ranges::max(field.row_on_host(0)));
+    const auto differs = [value](double other) { return other != value; };
+    bool varies = false;
+    for (int row = 0; row < field.rows() && !varies; ++row) {
+      varies = std::ranges::any_of(field.row_on_host(row), differs);
+    }
+    if (ranks_.any(varies)) return std::nullopt;
+    return field.categories.empty() ? "zero" : field.categories.at(static_cast<std::size_t>(value));
+  }
 
   [[nodiscard]] std::string values(const Field& field) const {
     std::vector<Row> rows;
@@ -26,17 +48,30 @@ class FieldPainter {
       const double value = gather_profile(field, row, ranks_).front();
       rows.push_back({field.row_name(row), fmt::format("{:.6g}", value)});
     }
-    return table(with_unit(field.name, field.unit), {}, rows);
+    return table(dated(with_unit(field.name, field.unit)), {}, rows);
   }
 
   [[nodiscard]] std::string curves(const Field& field) const {
     const int axis = active_axes(grid_).front();
-    Plot plot{.title = with_unit(field.name, field.unit), .x_label = axis_label(axis)};
+    Plot plot{.title = dated(with_unit(field.name, field.unit)), .x_label = axis_label(axis)};
     for (const int row : spread(field.rows(), max_curves)) {
       plot.curves.push_back({field.components.empty() ? "" : field.components[row],
                              cell_centres(grid_, axis), gather_profile(field, row, ranks_)});
     }
     return ranks_.is_root() ? figure(plot) : "";
+  }
+
+  /// Categories along the one axis of the grid.
+  [[nodiscard]] std::string strip(const Field& field) const {
+    const int axis = active_axes(grid_).front();
+    const std::vector<double> cells = gather_profile(field, 0, ranks_);
+    if (!ranks_.is_root()) return {};
+    Picture picture{.title = dated(field.name), .categories = field.categories};
+    picture.axes[0] = raster(axis);
+    for (int i = 0; i < picture.axes[0].pixels; ++i) {
+      picture.values.push_back(cells[grid_.locate(axis, picture.axes[0].centre(i))]);
+    }
+    return figure(picture);
   }
 
   /// In 3D, `all_planes` adds the slices across y and x to the one across z.
@@ -48,13 +83,34 @@ class FieldPainter {
       for (const int normal : {2, 1, 0}) {
         if (grid_.dimensions() == 2 ? grid_.active[normal] : normal != 2 && !all_planes) continue;
         Picture picture = slice(cells, normal, through);
-        picture.title = with_unit(field.row_name(row), field.unit);
-        if (grid_.active[normal]) {
-          picture.title += fmt::format(" at {} = {:.4g} {}", axis_name(normal),
-                                       grid_.centre(normal, through[normal]), length_unit_);
-        }
+        picture.title = dated(slice_title(field, row, normal, through));
+        picture.categories = field.categories;
         if (ranks_.is_root()) html += figure(picture);
       }
+    }
+    return html;
+  }
+
+  /// The three slices through the context's point that is farthest from the cell `peak`.
+  [[nodiscard]] std::string far_pictures(const Field& field, const Index3& peak) const {
+    if (grid_.dimensions() != 3 || context_.points.empty()) return {};
+    const Vector3 point = std::ranges::max(context_.points, {}, [&](const Vector3& at) {
+      return std::hypot(at[0] - grid_.centre(0, peak[0]), at[1] - grid_.centre(1, peak[1]),
+                        at[2] - grid_.centre(2, peak[2]));
+    });
+    Index3 through = peak;
+    for (int axis = 0; axis < 3; ++axis) through[axis] = grid_.locate(axis, point[axis]);
+    if (through == peak) return {};
+    const std::vector<double> cells = field.row_on_host(0);
+    std::string html;
+    for (const int normal : {2, 1, 0}) {
+      Picture picture = slice(cells, normal, through);
+      picture.title =
+          dated(fmt::format("{}, through ({:g}, {:g}, {:g})",
+                            slice_title(field, 0, normal, through), point[0], point[1], point[2]));
+      picture.categories = field.categories;
+      picture.mark = std::array{point[across_axis(normal)], point[up_axis(normal)]};
+      if (ranks_.is_root()) html += figure(picture);
     }
     return html;
   }
@@ -76,8 +132,20 @@ class FieldPainter {
   }
 
  private:
+  [[nodiscard]] std::string dated(const std::string& title) const {
+    return context_.time.empty() ? title : title + ", t = " + context_.time;
+  }
+
+  [[nodiscard]] std::string slice_title(const Field& field, int row, int normal,
+                                        const Index3& through) const {
+    const std::string name = with_unit(field.row_name(row), field.unit);
+    if (!grid_.active[normal]) return name;
+    return fmt::format("{} at {} = {:.4g} {}", name, axis_name(normal),
+                       grid_.centre(normal, through[normal]), context_.length_unit);
+  }
+
   [[nodiscard]] std::string axis_label(int axis) const {
-    return with_unit(axis_name(axis), length_unit_);
+    return with_unit(axis_name(axis), context_.length_unit);
   }
 
   [[nodiscard]] Picture::Axis raster(int axis) const {
@@ -87,8 +155,8 @@ class FieldPainter {
 
   /// Each rank fills the pixels whose centres are in its cells, so the cost is that of the raster.
   [[nodiscard]] Picture slice(std::span<const double> cells, int normal, Index3 cell) const {
-    const int across = normal == 0 ? 1 : 0;
-    const int up = normal == 2 ? 1 : 2;
+    const int across = across_axis(normal);
+    const int up = up_axis(normal);
     Picture picture{.axes = {raster(across), raster(up)}};
     for (int j = 0; j < picture.axes[1].pixels; ++j) {
       cell[up] = grid_.locate(up, picture.axes[1].centre(j));
@@ -103,29 +171,35 @@ class FieldPainter {
 
   const StructuredGrid& grid_;
   IndexBox local_;
-  std::string length_unit_;
+  FieldContext context_;
   Communicator ranks_;
 };
 
 }  // namespace
 
 std::string field_figures(std::span<const Field> fields, const StructuredGrid& grid,
-                          const IndexBox& local, const std::string& length_unit,
+                          const IndexBox& local, const FieldContext& context,
                           const Communicator& ranks) {
-  const FieldPainter painter(grid, local, length_unit, ranks);
+  const FieldPainter painter(grid, local, context, ranks);
   if (fields.empty()) return {};
   const Index3 peak = painter.peak(fields.front().row_on_host(0));
   std::string html;
+  std::string blanks;
   for (const Field& field : fields) {
-    if (grid.dimensions() == 0) {
+    const bool is_first = &field == fields.data();
+    if (const auto value = painter.blank_value(field)) {
+      blanks +=
+          fmt::format("{}{} is {} everywhere", blanks.empty() ? "" : "; ", field.name, *value);
+    } else if (grid.dimensions() == 0) {
       html += painter.values(field);
     } else if (grid.dimensions() == 1) {
-      html += painter.curves(field);
+      html += field.categories.empty() ? painter.curves(field) : painter.strip(field);
     } else {
-      html += painter.pictures(field, peak, &field == fields.data());
+      html += painter.pictures(field, peak, is_first);
+      if (is_first) html += painter.far_pictures(field, peak);
     }
   }
-  return html;
+  return blanks.empty() ? html : html + remark("Not shown: " + blanks + ".");
 }
 
 }  // namespace quintet::report

@@ -2,18 +2,30 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/communicator.hpp"
 #include "io/field.hpp"
+#include "mesh/geometry/shape.hpp"
 #include "mesh/structured_grid.hpp"
 
 namespace quintet::report {
 
+/// What the figures need to know of a run.
+struct FieldContext {
+  std::string length_unit;
+  std::string time;  ///< of the fields, with its unit; empty in a steady run
+  /// Places of interest, such as detectors. In 3D the first field is also sliced through the one
+  /// farthest from its peak.
+  std::vector<Vector3> points;
+};
+
 /// Collective. On the root rank, the figures of `fields`, whose values lie on the cells `local`:
 /// pictures in 2D, slices through the first field's peak in 3D, curves in 1D, and tables where the
-/// grid has no axis. Of many components, a few evenly spaced ones are shown.
+/// grid has no axis. Of many components, a few evenly spaced ones are shown. A field that is zero,
+/// or of one category, everywhere is only named.
 [[nodiscard]] std::string field_figures(std::span<const Field> fields, const StructuredGrid& grid,
-                                        const IndexBox& local, const std::string& length_unit,
+                                        const IndexBox& local, const FieldContext& context,
                                         const Communicator& ranks);
 
 }  // namespace quintet::report

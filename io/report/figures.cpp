@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <set>
 #include <utility>
 
 #include "io/escape.hpp"
@@ -43,7 +44,8 @@ std::string line(const char* style, double x, double y, double dx, double dy) {
   return fmt::format(R"(<path class="{}" d="M{:.1f} {:.1f}l{:.1f} {:.1f}"/>)", style, x, y, dx, dy);
 }
 
-std::string axes(const Frame& frame, const Scale& x, const Scale& y, const std::string& x_label) {
+std::string axes(const Frame& frame, const Scale& x, const std::vector<Scale::Tick>& y_ticks,
+                 const std::string& x_label) {
   std::string svg;
   const std::vector<Scale::Tick> x_ticks = x.ticks();
   const double room = frame.width / static_cast<double>(x_ticks.size());
@@ -53,7 +55,7 @@ std::string axes(const Frame& frame, const Scale& x, const Scale& y, const std::
     svg += line("grid", at, frame.y(1), 0, frame.height) + line("tick", at, frame.y(0), 0, 4);
     if (i % label_stride == 0) svg += text(at, frame.y(0) + 18, "middle", x_ticks[i].label);
   }
-  for (const Scale::Tick& tick : y.ticks()) {
+  for (const Scale::Tick& tick : y_ticks) {
     const double at = frame.y(tick.fraction);
     svg += line("grid", frame.x(0), at, frame.width, 0) + line("tick", frame.x(0), at, -4, 0) +
            text(frame.x(0) - 7, at + 4, "end", tick.label);
@@ -85,20 +87,52 @@ std::string curve(const Frame& frame, const Scale& x, const Scale& y, const Curv
                      path, marks);
 }
 
-std::string image(const Frame& frame, int columns, const std::vector<double>& fractions) {
+std::string image(const Frame& frame, const std::string& url) {
   return fmt::format(R"(<image {} preserveAspectRatio="none" href="{}"/>)", frame.attributes(),
-                     image_url(columns, fractions));
+                     url);
 }
 
 std::string colour_bar(const Frame& frame, const Scale& scale) {
   std::vector<double> ramp(128);
   for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = (static_cast<double>(i) + 0.5) / 128;
-  std::string svg = image(frame, 1, ramp);
+  std::string svg = image(frame, image_url(1, ramp));
   for (const Scale::Tick& tick : scale.ticks()) {
     const double at = frame.y(tick.fraction);
     svg += line("tick", frame.x(1), at, 4, 0) + text(frame.x(1) + 7, at + 4, "start", tick.label);
   }
   return svg;
+}
+
+std::string shaded(const Frame& frame, const Picture& picture) {
+  const Scale colours(picture.values, Scale::Kind::automatic);
+  std::vector<double> fractions = picture.values;
+  for (double& value : fractions) {
+    if (std::isfinite(value)) value = colours.shows(value) ? colours.fraction(value) : 0;
+  }
+  return image(frame, image_url(picture.axes[0].pixels, fractions)) +
+         colour_bar({frame.x(1) + 16, frame.top, 14, frame.height}, colours);
+}
+
+/// The names of the categories that the picture shows.
+std::string category_legend(const Picture& picture) {
+  constexpr int most_named = 40;
+  std::set<int> shown;
+  for (const double value : picture.values) {
+    if (value >= 0 && value < static_cast<double>(picture.categories.size())) {
+      shown.insert(static_cast<int>(value));
+    }
+  }
+  std::string html;
+  int named = 0;
+  for (const int index : shown) {
+    if (named++ == most_named) {
+      html += fmt::format("and {} more", shown.size() - most_named);
+      break;
+    }
+    html += fmt::format(R"(<span><i class="patch" style="background:#{:06x}"></i>{}</span> )",
+                        category_colour(index), escape_markup(picture.categories[index]));
+  }
+  return R"(<div class="legend">)" + html + "</div>";
 }
 
 std::string wrap(const std::string& title, const Frame& frame, const std::string& svg,
@@ -132,7 +166,7 @@ std::string figure(const Plot& plot) {
   y.widen(0.04);
 
   const Frame frame{72, 8, 388, 250};
-  std::string svg = axes(frame, x, y, plot.x_label);
+  std::string svg = axes(frame, x, y.ticks(), plot.x_label);
   std::string legend;
   for (std::size_t i = 0; i < plot.curves.size(); ++i) {
     const char* colour = curve_colours[i % max_curves];
@@ -149,21 +183,25 @@ std::string figure(const Picture& picture) {
   // True to shape, unless that would leave a sliver.
   const double aspect = std::clamp((up.high - up.low) / (across.high - across.low), 0.35, 2.5);
   const double width = std::min(310.0, 340 / aspect);
-  const Frame frame{62 + (310 - width) / 2, 8, width, width * aspect};
+  const bool is_strip = up.label.empty() && !picture.categories.empty();
+  const Frame frame =
+      is_strip ? Frame{72, 8, 388, 60} : Frame{62 + (310 - width) / 2, 8, width, width * aspect};
 
-  const Scale colours(picture.values, Scale::Kind::automatic);
-  std::vector<double> fractions = picture.values;
-  for (double& value : fractions) {
-    if (std::isfinite(value)) value = colours.shows(value) ? colours.fraction(value) : 0;
-  }
   const Scale x(std::array{across.low, across.high}, Scale::Kind::linear);
   const Scale y(std::array{up.low, up.high}, Scale::Kind::linear);
-  const std::string y_label =
+  std::string svg =
+      axes(frame, x, is_strip ? std::vector<Scale::Tick>{} : y.ticks(), across.label) +
       fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg",
                   frame.left - 48, frame.y(0.5), text(0, 0, "middle", up.label));
-  return wrap(picture.title, frame,
-              axes(frame, x, y, across.label) + y_label + image(frame, across.pixels, fractions) +
-                  colour_bar({frame.x(1) + 16, frame.top, 14, frame.height}, colours));
+  svg += picture.categories.empty()
+             ? shaded(frame, picture)
+             : image(frame, category_image_url(across.pixels, picture.values));
+  if (const auto& mark = picture.mark) {
+    svg += fmt::format(R"(<circle class="mark" cx="{:.1f}" cy="{:.1f}" r="5"/>)",
+                       frame.x(x.fraction((*mark)[0])), frame.y(y.fraction((*mark)[1])));
+  }
+  return wrap(picture.title, frame, svg,
+              picture.categories.empty() ? "" : category_legend(picture));
 }
 
 }  // namespace quintet::report

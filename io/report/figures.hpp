@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,8 @@ inline constexpr int max_curves = 8;
 
 [[nodiscard]] std::string figure(const Plot& plot);
 
-/// Values on an even raster, the first axis fastest. NaN is left blank.
+/// Values on an even raster, the first axis fastest. NaN is left blank. Categories with no label
+/// on the second axis make a strip along the first.
 struct Picture {
   struct Axis {
     std::string label;
@@ -46,6 +48,9 @@ struct Picture {
   std::string title;
   std::array<Axis, 2> axes;
   std::vector<double> values;
+  /// If not empty, the values are indices into these names, and a legend replaces the colour bar.
+  std::vector<std::string> categories;
+  std::optional<std::array<double, 2>> mark;  ///< a point to circle
 };
 
 /// Enough pixels along one axis of a picture.

@@ -18,7 +18,7 @@ using Bytes = std::vector<std::uint8_t>;
 constexpr int colours = 255;  // the last entry of the palette is the transparent one
 
 /// Red, green, blue and opacity along a line through nine points of the viridis colour map.
-Bytes palette() {
+Bytes ramp_palette() {
   constexpr std::array<std::uint32_t, 9> stops{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
                                                0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
   Bytes entries;
@@ -35,7 +35,19 @@ Bytes palette() {
   return entries;
 }
 
-Bytes encode_png(int columns, const Bytes& pixels) {
+Bytes category_palette() {
+  Bytes entries;
+  for (int i = 0; i < colours; ++i) {
+    for (const unsigned shift : {16U, 8U, 0U}) {
+      entries.push_back(static_cast<std::uint8_t>(category_colour(i) >> shift));
+    }
+    entries.push_back(0xff);
+  }
+  entries.resize(entries.size() + 4, 0);
+  return entries;
+}
+
+Bytes encode_png(int columns, const Bytes& pixels, const Bytes& palette) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = columns;
@@ -46,7 +58,7 @@ Bytes encode_png(int columns, const Bytes& pixels) {
   Bytes file(size);
   // A negative stride says that the bottom row comes first.
   if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), -columns,
-                                palette().data()) == 0) {
+                                palette.data()) == 0) {
     throw Error(std::string("cannot make a picture for the report: ") + image.message);
   }
   file.resize(size);
@@ -75,7 +87,25 @@ std::string image_url(int columns, std::span<const double> fractions) {
     return static_cast<std::uint8_t>(
         std::isfinite(fraction) ? std::clamp(fraction * colours, 0.0, colours - 1.0) : colours);
   });
-  return "data:image/png;base64," + base64(encode_png(columns, pixels));
+  return "data:image/png;base64," + base64(encode_png(columns, pixels, ramp_palette()));
+}
+
+std::uint32_t category_colour(int index) {
+  // The colours of Okabe and Ito, which colour-blind readers can tell apart.
+  constexpr std::array<std::uint32_t, 8> first{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
+                                               0x56b4e9, 0xd55e00, 0xf0e442, 0x999999};
+  const auto number = static_cast<std::uint32_t>(index % colours);
+  // Fibonacci hashing scatters the rest over the colour cube.
+  return number < first.size() ? first[number] : number * 0x9e3779U & 0xffffffU;
+}
+
+std::string category_image_url(int columns, std::span<const double> indices) {
+  Bytes pixels(indices.size());
+  std::ranges::transform(indices, pixels.begin(), [](double index) {
+    return static_cast<std::uint8_t>(std::isfinite(index) && index >= 0 ? std::fmod(index, colours)
+                                                                        : colours);
+  });
+  return "data:image/png;base64," + base64(encode_png(columns, pixels, category_palette()));
 }
 
 }  // namespace quintet::report

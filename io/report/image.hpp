@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -8,5 +9,10 @@ namespace quintet::report {
 /// A PNG image as a data URL. `fractions` are places on the colour map from 0 to 1, in rows of
 /// `columns` from the bottom up; one that is not finite is transparent.
 [[nodiscard]] std::string image_url(int columns, std::span<const double> fractions);
+
+/// The colour of a category as 0xRRGGBB. They repeat after 255.
+[[nodiscard]] std::uint32_t category_colour(int index);
+/// As image_url(), for pixels that hold the indices of categories.
+[[nodiscard]] std::string category_image_url(int columns, std::span<const double> indices);
 
 }  // namespace quintet::report

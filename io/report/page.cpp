@@ -12,8 +12,9 @@ body { margin: 0 auto; padding: 24px 28px 60px; max-width: 1280px; background: #
   color: #1d2430; font: 15px/1.45 system-ui, sans-serif; }
 h1 { margin: 0; font-size: 28px; overflow-wrap: anywhere; }
 h2 { margin: 32px 0 12px; font-size: 19px; }
-header p, .card span, svg text, .legend, thead { color: #566070; fill: #566070; }
-header p { margin: 4px 0 20px; }
+header p, .remark, .card span, svg text, .legend, thead { color: #566070; fill: #566070; }
+header { margin-bottom: 16px; } header p { margin: 4px 0 0; }
+.remark { margin: 0 0 16px; grid-column: 1 / -1; }
 figure, .card, details, .notice { background: #fff; border: 1px solid #dfe3e9; border-radius: 8px; }
 .cards { display: flex; flex-wrap: wrap; gap: 12px; }
 .card { padding: 12px 20px; min-width: 110px; }
@@ -29,10 +30,12 @@ figcaption, summary { margin-bottom: 6px; font-weight: 600; font-size: 14px; }
 svg { display: block; width: 100%; font-size: 13px; }
 svg image { image-rendering: pixelated; }
 .grid { stroke: #eceff3; } .tick { stroke: #8a93a2; fill: none; }
+.mark { fill: none; stroke: #ff3b30; stroke-width: 2; }
 .curve { fill: none; stroke-width: 1.8; stroke-linejoin: round; }
 .legend { text-align: center; font-size: 13px; }
 .legend span { white-space: nowrap; margin: 0 6px; }
 .legend i { display: inline-block; width: 16px; height: 3px; margin: 0 5px 4px 0; }
+.legend i.patch { height: 12px; margin-bottom: -1px; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 8px; border-bottom: 1px solid #eceff3; text-align: right; }
 th { font-weight: 500; } th:first-child { text-align: left; }
@@ -76,6 +79,10 @@ std::string cards(const std::vector<Row>& items) {
     html += "<div class=\"card\">" + element("span", item[0]) + element("b", item[1]) + "</div>\n";
   }
   return html + "</div>\n";
+}
+
+std::string remark(const std::string& text) {
+  return "<p class=\"remark\">" + escape_markup(text) + "</p>\n";
 }
 
 std::string notice(const std::string& text, bool is_warning) {

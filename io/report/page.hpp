@@ -15,6 +15,8 @@ using Row = std::vector<std::string>;
 [[nodiscard]] std::string section(const std::string& heading, const std::string& html);
 /// Large figures, each a row of {label, value}.
 [[nodiscard]] std::string cards(const std::vector<Row>& items);
+/// A line of quiet text.
+[[nodiscard]] std::string remark(const std::string& text);
 [[nodiscard]] std::string notice(const std::string& text, bool is_warning);
 /// The first column holds labels. An empty `header` is left out.
 [[nodiscard]] std::string table(const std::string& title, const Row& header,

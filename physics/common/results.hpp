@@ -14,6 +14,13 @@ struct Headline {
   std::string value;
 };
 
+/// A small table for the report, such as a balance. The first cell of each row is its label.
+struct ResultTable {
+  std::string title;
+  std::vector<std::string> header;
+  std::vector<std::vector<std::string>> rows;
+};
+
 /// What a package has found. Only the root rank's copy is used.
 struct Results {
   /// `results` of the summary. The run loop adds `tallies`, and `steps` and `time` in a
@@ -23,6 +30,8 @@ struct Results {
   nlohmann::ordered_json performance = nlohmann::ordered_json::object();
   std::vector<Headline> headlines;
   std::vector<TallyResult> tallies;
+  std::string method;  ///< one line on how they were found, for the top of the report
+  std::vector<ResultTable> tables;
 };
 
 }  // namespace quintet

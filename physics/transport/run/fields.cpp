@@ -61,6 +61,8 @@ std::vector<Field> make_fields(const Model& model, const Discretisation& space,
   }
   fields.push_back({"absorption_rate", "1/(cm3 s)", rate_dimension, folded(&Material::absorption)});
   fields.push_back({"material", "", dimensions::none, main_material(space.medium.mixtures())});
+  for (const Material& material : model.materials)
+    fields.back().categories.push_back(material.name);
   if (model.groups > 1) {
     fields.push_back(
         {"group_flux", "1/(cm2 s)", flux_dimension, without_padding(flux, space.layout.cells())});

@@ -2,29 +2,87 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "physics/common/results.hpp"
 
 namespace quintet::transport {
 namespace {
 
+std::string face_name(int face) {
+  return fmt::format("{}_{}", "xyz"[face / 2], face % 2 == 0 ? "low" : "high");
+}
+
+const char* balance_unit(const Solver& solver) {
+  return solver.options.mode == Mode::transient ? "particles" : "particles/s";
+}
+
+std::string share_of_gains(double value, const Balance& balance) {
+  return fmt::format("{:.4g} %", value == 0 ? 0 : 100 * value / balance.gains());
+}
+
 nlohmann::ordered_json balance_to_json(const Solver& solver, const Balance& balance) {
   const bool transient = solver.options.mode == Mode::transient;
-  nlohmann::ordered_json json{{"unit", transient ? "particles" : "particles/s"},
-                              {"source", balance.source},
-                              {"inflow", balance.inflow},
-                              {"fission", balance.fission},
-                              {"absorption", balance.absorption},
-                              {"leakage", balance.total_leakage()}};
+  nlohmann::ordered_json json{
+      {"unit", balance_unit(solver)},     {"source", balance.source},
+      {"inflow", balance.inflow},         {"fission", balance.fission},
+      {"absorption", balance.absorption}, {"leakage", balance.total_leakage()}};
   if (transient) {
     json["initial_population"] = balance.initial_population;
     json["population"] = balance.population;
   }
   for (int face = 0; face < 6; ++face) {
     if (!solver.model.grid.active[face / 2]) continue;
-    json["leakage_by_face"][fmt::format("{}_{}", "xyz"[face / 2], face % 2 == 0 ? "low" : "high")] =
-        balance.leakage[face];
+    json["leakage_by_face"][face_name(face)] = balance.leakage[face];
   }
   return json;
+}
+
+ResultTable balance_table(const Solver& solver, const Balance& balance) {
+  ResultTable table{"Particle balance", {"", balance_unit(solver), "of the gains"}};
+  const auto add = [&](const std::string& label, double value) {
+    table.rows.push_back({label, fmt::format("{:.6g}", value), share_of_gains(value, balance)});
+  };
+  if (balance.initial_population != 0) add("+ initial population", balance.initial_population);
+  if (balance.source != 0) add("+ source", balance.source);
+  if (balance.inflow != 0) add("+ inflow", balance.inflow);
+  if (balance.fission != 0) {
+    add(solver.options.mode == Mode::eigenvalue ? "+ fission / k" : "+ fission", balance.fission);
+  }
+  add("− absorption", balance.absorption);
+  for (int face = 0; face < 6; ++face) {
+    if (!solver.model.grid.active[face / 2]) continue;
+    add("− leakage, " + face_name(face), balance.leakage[face]);
+  }
+  if (solver.options.mode == Mode::transient) add("− final population", balance.population);
+  return table;
+}
+
+std::string quadrature_text(const QuadratureOptions& quadrature, int dimensions) {
+  if (quadrature.type == QuadratureType::level_symmetric) {
+    return fmt::format("level-symmetric S{} quadrature", quadrature.order);
+  }
+  const char* type = quadrature.type == QuadratureType::product ? "product" : "double-Gauss";
+  if (dimensions == 1) return fmt::format("{} S{} quadrature", type, 2 * quadrature.polar);
+  return fmt::format("{} quadrature ({} polar × {} azimuthal per octant)", type, quadrature.polar,
+                     quadrature.azimuthal);
+}
+
+std::string method_text(const Solver& solver) {
+  constexpr std::array modes{"fixed source", "eigenvalue", "transient"};
+  const Options& options = solver.options;
+  std::string text = fmt::format("{}{}", options.adjoint ? "adjoint " : "",
+                                 modes.at(static_cast<std::size_t>(options.mode)));
+  if (const int dimensions = solver.model.grid.dimensions(); dimensions == 0) {
+    text += " · infinite medium";
+  } else {
+    const AngleLayout& angles = solver.space.angle_layout;
+    text += fmt::format(" · {}, {} directions · P{} scattering",
+                        quadrature_text(options.quadrature, dimensions),
+                        angles.directions * angles.octants, options.scattering_order);
+  }
+  if (options.first_collision) text += " · first-collision source";
+  return text + fmt::format(" · tolerance {:g}", options.tolerance);
 }
 
 }  // namespace
@@ -35,20 +93,25 @@ Results summarise(const Solver& solver, const Findings& findings, double solve_s
     results.values[key] = value;
     results.headlines.push_back({label, std::move(text)});
   };
-  if (const auto k = findings.k) report("k_eff", *k, "k-effective", fmt::format("{:.6f}", *k));
+  if (const auto k = findings.k) {
+    const bool transient = solver.options.mode == Mode::transient;
+    report("k_eff", *k, transient ? "Initial k-effective" : "k-effective",
+           fmt::format("{:.6f}", *k));
+  }
   if (const auto response = findings.response) {
     report("response", *response, "Response", fmt::format("{:.6e}", *response));
   }
   const Balance& balance = findings.balance;
   const std::int64_t sweeps = solver.equation.sweeps();
-  results.headlines.push_back(
-      {"Leakage", fmt::format("{:.4g} %", 100 * balance.total_leakage() / balance.gains())});
+  results.headlines.push_back({"Leakage", share_of_gains(balance.total_leakage(), balance)});
   report("sweeps", sweeps, "Sweeps", std::to_string(sweeps));
   report("balance_error", balance.error(), "Balance error", fmt::format("{:.1e}", balance.error()));
   results.values["residual"] = solver.iteration.residual();
   results.values["fixup"] = solver.iteration.fixup();
   results.values["balance"] = balance_to_json(solver, balance);
   results.tallies = solver.scorer.results();
+  results.method = method_text(solver);
+  results.tables.push_back(balance_table(solver, balance));
 
   const AngleLayout& angles = solver.space.angle_layout;
   const double updates = static_cast<double>(sweeps) * angles.directions * angles.octants *
