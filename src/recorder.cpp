@@ -14,6 +14,7 @@
 #include "physics/common/results.hpp"
 #include "src/report.hpp"
 #include "src/restart.hpp"
+#include "src/tally_figures.hpp"
 #include "src/tally_file.hpp"
 
 namespace quintet {
@@ -26,6 +27,19 @@ std::vector<std::string> history_columns(const RunState& state) {
   if (state.problem.plan.time_dependent) names = {"time", "dt"};
   for (const HistoryColumn& column : state.package.history_columns()) names.push_back(column.name);
   return names;
+}
+
+std::string time_text(const RunState& state) {
+  return fmt::format("{:.6g} {}", state.outcome.clock.time, state.problem.type->time_unit);
+}
+
+report::FieldContext field_context(const RunState& state) {
+  report::FieldContext context{.length_unit = state.problem.type->length_unit};
+  if (state.problem.plan.time_dependent) context.time = time_text(state);
+  for (const Tally& tally : state.problem.model.tallies) {
+    context.points.insert(context.points.end(), tally.points.begin(), tally.points.end());
+  }
+  return context;
 }
 
 }  // namespace
@@ -58,7 +72,7 @@ void Recorder::start(const fs::path& checkpoint) {
     write_file(folder_ / "deck.yaml", deck::to_yaml(state_.problem.deck));
     history_.start(checkpoint.empty() ? "" : origin / "history.csv", steps);
   });
-  if (checkpoint.empty()) streams_.write_start(state_.package);
+  is_new_run_ = checkpoint.empty();
 }
 
 void Recorder::record_step(const Clock& before, double dt) {
@@ -67,8 +81,11 @@ void Recorder::record_step(const Clock& before, double dt) {
   if (state_.problem.plan.time_dependent) row.insert(row.begin(), {now.time, dt});
   if (state_.world.is_root()) {
     history_.add(now.steps, row);
-    if (since_flush_.seconds() > 1) {
+    if (since_flush_.seconds() >= flush_interval_) {
+      // An abort loses the unwritten rows, so write as often as a hundredth of the time allows.
+      const Stopwatch watch;
       history_.flush();
+      flush_interval_ = std::min(100 * watch.seconds(), 1.0);
       since_flush_ = {};
     }
   }
@@ -88,7 +105,10 @@ void Recorder::finish() {
   const Communicator& world = state_.world;
   on_root(world, [&] { history_.flush(); });
   outcome.solve_seconds = world.max(outcome.solve_seconds);
-  const Results results = state_.package.results(outcome.solve_seconds);
+  Results results = state_.package.results(outcome.solve_seconds);
+  if (state_.problem.plan.time_dependent) {
+    results.headlines.insert(results.headlines.begin(), {"Final time", time_text(state_)});
+  }
   const std::vector<Field> fields = state_.package.fields();
 
   streams_.write_end(fields, outcome.clock, outcome.status == RunStatus::stopped);
@@ -105,6 +125,18 @@ void Recorder::finish() {
   announce(results);
 }
 
+void Recorder::abandon() noexcept {
+  if (!state_.world.is_root()) return;
+  try {
+    state_.outcome.wall_seconds = since_start_.seconds();
+    history_.flush();
+    write_file(folder_ / "summary.json",
+               summary_text(state_.problem, state_.provenance, state_.outcome, {}, state_.log));
+  } catch (const std::exception&) {
+    return;  // the error that led here is the one to report
+  }
+}
+
 void Recorder::write_summary(const Results& results) {
   state_.outcome.peak_memory = state_.world.max(peak_memory());
   state_.outcome.wall_seconds = since_start_.seconds();
@@ -119,7 +151,7 @@ void Recorder::write_report(const Results& results, const std::vector<Field>& fi
   const Problem& problem = state_.problem;
   const std::string figures =
       report::field_figures(fields, problem.model.grid, state_.decomposition.local(),
-                            problem.type->length_unit, state_.world);
+                            field_context(state_), state_.world);
   state_.outcome.peak_memory = state_.world.max(peak_memory());
   on_root(state_.world, [&] {
     const auto history = history_.read(1 + state_.outcome.clock.steps / most_plotted_steps);
@@ -135,6 +167,7 @@ void Recorder::announce(const Results& results) {
   for (const auto& [label, value] : results.headlines) {
     console_.say(fmt::format("  {:<20} {}", label, value));
   }
+  for (const std::string& line : tally_lines(results.tallies)) console_.say("  " + line);
   console_.say("Report: " + (folder_ / "report.html").string());
   if (outcome.status == RunStatus::stopped) console_.show({true, outcome.reason});
 }
