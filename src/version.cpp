@@ -34,7 +34,7 @@ nlohmann::ordered_json versions() {
   result["commit"] = build_info::commit;
   result["compiler"] = build_info::compiler;
   result["back_end"] =
-      std::string(Device::name()) + (gpu_loops && device_is_host ? " (gpu-like)" : "");
+      fmt::format("{}{}", Device::name(), gpu_loops && device_is_host ? " (gpu-like)" : "");
   result["simd_width"] = pack_width;
   result["mpi"] = mpi_version();
   result["hdf5"] = hdf5::library_version();
