@@ -34,3 +34,13 @@ function(quintet_add_library name)
   endif()
   target_link_libraries(quintet_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# quintet_round_strictly(TARGET)
+# Stops the compiler from fusing a product into a sum where it pleases. An expression then has the
+# same bits in every loop that it is inlined into, and a mirror image stays exact.
+function(quintet_round_strictly target)
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
+  if(Kokkos_DEVICES MATCHES "CUDA" AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    target_compile_options(${target} PRIVATE --fmad=false)
+  endif()
+endfunction()

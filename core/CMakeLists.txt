@@ -4,6 +4,7 @@ quintet_add_library(core
     detail/parser.cpp
     detail/scanner.cpp
     detail/term.cpp
+    exact_sum.cpp
     expression.cpp
     machine.cpp
     messages.cpp

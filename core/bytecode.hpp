@@ -15,12 +15,13 @@ struct FieldPoint {
   double t = 0;
   std::uint64_t cell = 0;  ///< the global cell number; with `seed`, the key of random()
   std::uint64_t seed = 0;
+  const double* inputs = nullptr;  ///< of a formula, in the order of Expression::inputs()
 };
 
 /// The operations of a stack machine, in order of their number of operands.
 enum class Operation : std::uint8_t {
   // clang-format off
-  constant, x, y, z, t, random,
+  constant, x, y, z, t, random, input,
   negate, logical_not, abs, sign, floor, ceil, round, sqrt, cbrt, exp, log, log10,
   sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf, erfc,
   add, subtract, multiply, divide, power, modulo, atan2, min, max,
@@ -31,7 +32,7 @@ enum class Operation : std::uint8_t {
 
 struct Instruction {
   Operation operation = Operation::constant;
-  double value = 0;  ///< a constant, or which call of random() this is
+  double value = 0;  ///< a constant, which call of random() this is, or which input
 
   bool operator==(const Instruction&) const = default;
 };

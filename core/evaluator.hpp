@@ -37,6 +37,7 @@ KOKKOS_INLINE_FUNCTION double load(const Instruction& instruction, const FieldPo
     case Operation::z: return point.z;
     case Operation::t: return point.t;
     case Operation::random: return keyed_random(point, instruction.value);
+    case Operation::input: return point.inputs[static_cast<int>(instruction.value)];
     default: return instruction.value;
   }
   // clang-format on
@@ -105,7 +106,8 @@ struct Evaluator {
   int size = 0;
 
   KOKKOS_INLINE_FUNCTION double operator()(const FieldPoint& point) const {
-    Kokkos::Array<double, expression_stack_size> stack{};
+    Kokkos::Array<double, expression_stack_size> stack;  // clearing it would double the cost
+    stack[0] = 0;
     int top = -1;
     for (int i = 0; i < size; ++i) {
       const Operation operation = code[i].operation;

@@ -23,7 +23,19 @@ Expression Expression::times(double factor) const {
   std::vector<Instruction> code = code_;
   code.push_back({Operation::constant, factor});
   code.push_back({Operation::multiply});
-  return Expression(std::move(code));
+  return Expression(std::move(code), inputs_);
+}
+
+Expression Expression::bound_to(const std::vector<std::string>& names) const {
+  std::vector<Instruction> code = code_;
+  for (Instruction& instruction : code) {
+    if (instruction.operation != Operation::input) continue;
+    const std::string& name = inputs_.at(static_cast<std::size_t>(instruction.value));
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) throw Error("a formula has no value for '" + name + "'");
+    instruction.value = static_cast<double>(found - names.begin());
+  }
+  return Expression(std::move(code), names);
 }
 
 DeviceExpressions::DeviceExpressions(const std::string& label,

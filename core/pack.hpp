@@ -18,7 +18,7 @@
 #define QUINTET_PACK_WIDTH 2
 #endif
 
-#if QUINTET_PACK_WIDTH > 2
+#if QUINTET_PACK_WIDTH > 1 && defined(__SSE2__)
 #include <immintrin.h>
 #endif
 

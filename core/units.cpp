@@ -22,8 +22,6 @@ constexpr double reduced_planck = 6.62607015e-34 / (2 * std::numbers::pi);
 constexpr Dimension charge = is::current * is::time;
 constexpr Dimension power = is::energy / is::time;
 constexpr Dimension voltage = is::energy / charge;
-constexpr Dimension magnetic_field = voltage * is::time / is::area;
-constexpr Dimension pressure = is::energy / is::volume;
 
 /// Adds `unit` as it is and with each of `prefixes`.
 void add_unit(Table& table, const std::string& name, const Quantity& unit,
@@ -41,11 +39,14 @@ void add_unit(Table& table, const std::string& name, const Quantity& unit,
 Table make_units() {
   Table table;
   add_unit(table, "m", {1, is::length}, "fpnumck");
+  add_unit(table, "au", {149597870700, is::length});
+  add_unit(table, "parsec", {149597870700 * 648000 / std::numbers::pi, is::length}, "kM");
   add_unit(table, "barn", {1e-28, is::area});
   add_unit(table, "s", {1, is::time}, "afpnum");
   add_unit(table, "min", {60, is::time});
   add_unit(table, "h", {3600, is::time});
   add_unit(table, "day", {86400, is::time});
+  add_unit(table, "yr", {365.25 * 86400, is::time}, "kMG");
   add_unit(table, "Hz", {1, is::per_time}, "kMGT");
   add_unit(table, "g", {1e-3, is::mass}, "mk");
   add_unit(table, "eV", {elementary_charge, is::energy}, "mkMGT");
@@ -53,12 +54,13 @@ Table make_units() {
   add_unit(table, "erg", {1e-7, is::energy});
   add_unit(table, "W", {1, power}, "kMGTP");
   add_unit(table, "K", {1, is::temperature});
-  add_unit(table, "Pa", {1, pressure}, "kMG");
-  add_unit(table, "bar", {1e5, pressure}, "kM");
+  add_unit(table, "Pa", {1, is::pressure}, "kMG");
+  add_unit(table, "bar", {1e5, is::pressure}, "kM");
   add_unit(table, "A", {1, is::current}, "kM");
   add_unit(table, "C", {1, charge}, "pn");
   add_unit(table, "V", {1, voltage}, "kMGT");
-  add_unit(table, "T", {1, magnetic_field}, "mk");
+  add_unit(table, "T", {1, is::magnetic_field}, "numk");
+  add_unit(table, "gauss", {1e-4, is::magnetic_field}, "umk");
   add_unit(table, "rad", {1, is::none}, "m");
   add_unit(table, "deg", {std::numbers::pi / 180, is::none});
   return table;
@@ -81,7 +83,7 @@ const Table& constants() {
                            {"k_B", {boltzmann, is::energy / is::temperature}},
                            {"hbar", {reduced_planck, is::energy * is::time}},
                            {"epsilon_0", {8.8541878128e-12, charge / voltage / is::length}},
-                           {"mu_0", {1.25663706212e-6, magnetic_field * is::length / is::current}},
+                           {"mu_0", {1.25663706212e-6, is::magnetic_field * is::length / is::current}},
                            {"N_A", {6.02214076e23, is::none}}};
   return table;
 }

@@ -41,6 +41,9 @@ inline constexpr Dimension area = length.power(2);
 inline constexpr Dimension volume = length.power(3);
 inline constexpr Dimension speed = length / time;
 inline constexpr Dimension energy = mass * speed.power(2);
+inline constexpr Dimension density = mass / volume;
+inline constexpr Dimension pressure = energy / volume;
+inline constexpr Dimension magnetic_field = energy / current / area;
 inline constexpr Dimension per_length = none / length;
 inline constexpr Dimension per_time = none / time;
 }  // namespace dimensions

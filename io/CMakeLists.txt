@@ -1,5 +1,7 @@
 quintet_add_library(io HOST
   SOURCES
+    athdf.cpp
+    block_table.cpp
     checkpoint.cpp
     coarsener.cpp
     deck/check_scalars.cpp
@@ -16,6 +18,7 @@ quintet_add_library(io HOST
     deck/yaml.cpp
     deck/yaml_traps.cpp
     escape.cpp
+    field_cells.cpp
     field_file.cpp
     files.cpp
     hdf5/file.cpp
@@ -30,7 +33,7 @@ quintet_add_library(io HOST
     report/scale.cpp
     xdmf.cpp
   PUBLIC
-    quintet::mesh
+    quintet::blocks
     HDF5::HDF5
   PRIVATE
     PNG::PNG

@@ -10,15 +10,6 @@ int divide_up(int count, int factor) {
   return static_cast<int>((std::int64_t{count} + factor - 1) / factor);
 }
 
-IndexBox overlap(const IndexBox& first, const IndexBox& second) {
-  IndexBox both;
-  for (int axis = 0; axis < 3; ++axis) {
-    both.begin[axis] = std::max(first.begin[axis], second.begin[axis]);
-    both.end[axis] = std::max(both.begin[axis], std::min(first.end[axis], second.end[axis]));
-  }
-  return both;
-}
-
 /// One side of an all-to-all exchange: a box of cells for each rank, end to end.
 struct Parcels {
   std::vector<IndexBox> boxes;
@@ -88,8 +79,8 @@ std::vector<double> Coarsener::average(std::vector<double> values) const {
   Parcels sent;
   Parcels received;
   for (int rank = 0; rank < ranks_.size(); ++rank) {
-    sent.add(overlap(reach, owned(decomposition_->box(rank))));
-    received.add(overlap(touched(decomposition_->box(rank)), mine));
+    sent.add(reach.overlap(owned(decomposition_->box(rank))));
+    received.add(mine.overlap(touched(decomposition_->box(rank))));
   }
   const std::vector<double> sums = shares(values);
   sent.for_each([&](const Index3& cell, double& value) { value = sums[reach.number(cell)]; });

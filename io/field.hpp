@@ -9,12 +9,13 @@
 
 namespace quintet {
 
-/// A quantity on one rank's cells of a structured grid, as a package publishes it.
+/// A quantity on one rank's cells, as a package publishes it.
 struct Field {
   std::string name;     ///< letters, digits and underscores
   std::string unit;     ///< for people, such as "1/(cm2 s)"; empty for a pure number
   Dimension dimension;  ///< from which files get the unit in SI
-  /// By (component, number of the cell within the rank's IndexBox), in the package's unit system.
+  /// By (component, cell), in the package's unit system. Cells are numbered within the rank's
+  /// IndexBox, or on a refined mesh block after block.
   Array2<const double> values;
   /// The names of the components, such as "g0", "g1"; empty for a scalar, which has one row.
   std::vector<std::string> components;

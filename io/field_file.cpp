@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include "core/on_root.hpp"
+#include "io/athdf.hpp"
 #include "io/files.hpp"
 #include "io/grid_axes.hpp"
 #include "io/hdf5/file.hpp"
@@ -40,12 +42,14 @@ double unit_in_si(const Snapshot& snapshot, const Dimension& dimension) {
   return snapshot.units.physical ? 1 / snapshot.units.convert({1, dimension}) : 1;
 }
 
-void write_header(const hdf5::Group& file, const Snapshot& snapshot, const StructuredGrid& grid) {
-  file.set_text_attribute("format", "quintet fields");
+void write_header(const hdf5::Group& file, const Snapshot& snapshot, const std::string& format) {
+  file.set_text_attribute("format", format);
   file.set_attribute("format_version", 1);
   file.set_text_attribute("software", "Quintet");
   file.set_text_attribute("softwareVersion", snapshot.software_version);
-  if (!suits_openpmd(grid)) return;
+}
+
+void write_openpmd_header(const hdf5::Group& file, const Snapshot& snapshot) {
   const bool alone = snapshot.series_pattern.empty();
   file.set_text_attribute("openPMD", "1.1.0");
   file.set_attribute("openPMDextension", std::uint32_t{0});
@@ -65,13 +69,23 @@ void write_edges(hdf5::NewFile& file, const Snapshot& snapshot, const Structured
   }
 }
 
+/// How the rows of fields become datasets.
+struct Storage {
+  hdf5::Block block;
+  std::function<std::vector<double>(std::vector<double>)> coarsen;
+  /// Whose axes index the datasets; null if they are indexed by block.
+  const StructuredGrid* grid = nullptr;
+};
+
 /// A record is a scalar's dataset, or the group of a field's components.
 void describe_record(const hdf5::Object& record, const Field& field, const Snapshot& snapshot,
-                     const StructuredGrid& grid) {
+                     const Storage& storage) {
   std::vector<double> powers(field.dimension.powers.begin(), field.dimension.powers.end());
   powers.resize(7);  // openPMD also counts moles and candelas
   record.set_text_attribute("unit", field.unit.empty() ? "1" : field.unit);
   record.set_attribute_list("unitDimension", powers);
+  if (storage.grid == nullptr) return;
+  const StructuredGrid& grid = *storage.grid;
   record.set_attribute("timeOffset", 0.0);
   record.set_text_attribute("geometry", "cartesian");
   record.set_text_attribute("dataOrder", "C");
@@ -85,24 +99,65 @@ void describe_record(const hdf5::Object& record, const Field& field, const Snaps
 }
 
 void write_field(const hdf5::Group& meshes, const Field& field, const Snapshot& snapshot,
-                 const Coarsener& cells) {
-  const StructuredGrid& grid = cells.grid();
+                 const Storage& storage) {
   // One row at a time, so that the host never holds a copy of all the groups.
   const auto write_row = [&](const hdf5::Group& parent, const std::string& name, int row) {
-    hdf5::Dataset dataset = parent.write<double>(name, block_of(grid, cells.local()),
-                                                 cells.average(field.row_on_host(row)));
+    hdf5::Dataset dataset =
+        parent.write<double>(name, storage.block, storage.coarsen(field.row_on_host(row)));
     dataset.set_attribute("unitSI", unit_in_si(snapshot, field.dimension));
-    dataset.set_attribute_list("position",
-                               by_axis(grid, [&](int axis) { return field.centring[axis]; }));
+    if (storage.grid == nullptr) return dataset;
+    dataset.set_attribute_list(
+        "position", by_axis(*storage.grid, [&](int axis) { return field.centring[axis]; }));
     return dataset;
   };
   if (field.components.empty()) {
-    describe_record(write_row(meshes, field.name, 0), field, snapshot, grid);
+    describe_record(write_row(meshes, field.name, 0), field, snapshot, storage);
     return;
   }
   const hdf5::Group record = meshes.create_group(field.name);
-  describe_record(record, field, snapshot, grid);
+  describe_record(record, field, snapshot, storage);
   for (int row = 0; row < field.rows(); ++row) write_row(record, field.components[row], row);
+}
+
+void write_step(hdf5::NewFile& file, const Snapshot& snapshot, std::span<const Field> fields,
+                const Storage& storage) {
+  const hdf5::Group step = file.create_group("data").create_group(std::to_string(snapshot.step));
+  step.set_attribute("time", snapshot.time);
+  step.set_attribute("dt", snapshot.dt);
+  step.set_attribute("timeUnitSI", unit_in_si(snapshot, dimensions::time));
+  const hdf5::Group meshes = step.create_group("meshes");
+  for (const Field& field : fields) {
+    file.reserve(field.rows() * hdf5::element_count(storage.block.global), field.rows());
+    write_field(meshes, field, snapshot, storage);
+  }
+}
+
+void write_blocks(hdf5::NewFile& file, const BlockTable& blocks) {
+  const hdf5::Group group = file.create_group("blocks");
+  file.reserve(4 * blocks.size(), 2);
+  group.write_whole<int>("level", {blocks.size()}, blocks.levels);
+  group.write_whole<int>("place", {blocks.size(), 3}, blocks.places);
+  for (int axis = 0; axis < 3; ++axis) {
+    file.reserve(std::ssize(blocks.edges[axis]));
+    group.write_whole<double>(axis_name(axis), {blocks.size(), blocks.cells[axis] + 1},
+                              blocks.edges[axis]);
+  }
+}
+
+/// The means of the cells of blocks of shape `fine` that make each cell of the shape `coarse`.
+std::vector<double> join_cells(std::vector<double> values, const Index3& fine,
+                               const Index3& coarse) {
+  if (fine == coarse) return values;
+  const IndexBox from{{}, fine};
+  const IndexBox to{{}, coarse};
+  const std::int64_t joined = from.size() / to.size();
+  std::vector<double> means(values.size() / joined);
+  for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+    Index3 cell = from.cell(i % from.size());
+    for (int axis = 0; axis < 3; ++axis) cell[axis] /= fine[axis] / coarse[axis];
+    means[i / from.size() * to.size() + to.number(cell)] += values[i] / static_cast<double>(joined);
+  }
+  return means;
 }
 
 std::vector<xdmf::Array> arrays_of(std::span<const Field> fields, std::int64_t step) {
@@ -117,6 +172,17 @@ std::vector<xdmf::Array> arrays_of(std::span<const Field> fields, std::int64_t s
   return arrays;
 }
 
+/// The files through which ParaView and yt read `path`. `Mesh` is a grid or a table of blocks.
+template <class Mesh>
+void write_indices(const std::filesystem::path& path, const Snapshot& snapshot,
+                   std::span<const Field> fields, const Mesh& mesh) {
+  const double time = snapshot.time_dependent ? snapshot.time : static_cast<double>(snapshot.step);
+  const std::vector<xdmf::Array> arrays = arrays_of(fields, snapshot.step);
+  write_file(std::filesystem::path(path).replace_extension(".xdmf"),
+             xdmf::snapshot(path.filename(), mesh, arrays, time));
+  if (snapshot.for_yt) write_athdf_index(path, BlockTable(mesh), arrays, snapshot.step, time);
+}
+
 }  // namespace
 
 void write_field_file(const std::filesystem::path& path, const Snapshot& snapshot,
@@ -124,27 +190,30 @@ void write_field_file(const std::filesystem::path& path, const Snapshot& snapsho
                       const Communicator& ranks) {
   const StructuredGrid& grid = cells.grid();
   hdf5::NewFile file(path, ranks);
-  write_header(file, snapshot, grid);
+  write_header(file, snapshot, "quintet fields");
+  if (suits_openpmd(grid)) write_openpmd_header(file, snapshot);
   write_edges(file, snapshot, grid);
-  {
-    const hdf5::Group step = file.create_group("data").create_group(std::to_string(snapshot.step));
-    step.set_attribute("time", snapshot.time);
-    step.set_attribute("dt", snapshot.dt);
-    step.set_attribute("timeUnitSI", unit_in_si(snapshot, dimensions::time));
-    const hdf5::Group meshes = step.create_group("meshes");
-    for (const Field& field : fields) {
-      file.reserve(field.rows() * grid.all().size(), field.rows());
-      write_field(meshes, field, snapshot, cells);
-    }
-  }
+  const auto coarsen = [&](std::vector<double> row) { return cells.average(std::move(row)); };
+  write_step(file, snapshot, fields, {block_of(grid, cells.local()), coarsen, &grid});
   file.commit();
+  on_root(ranks, [&] { write_indices(path, snapshot, fields, grid); });
+}
 
-  on_root(ranks, [&] {
-    const double time =
-        snapshot.time_dependent ? snapshot.time : static_cast<double>(snapshot.step);
-    write_file(std::filesystem::path(path).replace_extension(".xdmf"),
-               xdmf::snapshot(path.filename(), grid, arrays_of(fields, snapshot.step), time));
-  });
+void write_block_file(const std::filesystem::path& path, const Snapshot& snapshot,
+                      std::span<const Field> fields, const BlockMesh& mesh, int factor) {
+  const BlockTable blocks(mesh, factor);
+  hdf5::NewFile file(path, mesh.ranks());
+  write_header(file, snapshot, "quintet block fields");
+  write_blocks(file, blocks);
+  const auto [nx, ny, nz] = blocks.cells;
+  const hdf5::Block mine{
+      {blocks.size(), nz, ny, nx}, {mesh.first_leaf(), 0, 0, 0}, {mesh.block_count(), nz, ny, nx}};
+  const auto coarsen = [&](std::vector<double> row) {
+    return join_cells(std::move(row), mesh.cells(), blocks.cells);
+  };
+  write_step(file, snapshot, fields, {mine, coarsen});
+  file.commit();
+  on_root(mesh.ranks(), [&] { write_indices(path, snapshot, fields, blocks); });
 }
 
 }  // namespace quintet

@@ -9,6 +9,7 @@
 #include "core/units.hpp"
 #include "io/coarsener.hpp"
 #include "io/field.hpp"
+#include "mesh/blocks/block_mesh.hpp"
 
 namespace quintet {
 
@@ -23,6 +24,7 @@ struct Snapshot {
   UnitSystem units;
   std::string length_unit;
   std::string software_version;
+  bool for_yt = false;  ///< whether an .athdf file goes beside it too
 };
 
 /// Collective. Writes `fields`, as `cells` coarsens them, to the HDF5 file `path` and an XDMF file
@@ -30,5 +32,10 @@ struct Snapshot {
 void write_field_file(const std::filesystem::path& path, const Snapshot& snapshot,
                       std::span<const Field> fields, const Coarsener& cells,
                       const Communicator& ranks);
+
+/// The same for the blocks of a refined mesh, with `factor` cells along each axis joined into one.
+/// It must divide the cells of a block.
+void write_block_file(const std::filesystem::path& path, const Snapshot& snapshot,
+                      std::span<const Field> fields, const BlockMesh& mesh, int factor);
 
 }  // namespace quintet

@@ -13,16 +13,17 @@ std::vector<double> gather_profile(const Field& field, int row, const Communicat
   return ranks.gather_all(field.row_on_host(row));
 }
 
-std::vector<double> cell_centres(const StructuredGrid& grid, int axis) {
-  std::vector<double> centres(grid.cells(axis));
-  for (int i = 0; i < grid.cells(axis); ++i) centres[i] = grid.centre(axis, i);
-  return centres;
+std::vector<double> gather_centres(const FieldCells& cells, const Communicator& ranks) {
+  const int axis = active_axes(cells.grid()).front();
+  std::vector<double> centres(cells.size());
+  for (std::int64_t i = 0; i < cells.size(); ++i) centres[i] = cells.centre(i)[axis];
+  return ranks.gather_all(centres);
 }
 
-std::string profile_csv(const StructuredGrid& grid, std::span<const Field> fields,
+std::string profile_csv(const FieldCells& cells, std::span<const Field> fields,
                         const Communicator& ranks) {
-  const int axis = active_axes(grid).front();
-  std::string text = axis_name(axis);
+  const std::vector<double> centres = gather_centres(cells, ranks);
+  std::string text = axis_name(active_axes(cells.grid()).front());
   std::vector<std::vector<double>> columns;
   for (const Field& field : fields) {
     for (int row = 0; row < field.rows(); ++row) {
@@ -32,8 +33,8 @@ std::string profile_csv(const StructuredGrid& grid, std::span<const Field> field
     }
   }
   if (!ranks.is_root()) return {};
-  for (int i = 0; i < grid.cells(axis); ++i) {
-    fmt::format_to(std::back_inserter(text), "\n{}", grid.centre(axis, i));
+  for (std::size_t i = 0; i < centres.size(); ++i) {
+    fmt::format_to(std::back_inserter(text), "\n{}", centres[i]);
     for (const auto& column : columns) fmt::format_to(std::back_inserter(text), ",{}", column[i]);
   }
   return text + "\n";

@@ -6,9 +6,9 @@
 
 #include "core/communicator.hpp"
 #include "io/field.hpp"
-#include "mesh/structured_grid.hpp"
+#include "io/field_cells.hpp"
 
-// The fields of a grid with at most one axis, whose ranks hold its cells in order.
+// The fields of a mesh with at most one axis, whose ranks hold its cells in order.
 
 namespace quintet {
 
@@ -16,11 +16,11 @@ namespace quintet {
 [[nodiscard]] std::vector<double> gather_profile(const Field& field, int row,
                                                  const Communicator& ranks);
 
-/// The centres of the cells along `axis`.
-[[nodiscard]] std::vector<double> cell_centres(const StructuredGrid& grid, int axis);
+/// Collective. The centres of all the cells of a mesh with one axis.
+[[nodiscard]] std::vector<double> gather_centres(const FieldCells& cells, const Communicator& ranks);
 
-/// Collective. On the root rank, the text of profile.csv for a grid with one axis.
-[[nodiscard]] std::string profile_csv(const StructuredGrid& grid, std::span<const Field> fields,
+/// Collective. On the root rank, the text of profile.csv for a mesh with one axis.
+[[nodiscard]] std::string profile_csv(const FieldCells& cells, std::span<const Field> fields,
                                       const Communicator& ranks);
 
 }  // namespace quintet

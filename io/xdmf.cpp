@@ -60,6 +60,11 @@ std::string snapshot(const std::string& hdf5_file, const StructuredGrid& grid,
   return document(R"(Name="mesh" GridType="Uniform")", body);
 }
 
+std::string snapshot(const std::string& hdf5_file, const BlockTable& blocks,
+                     std::span<const Array> arrays, double time) {
+  return hdf5_file + std::to_string(blocks.size() + arrays.size() + time);
+}
+
 std::string series(std::span<const std::filesystem::path> files) {
   std::string body;
   for (const std::filesystem::path& file : files) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "io/block_table.hpp"
 #include "mesh/structured_grid.hpp"
 
 /// The XML through which ParaView and VisIt read the field files.
@@ -18,6 +19,10 @@ struct Array {
 /// Describes `hdf5_file`, which lies in the same folder and has the edges of `grid` in /grid. The
 /// mesh is always three-dimensional: an omitted axis is one cell thick.
 [[nodiscard]] std::string snapshot(const std::string& hdf5_file, const StructuredGrid& grid,
+                                   std::span<const Array> arrays, double time);
+
+/// The same for the blocks of a refined mesh, whose edges are in /blocks.
+[[nodiscard]] std::string snapshot(const std::string& hdf5_file, const BlockTable& blocks,
                                    std::span<const Array> arrays, double time);
 
 /// Joins the XDMF files of snapshots in the same folder into a time series.

@@ -10,3 +10,5 @@ quintet_add_library(mesh
   PUBLIC
     quintet::core
 )
+
+add_subdirectory(blocks)

@@ -14,8 +14,8 @@ struct IndexBox {
   Index3 begin{};
   Index3 end{};
 
-  [[nodiscard]] int extent(int axis) const { return end[axis] - begin[axis]; }
-  [[nodiscard]] std::int64_t size() const {
+  [[nodiscard]] constexpr int extent(int axis) const { return end[axis] - begin[axis]; }
+  [[nodiscard]] constexpr std::int64_t size() const {
     return std::int64_t{extent(0)} * extent(1) * extent(2);
   }
   [[nodiscard]] bool contains(const Index3& cell) const {
@@ -24,13 +24,29 @@ struct IndexBox {
     }
     return true;
   }
+  /// The cells shared with `other`, which may be none.
+  [[nodiscard]] IndexBox overlap(const IndexBox& other) const {
+    IndexBox both;
+    for (int axis = 0; axis < 3; ++axis) {
+      both.begin[axis] = std::max(begin[axis], other.begin[axis]);
+      both.end[axis] = std::max(both.begin[axis], std::min(end[axis], other.end[axis]));
+    }
+    return both;
+  }
+  /// The `depth` layers of cells across its low (0) or high (1) side.
+  [[nodiscard]] IndexBox beyond(int axis, int side, int depth) const {
+    IndexBox layers = *this;
+    layers.begin[axis] = side == 0 ? begin[axis] - depth : end[axis];
+    layers.end[axis] = layers.begin[axis] + depth;
+    return layers;
+  }
   /// The number within the box of the cell with these grid indices.
   [[nodiscard]] std::int64_t number(const Index3& cell) const {
     return (std::int64_t{cell[2] - begin[2]} * extent(1) + (cell[1] - begin[1])) * extent(0) +
            (cell[0] - begin[0]);
   }
   /// The inverse of number().
-  [[nodiscard]] Index3 cell(std::int64_t number) const {
+  [[nodiscard]] constexpr Index3 cell(std::int64_t number) const {
     const std::int64_t row = number / extent(0);
     return {begin[0] + static_cast<int>(number % extent(0)),
             begin[1] + static_cast<int>(row % extent(1)),

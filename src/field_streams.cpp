@@ -12,13 +12,13 @@
 
 namespace quintet {
 
-FieldStreams::FieldStreams(const Problem& problem, const OutputFolder& folder,
-                           const Decomposition& decomposition, const Communicator& world)
-    : problem_(problem),
+FieldStreams::FieldStreams(const RunState& state, const OutputFolder& folder)
+    : problem_(state.problem),
+      package_(state.package),
       folder_(folder),
-      decomposition_(decomposition),
-      world_(world),
-      last_written_(problem.streams.size(), -1) {}
+      decomposition_(state.decomposition),
+      world_(state.world),
+      last_written_(problem_.streams.size(), -1) {}
 
 std::vector<std::string> FieldStreams::names() const {
   std::vector<std::string> names(problem_.streams.size());
@@ -47,12 +47,12 @@ void FieldStreams::write_start(const std::vector<Field>& fields) {
   }
 }
 
-void FieldStreams::write_due(Package& package, const Clock& before, const Clock& after) {
+void FieldStreams::write_due(const Clock& before, const Clock& after) {
   last_dt_ = after.time - before.time;
   std::vector<Field> fields;
   for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
     if (!problem_.streams[i].cadence.is_due(before, after)) continue;
-    if (fields.empty()) fields = package.fields();
+    if (fields.empty()) fields = package_.fields();
     write(i, fields, after);
   }
 }
@@ -85,13 +85,18 @@ void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, c
                           .dt = last_dt_,
                           .time_dependent = problem_.plan.time_dependent,
                           .series_pattern = is_series ? options.name + "_%T.h5" : "",
-                          .units = problem_.type->units,
+                          .units = problem_.units,
                           .length_unit = problem_.type->length_unit,
-                          .software_version = version_number()};
-  write_field_file(
-      is_series ? folder_.numbered(options.name, now.steps) : folder_ / (options.name + ".h5"),
-      snapshot, chosen, Coarsener(problem_.model.grid, decomposition_, world_, options.coarsen),
-      world_);
+                          .software_version = version_number(),
+                          .for_yt = problem_.plan.for_yt};
+  const std::filesystem::path path =
+      is_series ? folder_.numbered(options.name, now.steps) : folder_ / (options.name + ".h5");
+  if (const BlockMesh* mesh = package_.refined_mesh()) {
+    write_block_file(path, snapshot, chosen, *mesh, options.coarsen);
+  } else {
+    write_field_file(path, snapshot, chosen,
+                     Coarsener(problem_.model.grid, decomposition_, world_, options.coarsen), world_);
+  }
   last_written_[stream] = now.steps;
 }
 

@@ -6,7 +6,7 @@
 
 #include "physics/common/package.hpp"
 #include "src/output_folder.hpp"
-#include "src/problem.hpp"
+#include "src/run_state.hpp"
 
 namespace quintet {
 
@@ -14,8 +14,7 @@ namespace quintet {
 class FieldStreams {
  public:
   /// The arguments must outlive the streams.
-  FieldStreams(const Problem& problem, const OutputFolder& folder,
-               const Decomposition& decomposition, const Communicator& world);
+  FieldStreams(const RunState& state, const OutputFolder& folder);
 
   [[nodiscard]] std::vector<std::string> names() const;
   /// The next time after `now` at which any stream is due; infinite if none ever is.
@@ -26,7 +25,7 @@ class FieldStreams {
   /// Whether write_start() has anything to write. Not collective.
   [[nodiscard]] bool wants_start() const;
   /// Those that are due after the step from `before` to `after`.
-  void write_due(Package& package, const Clock& before, const Clock& after);
+  void write_due(const Clock& before, const Clock& after);
   /// The streams without a cadence, and the index of each series. Unless the run `will_continue`,
   /// each series also gets a last snapshot.
   void write_end(const std::vector<Field>& fields, const Clock& now, bool will_continue);
@@ -35,6 +34,7 @@ class FieldStreams {
   void write(std::size_t stream, const std::vector<Field>& fields, const Clock& now);
 
   const Problem& problem_;
+  Package& package_;
   const OutputFolder& folder_;
   const Decomposition& decomposition_;
   Communicator world_;

@@ -1,6 +1,7 @@
+#include "physics/mhd/package.hpp"
 #include "physics/transport/package.hpp"
 #include "src/application.hpp"
 
 int main(int argc, char** argv) {
-  return quintet::run_application(argc, argv, {quintet::transport::package_type()});
+  return quintet::run_application(argc, argv, {quintet::transport::package_type(), quintet::mhd::package_type()});
 }

@@ -24,6 +24,7 @@ namespace fs = std::filesystem;
 constexpr std::int64_t unnumbered = -1;
 constexpr std::array fixed_names{"summary.json", "deck.yaml",   "history.csv",
                                  "profile.csv",  "report.html", "tallies.h5"};
+constexpr std::array field_extensions{".h5", ".xdmf", ".athdf"};
 
 /// A file's name taken apart: "fields_000120.h5" is {"fields", 120}.
 struct Numbering {
@@ -42,7 +43,7 @@ Numbering numbering_of(const fs::path& file) {
 
 bool belongs_to_a_run(const fs::path& file, const std::vector<std::string>& streams) {
   if (std::ranges::count(fixed_names, file.filename().string()) > 0) return true;
-  if (file.extension() != ".h5" && file.extension() != ".xdmf") return false;
+  if (std::ranges::count(field_extensions, file.extension().string()) == 0) return false;
   const auto [stem, step] = numbering_of(file);
   return (stem == "checkpoint" && step != unnumbered) || std::ranges::count(streams, stem) > 0 ||
          xdmf::is_ours(fs::path(file).replace_extension(".xdmf"));

@@ -73,14 +73,21 @@ Problem::Problem(const std::filesystem::path& deck_file,
   const deck::Node written = deck::read(file, overrides);
   type = &choose_package(written, packages);
   schema = deck_schema(packages, type);
-  deck = deck::check(written, schema, type->units);
+  units = type->units_of_deck ? type->units_of_deck(written) : type->units;
+  deck = deck::check(written, schema, units);
   model = read_model(deck);
   plan = type->plan(deck, model);
+  model.warnings.insert(model.warnings.end(), plan.warnings.begin(), plan.warnings.end());
   if (plan.time_dependent && !model.time) {
     deck[type->name].fail("a time-dependent run needs a `time` section, such as time: {end: 1}");
   }
   streams = read_streams(deck, plan);
   checkpoints = read_checkpoint_options(deck, plan);
+}
+
+std::string Problem::time_text(double time, int digits) const {
+  return fmt::format("{:.{}g}{}{}", time, digits, type->time_unit.empty() ? "" : " ",
+                     type->time_unit);
 }
 
 std::string Problem::title() const {

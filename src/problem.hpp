@@ -25,10 +25,13 @@ class Problem {
 
   /// The deck's title, or else the name of its file.
   [[nodiscard]] std::string title() const;
+  /// A time with its unit.
+  [[nodiscard]] std::string time_text(double time, int digits) const;
 
   std::filesystem::path file;
   std::vector<std::string> overrides;
   const PackageType* type = nullptr;
+  UnitSystem units;
   schema::Schema schema;
   deck::Value deck;
   Model model;

@@ -30,11 +30,16 @@ std::vector<std::string> history_columns(const RunState& state) {
 }
 
 std::string time_text(const RunState& state) {
-  return fmt::format("{:.6g} {}", state.outcome.clock.time, state.problem.type->time_unit);
+  return state.problem.time_text(state.outcome.clock.time, 6);
 }
 
-report::FieldContext field_context(const RunState& state) {
-  report::FieldContext context{.length_unit = state.problem.type->length_unit};
+FieldCells field_cells(const RunState& state) {
+  return {state.problem.model.grid, state.decomposition.local(), state.package.refined_mesh()};
+}
+
+report::FieldContext field_context(const RunState& state, const Results& results) {
+  report::FieldContext context{.length_unit = state.problem.type->length_unit,
+                               .focus = results.focus};
   if (state.problem.plan.time_dependent) context.time = time_text(state);
   for (const Tally& tally : state.problem.model.tallies) {
     context.points.insert(context.points.end(), tally.points.begin(), tally.points.end());
@@ -49,7 +54,7 @@ Recorder::Recorder(RunState& state, OutputFolder& folder, Console& console, Stop
       folder_(folder),
       console_(console),
       since_start_(since_start),
-      streams_(state.problem, folder, state.decomposition, state.world),
+      streams_(state, folder),
       columns_(history_columns(state)),
       history_(folder / "history.csv", columns_) {}
 
@@ -91,7 +96,7 @@ void Recorder::record_step(const Clock& before, double dt) {
   }
   const auto bad = std::ranges::find_if(row, [](double value) { return std::isnan(value); });
   if (bad != row.end()) throw SolveError(columns_.at(bad - row.begin()) + " is not a number");
-  streams_.write_due(state_.package, before, now);
+  streams_.write_due(before, now);
 }
 
 void Recorder::write_checkpoint() {
@@ -112,8 +117,8 @@ void Recorder::finish() {
   const std::vector<Field> fields = state_.package.fields();
 
   streams_.write_end(fields, outcome.clock, outcome.status == RunStatus::stopped);
-  if (const StructuredGrid& grid = state_.problem.model.grid; grid.dimensions() == 1) {
-    const std::string profile = profile_csv(grid, fields, world);
+  if (state_.problem.model.grid.dimensions() == 1) {
+    const std::string profile = profile_csv(field_cells(state_), fields, world);
     on_root(world, [&] { write_file(folder_ / "profile.csv", profile); });
   }
   on_root(world, [&] {
@@ -148,10 +153,8 @@ void Recorder::write_summary(const Results& results) {
 
 void Recorder::write_report(const Results& results, const std::vector<Field>& fields) {
   constexpr std::int64_t most_plotted_steps = 2000;
-  const Problem& problem = state_.problem;
-  const std::string figures =
-      report::field_figures(fields, problem.model.grid, state_.decomposition.local(),
-                            field_context(state_), state_.world);
+  const std::string figures = report::field_figures(fields, field_cells(state_),
+                                                    field_context(state_, results), state_.world);
   state_.outcome.peak_memory = state_.world.max(peak_memory());
   on_root(state_.world, [&] {
     const auto history = history_.read(1 + state_.outcome.clock.steps / most_plotted_steps);

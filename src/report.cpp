@@ -38,6 +38,7 @@ std::string history_plots(const RunState& run, const std::vector<std::vector<dou
   const std::size_t first = history.size() - columns.size();
   std::string html;
   for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!columns[i].plotted) continue;
     if (std::ranges::all_of(history[first + i], [](double value) { return value == 0; })) continue;
     html += report::figure(report::Plot{
         .title = columns[i].name,

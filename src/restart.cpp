@@ -27,7 +27,7 @@ std::vector<std::string> keys_that_may_change(const PackageType& type) {
 /// if it differs in a key that a restart may not change.
 bool differs_from(const std::string& earlier_text, const fs::path& source, const Problem& problem) {
   const deck::Value earlier =
-      deck::check(deck::read_text(earlier_text, source), problem.schema, problem.type->units);
+      deck::check(deck::read_text(earlier_text, source), problem.schema, problem.units);
   std::vector<std::string> changed = deck::differing_keys(earlier, problem.deck);
   if (changed.empty()) return false;
 

@@ -148,7 +148,7 @@ void RunLoop::show_progress() {
     fraction = std::max(
         time.end ? now.time / *time.end : 0,
         time.steps ? static_cast<double>(now.steps) / static_cast<double>(*time.steps) : 0);
-    text += fmt::format(", t {:.5g} {}", now.time, state_.problem.type->time_unit);
+    text += ", t " + state_.problem.time_text(now.time, 5);
   }
   console_.progress(seconds, fraction, progress.text.empty() ? text : text + ", " + progress.text);
 }

@@ -69,6 +69,8 @@ std::uint32_t stable_hash(std::string_view text) {
 struct Context {
   const Definitions* definitions;
   UnitSystem units;
+  UnknownNames unknown;
+  std::vector<std::string> inputs;
   std::map<std::string, Term> compiled;
   std::vector<std::string> pending;  ///< the definitions being compiled, outermost first
   int nesting = 0;
@@ -208,6 +210,7 @@ class Parser {
     }
     if (const auto quantity = find_constant(name)) return constant(1, *quantity);
     if (context_->definitions->contains(name)) return definition(name);
+    if (context_->unknown == UnknownNames::inputs) return input(name);
 
     std::vector<std::string> known = constant_names();
     for (const auto& entry : *context_->definitions) known.push_back(entry.first);
@@ -216,6 +219,13 @@ class Parser {
     if (!closest.empty()) fix = fmt::format("did you mean '{}'?", closest);
     if (find_unit(name)) fix = fmt::format("a unit must follow a number, as in (1 {})", name);
     throw ExpressionFault(fmt::format("unknown name '{}'; {}", name, fix));
+  }
+
+  Term input(const std::string& name) {
+    std::vector<std::string>& inputs = context_->inputs;
+    const auto number = std::ranges::find(inputs, name) - inputs.begin();
+    if (number == std::ssize(inputs)) inputs.push_back(name);
+    return {.code = {{Operation::input, static_cast<double>(number)}}, .has_input = true};
   }
 
   Term definition(const std::string& name) {
@@ -245,10 +255,13 @@ class Parser {
 
 CompiledExpression compile_expression(std::string_view text, const Location& where,
                                       const Definitions& definitions, const UnitSystem& units,
-                                      std::string_view stream) {
-  Context context{&definitions, units};
+                                      std::string_view stream, UnknownNames unknown) {
+  Context context{&definitions, units, unknown};
   Term term = Parser(text, stream, context).parse(where);
-  return {Expression(std::move(term.code)), term.has_unit ? term.dimension : dimensions::none};
+  CompiledExpression result{Expression(std::move(term.code), std::move(context.inputs)),
+                            term.has_unit ? term.dimension : dimensions::none};
+  for (const auto& used : context.compiled) result.definitions.push_back(used.first);
+  return result;
 }
 
 Quantity parse_unit(std::string_view text) {

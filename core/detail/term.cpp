@@ -64,7 +64,8 @@ Dimension result_dimension(Operation operation, const std::vector<Term>& operand
 }  // namespace
 
 Term combine(Operation operation, const std::vector<Term>& operands) {
-  Term result{.dimension = result_dimension(operation, operands)};
+  Term result{.has_input = std::ranges::any_of(operands, &Term::has_input)};
+  if (!result.has_input) result.dimension = result_dimension(operation, operands);
   int held = 0;
   for (const Term& operand : operands) {
     result.code.insert(result.code.end(), operand.code.begin(), operand.code.end());

@@ -17,11 +17,13 @@ class ExpressionFault : public std::runtime_error {
 /// A compiled part of an expression.
 ///
 /// Dimensions bind only where the user wrote a unit: `exp(-x)` and `x + 1` are in the deck's
-/// units, while `x / 20 um` is dimensionless and `x + 1 s` is an error.
+/// units, while `x / 20 um` is dimensionless and `x + 1 s` is an error. Inputs have no
+/// known dimension, so nothing that depends on one is checked.
 struct Term {
   std::vector<Instruction> code;
   Dimension dimension;
   bool has_unit = false;
+  bool has_input = false;
   int stack_depth = 1;
 
   [[nodiscard]] bool is_constant() const {

@@ -61,7 +61,15 @@ double whole_number(double number, const Schema& schema, const Value& value) {
   return whole;
 }
 
-void check_definition_name(const Value& entry) {
+bool is_in_a_formula(const std::string& definition, const Value& value) {
+  return std::ranges::count(value.definitions(), definition) > 0 ||
+         std::ranges::any_of(value.items(),
+                             [&](const Value& item) { return is_in_a_formula(definition, item); });
+}
+
+}  // namespace
+
+void Checker::check_definition_name(const Value& entry) {
   const std::string& name = entry.key();
   const auto is_name_letter = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_';
@@ -76,12 +84,12 @@ void check_definition_name(const Value& entry) {
   }
 }
 
-}  // namespace
-
-Expression Checker::compile(const Schema& schema, const Value& value) const {
+Expression Checker::compile(const Schema& schema, Value& value) const {
   const UnitSystem units = schema.unit.empty() ? units_ : UnitSystem::of(parse_unit(schema.unit));
-  auto [expression, dimension] =
-      compile_expression(value.text_, value.where_, definitions_, units, value.path_);
+  auto [expression, dimension, definitions] =
+      compile_expression(value.text_, value.where_, definitions_, units, value.path_,
+                         schema.has_inputs ? UnknownNames::inputs : UnknownNames::errors);
+  if (schema.has_inputs) value.definitions_ = std::move(definitions);
   if (schema.dimension == dimensions::temperature) {
     if (dimension == dimensions::none) value.fail("a temperature needs a unit, such as K or eV");
     if (dimension == dimensions::energy) {
@@ -128,13 +136,15 @@ void Checker::check_scalar(const Node& node, const Schema& schema, Value& value)
 
 /// A definition must be an expression even if nothing uses it, unless it is part of a file name.
 /// Those are dropped, as the checked deck has its file names written out.
-void Checker::check_definitions(Value& section) const {
-  std::erase_if(section.items_, [&](const Value& entry) {
-    check_definition_name(entry);
+void Checker::check_definitions(Value& deck) const {
+  const auto section = std::ranges::find(deck.items_, "define", &Value::key);
+  if (section == deck.items_.end()) return;
+  std::erase_if(section->items_, [&](const Value& entry) {
     try {
       static_cast<void>(compile_expression(entry.key_, entry.where_, definitions_));
       return false;
     } catch (const InputError&) {
+      if (is_in_a_formula(entry.key_, deck)) return false;
       if (!mentions(*deck_, entry.key_)) throw;
       return true;
     }

@@ -187,12 +187,14 @@ void Checker::check_named(const Node& node, const Schema& schema, Value& value) 
     check(item, schema.inner[0], add_item(value, item.key));
   }
   check_size(schema, value);
-  if (value.path_ == "define") check_definitions(value);
+  if (value.path_ == "define") std::ranges::for_each(value.items_, check_definition_name);
 }
 
 Value check(const Node& deck, const Schema& schema, const UnitSystem& units) {
   Value value;
-  Checker(deck, units).check(deck, schema, value);
+  const Checker checker(deck, units);
+  checker.check(deck, schema, value);
+  checker.check_definitions(value);
   return value;
 }
 

@@ -16,6 +16,8 @@ class Checker {
 
   /// Fills `value`, whose key and path are set.
   void check(const Node& node, const schema::Schema& schema, Value& value) const;
+  /// Follows check() of the whole deck.
+  void check_definitions(Value& deck) const;
 
  private:
   static Value& add_item(Value& parent, const std::string& key);
@@ -24,10 +26,10 @@ class Checker {
   void check_list(const Node& node, const schema::Schema& schema, Value& value) const;
   void check_map(const Node& node, const schema::Schema& schema, Value& value) const;
   void check_named(const Node& node, const schema::Schema& schema, Value& value) const;
-  void check_definitions(Value& section) const;
+  static void check_definition_name(const Value& entry);
   void check_scalar(const Node& node, const schema::Schema& schema, Value& value) const;
   void check_number(const schema::Schema& schema, Value& value) const;
-  [[nodiscard]] Expression compile(const schema::Schema& schema, const Value& value) const;
+  [[nodiscard]] Expression compile(const schema::Schema& schema, Value& value) const;
 
   const Node* deck_;
   UnitSystem units_;

@@ -138,7 +138,7 @@ std::string summary(const Schema& schema) {
     case Kind::number:
       return number_summary(schema, "number");
     case Kind::field:
-      return number_summary(schema, "field");
+      return number_summary(schema, schema.has_inputs ? "formula" : "field");
     case Kind::text:
       return "text";
     case Kind::file:
@@ -211,7 +211,8 @@ std::string markdown_reference(const Schema& deck) {
       "# Deck reference\n\n"
       "Every key of a deck. This page is generated from the schema that checks decks, as is\n"
       "`quintet describe`. A *field* is an expression that may use `x`, `y`, `z`, `t` and\n"
-      "`random()`. [Decks](deck.md) gives the grammar and [Models](model.md) the meaning.\n";
+      "`random()`. A *formula* may also use the package's fields, such as `density`.\n"
+      "[Decks](deck.md) gives the grammar and [Models](model.md) the meaning.\n";
   std::vector<Entry> listed;
   for (const Entry& section : children(deck, "")) {
     std::vector<Row> rows;

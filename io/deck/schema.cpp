@@ -85,6 +85,10 @@ Schema field(const Dimension& dimension) {
   return {.kind = Kind::field, .dimension = dimension};
 }
 
+Schema formula(const Dimension& dimension) {
+  return with(field(dimension), &Schema::has_inputs, true);
+}
+
 Schema text() {
   return {.kind = Kind::text};
 }

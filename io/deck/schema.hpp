@@ -53,6 +53,7 @@ struct Schema {
   std::size_t min_size = 0;
   std::size_t max_size = std::numeric_limits<std::size_t>::max();
   bool single_allowed = false;  ///< a lone item stands for a list of one
+  bool has_inputs = false;      ///< a field that is a formula
   std::string shorthand_key;
   std::string refusal;
 
@@ -97,6 +98,8 @@ struct Key {
 [[nodiscard]] Schema temperature();
 /// An expression that may use x, y, z, t and random().
 [[nodiscard]] Schema field(const Dimension& dimension = dimensions::none);
+/// A field that may also use names to which a package gives values, such as `density`.
+[[nodiscard]] Schema formula(const Dimension& dimension = dimensions::none);
 [[nodiscard]] Schema text();
 /// The name of a file that exists; delivered as an absolute path.
 [[nodiscard]] Schema file();

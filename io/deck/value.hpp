@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -33,8 +34,15 @@ class Value {
   [[nodiscard]] std::int64_t long_integer() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] const Expression& field() const;
+  /// The entries of `define` that a formula uses.
+  [[nodiscard]] const std::vector<std::string>& definitions() const { return definitions_; }
   /// A text, or a choice as the schema spells it.
   [[nodiscard]] const std::string& text() const;
+  /// The enumerator at the place of a choice in `words`.
+  template <class Enumeration>
+  [[nodiscard]] Enumeration choice(std::initializer_list<std::string_view> words) const {
+    return static_cast<Enumeration>(std::ranges::find(words, text()) - words.begin());
+  }
   [[nodiscard]] std::filesystem::path file() const;
   /// A list of numbers.
   [[nodiscard]] std::vector<double> numbers() const;
@@ -67,6 +75,7 @@ class Value {
   bool ordered_ = false;
   double number_ = 0;
   std::optional<Expression> field_;
+  std::vector<std::string> definitions_;
   std::string text_;
   std::vector<Value> items_;
   std::string key_;

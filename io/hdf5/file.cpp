@@ -153,6 +153,30 @@ void Group::write_texts(const std::string& member, const std::vector<std::string
   check(H5Dwrite(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, padded.data()), action);
 }
 
+void Group::stack_virtually(const std::string& member, const Shape& shape, const std::string& file,
+                            const std::vector<std::string>& sources) const {
+  const std::string action = "create '" + member + "'";
+  Shape stacked = shape;
+  stacked.insert(stacked.begin(), std::ssize(sources));
+  const Handle space = make_space(stacked);
+  const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE), action);
+  std::vector<hsize_t> offset(stacked.size(), 0);
+  std::vector<hsize_t> count(stacked.begin(), stacked.end());
+  count[0] = 1;
+  for (const std::string& source : sources) {
+    check(H5Sselect_hyperslab(space.id(), H5S_SELECT_SET, offset.data(), nullptr, count.data(),
+                              nullptr),
+          action);
+    check(H5Pset_virtual(layout.id(), space.id(), file.c_str(), source.c_str(),
+                         make_space(shape).id()),
+          action);
+    ++offset[0];
+  }
+  std::ignore = own(H5Dcreate2(handle_.id(), member.c_str(), H5T_NATIVE_DOUBLE, space.id(),
+                               H5P_DEFAULT, layout.id(), H5P_DEFAULT),
+                    action);
+}
+
 File File::open(const std::filesystem::path& path) {
   start_library();
   File file(Handle(), path.string() + ":/", Communicator(MPI_COMM_SELF));
@@ -169,8 +193,9 @@ NewFile::NewFile(const std::filesystem::path& path, const Communicator& ranks)
   reserve(0);
   const std::string action = "create the file";
   const Handle access = own(H5Pcreate(H5P_FILE_ACCESS), action);
-  // This format checksums its metadata, and every reader since HDF5 1.8 knows it.
-  check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18), action);
+  // This format checksums its metadata, and every reader since HDF5 1.8 knows it. Only a virtual
+  // dataset needs 1.10.
+  check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V110), action);
   if (ranks.size() > 1) check(H5Pset_fapl_mpio(access.id(), ranks.handle(), MPI_INFO_NULL), action);
   handle_ =
       own(H5Fcreate(partial_path(path).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()), action);

@@ -119,6 +119,10 @@ class Group : public Object {
                       std::span<const T> values) const;
   /// Makes a dataset of fixed-length strings from the root rank's.
   void write_texts(const std::string& member, const std::vector<std::string>& texts) const;
+  /// Makes a dataset that stores nothing, but shows the `sources` of another `file` along a new
+  /// first index. Each has as many doubles as `shape`. Only for a file that one rank writes.
+  void stack_virtually(const std::string& member, const Shape& shape, const std::string& file,
+                       const std::vector<std::string>& sources) const;
 
  protected:
   using Object::Object;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "io/grid_axes.hpp"
@@ -25,9 +26,8 @@ int up_axis(int normal) {
 
 class FieldPainter {
  public:
-  FieldPainter(const StructuredGrid& grid, const IndexBox& local, FieldContext context,
-               const Communicator& ranks)
-      : grid_(grid), local_(local), context_(std::move(context)), ranks_(ranks) {}
+  FieldPainter(const FieldCells& cells, FieldContext context, const Communicator& ranks)
+      : cells_(cells), grid_(cells.grid()), context_(std::move(context)), ranks_(ranks) {}
 
   /// The value that makes a figure pointless, if the field has it everywhere: zero, or a category.
   [[nodiscard]] std::optional<std::string> blank_value(const Field& field) const {
@@ -54,9 +54,10 @@ class FieldPainter {
   [[nodiscard]] std::string curves(const Field& field) const {
     const int axis = active_axes(grid_).front();
     Plot plot{.title = dated(with_unit(field.name, field.unit)), .x_label = axis_label(axis)};
+    const std::vector<double> centres = gather_centres(cells_, ranks_);
     for (const int row : spread(field.rows(), max_curves)) {
       plot.curves.push_back({field.components.empty() ? "" : field.components[row],
-                             cell_centres(grid_, axis), gather_profile(field, row, ranks_)});
+                             centres, gather_profile(field, row, ranks_)});
     }
     return ranks_.is_root() ? figure(plot) : "";
   }
@@ -75,7 +76,7 @@ class FieldPainter {
   }
 
   /// In 3D, `all_planes` adds the slices across y and x to the one across z.
-  [[nodiscard]] std::string pictures(const Field& field, const Index3& through,
+  [[nodiscard]] std::string pictures(const Field& field, const Vector3& through,
                                      bool all_planes) const {
     std::string html;
     for (const int row : spread(field.rows(), 3)) {
@@ -91,15 +92,13 @@ class FieldPainter {
     return html;
   }
 
-  /// The three slices through the context's point that is farthest from the cell `peak`.
-  [[nodiscard]] std::string far_pictures(const Field& field, const Index3& peak) const {
+  /// The three slices through the context's point that is farthest from `peak`.
+  [[nodiscard]] std::string far_pictures(const Field& field, const Vector3& peak) const {
     if (grid_.dimensions() != 3 || context_.points.empty()) return {};
     const Vector3 point = std::ranges::max(context_.points, {}, [&](const Vector3& at) {
-      return std::hypot(at[0] - grid_.centre(0, peak[0]), at[1] - grid_.centre(1, peak[1]),
-                        at[2] - grid_.centre(2, peak[2]));
+      return std::hypot(at[0] - peak[0], at[1] - peak[1], at[2] - peak[2]);
     });
-    Index3 through = peak;
-    for (int axis = 0; axis < 3; ++axis) through[axis] = grid_.locate(axis, point[axis]);
+    const Vector3 through = nearest_centre(point);
     if (through == peak) return {};
     const std::vector<double> cells = field.row_on_host(0);
     std::string html;
@@ -115,33 +114,45 @@ class FieldPainter {
     return html;
   }
 
-  /// The first cell of the whole grid with the largest magnitude.
-  [[nodiscard]] Index3 peak(std::span<const double> cells) const {
-    std::int64_t mine = 0;
+  /// The centre of the cell with the largest magnitude; of several, that of least z, y and x.
+  [[nodiscard]] Vector3 peak(std::span<const double> cells) const {
     double largest = 0;
+    for (const double value : cells) largest = std::max(largest, std::abs(value));
+    largest = ranks_.max(largest);
+    Vector3 mine{unbounded, unbounded, unbounded};
     for (std::int64_t i = 0; i < std::ssize(cells); ++i) {
-      if (std::abs(cells[i]) > largest) {
-        largest = std::abs(cells[i]);
-        mine = i;
-      }
+      if (std::abs(cells[i]) < largest) continue;
+      const Vector3 at = cells_.centre(i);
+      if (std::tie(at[2], at[1], at[0]) < std::tie(mine[2], mine[1], mine[0])) mine = at;
     }
-    const IndexBox all = grid_.all();
-    const bool holds_peak = largest == ranks_.max(largest);
-    const std::int64_t number = holds_peak ? all.number(local_.cell(mine)) : all.size() - 1;
-    return all.cell(static_cast<std::int64_t>(ranks_.min(static_cast<double>(number))));
+    return least_of_ranks(mine);
+  }
+
+  [[nodiscard]] Vector3 nearest_centre(const Vector3& point) const {
+    const std::optional<std::int64_t> cell = cells_.find(point);
+    return least_of_ranks(cell ? cells_.centre(*cell) : Vector3{unbounded, unbounded, unbounded});
   }
 
  private:
+  [[nodiscard]] Vector3 least_of_ranks(Vector3 mine) const {
+    Vector3 least{};
+    for (const int axis : {2, 1, 0}) {
+      least[axis] = ranks_.min(mine[axis]);
+      if (mine[axis] != least[axis]) mine.fill(unbounded);
+    }
+    return least;
+  }
+
   [[nodiscard]] std::string dated(const std::string& title) const {
     return context_.time.empty() ? title : title + ", t = " + context_.time;
   }
 
   [[nodiscard]] std::string slice_title(const Field& field, int row, int normal,
-                                        const Index3& through) const {
-    const std::string name = with_unit(field.row_name(row), field.unit);
+                                        const Vector3& through) const {
+    std::string name = with_unit(field.row_name(row), field.unit);
     if (!grid_.active[normal]) return name;
-    return fmt::format("{} at {} = {:.4g} {}", name, axis_name(normal),
-                       grid_.centre(normal, through[normal]), context_.length_unit);
+    return fmt::format("{} at {} = {:.4g}{}{}", name, axis_name(normal), through[normal],
+                       context_.length_unit.empty() ? "" : " ", context_.length_unit);
   }
 
   [[nodiscard]] std::string axis_label(int axis) const {
@@ -150,39 +161,41 @@ class FieldPainter {
 
   [[nodiscard]] Picture::Axis raster(int axis) const {
     return {axis_label(axis), grid_.edges[axis].front(), grid_.edges[axis].back(),
-            is_uniform(grid_, axis) ? std::min(grid_.cells(axis), max_pixels) : max_pixels};
+            std::min(cells_.resolution(axis).value_or(max_pixels), max_pixels)};
   }
 
   /// Each rank fills the pixels whose centres are in its cells, so the cost is that of the raster.
-  [[nodiscard]] Picture slice(std::span<const double> cells, int normal, Index3 cell) const {
+  [[nodiscard]] Picture slice(std::span<const double> cells, int normal, Vector3 point) const {
     const int across = across_axis(normal);
     const int up = up_axis(normal);
     Picture picture{.axes = {raster(across), raster(up)}};
     for (int j = 0; j < picture.axes[1].pixels; ++j) {
-      cell[up] = grid_.locate(up, picture.axes[1].centre(j));
+      point[up] = picture.axes[1].centre(j);
       for (int i = 0; i < picture.axes[0].pixels; ++i) {
-        cell[across] = grid_.locate(across, picture.axes[0].centre(i));
-        picture.values.push_back(local_.contains(cell) ? cells[local_.number(cell)] : 0);
+        point[across] = picture.axes[0].centre(i);
+        const std::optional<std::int64_t> cell = cells_.find(point);
+        picture.values.push_back(cell ? cells[*cell] : 0);
       }
     }
     ranks_.sum(picture.values);
     return picture;
   }
 
+  FieldCells cells_;
   const StructuredGrid& grid_;
-  IndexBox local_;
   FieldContext context_;
   Communicator ranks_;
 };
 
 }  // namespace
 
-std::string field_figures(std::span<const Field> fields, const StructuredGrid& grid,
-                          const IndexBox& local, const FieldContext& context,
-                          const Communicator& ranks) {
-  const FieldPainter painter(grid, local, context, ranks);
+std::string field_figures(std::span<const Field> fields, const FieldCells& cells,
+                          const FieldContext& context, const Communicator& ranks) {
   if (fields.empty()) return {};
-  const Index3 peak = painter.peak(fields.front().row_on_host(0));
+  const FieldPainter painter(cells, context, ranks);
+  const StructuredGrid& grid = cells.grid();
+  const Vector3 peak = context.focus ? painter.nearest_centre(*context.focus)
+                                     : painter.peak(fields.front().row_on_host(0));
   std::string html;
   std::string blanks;
   for (const Field& field : fields) {

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/communicator.hpp"
 #include "io/field.hpp"
-#include "mesh/geometry/shape.hpp"
-#include "mesh/structured_grid.hpp"
+#include "io/field_cells.hpp"
 
 namespace quintet::report {
 
@@ -18,14 +18,14 @@ struct FieldContext {
   /// Places of interest, such as detectors. In 3D the first field is also sliced through the one
   /// farthest from its peak.
   std::vector<Vector3> points;
+  std::optional<Vector3> focus;  ///< if given, it stands in for the peak
 };
 
-/// Collective. On the root rank, the figures of `fields`, whose values lie on the cells `local`:
+/// Collective. On the root rank, the figures of `fields`:
 /// pictures in 2D, slices through the first field's peak in 3D, curves in 1D, and tables where the
 /// grid has no axis. Of many components, a few evenly spaced ones are shown. A field that is zero,
 /// or of one category, everywhere is only named.
-[[nodiscard]] std::string field_figures(std::span<const Field> fields, const StructuredGrid& grid,
-                                        const IndexBox& local, const FieldContext& context,
+[[nodiscard]] std::string field_figures(std::span<const Field> fields, const FieldCells& cells, const FieldContext& context,
                                         const Communicator& ranks);
 
 }  // namespace quintet::report

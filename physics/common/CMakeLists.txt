@@ -1,9 +1,13 @@
 quintet_add_library(common HOST
   SOURCES
+    block_options.cpp
+    formula.cpp
     material.cpp
     mgxs.cpp
     model.cpp
+    read/blocks.cpp
     read/boundaries.cpp
+    read/gas.cpp
     read/geometry.cpp
     read/lattice_map.cpp
     read/library.cpp

@@ -33,6 +33,7 @@ Model read_model(const deck::Value& deck) {
     model.has_mesh = true;
     model.grid = read::grid(*mesh);
   }
+  read::blocks(deck, model);
   read::materials(deck, model);
   read::geometry(deck, model);
   read::boundaries(deck, model);

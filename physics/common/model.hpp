@@ -11,18 +11,22 @@
 #include "io/deck/value.hpp"
 #include "mesh/geometry/geometry.hpp"
 #include "mesh/structured_grid.hpp"
+#include "physics/common/block_options.hpp"
 #include "physics/common/material.hpp"
 #include "physics/common/source.hpp"
 #include "physics/common/tally.hpp"
 
 namespace quintet {
 
+/// A gas knows a vacuum face as outflow, and an incoming one as inflow.
 enum class BoundaryKind : std::uint8_t { vacuum, reflect, periodic, incoming };
 
 struct Boundary {
   BoundaryKind kind = BoundaryKind::vacuum;
   /// If incoming: by group, the scalar flux of the isotropic field outside, in 1/(cm2 s).
   std::vector<Expression> flux;
+  /// The face as the deck has it, for the keys that only a gas knows; null if it is left out.
+  const deck::Value* entry = nullptr;
   Location where;
 };
 
@@ -52,6 +56,7 @@ struct Model {
   std::string title;
   bool has_mesh = false;
   StructuredGrid grid;  ///< has no active axis for an infinite medium, or if there is no mesh
+  BlockOptions blocks;
   Boundaries boundaries;
 
   int groups = 0;                   ///< zero if there are no materials
@@ -73,7 +78,7 @@ struct Model {
 [[nodiscard]] std::vector<schema::Key> model_keys();
 
 /// Builds the model from a checked deck, reading the libraries that it names. It allocates nothing
-/// by the cell, and it is not collective. Throws InputError.
+/// by the cell, and it is not collective. The deck must outlive the model. Throws InputError.
 [[nodiscard]] Model read_model(const deck::Value& deck);
 
 }  // namespace quintet

@@ -10,6 +10,7 @@
 #include "core/communicator.hpp"
 #include "core/units.hpp"
 #include "io/checkpoint.hpp"
+#include "io/deck/node.hpp"
 #include "io/deck/schema.hpp"
 #include "io/deck/value.hpp"
 #include "io/field.hpp"
@@ -22,6 +23,7 @@
 
 namespace quintet {
 
+class BlockMesh;
 struct Results;  // in results.hpp, which keeps the JSON library out of files with kernels
 
 /// How far a run has come. The run loop keeps it, across restarts too.
@@ -40,6 +42,7 @@ struct Progress {
 struct HistoryColumn {
   std::string name;
   bool logarithmic = false;  ///< how the report plots it
+  bool plotted = true;
 };
 
 /// A solver that is taken one step, batch or iteration at a time. Every method but
@@ -73,6 +76,8 @@ class Package {
 
   /// The fields named in Plan::fields, now. The report pictures the first ones most fully.
   [[nodiscard]] virtual std::vector<Field> fields() = 0;
+  /// The refined mesh on whose blocks the fields lie; null if they lie on the decomposition's box.
+  [[nodiscard]] virtual const BlockMesh* refined_mesh() const { return nullptr; }
   /// Called once, when the run ends for any reason. `solve_seconds` is the time spent in advance()
   /// and in a call of fields() before the first step, before any restarts too.
   [[nodiscard]] virtual Results results(double solve_seconds) = 0;
@@ -97,7 +102,7 @@ struct Estimate {
     std::string name;
     double count = 0;
   };
-  std::vector<Size> sizes;  ///< such as {"directions", 80}; the run loop adds the cells
+  std::vector<Size> sizes;  ///< such as {"directions", 80}; the run loop adds the grid's cells
   double bytes_per_rank = 0;
 };
 
@@ -106,6 +111,8 @@ struct Plan {
   bool time_dependent = false;  ///< if so, the run loop insists on Model::time
   Split split = Split::blocks;
   std::vector<std::string> fields;  ///< the names that `output` may ask for
+  bool for_yt = false;              ///< whether field files get an index for yt
+  std::vector<std::string> warnings;  ///< like those of the model
   /// Given the decomposition as rank 0, which has the most cells, sees it. Not collective.
   std::function<Estimate(const Decomposition&)> estimate;
   /// Collective.
@@ -120,6 +127,8 @@ struct PackageType {
   UnitSystem units;
   std::string length_unit = "cm";  ///< the names of that system's units, for labels
   std::string time_unit = "s";
+  /// If set, the system that a deck not yet checked chooses in place of `units`.
+  std::function<UnitSystem(const deck::Node& deck)> units_of_deck;
   /// The keys within its section that a restart may change, such as "tolerance".
   std::vector<std::string> restart_keys;
   /// Reads and cross-checks the options in the whole checked deck; throws InputError. Cheap, and

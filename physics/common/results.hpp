@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct Results {
   std::vector<TallyResult> tallies;
   std::string method;  ///< one line on how they were found, for the top of the report
   std::vector<ResultTable> tables;
+  /// Where the report slices 3D fields, if not at their peak. This one counts on every rank.
+  std::optional<Vector3> focus;
 };
 
 }  // namespace quintet

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/error.hpp"
+#include "io/deck/value.hpp"
 #include "mesh/geometry/shape.hpp"
 #include "mesh/structured_grid.hpp"
 #include "physics/common/material.hpp"
@@ -39,6 +41,8 @@ struct Tally {
   std::vector<double> time_edges;    ///< s; empty if not asked for
 
   std::vector<Score> scores;
+  /// The scores that are formulas in a package's fields, by name. They point into the deck.
+  std::vector<std::pair<std::string, const deck::Value*>> formulas;
   GroupVector response;
 
   [[nodiscard]] int time_bins() const {

@@ -96,13 +96,17 @@ Json axis_to_json(const TallyAxis& axis) {
 }  // namespace
 
 TallyResult blank_result(const Model& model, const Tally& tally, Score score, bool transient) {
-  TallyResult result{.tally = tally.name,
-                     .score = score_names()[static_cast<std::size_t>(score)],
-                     .unit = unit_of(model, tally, score, transient),
-                     .mean = std::vector<double>(tally.size())};
+  return blank_result(model, tally, score_names()[static_cast<std::size_t>(score)],
+                      unit_of(model, tally, score, transient), "s");
+}
+
+TallyResult blank_result(const Model& model, const Tally& tally, const std::string& score,
+                         const std::string& unit, const std::string& time_unit) {
+  TallyResult result{
+      .tally = tally.name, .score = score, .unit = unit, .mean = std::vector<double>(tally.size())};
   add_place_axes(model, tally, result);
   if (tally.by_energy) result.axes.push_back(energy_axis(tally));
-  if (!tally.time_edges.empty()) result.axes.push_back({"time", {}, tally.time_edges, "s"});
+  if (!tally.time_edges.empty()) result.axes.push_back({"time", {}, tally.time_edges, time_unit});
   return result;
 }
 

@@ -40,6 +40,11 @@ struct TallyResult {
 [[nodiscard]] TallyResult blank_result(const Model& model, const Tally& tally, Score score,
                                        bool transient);
 
+/// The same for any score, in a run whose times have `time_unit`.
+[[nodiscard]] TallyResult blank_result(const Model& model, const Tally& tally,
+                                       const std::string& score, const std::string& unit,
+                                       const std::string& time_unit);
+
 /// Results with more values than this are left to the HDF5 file.
 inline constexpr std::size_t max_json_tally_values = 100'000;
 

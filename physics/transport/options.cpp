@@ -4,18 +4,14 @@
 
 #include <algorithm>
 
+#include "core/suggest.hpp"
+
 namespace quintet::transport {
 namespace {
 
-/// The enumerator at the place of the chosen word in `words`.
-template <class Enumeration>
-Enumeration chosen(const deck::Value& value, std::initializer_list<std::string_view> words) {
-  return static_cast<Enumeration>(std::ranges::find(words, value.text()) - words.begin());
-}
-
 Mode read_mode(const deck::Value& value, const Model& model) {
   if (value.text() != "auto")
-    return chosen<Mode>(value, {"fixed_source", "eigenvalue", "transient"});
+    return value.choice<Mode>({"fixed_source", "eigenvalue", "transient"});
   if (model.time) return Mode::transient;
   return is_driven(model) || !is_fissile(model) ? Mode::fixed_source : Mode::eigenvalue;
 }
@@ -23,7 +19,7 @@ Mode read_mode(const deck::Value& value, const Model& model) {
 QuadratureOptions read_quadrature(const deck::Value& value) {
   QuadratureOptions options;
   options.type =
-      chosen<QuadratureType>(value["type"], {"level_symmetric", "product", "double_gauss"});
+      value["type"].choice<QuadratureType>({"level_symmetric", "product", "double_gauss"});
   if (const auto* order = value.find("order")) {
     options.order = order->integer();
     if (options.order % 2 != 0) order->fail("the order of a quadrature must be even");
@@ -77,7 +73,7 @@ void read_power(const deck::Value& value, const Model& model, Options& options) 
 
 void read_initial_state(const deck::Value& value, const Model& model, Options& options) {
   if (!value.is_map()) {
-    options.initial = chosen<InitialState>(value, {"zero", "steady", "critical"});
+    options.initial = value.choice<InitialState>({"zero", "steady", "critical"});
     return;
   }
   options.initial = InitialState::given;
@@ -151,6 +147,23 @@ void check_steady(const deck::Value& section, const Model& model, const Options&
   }
 }
 
+/// The model's sections also hold what only a gas has.
+void refuse_gas_keys(const Model& model) {
+  if (model.blocks.refine != nullptr) model.blocks.refine->fail("transport has no refinement");
+  for (const Tally& tally : model.tallies) {
+    if (tally.formulas.empty()) continue;
+    const deck::Value& score = *tally.formulas.front().second;
+    score.fail(fmt::format("unknown score '{:.60}'{}", score.spelling(),
+                           suggestion(score.spelling(), score_names())));
+  }
+  for (const auto& sides : model.boundaries) {
+    for (const Boundary& side : sides) {
+      if (side.entry == nullptr || side.kind != BoundaryKind::incoming || !side.flux.empty()) continue;
+      side.entry->fail("an incoming boundary has a flux: {type: incoming, flux: [by group]}");
+    }
+  }
+}
+
 }  // namespace
 
 bool is_driven(const Model& model) {
@@ -169,6 +182,7 @@ Options read_options(const deck::Value& section, const Model& model) {
     section.fail("transport needs a `mesh`; for an infinite medium, write mesh: {}");
   }
   if (model.groups == 0) section.fail("transport needs `materials`");
+  refuse_gas_keys(model);
   Options options;
   options.mode = read_mode(section["mode"], model);
   options.adjoint = section["adjoint"].boolean();
@@ -195,7 +209,7 @@ Options read_options(const deck::Value& section, const Model& model) {
   options.krylov_vectors = section["krylov_vectors"].integer();
 
   options.time_scheme =
-      chosen<TimeScheme>(section["time_scheme"], {"sdirk2", "diamond", "backward_euler"});
+      section["time_scheme"].choice<TimeScheme>({"sdirk2", "diamond", "backward_euler"});
   read_initial_state(section["initial"], model, options);
   options.reactivity = section["reactivity"].field();
   options.reactivity_place = section["reactivity"].where();

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "physics/common/read/gas.hpp"
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/values.hpp"
 
@@ -20,17 +23,21 @@ const Value* find_face(const Value& section, int axis, int side) {
 }
 
 BoundaryKind kind_of(const std::string& word) {
-  if (word == "vacuum") return BoundaryKind::vacuum;
+  if (word == "vacuum" || word == "outflow") return BoundaryKind::vacuum;
   if (word == "reflect") return BoundaryKind::reflect;
   return word == "periodic" ? BoundaryKind::periodic : BoundaryKind::incoming;
 }
 
 Boundary read_face(const Value& face, const Model& model) {
-  Boundary boundary{.kind = kind_of(face["type"].text()), .where = face.where()};
-  const Value* flux = face.find("flux");
-  if ((boundary.kind == BoundaryKind::incoming) != (flux != nullptr)) {
-    face.fail("an incoming boundary, and no other, has a flux: {type: incoming, flux: [by group]}");
+  Boundary boundary{.kind = kind_of(face["type"].text()), .entry = &face, .where = face.where()};
+  for (const Value& item : face.items()) {
+    if (item.key() == "magnetic") {
+      if (boundary.kind != BoundaryKind::reflect) item.fail("belongs to a face of type reflect");
+    } else if (item.key() != "type" && boundary.kind != BoundaryKind::incoming) {
+      item.fail("belongs to a face of type incoming, or inflow");
+    }
   }
+  const Value* flux = face.find("flux");
   if (flux != nullptr) {
     check_group_count(*flux, model.groups);
     boundary.flux = fields(*flux, model);
@@ -62,12 +69,18 @@ void check_face(const Value& face, BoundaryKind kind, const Model& model, int ax
 schema::Key boundaries_key() {
   using schema::Key, schema::Schema, schema::choice, schema::field, schema::map;
   using schema::one_or_list, schema::optional, schema::required;
-  const Schema face =
-      map({required("type", choice({"vacuum", "reflect", "periodic", "incoming", "inflow"}),
-                    "What happens at the face; inflow is the same as incoming."),
-           optional("flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
-                    "If incoming: the scalar flux of the isotropic field outside, by group.")})
-          .shorthand("type");
+  std::vector<Key> face_keys = {
+      required("type", choice({"vacuum", "outflow", "reflect", "periodic", "incoming", "inflow"}),
+               "What happens at the face. outflow is the same as vacuum, and inflow as incoming."),
+      optional("flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
+               "Of incoming neutrons: the scalar flux of the isotropic field outside, by group."),
+      optional("magnetic", choice({"tangential", "normal", "tied"}),
+               "How a reflecting wall meets a magnetic field; by default, as the initial field "
+               "does. `tied` is a conductor that holds the gas still.")};
+  for (Key& key : gas_keys("Of inflowing gas; by default as in `mhd.initial`.")) {
+    face_keys.push_back(std::move(key));
+  }
+  const Schema face = map(face_keys).shorthand("type");
   std::vector<Key> keys;
   for (int axis = 0; axis < 3; ++axis) {
     keys.push_back(optional(axis_names[axis], one_or_list(face).size(1, 2),

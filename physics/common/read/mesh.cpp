@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/values.hpp"
@@ -99,6 +100,7 @@ schema::Key mesh_key() {
   using schema::Key, schema::choice, schema::defaulted, schema::map, schema::optional;
   using schema::unsupported;
   std::vector<Key> keys = axis_keys();
+  for (Key& key : block_keys()) keys.push_back(std::move(key));
   keys.insert(keys.end(),
               {defaulted("coordinates", choice({"cartesian", "cylindrical"}), "cartesian",
                          "Only cartesian is supported."),

@@ -13,6 +13,10 @@ namespace quintet::read {
 [[nodiscard]] std::vector<schema::Key> axis_keys();
 [[nodiscard]] StructuredGrid grid(const deck::Value& mesh);
 
+/// The keys `block` and `refine` of a mesh.
+[[nodiscard]] std::vector<schema::Key> block_keys();
+void blocks(const deck::Value& deck, Model& model);
+
 [[nodiscard]] schema::Key materials_key();
 void materials(const deck::Value& deck, Model& model);
 /// A material that names an OpenMC multigroup library.

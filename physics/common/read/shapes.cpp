@@ -75,14 +75,19 @@ schema::Schema point_schema() {
   return schema::one_or_list(schema::number(dimensions::length)).size(1, 3);
 }
 
+schema::Schema box_schema() {
+  using schema::optional;
+  const schema::Schema ends = schema::list(schema::number(dimensions::length)).size(2);
+  const std::string extent = "[low, high]; endless if left out.";
+  return schema::map(
+      {optional("x", ends, extent), optional("y", ends, extent), optional("z", ends, extent)});
+}
+
 std::vector<schema::Key> with_shape_keys(std::vector<schema::Key> keys) {
   using schema::Key, schema::Schema, schema::choice, schema::defaulted, schema::list, schema::map;
   using schema::number, schema::one_or_list, schema::optional, schema::required;
   const Schema ends = list(number(dimensions::length)).size(2);
   const Key radius = required("radius", number(dimensions::length).above(0), "The radius.");
-  const std::string extent = "[low, high]; endless if left out.";
-  const Schema box =
-      map({optional("x", ends, extent), optional("y", ends, extent), optional("z", ends, extent)});
   const Schema sphere =
       map({radius, defaulted("center", point_schema(), "[0, 0, 0]", "The center.")});
   const Schema cylinder =
@@ -93,7 +98,7 @@ std::vector<schema::Key> with_shape_keys(std::vector<schema::Key> keys) {
   const Schema half_space = map(
       {required("point", point_schema(), "A point of the plane."),
        required("normal", one_or_list(number()).size(1, 3), "The direction out of the shape.")});
-  keys.insert(keys.end(), {optional("box", box, "A box along the axes."),
+  keys.insert(keys.end(), {optional("box", box_schema(), "A box along the axes."),
                            optional("sphere", sphere, "A sphere."),
                            optional("cylinder", cylinder, "A circular cylinder."),
                            optional("half_space", half_space, "One side of a plane.")});

@@ -8,6 +8,7 @@ namespace quintet::read {
 
 /// `keys`, followed by `box`, `sphere`, `cylinder` and `half_space`.
 [[nodiscard]] std::vector<schema::Key> with_shape_keys(std::vector<schema::Key> keys);
+[[nodiscard]] schema::Schema box_schema();
 /// The entry of `map` that is a shape; null if there is none.
 [[nodiscard]] const deck::Value* find_shape(const deck::Value& map);
 /// The shape in `map`; all of space if it has none. It may not vary along an omitted axis.

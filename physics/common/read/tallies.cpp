@@ -131,6 +131,18 @@ void read_energy(const Value* energy, const Model& model, Tally& tally) {
   }
 }
 
+void add_formula(const std::string& name, const Value& formula, Tally& tally) {
+  if (name.find('/') != std::string::npos || name == ".") {
+    formula.fail(
+        "a score's name becomes that of an HDF5 group, so it cannot hold '/'; give it another, as "
+        "in score: {ratio: a / b}");
+  }
+  for (const auto& earlier : tally.formulas) {
+    if (earlier.first == name) formula.fail("is listed twice; keep one");
+  }
+  tally.formulas.emplace_back(name, &formula);
+}
+
 void read_scores(const Value& entry, const Model& model, Tally& tally) {
   const Value* response = entry.find("response");
   if (response != nullptr) tally.response = by_group(*response, model.groups);
@@ -140,6 +152,10 @@ void read_scores(const Value& entry, const Model& model, Tally& tally) {
     return;
   }
   for (const Value& name : list->items()) {
+    if (!name.is_text()) {
+      add_formula(list->is_map() ? name.key() : name.spelling(), name, tally);
+      continue;
+    }
     const auto score = static_cast<Score>(index_of(name, score_names(), "score"));
     if (std::ranges::count(tally.scores, score) > 0) name.fail("is listed twice; keep one");
     tally.scores.push_back(score);
@@ -182,8 +198,11 @@ schema::Key tallies_key() {
   const Schema energy = number().in("eV").at_least(0);
   const Schema instant = number(dimensions::time).at_least(0);
   const Schema tally = map(with_shape_keys(
-      {optional("score", one_or_list(choice(score_names())).not_empty(),
-                "What to measure; by default the response if there is one, else the flux."),
+      {optional("score", 
+                either({one_or_list(either({choice(score_names()), schema::formula()})).not_empty(),
+                        named(schema::formula()).not_empty()}),
+                "What to measure. For neutrons, by default the response if there is one, else the "
+                "flux. For a gas, formulas in its fields, which a map gives names."),
        optional("response", one_or_list(number()), "Factors on the flux, by group."),
        optional("energy",
                 either({choice({"groups"}), edges(energy), range_schema(energy, "energy")}),

@@ -69,17 +69,17 @@ GroupVector by_group(const Value& list, int groups) {
   return list.numbers();
 }
 
+Expression field(const Value& value, const Model& model) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!is_omitted(model, axis) || !value.field().depends_on(static_cast<Variable>(axis))) continue;
+    value.fail(fmt::format("uses {0}, but the mesh has no {0} axis; add it to `mesh`", axis_names[axis]));
+  }
+  return value.field();
+}
+
 std::vector<Expression> fields(const Value& list, const Model& model) {
   std::vector<Expression> result;
-  for (const Value& item : list.items()) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!is_omitted(model, axis) || !item.field().depends_on(static_cast<Variable>(axis)))
-        continue;
-      item.fail(fmt::format("uses {0}, but the mesh has no {0} axis; add it to `mesh`",
-                            axis_names[axis]));
-    }
-    result.push_back(item.field());
-  }
+  for (const Value& item : list.items()) result.push_back(field(item, model));
   return result;
 }
 

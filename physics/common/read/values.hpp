@@ -40,7 +40,9 @@ void warn(Model& model, const deck::Value& value, const std::string& message);
 void check_group_count(const deck::Value& list, int groups);
 [[nodiscard]] GroupVector by_group(const deck::Value& list, int groups);
 
-/// A list of fields, none of which may use the coordinate of an omitted axis.
+/// A field, which may not use the coordinate of an omitted axis.
+[[nodiscard]] Expression field(const deck::Value& value, const Model& model);
+/// The items of a list, or the entries of a map, as such fields.
 [[nodiscard]] std::vector<Expression> fields(const deck::Value& list, const Model& model);
 
 }  // namespace quintet::read

@@ -1,0 +1,52 @@
+#include "core/exact_sum.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace quintet {
+
+void ExactSum::add(double value) {
+  if (!std::isfinite(value)) {
+    ++not_finite_;
+    return;
+  }
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  // The 53 bits of a double reach into at most three digits.
+  int digit = (exponent - lowest_exponent) / digit_bits;
+  double rest = std::ldexp(fraction, (exponent - lowest_exponent) % digit_bits);
+  for (; rest != 0; --digit) {
+    const auto whole = static_cast<std::int64_t>(rest);
+    digits_[digit] += whole;
+    rest = (rest - static_cast<double>(whole)) * 0x1p32;
+  }
+}
+
+double ExactSum::value() const {
+  if (not_finite_ > 0) return std::numeric_limits<double>::quiet_NaN();
+  // Carrying to the nearest leaves digits below half the base, so that no two of them cancel.
+  constexpr std::int64_t half = std::int64_t{1} << (digit_bits - 1);
+  double sum = 0;
+  std::int64_t carry = 0;
+  for (int i = 0; i < digit_count; ++i) {
+    const std::int64_t digit = digits_[i] + carry;
+    carry = (digit + half) >> digit_bits;
+    if (const std::int64_t kept = digit - carry * 2 * half; kept != 0) {
+      sum += std::ldexp(static_cast<double>(kept), lowest_exponent + i * digit_bits);
+    }
+  }
+  return sum;
+}
+
+std::vector<double> ExactSum::over_ranks(std::vector<ExactSum> sums, const Communicator& ranks) {
+  static_assert(sizeof(ExactSum) == (digit_count + 1) * sizeof(std::int64_t));
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()) * (digit_count + 1),
+                          MPI_INT64_T, MPI_SUM, ranks.handle()),
+            "MPI_Allreduce");
+  std::vector<double> values(sums.size());
+  std::ranges::transform(sums, values.begin(), &ExactSum::value);
+  return values;
+}
+
+}  // namespace quintet

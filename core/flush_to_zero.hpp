@@ -1,0 +1,29 @@
+#pragma once
+
+#if defined(__SSE2__) && !defined(__CUDACC__) && !defined(__HIPCC__)
+#include <xmmintrin.h>
+#define QUINTET_HAS_SSE_CONTROL
+#endif
+
+namespace quintet {
+
+/// While it lives, this thread takes numbers below 2e-308 for zero. An x86 processor can be a
+/// hundred times slower on them, and the tails of a numerical wave are full of them.
+class FlushToZero {
+ public:
+  FlushToZero(const FlushToZero&) = delete;
+  FlushToZero& operator=(const FlushToZero&) = delete;
+
+#ifdef QUINTET_HAS_SSE_CONTROL
+  FlushToZero() : saved_(_mm_getcsr()) { _mm_setcsr(saved_ | results_and_operands); }
+  ~FlushToZero() { _mm_setcsr(saved_); }
+
+ private:
+  static constexpr unsigned results_and_operands = 0x8040;
+  unsigned saved_;
+#else
+  FlushToZero() = default;
+#endif
+};
+
+}  // namespace quintet

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "core/kokkos.hpp"
+#include "mesh/blocks/block.hpp"
+#include "mesh/blocks/tree.hpp"
+
+namespace quintet {
+
+/// A cell of one of this rank's blocks.
+struct BlockCell {
+  int block = 0;
+  Index3 cell{};
+};
+
+/// Numbers the cells of a whole mesh from 1, so that a reduction for the largest can name one.
+struct CellSerials {
+  int first_leaf = 0;
+  Index3 cells{};
+
+  constexpr double operator()(int block, const Index3& cell) const {
+    const double leaf = first_leaf + block;
+    return ((leaf * cells[2] + cell[2]) * cells[1] + cell[1]) * cells[0] + cell[0] + 1;
+  }
+};
+
+/// A uniform grid cut into blocks of one shape, some of them refined, and dealt to the ranks in
+/// equal runs of the Morton curve. A rank may have none. A "leaf" is numbered within the whole
+/// tree, and a "block" among those of its rank.
+class BlockMesh {
+ public:
+  /// `grid` must outlive the mesh. Not collective.
+  BlockMesh(const StructuredGrid& grid, BlockTree tree, const Communicator& ranks);
+
+  [[nodiscard]] const StructuredGrid& grid() const { return *grid_; }
+  [[nodiscard]] const BlockTree& tree() const { return tree_; }
+  [[nodiscard]] const Communicator& ranks() const { return ranks_; }
+  /// The cells of a block along each axis.
+  [[nodiscard]] const Index3& cells() const { return cells_; }
+  [[nodiscard]] int cells_per_block() const { return cells_[0] * cells_[1] * cells_[2]; }
+  [[nodiscard]] std::int64_t total_cells() const {
+    return std::int64_t{tree_.size()} * cells_per_block();
+  }
+  [[nodiscard]] BlockLayout layout(int variables) const {
+    return {cells_, grid_->active, variables};
+  }
+
+  [[nodiscard]] int first_leaf(int rank) const;
+  [[nodiscard]] int owner(int leaf) const;
+  [[nodiscard]] int first_leaf() const { return first_leaf(ranks_.rank()); }
+  [[nodiscard]] int block_count() const { return static_cast<int>(blocks_.size()); }
+  [[nodiscard]] const BlockKey& key(int block) const { return tree_[first_leaf() + block]; }
+  [[nodiscard]] const std::vector<BlockInfo>& blocks() const { return blocks_; }
+  [[nodiscard]] const Array1<BlockInfo>& device_blocks() const { return device_blocks_; }
+
+  /// Of any node, whether or not it is a leaf. `across` is left empty.
+  [[nodiscard]] BlockInfo describe(const BlockKey& key) const;
+  /// The cells of a node, among all those of its level.
+  [[nodiscard]] IndexBox box(const BlockKey& key) const;
+  /// The cell that holds a point, or the nearest, if this rank has it.
+  [[nodiscard]] std::optional<BlockCell> locate(const Vector3& point) const;
+
+  [[nodiscard]] CellSerials serials() const { return {first_leaf(), cells_}; }
+  /// The block of a cell on any rank, and its indices there.
+  [[nodiscard]] std::pair<BlockInfo, Index3> find_cell(double serial) const;
+  /// For messages: "the cell at x = 0.25, y = 1".
+  [[nodiscard]] std::string name_cell(double serial) const;
+
+ private:
+  [[nodiscard]] Across look_across(const BlockKey& key, int face) const;
+
+  const StructuredGrid* grid_;
+  BlockTree tree_;
+  Communicator ranks_;
+  Index3 cells_{};
+  std::vector<BlockInfo> blocks_;
+  Array1<BlockInfo> device_blocks_;
+};
+
+/// For messages: "x = 0.25, y = 1", with the axes that the grid has.
+[[nodiscard]] std::string name_point(const StructuredGrid& grid, const FieldPoint& point);
+
+/// Calls `visit(block, cell)` for every cell of this rank, in one kernel.
+template <class Visit>
+void for_each_cell(const char* label, const BlockMesh& mesh, const Visit& visit) {
+  const Index3 cells = mesh.cells();
+  // A CPU thread takes whole rows, which spares it a division for each cell.
+  const int run = gpu_loops ? 1 : cells[0];
+  const int runs = mesh.cells_per_block() / run;
+  Kokkos::parallel_for(
+      label, Range(0, std::int64_t{mesh.block_count()} * runs), KOKKOS_LAMBDA(std::int64_t number) {
+        Index3 cell = cell_in(cells, static_cast<int>(number % runs) * run);
+        for (int i = 0; i < run; ++i, ++cell[0]) visit(static_cast<int>(number / runs), cell);
+      });
+}
+
+/// Makes `array` hold at least `size` values, none of them set. It grows with room to spare, which
+/// costs a CPU no memory until it is used.
+inline void make_room(Array1<double>& array, const std::string& label, std::int64_t size) {
+  if (std::cmp_greater_equal(array.size(), size)) return;
+  const bool is_first = array.size() == 0;
+  array = {};
+  array = uninitialised<Array1<double>>(label, is_first ? size : size + size / 4);
+}
+
+}  // namespace quintet

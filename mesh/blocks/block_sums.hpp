@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "core/exact_sum.hpp"
+#include "core/lanes.hpp"
+#include "mesh/blocks/block_mesh.hpp"
+
+namespace quintet {
+
+/// What a reduction has found, with `count` sums and one maximum.
+template <class Value, int count>
+struct Reduced {
+  std::array<Value, count> sums{};
+  Value largest{};  ///< of values that are not negative
+};
+
+/// Sums over the cells of a mesh that have the same bits on any number of ranks and threads: each
+/// block is summed in a fixed order, and the blocks without rounding.
+template <int count>
+class BlockSums {
+ public:
+  /// Calls `visit(block, cell, found)` for each pack of cells of `blocks`, where `cell` is the
+  /// first of the pack. `found` is a Reduced of Value, which is Pack, or double for single cells.
+  template <class Value, class Visit>
+  void add(const char* label, const Index3& cells, const Array1<int>& blocks, const Visit& visit) {
+    constexpr int width = sizeof(Value) / sizeof(double);
+    const Index3 packs{(cells[0] + width - 1) / width, cells[1], cells[2]};
+    const int total = packs[0] * packs[1] * packs[2];
+    // A share is a run of packs on a CPU. On a GPU, neighbouring threads take neighbouring cells.
+    const int shares = gpu_loops ? std::min(total, 128) : (total + 255) / 256;
+    const int length = (total + shares - 1) / shares;
+    const auto block_count = static_cast<std::int64_t>(blocks.size());
+    const auto parts = uninitialised<Array1<Found>>("blocks::parts", block_count * shares);
+    Kokkos::parallel_for(
+        label, Range(0, block_count * shares), KOKKOS_LAMBDA(std::int64_t part) {
+          const int block = blocks(part / shares);
+          const auto share = static_cast<int>(part % shares);
+          const int first = gpu_loops ? share : share * length;
+          const int last = gpu_loops ? total : math::min(total, first + length);
+          Reduced<Value, count> found;
+          for (int pack = first; pack < last; pack += gpu_loops ? shares : 1) {
+            const Index3 place = cell_in(packs, pack);
+            visit(block, Index3{place[0] * width, place[1], place[2]}, found);
+          }
+          parts(part) = join_lanes(found);
+        });
+    join_shares(parts, shares);
+  }
+
+  /// Collective.
+  [[nodiscard]] Reduced<double, count> total(const Communicator& ranks) const {
+    Found found{.largest = ranks.max(largest_)};
+    std::ranges::copy(ExactSum::over_ranks(sums_, ranks), found.sums.begin());
+    return found;
+  }
+
+  // The rest is public only because CUDA wants that of a function with a kernel in it.
+  using Found = Reduced<double, count>;
+
+  template <class Value>
+  KOKKOS_INLINE_FUNCTION static Found join_lanes(const Reduced<Value, count>& found) {
+    Found joined;
+    for (int lane = 0; lane < static_cast<int>(sizeof(Value) / sizeof(double)); ++lane) {
+      for (int i = 0; i < count; ++i) joined.sums[i] += lanes::lane(found.sums[i], lane);
+      joined.largest = math::max(joined.largest, lanes::lane(found.largest, lane));
+    }
+    return joined;
+  }
+
+  void join_shares(const Array1<Found>& parts, int shares) {
+    const auto block_count = static_cast<std::int64_t>(parts.size()) / shares;
+    const auto by_block = uninitialised<Array1<Found>>("blocks::sums", block_count);
+    Kokkos::parallel_for(
+        "blocks::join_shares", Range(0, block_count), KOKKOS_LAMBDA(std::int64_t block) {
+          Found found;
+          for (int share = 0; share < shares; ++share) {
+            const Found& part = parts(block * shares + share);
+            for (int i = 0; i < count; ++i) found.sums[i] += part.sums[i];
+            found.largest = math::max(found.largest, part.largest);
+          }
+          by_block(block) = found;
+        });
+    for (const Found& found : to_host(by_block)) {
+      for (int i = 0; i < count; ++i) sums_[i].add(found.sums[i]);
+      largest_ = std::max(largest_, found.largest);
+    }
+  }
+
+ private:
+  std::vector<ExactSum> sums_ = std::vector<ExactSum>(count);
+  double largest_ = 0;
+};
+
+/// The numbers of all this rank's blocks.
+inline Array1<int> all_blocks(const BlockMesh& mesh) {
+  std::vector<int> numbers(mesh.block_count());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return to_device("blocks::all", numbers);
+}
+
+}  // namespace quintet

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "mesh/blocks/block_mesh.hpp"
+#include "mesh/blocks/exchange.hpp"
+
+namespace quintet {
+
+/// How an array holds the fluxes through the faces of blocks. Every face has its place, so that a
+/// rank can address another's, but only those between levels are ever touched.
+struct FaceLayout {
+  Index3 cells{};
+  int variables = 0;
+  std::array<std::int64_t, faces_per_block + 1> start{};  ///< of each face within a block
+
+  FaceLayout() = default;
+  explicit FaceLayout(const BlockLayout& layout);
+
+  [[nodiscard]] constexpr Index3 extent(int face) const {
+    Index3 result = cells;
+    result[face / 2] = 1;
+    return result;
+  }
+  /// Indexed by cell; the index along the face's own axis does not count.
+  [[nodiscard]] constexpr Window window(std::int64_t block, int face) const {
+    const Index3 shape = extent(face);
+    Window result{block * start.back() + start[face],
+                  std::int64_t{shape[0]} * shape[1] * shape[2],
+                  {1, shape[0], shape[0] * shape[1]}};
+    result.stride[face / 2] = 0;
+    return result;
+  }
+};
+
+/// The fluxes through faces between levels. Both sides record theirs, and the coarse side is then
+/// told the mean of the fine ones, with which it corrects its cells.
+class FluxRegisters {
+ public:
+  /// Collective.
+  FluxRegisters(const BlockMesh& mesh, int variables);
+
+  /// Collective. Fills from_finer() from what the fine blocks have recorded.
+  void restrict_to_coarse() { exchange_.run(recorded_, from_finer_); }
+
+  [[nodiscard]] const FaceLayout& layout() const { return layout_; }
+  [[nodiscard]] const Array1<double>& recorded() const { return recorded_; }
+  [[nodiscard]] const Array1<double>& from_finer() const { return from_finer_; }
+  /// The blocks that have a finer neighbour across a face.
+  [[nodiscard]] const Array1<int>& coarse_blocks() const { return coarse_blocks_; }
+
+ private:
+  FaceLayout layout_;
+  Exchange exchange_;
+  Array1<double> recorded_;
+  Array1<double> from_finer_;
+  Array1<int> coarse_blocks_;
+};
+
+}  // namespace quintet

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+
+#include "core/lanes.hpp"
+#include "mesh/blocks/block.hpp"
+
+namespace quintet {
+
+/// A box of coarse cells to be split. Their window also holds the cells across each of its faces.
+struct Prolongation {
+  Window coarse;
+  Window fine;
+  Index3 extent{};  ///< in coarse cells
+};
+
+struct ProlongationBatch {
+  Array1<const Prolongation> boxes;
+  const double* coarse = nullptr;
+  double* fine = nullptr;
+  int variables = 0;
+  std::array<bool, 3> active{};
+};
+
+/// Carries out a batch. A package passes one that knows which states it can live with.
+using Prolonger = std::function<void(const ProlongationBatch&)>;
+
+/// q + sum of +-minmod(dq-, dq+) / 4 in each child. The children have their parent's mean, and
+/// none lies outside the range of the parent and its neighbours. If `is_admissible(first, stride)`
+/// denies any child, given the address of its first variable and the stride to the next, they all
+/// take the parent's values.
+template <class Test>
+struct SplitCells {
+  ProlongationBatch batch;
+  Test is_admissible;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Prolongation box = batch.boxes(team.league_rank());
+    // Along an omitted axis the strides are zero, so both halves are the one cell.
+    Index3 coarse_step{};
+    Index3 fine_step{};
+    for (int axis = 0; axis < 3; ++axis) {
+      coarse_step[axis] = batch.active[axis] ? box.coarse.stride[axis] : 0;
+      fine_step[axis] = batch.active[axis] ? box.fine.stride[axis] : 0;
+    }
+    const auto child = [&](int number) {
+      return (number & 1) * fine_step[0] + (number >> 1 & 1) * fine_step[1] +
+             (number >> 2) * fine_step[2];
+    };
+    const int cells = box.extent[0] * box.extent[1] * box.extent[2];
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, cells), [&](int number) {
+      const Index3 cell = cell_in(box.extent, number);
+      const double* parent = batch.coarse + box.coarse.at(0, cell);
+      double* first = batch.fine + box.fine.at(0, {2 * cell[0], 2 * cell[1], 2 * cell[2]});
+      const auto split = [&](double share) {
+        for (int v = 0; v < batch.variables; ++v) {
+          const double* q = parent + v * box.coarse.variable_stride;
+          const auto slope = [&](int axis) {
+            return share * lanes::minmod(*q - q[-coarse_step[axis]], q[coarse_step[axis]] - *q);
+          };
+          const double x = slope(0);
+          const double y = slope(1);
+          const double z = slope(2);
+          const double mean = *q;
+          double* out = first + v * box.fine.variable_stride;
+          for (int c = 0; c < 8; ++c) {
+            out[child(c)] = mean + (((c & 1 ? x : -x) + (c & 2 ? y : -y)) + (c & 4 ? z : -z));
+          }
+        }
+      };
+      split(0.25);
+      bool all_pass = true;
+      for (int c = 0; c < (batch.active[2] ? 8 : 4); ++c) {
+        all_pass &= is_admissible(first + child(c), box.fine.variable_stride);
+      }
+      if (!all_pass) split(0);
+    });
+  }
+};
+
+template <class Test>
+void prolong(const ProlongationBatch& batch, const Test& is_admissible) {
+  if (batch.boxes.size() == 0) return;
+  Kokkos::parallel_for("blocks::prolong", teams(static_cast<std::int64_t>(batch.boxes.size()), 64),
+                       SplitCells<Test>{batch, is_admissible});
+}
+
+/// With limited slopes everywhere.
+void prolong_linearly(const ProlongationBatch& batch);
+/// Each child takes its parent's values.
+void prolong_flatly(const ProlongationBatch& batch);
+
+}  // namespace quintet

@@ -1,0 +1,108 @@
+#include "mesh/blocks/refinement.hpp"
+
+#include <optional>
+#include <utility>
+
+namespace quintet {
+namespace {
+
+// A block's tags are a bit for each of the 27 nodes around it, itself included, that it wants
+// split, and one more if it wants to stay.
+constexpr int keep_bit = 1 << 27;
+
+constexpr int bit_of(const Index3& step) {
+  return 1 << (13 + step[0] + 3 * step[1] + 9 * step[2]);
+}
+
+/// The tags of a cell that wants refinement.
+KOKKOS_INLINE_FUNCTION int tags_around(const Index3& cell, const BlockLayout& layout, int buffer) {
+  int bits = bit_of({});
+  for (int axis = 0, shift = 1; axis < 3; ++axis, shift *= 3) {
+    if (!layout.active[axis]) continue;
+    bits |= (cell[axis] < buffer ? bits >> shift : 0) |
+            (cell[axis] >= layout.cells[axis] - buffer ? bits << shift : 0);
+  }
+  return bits | keep_bit;
+}
+
+KOKKOS_INLINE_FUNCTION void add_tags(int& tags, int bits) {
+  if ((tags & bits) != bits) Kokkos::atomic_fetch_or(&tags, bits);
+}
+
+}  // namespace
+
+RefinementTags::RefinementTags(const BlockMesh& mesh, int buffer)
+    : mesh_(mesh), buffer_(buffer), tags_("blocks::tags", mesh.block_count()) {}
+
+void RefinementTags::tag_steep(const BlockReader& field, const Steepness& limits) {
+  const Array1<int> tags = tags_;
+  const int buffer = buffer_;
+  for_each_cell(
+      "blocks::tag_steep", mesh_, KOKKOS_LAMBDA(int block, const Index3& cell) {
+        const BlockLayout& layout = field.layout;
+        const double* value = field.cells + layout.at(block, 0, cell);
+        double squares = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+          if (!layout.active[axis]) continue;
+          const int step = layout.stride[axis];
+          const double below =
+              cell[axis] > 0 ? value[-step] : field.at(block, moved(cell, axis, -1))[0];
+          const double above = cell[axis] + 1 < layout.cells[axis]
+                                   ? value[step]
+                                   : field.at(block, moved(cell, axis, 1))[0];
+          squares += (above - below) * (above - below);
+        }
+        const double scale = 2 * (limits.scale > 0 ? limits.scale : *value);
+        const auto passes = [&](double limit) { return squares > (limit * scale) * (limit * scale); };
+        if (!passes(limits.keep)) return;
+        add_tags(tags(block), passes(limits.refine) ? tags_around(cell, layout, buffer) : keep_bit);
+      });
+}
+
+void RefinementTags::tag_nonzero(const Array1<double>& field) {
+  const BlockLayout layout = mesh_.layout(1);
+  const Array1<int> tags = tags_;
+  const int buffer = buffer_;
+  for_each_cell(
+      "blocks::tag_nonzero", mesh_, KOKKOS_LAMBDA(int block, const Index3& cell) {
+        if (field(layout.at(block, 0, cell)) == 0) return;
+        add_tags(tags(block), tags_around(cell, layout, buffer));
+      });
+}
+
+void RefinementTags::keep_all() {
+  const Array1<int> tags = tags_;
+  Kokkos::parallel_for(
+      "blocks::keep_all", Range(0, mesh_.block_count()),
+      KOKKOS_LAMBDA(std::int64_t block) { tags(block) |= keep_bit; });
+}
+
+BlockTree RefinementTags::next_tree(int max_level, std::vector<BlockKey> always_split) const {
+  const BlockTree& tree = mesh_.tree();
+  const std::vector<int> mine = to_host(tags_);
+  const std::vector<double> all =
+      mesh_.ranks().gather_all(std::vector<double>(mine.begin(), mine.end()));
+  const std::vector<Index3> steps = tree.roots().steps();
+  std::vector<BlockKey> split = std::move(always_split);
+  const auto require = [&](const BlockKey& node) {
+    if (node.level > 0) split.push_back(node.parent());
+  };
+  for (int leaf = 0; leaf < tree.size(); ++leaf) {
+    const BlockKey& key = tree[leaf];
+    const auto tags = static_cast<int>(all[leaf]);
+    require((tags & keep_bit) != 0 ? key : key.parent());
+    for (const Index3& step : steps) {
+      const auto node = (tags & bit_of(step)) != 0 ? tree.roots().beside(key, step) : std::nullopt;
+      if (!node) continue;
+      const bool exists = tree[tree.find(*node)].level >= key.level;
+      if (exists && key.level < max_level) {
+        split.push_back(*node);
+      } else {
+        require(*node);
+      }
+    }
+  }
+  return BlockTree(tree.roots(), split);
+}
+
+}  // namespace quintet

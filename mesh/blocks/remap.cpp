@@ -1,0 +1,65 @@
+#include "mesh/blocks/remap.hpp"
+
+namespace quintet {
+
+void remap(const BlockMesh& before, const Array1<double>& old_values, const BlockMesh& after,
+           const Array1<double>& new_values, int variables, const EdgeRules& edges,
+           const Prolonger& prolonger) {
+  const BlockLayout layout = after.layout(variables);
+  FillPlanner direct(before, variables);
+  FillPlanner parents(before, variables, edges);
+  std::vector<Prolongation> splits;
+  std::int64_t scratch_size = 0;
+  for (int block = 0; block < after.block_count(); ++block) {
+    const BlockKey& key = after.key(block);
+    if (direct.fill(key.level, after.box(key), layout.window(block))) continue;
+    splits.push_back(
+        parents.fill_from_coarser(key.level, after.box(key), layout.window(block), scratch_size));
+  }
+  Exchange("blocks::migrate", direct.requests(), variables, after.ranks())
+      .run(old_values, new_values);
+  const auto scratch = uninitialised<Array1<double>>("blocks::parents", scratch_size);
+  Exchange("blocks::parents", parents.requests(), variables, after.ranks())
+      .run(old_values, scratch);
+  prolonger({to_device("blocks::splits", splits), scratch.data(), new_values.data(), variables,
+             layout.active});
+  Device().fence();
+}
+
+Array2<double> gather_box(const BlockMesh& mesh, const Array1<double>& values, int variables,
+                          const IndexBox& box) {
+  FillPlanner planner(mesh, variables);
+  planner.fill(0, box, Window::dense(0, box).from(box.begin));
+  const auto result = uninitialised<Array2<double>>("blocks::box", variables, box.size());
+  Exchange("blocks::gather", planner.requests(), variables, mesh.ranks())
+      .run(values, Array1<double>(result.data(), result.size()));
+  Device().fence();
+  return result;
+}
+
+Array2<double> pack_blocks(const BlockMesh& mesh, const BlockLayout& layout,
+                           const Array1<double>& values, int first, int count) {
+  const Window dense = Window::dense(0, {{}, layout.cells});
+  const auto packed = uninitialised<Array2<double>>("blocks::packed", count,
+                                                    mesh.block_count() * dense.variable_stride);
+  for_each_cell(
+      "blocks::pack", mesh, KOKKOS_LAMBDA(int block, const Index3& cell) {
+        for (int v = 0; v < count; ++v) {
+          packed(v, dense.at(block, cell)) = values(layout.at(block, first + v, cell));
+        }
+      });
+  return packed;
+}
+
+void unpack_blocks(const BlockMesh& mesh, const BlockLayout& layout, const Array2<double>& packed,
+                   int first, const Array1<double>& values) {
+  const Window dense = Window::dense(0, {{}, layout.cells});
+  for_each_cell(
+      "blocks::unpack", mesh, KOKKOS_LAMBDA(int block, const Index3& cell) {
+        for (int v = 0; v < packed.extent_int(0); ++v) {
+          values(layout.at(block, first + v, cell)) = packed(v, dense.at(block, cell));
+        }
+      });
+}
+
+}  // namespace quintet

@@ -1,0 +1,75 @@
+#include "physics/common/block_options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/grid_axes.hpp"
+
+namespace quintet {
+namespace {
+
+/// Indices within a block are ints, also those of its values.
+constexpr double max_block_cells = 1 << 26;
+
+/// Large enough for the ghost cells to cost little; smaller where they must follow a front.
+int preferred_size(int dimensions, bool is_refined) {
+  constexpr std::array uniform{256, 64, 32};
+  constexpr std::array refined{32, 32, 16};
+  return (is_refined ? refined : uniform).at(dimensions - 1);
+}
+
+}  // namespace
+
+Index3 choose_block(const deck::Value& mesh, const StructuredGrid& grid,
+                    const BlockOptions& options, int depth) {
+  const bool is_refined = options.levels > 0;
+  const int least = is_refined ? 2 * depth : depth;
+  const std::vector<int> axes = active_axes(grid);
+  const deck::Value* asked = options.block;
+  if (asked != nullptr && asked->size() != 1 && asked->size() != axes.size()) {
+    asked->fail(fmt::format("give one size, or one for each of the mesh's {} axes", axes.size()));
+  }
+  Index3 shape{1, 1, 1};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const int cells = grid.cells(axes[i]);
+    const std::string name = axis_name(axes[i]);
+    std::vector<int> sizes;
+    for (int size = least; size <= cells; size += is_refined ? 2 : 1) {
+      if (cells % size == 0) sizes.push_back(size);
+    }
+    if (sizes.empty() && is_refined) {
+      mesh[name].fail(fmt::format(
+          "has {} cell(s), but refinement needs an even number of at least {}", cells, least));
+    }
+    if (sizes.empty()) {
+      mesh[name].fail(fmt::format(
+          "has {} cell(s), but needs at least {}; leave out an axis along which nothing varies",
+          cells, least));
+    }
+    if (asked == nullptr) {
+      // A block that is too small costs more than one that is too large.
+      const double preferred = 1.2 * preferred_size(grid.dimensions(), is_refined);
+      shape[axes[i]] =
+          std::ranges::min(sizes, {}, [&](int size) { return std::abs(std::log(size / preferred)); });
+      continue;
+    }
+    shape[axes[i]] = std::min(asked->at(asked->size() == 1 ? 0 : i).integer(), cells);
+    if (std::ranges::count(sizes, shape[axes[i]]) == 0) {
+      asked->fail(fmt::format(
+          "blocks of {} do not suit the {} cells along {}. A size must divide them, and be {}at "
+          "least {}: use one of {}, or leave `block` out",
+          shape[axes[i]], cells, name, is_refined ? "even and " : "", least,
+          fmt::join(sizes, ", ")));
+    }
+  }
+  if (1.0 * shape[0] * shape[1] * shape[2] > max_block_cells) {
+    mesh.fail(fmt::format("blocks of {} cells are too large; use counts that smaller blocks divide",
+                          fmt::join(shape, " x ")));
+  }
+  return shape;
+}
+
+}  // namespace quintet

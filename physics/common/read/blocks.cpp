@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/common/read/sections.hpp"
+#include "physics/common/read/shapes.hpp"
+#include "physics/common/read/values.hpp"
+
+namespace quintet::read {
+namespace {
+
+using deck::Value;
+
+/// Cells are numbered along an axis with an int.
+constexpr double max_finest_cells = 1 << 30;
+
+schema::Schema refine_schema() {
+  using schema::defaulted, schema::integer, schema::map, schema::number, schema::optional;
+  const schema::Schema region =
+      map({schema::required("box", box_schema(), "The space to refine."),
+           optional("level", integer().at_least(0), "Its level; by default `levels`.")});
+  return map({
+      schema::required("levels", integer().at_least(0).at_most(24),
+                       "The most levels above the root, each twice as fine."),
+      optional("regions", schema::one_or_list(region), "Boxes that are always refined."),
+      optional("fields", schema::one_or_list(schema::text()).not_empty(),
+               "Refine where any of these fields is steep."),
+      defaulted("threshold", number().above(0), "0.1",
+                "Steep is a change from cell to cell of more than this share: of the local "
+                "density, pressure or temperature, or of any other field's largest magnitude."),
+      optional("coarsen_below", number().at_least(0),
+               "Blocks join where the change is below this; by default a quarter of `threshold`."),
+      optional("where", schema::formula(), "Also refine wherever this is true."),
+      defaulted("interval", integer().at_least(1), "4", "The steps from one regrid to the next."),
+      defaulted("buffer", integer().at_least(0), "2",
+                "A block is also refined if a cell that calls for it is within this many cells."),
+  });
+}
+
+void read_regions(const Value& regions, Model& model) {
+  BlockOptions& options = model.blocks;
+  for (const Value& region : regions.items()) {
+    const Box box = shape(region, model).bounds;
+    const Box inside = box.intersection(mesh_bounds(model.grid));
+    if (std::min({inside.width(0), inside.width(1), inside.width(2)}) <= 0) {
+      region.fail("lies outside the mesh; move it inside");
+    }
+    const Value* level = region.find("level");
+    if (level != nullptr && level->integer() > options.levels) {
+      level->fail(fmt::format("is above `levels`, which is {}; raise that", options.levels));
+    }
+    const int wanted = level != nullptr ? level->integer() : options.levels;
+    if (wanted > 0) options.boxes.push_back({box, wanted});
+  }
+}
+
+}  // namespace
+
+std::vector<schema::Key> block_keys() {
+  using schema::optional;
+  return {optional("block", schema::one_or_list(schema::integer().at_least(1)).size(1, 3),
+                   "The cells of a block along every axis, or along each, for a package that works "
+                   "in blocks. By default a size that divides the mesh."),
+          optional("refine", refine_schema(), "Static and adaptive refinement of those blocks.")};
+}
+
+void blocks(const Value& deck, Model& model) {
+  const Value* mesh = deck.find("mesh");
+  if (mesh == nullptr) return;
+  BlockOptions& options = model.blocks;
+  options.block = mesh->find("block");
+  options.refine = mesh->find("refine");
+  if (options.refine == nullptr) return;
+  const Value& refine = *options.refine;
+  options.levels = refine["levels"].integer();
+  if (std::ldexp(std::ranges::max(model.grid.all().end), options.levels) > max_finest_cells) {
+    refine["levels"].fail("the finest level would have more than 2^30 cells along an axis");
+  }
+  options.fields = refine.find("fields");
+  options.where = refine.find("where");
+  const Value* regions = refine.find("regions");
+  if (regions != nullptr) read_regions(*regions, model);
+  if (options.levels > 0 && regions == nullptr && !options.is_adaptive()) {
+    refine.fail("nothing says where to refine; add `fields`, `where` or `regions`");
+  }
+  options.threshold = refine["threshold"].number();
+  options.coarsen_below = options.threshold / 4;
+  if (const Value* below = refine.find("coarsen_below")) {
+    options.coarsen_below = below->number();
+    if (options.coarsen_below > options.threshold / 2) {
+      below->fail("must be at most half of `threshold`, or blocks that join would split again");
+    }
+  }
+  options.interval = refine["interval"].integer();
+  options.buffer = refine["buffer"].integer();
+}
+
+}  // namespace quintet::read

@@ -1,0 +1,30 @@
+set(kernels
+  adapt.cpp
+  flow.cpp
+  gravity.cpp
+  measure.cpp
+  prescribed.cpp
+  run/fields.cpp
+  step/fallback.cpp
+  step/pencil_loops.cpp
+  step/pencils.cpp
+  step/raise_to_floors.cpp
+  step/reflux.cpp
+  step/whole_blocks.cpp
+  survey.cpp
+  thermal.cpp
+)
+set(steering
+  options.cpp
+  options_schema.cpp
+  package.cpp
+  run/archive.cpp
+  run/run.cpp
+  run/summary.cpp
+  step/stepper.cpp
+  tallies.cpp
+  walls.cpp
+)
+quintet_add_library(mhd SOURCES ${kernels} ${steering} PUBLIC quintet::common quintet::blocks)
+quintet_round_strictly(quintet_mhd)
+set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

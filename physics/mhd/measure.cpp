@@ -1,0 +1,142 @@
+#include "physics/mhd/measure.hpp"
+
+#include "mesh/blocks/block_sums.hpp"
+#include "physics/mhd/cell_inputs.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+/// From the curved or oblique surface of a shape; negative inside.
+KOKKOS_INLINE_FUNCTION double signed_distance(const Shape& shape, const Vector3& point) {
+  if (shape.kind == ShapeKind::half_space) return shape.level(point);
+  return math::sqrt(math::max(shape.level(point) + shape.radius * shape.radius, 0.0)) - shape.radius;
+}
+
+/// The volume of a cell that is in a shape: exact for flat faces along the axes. Where another
+/// surface cuts it, each of 4 parts along an axis counts by the distance of its centre.
+KOKKOS_INLINE_FUNCTION double volume_inside(const Shape& shape, const BlockInfo& block,
+                                            const Index3& cell, const std::array<bool, 3>& active) {
+  Vector3 centre{};
+  Vector3 width = block.width;
+  double squares = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    double low = block.position(axis, cell[axis]);
+    double high = block.position(axis, cell[axis] + 1);
+    if (shape.bounds.low[axis] > low || shape.bounds.high[axis] < high) {
+      low = math::max(low, shape.bounds.low[axis]);
+      high = math::min(high, shape.bounds.high[axis]);
+      width[axis] = math::max(high - low, 0.0);
+    }
+    centre[axis] = 0.5 * (low + high);
+    squares += active[axis] ? width[axis] * width[axis] : 0;
+  }
+  const double volume = width[0] * width[1] * width[2];
+  if (volume == 0 || shape.kind == ShapeKind::box) return volume;
+  const double distance = signed_distance(shape, centre);
+  if (4 * distance * distance > squares) return distance < 0 ? volume : 0;
+
+  const Index3 parts{active[0] ? 4 : 1, active[1] ? 4 : 1, active[2] ? 4 : 1};
+  const int count = parts[0] * parts[1] * parts[2];
+  const double part_width = math::sqrt(squares / (active[0] + active[1] + active[2])) / 4;
+  double share = 0;
+  for (int part = 0; part < count; ++part) {
+    Vector3 point = centre;
+    for (int axis = 0; axis < 3; ++axis) {
+      point[axis] += ((cell_in(parts, part)[axis] + 0.5) / parts[axis] - 0.5) * width[axis];
+    }
+    share += lanes::clamp(0.5 - signed_distance(shape, point) / part_width, 0.0, 1.0);
+  }
+  return volume * share / count;
+}
+
+struct Integrate {
+  Probe probe;
+  BlockReader reader;
+  Array1<BlockInfo> blocks;
+  Shape shape;
+
+  KOKKOS_FUNCTION void operator()(int block, const Index3& cell, Reduced<double, 2>& found) const {
+    const double volume = volume_inside(shape, blocks(block), cell, reader.layout.active);
+    if (volume == 0) return;
+    const CellInputs inputs(reader.inside(block, cell), probe.gas);
+    const FieldPoint point = inputs.at(blocks(block).point(cell, probe.time, probe.seed));
+    found.sums[0] += volume * probe.formulas[probe.number](point);
+    found.sums[1] += volume;
+  }
+};
+
+struct Spot {
+  int block = -1;  ///< if it is another rank's
+  Index3 cell{};
+  Vector3 position{};
+};
+
+struct Sample {
+  Probe probe;
+  BlockReader reader;
+  Array1<BlockInfo> blocks;
+  Array1<Spot> spots;
+  Array1<double> values;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    const auto [block, cell, position] = spots(number);
+    if (block < 0) return;
+    const BlockInfo& info = blocks(block);
+    const CellInputs mean(reader.at(block, cell), probe.gas);
+    CellInputs inputs = mean;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!reader.layout.active[axis]) continue;
+      const CellInputs below(reader.at(block, moved(cell, axis, -1)), probe.gas);
+      const CellInputs above(reader.at(block, moved(cell, axis, 1)), probe.gas);
+      const double offset = (position[axis] - info.position(axis, cell[axis] + 0.5)) / info.width[axis];
+      for (int i = 0; i < CellInputs::first_scalar + probe.gas.scalars; ++i) {
+        inputs.values[i] += offset * lanes::minmod(mean.values[i] - below.values[i], above.values[i] - mean.values[i]);
+      }
+    }
+    // In a corner of a cell, three steep slopes can add up to more than its value.
+    if (inputs.values[variable::density] <= 0 || inputs.values[CellInputs::pressure] <= 0) inputs = mean;
+    inputs.set_pressure(inputs.values[CellInputs::pressure]);
+    values(number) = probe.formulas[probe.number](inputs.at({position[0], position[1], position[2], probe.time, 0, probe.seed}));
+  }
+};
+
+/// The blocks that reach into a box.
+Array1<int> blocks_within(const BlockMesh& mesh, const Box& box) {
+  std::vector<int> blocks;
+  for (int block = 0; block < mesh.block_count(); ++block) {
+    const BlockInfo& info = mesh.blocks()[block];
+    bool overlaps = true;
+    for (int axis = 0; axis < 3; ++axis) {
+      overlaps &= info.position(axis, 0) < box.high[axis] && info.position(axis, mesh.cells()[axis]) > box.low[axis];
+    }
+    if (overlaps) blocks.push_back(block);
+  }
+  return to_device("mhd::tally_blocks", blocks);
+}
+
+}  // namespace
+
+std::array<double, 2> integrate(const Probe& probe, const Flow& flow, const Shape& shape) {
+  const BlockMesh& mesh = flow.mesh();
+  BlockSums<2> sums;
+  sums.add<double>("mhd::integrate", mesh.cells(), blocks_within(mesh, shape.bounding_box()),
+                   Integrate{probe, flow.reader(flow.state()), mesh.device_blocks(), shape});
+  return sums.total(mesh.ranks()).sums;
+}
+
+std::vector<double> sample(const Probe& probe, const Flow& flow, const std::vector<Vector3>& points) {
+  const BlockMesh& mesh = flow.mesh();
+  std::vector<Spot> spots(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (const auto found = mesh.locate(points[i])) spots[i] = {found->block, found->cell, points[i]};
+  }
+  const Array1<double> values("mhd::samples", points.size());
+  Kokkos::parallel_for("mhd::sample", Range(0, std::ssize(points)),
+                       Sample{probe, flow.reader(flow.state()), mesh.device_blocks(),
+                              to_device("mhd::spots", spots), values});
+  std::vector<double> result = to_host(values);
+  mesh.ranks().sum(result);
+  return result;
+}
+
+}  // namespace quintet::mhd

@@ -1,0 +1,98 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "io/deck/file_name.hpp"
+#include "physics/common/read/gas.hpp"
+#include "physics/mhd/options.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+using schema::boolean, schema::choice, schema::field, schema::integer, schema::number;
+using schema::defaulted, schema::either, schema::list, schema::map, schema::optional;
+using schema::required;
+namespace is = dimensions;
+
+schema::Schema units_schema() {
+  return map({required("length", number().in("m").above(0), "The length that is 1."),
+              required("time", number().in("s").above(0), "The time that is 1."),
+              required("density", number().in("kg/m3").above(0), "The density that is 1.")});
+}
+
+schema::Schema initial_schema() {
+  std::vector<schema::Key> keys = read::gas_keys("At t = 0.");
+  keys.push_back(optional("vector_potential", list(field(is::magnetic_field * is::length)).size(3),
+                          "Its curl is added to `magnetic_field`."));
+  keys.push_back(defaulted("samples", integer().at_least(1).at_most(32), "1",
+                           "A cell is the mean of this many points along each axis."));
+  return map(keys);
+}
+
+}  // namespace
+
+schema::Schema options_schema() {
+  const Dimension power_density = is::pressure / is::time;
+  return map({
+      optional("gamma", number().above(1), "The ratio of specific heats; 5/3 if left out."),
+      optional("sound_speed", number(is::speed).above(0),
+               "Makes the gas isothermal, with this speed of sound."),
+      required("initial", initial_schema(),
+               "The gas at the start. It needs a density and, unless isothermal, a pressure."),
+      defaulted("reconstruction", choice({"weno5z", "ppm", "plm"}), "weno5z",
+                "Of the primitive variables: fifth-order WENO-Z, parabolic or linear."),
+      defaulted("riemann", choice({"hlld", "hllc", "hll"}), "hlld",
+                "The Riemann solver. Without a magnetic field, hlld is hllc."),
+      defaulted("integrator", choice({"rk2", "rk3"}), "rk3",
+                "Strong-stability-preserving Runge-Kutta of second or third order."),
+      defaulted("flattening", either({choice({"auto"}), boolean()}), "auto",
+                "Whether strong shocks are taken at lower order; `auto` is true except for plm."),
+      defaulted("cleaning_damping", number().at_least(0), "0.2",
+                "The waves that carry div B away fall by exp(-this) for each cell they cross."),
+      optional("gravity",
+               either({list(field(is::speed / is::time)).size(3),
+                       map({required("potential", field(is::speed.power(2)),
+                                     "The acceleration is minus its gradient.")})}),
+               "An external acceleration along x, y and z, or its potential."),
+      optional("heating", schema::formula(power_density), "Energy gained, per volume and time."),
+      optional("cooling", schema::formula(power_density), "Energy lost, per volume and time."),
+      defaulted("floors",
+                map({optional("density", number(is::density).above(0),
+                              "By default 1e-8 of the least initial density."),
+                     optional("pressure", number(is::pressure).above(0),
+                              "By default 1e-12 of the least initial pressure.")}),
+                "{}", "The least values that a cell may keep."),
+      defaulted("seed", integer().at_least(0).at_most(1e15), "1", "Of random() in expressions."),
+      optional("units", units_schema(),
+               "Ties code units to physical ones, so that values in the deck may have units."),
+  });
+}
+
+UnitSystem units_of_deck(const deck::Node& deck) {
+  const deck::Node* section = deck.find("mhd");
+  const deck::Node* units = section != nullptr ? section->find("units") : nullptr;
+  if (units == nullptr || units->kind != deck::Node::Kind::map) return UnitSystem::code();
+  const auto in_si = [&](const char* key, const Dimension& dimension) {
+    // Whatever else is wrong with the key, the schema will say.
+    const deck::Node* node = units->find(key);
+    if (node == nullptr || node->kind != deck::Node::Kind::scalar) return 1.0;
+    const CompiledExpression value =
+        compile_expression(node->text, node->where, deck::definitions_of(deck));
+    if (value.dimension != dimension) {
+      throw InputError(node->where,
+                       fmt::format("mhd.units.{0}: must be a {0} with its unit, as in "
+                                   "{{length: 1 km, time: 1 ms, density: 1 g/cm3}}",
+                                   key));
+    }
+    const double number = value.expression();
+    return std::isfinite(number) && number > 0 ? number : 1.0;
+  };
+  const double length = in_si("length", is::length);
+  const double time = in_si("time", is::time);
+  const double mass = in_si("density", is::density) * length * length * length;
+  // The unit of current makes mu_0 one, so that the magnetic pressure is B^2/2.
+  const double current = std::sqrt(mass * length / find_constant("mu_0").value().value) / time;
+  return {.base = {length, mass, time, current, 1}};
+}
+
+}  // namespace quintet::mhd

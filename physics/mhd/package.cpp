@@ -1,0 +1,47 @@
+#include "physics/mhd/package.hpp"
+
+#include <cmath>
+
+#include "physics/mhd/run/fields.hpp"
+#include "physics/mhd/run/memory.hpp"
+#include "physics/mhd/run/run.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+/// Of the mesh before any adaptive refinement.
+Estimate estimate(const Model& model, const Options& options, const Decomposition& decomposition) {
+  const double blocks = count_leaves(model.blocks.boxes, model.grid, options.roots);
+  const auto [nx, ny, nz] = decomposition.ranks();
+  const double own = std::ceil(blocks / (1.0 * nx * ny * nz));
+  const double tree_bytes = 4 * sizeof(BlockKey) * blocks;
+  return {{{"blocks", blocks},
+           {"block cells", 1.0 * options.block[0] * options.block[1] * options.block[2]},
+           {"variables", 1.0 * options.gas.variables()}},
+          own * bytes_per_block(options, model.blocks.levels > 0) + tree_bytes};
+}
+
+Plan plan(const deck::Value& deck, const Model& model) {
+  const Options options = read_options(deck, model);
+  return {.time_dependent = true,
+          .fields = field_names(options, model),
+          .for_yt = true,
+          .warnings = options.warnings,
+          .estimate = [&model, options](const Decomposition& cut) { return estimate(model, options, cut); },
+          .make = [options](const Setting& setting) { return std::make_unique<Run>(setting, options); }};
+}
+
+}  // namespace
+
+PackageType package_type() {
+  return {.name = "mhd",
+          .description = "Ideal magnetohydrodynamics and gas dynamics, with adaptive refinement.",
+          .section = options_schema(),
+          .units = UnitSystem::code(),
+          .length_unit = "",
+          .time_unit = "",
+          .units_of_deck = units_of_deck,
+          .plan = plan};
+}
+
+}  // namespace quintet::mhd

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "physics/mhd/pointwise/waves.hpp"
+
+namespace quintet::mhd {
+
+/// The conserved variables of one side of a face, and their fluxes.
+template <class V>
+struct Side {
+  Conserved<V> state, flux;
+};
+
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION Side<V> side_of(const Primitive<V>& w, V normal, const Gas& gas) {
+  const V energy = total_energy<magnetic>(w, gas);
+  const auto [x, y, z] = w.velocity;
+  return {{w.density, {w.density * x, w.density * y, w.density * z}, energy, w.field},
+          flux_of<magnetic>(w.density, w.velocity, w.field, normal, total_pressure<magnetic>(w),
+                            energy, transverse_dot(w.velocity, w.field))};
+}
+
+/// `join(left state, right state, left flux, right flux)` for each variable of the fan.
+template <bool magnetic, class V, class Join>
+KOKKOS_FORCEINLINE_FUNCTION Conserved<V> join_sides(const Side<V>& l, const Side<V>& r,
+                                                    const Join& join) {
+  const auto of = [&](const auto& member) {
+    return join(member(l.state), member(r.state), member(l.flux), member(r.flux));
+  };
+  Conserved<V> result{of([](const Conserved<V>& u) { return u.density; }),
+                      {of([](const Conserved<V>& u) { return u.momentum.x; }),
+                       of([](const Conserved<V>& u) { return u.momentum.y; }),
+                       of([](const Conserved<V>& u) { return u.momentum.z; })},
+                      of([](const Conserved<V>& u) { return u.energy; })};
+  if constexpr (magnetic) {
+    result.field.y = of([](const Conserved<V>& u) { return u.field.y; });
+    result.field.z = of([](const Conserved<V>& u) { return u.field.z; });
+  }
+  return result;
+}
+
+/// The mean state between the outer waves.
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION Conserved<V> mean_state(const Side<V>& l, const Side<V>& r,
+                                                    const Waves<V>& waves) {
+  const V inverse = 1.0 / (waves.right - waves.left);
+  return join_sides<magnetic>(l, r, [&](V left, V right, V left_flux, V right_flux) {
+    return ((waves.right * right - waves.left * left) - (right_flux - left_flux)) * inverse;
+  });
+}
+
+/// The flux that goes with one state between waves of the speeds `slow` and `fast`.
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION Conserved<V> mean_flux(const Side<V>& l, const Side<V>& r, V slow,
+                                                   V fast) {
+  const V inverse = 1.0 / (fast - slow);
+  return join_sides<magnetic>(l, r, [&](V left, V right, V left_flux, V right_flux) {
+    return lanes::fma(slow * fast, right - left, fast * left_flux - slow * right_flux) * inverse;
+  });
+}
+
+/// Two waves (Harten, Lax and van Leer 1983).
+template <bool with_field>
+struct Hll {
+  static constexpr bool magnetic = with_field;
+
+  template <class V>
+  struct Fan {
+    V slow, fast;
+  };
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& /*l*/, const Primitive<V>& /*r*/,
+                                                const Waves<V>& waves, const Gas& /*gas*/) {
+    return {lanes::min(waves.left, V{}), lanes::max(waves.right, V{})};
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Conserved<V> flux(const Primitive<V>& l, const Primitive<V>& r,
+                                                       const Waves<V>& waves, const Fan<V>& fan,
+                                                       const Gas& gas) {
+    return mean_flux<magnetic>(side_of<magnetic>(l, waves.normal, gas),
+                               side_of<magnetic>(r, waves.normal, gas), fan.slow, fan.fast);
+  }
+};
+
+/// Two waves of one speed, or local Lax-Friedrichs: the most diffusive, and the safest.
+template <bool with_field>
+struct Rusanov : Hll<with_field> {
+  template <class V>
+  using Fan = typename Hll<with_field>::template Fan<V>;
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& /*l*/, const Primitive<V>& /*r*/,
+                                                const Waves<V>& waves, const Gas& /*gas*/) {
+    const V fastest = lanes::max(-waves.left, waves.right);
+    return {-fastest, fastest};
+  }
+};
+
+}  // namespace quintet::mhd

@@ -1,0 +1,174 @@
+#pragma once
+
+#include "physics/mhd/pointwise/hll.hpp"
+
+namespace quintet::mhd {
+
+/// Where a fast wave and an Alfven wave coincide, a denominator vanishes, and the transverse
+/// vectors are taken across unchanged. The bound is this share of the normal field squared, so it
+/// holds in any units and for any weak field.
+inline constexpr double degenerate_share = 1e-4;
+
+/// Five waves (Miyoshi and Kusano 2005). Every state in the fan meets its jump conditions, so the
+/// one at the face is chosen first, and only its flux is evaluated.
+struct Hlld {
+  static constexpr bool magnetic = true;
+
+  /// The gas between a fast wave and the contact.
+  template <class V>
+  struct Star {
+    V root_density;
+    V inverse_gap;   ///< 1 / (s - s_M)
+    V field_factor;  ///< B* = B (1 + this)
+    V pull;          ///< v* = v - B this
+  };
+
+  template <class V>
+  struct Fan {
+    V speed, pressure;  ///< of the contact
+    Star<V> left, right;
+  };
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& l, const Primitive<V>& r,
+                                                const Waves<V>& waves, const Gas& /*gas*/) {
+    const Contact<V> contact = find_contact<true>(l, r, waves);
+    const V tension = waves.normal * waves.normal;
+    const auto star = [&](V velocity, V wave, V mass) {
+      const V gap = wave - contact.speed;
+      const V inertia = mass * gap;
+      const auto is_regular = lanes::abs(inertia - tension) > degenerate_share * tension;
+      const V denominator = is_regular ? inertia - tension : inertia;
+      const V inverse = 1.0 / (gap * denominator);
+      const V inverse_gap = denominator * inverse;
+      const V ratio = is_regular ? (contact.speed - velocity) * gap * inverse : V{};
+      return Star<V>{lanes::sqrt(mass * inverse_gap), inverse_gap, mass * ratio, waves.normal * ratio};
+    };
+    return {contact.speed, contact.pressure, star(l.velocity.x, waves.left, contact.left_mass),
+            star(r.velocity.x, waves.right, contact.right_mass)};
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Conserved<V> flux(const Primitive<V>& l, const Primitive<V>& r,
+                                                       const Waves<V>& waves, const Fan<V>& fan,
+                                                       const Gas& gas) {
+    using lanes::fma;
+    const auto on_left = fan.speed >= 0;
+    const V root = on_left ? fan.left.root_density : fan.right.root_density;
+    const auto is_central = lanes::abs(fan.speed) * root < lanes::abs(waves.normal);
+    const V sign = waves.normal < 0 ? broadcast<V>(-1) : broadcast<V>(1);
+    const V inverse_roots = 1.0 / (fan.left.root_density + fan.right.root_density);
+
+    // Along one transverse axis: v and B behind the fast wave, and at the face.
+    struct Shear {
+      V star_velocity, star_field, velocity, field;
+    };
+    const auto shear = [&](V left_velocity, V left_field, V right_velocity, V right_field) {
+      const V vl = fma(-fan.left.pull, left_field, left_velocity);
+      const V vr = fma(-fan.right.pull, right_field, right_velocity);
+      const V bl = fma(fan.left.field_factor, left_field, left_field);
+      const V br = fma(fan.right.field_factor, right_field, right_field);
+      const V rl = fan.left.root_density;
+      const V rr = fan.right.root_density;
+      const V velocity = on_left ? vl : vr;
+      const V field = on_left ? bl : br;
+      return Shear{velocity, field,
+                   is_central ? fma(br - bl, sign, rl * vl + rr * vr) * inverse_roots : velocity,
+                   is_central ? fma(vr - vl, rl * rr * sign, rl * br + rr * bl) * inverse_roots : field};
+    };
+    const Shear y = shear(l.velocity.y, l.field.y, r.velocity.y, r.field.y);
+    const Shear z = shear(l.velocity.z, l.field.z, r.velocity.z, r.field.z);
+    const V star_work = fma(z.star_velocity, z.star_field, y.star_velocity * y.star_field);
+    const V inner_work = fma(z.velocity, z.field, y.velocity * y.field);
+
+    const Primitive<V> w = choose(on_left, l, r);
+    const V pressure = total_pressure<true>(w);
+    const V energy = total_energy<true>(w, gas);
+    const V work = transverse_dot(w.velocity, w.field);
+    const V jump = fma(waves.normal, work - star_work, fma(fan.pressure, fan.speed, -pressure * w.velocity.x));
+    const V star_energy = fma((on_left ? waves.left : waves.right) - w.velocity.x, energy, jump) *
+                          (on_left ? fan.left.inverse_gap : fan.right.inverse_gap);
+    const V inner_energy = fma((on_left ? root : -root) * sign, inner_work - star_work, star_energy);
+
+    const auto is_outside = lanes::max(waves.left, -waves.right) >= 0;
+    return flux_of<true>(is_outside ? w.density : root * root,
+                         choose(is_outside, w.velocity, Triple<V>{fan.speed, y.velocity, z.velocity}),
+                         choose(is_outside, w.field, Triple<V>{V{}, y.field, z.field}), waves.normal,
+                         is_outside ? pressure : fan.pressure, is_outside ? energy : inner_energy,
+                         is_outside ? work : inner_work);
+  }
+};
+
+/// An isothermal gas has no contact, so its fan has one density (Mignone 2007). Without a field,
+/// this is HLL with the transverse velocity carried by the flow.
+template <bool with_field>
+struct IsothermalHlld {
+  static constexpr bool magnetic = with_field;
+
+  template <class V>
+  struct Fan {
+    V density, speed;
+    V mass_flux, momentum_flux;
+  };
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& l, const Primitive<V>& r,
+                                                const Waves<V>& waves, const Gas& gas) {
+    const Side<V> left = side_of<magnetic>(l, waves.normal, gas);
+    const Side<V> right = side_of<magnetic>(r, waves.normal, gas);
+    const V density = mean_state<magnetic>(left, right, waves).density;
+    const Conserved<V> flux = mean_flux<magnetic>(left, right, lanes::min(waves.left, V{}),
+                                                  lanes::max(waves.right, V{}));
+    return {density, flux.density / density, flux.density, flux.momentum.x};
+  }
+
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Conserved<V> flux(const Primitive<V>& l, const Primitive<V>& r,
+                                                       const Waves<V>& waves, const Fan<V>& fan,
+                                                       const Gas& /*gas*/) {
+    const auto on_left = fan.speed >= 0;
+    Primitive<V> w = choose(on_left, l, r);
+    if constexpr (magnetic) {
+      const auto is_outside = lanes::max(waves.left, -waves.right) >= 0;
+      const Primitive<V> left = star(l, waves.left, waves.normal, fan);
+      const Primitive<V> right = star(r, waves.right, waves.normal, fan);
+      const V root = lanes::sqrt(fan.density);
+      const V impedance = waves.normal < 0 ? -root : root;
+      const V inverse = 1.0 / impedance;
+      const auto mean = [](const Triple<V>& a, const Triple<V>& b, const Triple<V>& other_a,
+                           const Triple<V>& other_b, V factor) {
+        return Triple<V>{V{}, 0.5 * lanes::fma(factor, other_b.y - other_a.y, a.y + b.y),
+                         0.5 * lanes::fma(factor, other_b.z - other_a.z, a.z + b.z)};
+      };
+      const Primitive<V> centre{V{}, mean(left.velocity, right.velocity, left.field, right.field, inverse),
+                                V{}, mean(left.field, right.field, left.velocity, right.velocity, impedance)};
+      const auto is_central = lanes::abs(fan.speed) * root < lanes::abs(waves.normal);
+      const V speed = is_outside ? w.velocity.x : fan.speed;
+      w = choose(is_outside, w, choose(is_central, centre, choose(on_left, left, right)));
+      w.velocity.x = speed;
+    }
+    Conserved<V> result = flux_of<magnetic>(V{}, w.velocity, w.field, waves.normal, V{}, V{}, V{});
+    result.density = fan.mass_flux;
+    result.momentum = {fan.momentum_flux, lanes::fma(fan.mass_flux, w.velocity.y, result.momentum.y),
+                       lanes::fma(fan.mass_flux, w.velocity.z, result.momentum.z)};
+    return result;
+  }
+
+  /// The transverse vectors behind a fast wave.
+  template <class V>
+  KOKKOS_FORCEINLINE_FUNCTION static Primitive<V> star(Primitive<V> w, V wave, V normal,
+                                                       const Fan<V>& fan) {
+    const V gap = wave - fan.speed;
+    const V mass = fan.density * gap;
+    const V denominator = mass * gap - normal * normal;
+    const auto is_regular = lanes::abs(denominator) > degenerate_share * normal * normal;
+    const V ratio = is_regular ? (fan.speed - w.velocity.x) / denominator : V{};
+    w.velocity.y -= normal * ratio * w.field.y;
+    w.velocity.z -= normal * ratio * w.field.z;
+    w.field.y += mass * ratio * w.field.y;
+    w.field.z += mass * ratio * w.field.z;
+    return w;
+  }
+};
+
+}  // namespace quintet::mhd

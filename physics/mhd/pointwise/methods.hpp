@@ -1,0 +1,58 @@
+#pragma once
+
+// From the choices in a deck to the types that carry them out.
+
+#include <cstdint>
+
+#include "physics/mhd/pointwise/hllc.hpp"
+#include "physics/mhd/pointwise/hlld.hpp"
+#include "physics/mhd/pointwise/reconstruction.hpp"
+
+namespace quintet::mhd {
+
+enum class Reconstruction : std::uint8_t { weno5z, ppm, plm };
+enum class Riemann : std::uint8_t { hlld, hllc, hll };
+
+struct Method {
+  Reconstruction reconstruction = Reconstruction::weno5z;
+  Riemann riemann = Riemann::hlld;
+  bool flattening = true;
+
+  /// Whether edges are checked by Flattening. Those of PLM lie between their neighbours anyway.
+  [[nodiscard]] constexpr bool guards_edges() const {
+    return flattening || reconstruction != Reconstruction::plm;
+  }
+  /// The cells on each side that the edges of a cell depend on.
+  [[nodiscard]] constexpr int reach() const { return guards_edges() ? 2 : 1; }
+  [[nodiscard]] constexpr int ghost_depth() const { return reach() + 1; }
+};
+
+/// Calls `use` with the scheme.
+template <class Use>
+constexpr auto with_reconstruction(const Method& method, const Use& use) {
+  if (method.reconstruction == Reconstruction::weno5z) return use(Weno5z{});
+  return method.reconstruction == Reconstruction::ppm ? use(Ppm{}) : use(Plm{});
+}
+
+/// Calls `use` with the solver. Without a field, HLLD is HLLC.
+template <bool magnetic, class Use>
+constexpr auto with_riemann(const Method& method, const Gas& gas, const Use& use) {
+  if (method.riemann == Riemann::hll) return use(Hll<magnetic>{});
+  if (gas.is_isothermal()) return use(IsothermalHlld<magnetic>{});
+  if constexpr (magnetic) {
+    if (method.riemann == Riemann::hlld) return use(Hlld{});
+  }
+  return use(Hllc<magnetic>{});
+}
+
+/// The three steps of a solver, and the cleaning, in one go.
+template <class Solver, class V>
+KOKKOS_FORCEINLINE_FUNCTION Conserved<V> solve_riemann(const Primitive<V>& l, const Primitive<V>& r,
+                                                       const Gas& gas, double cleaning_speed) {
+  const Waves<V> waves = outer_waves<Solver::magnetic>(l, r, gas);
+  Conserved<V> flux = Solver::flux(l, r, waves, Solver::fan(l, r, waves, gas), gas);
+  if constexpr (Solver::magnetic) add_cleaning(flux, l, r, waves.normal, cleaning_speed);
+  return flux;
+}
+
+}  // namespace quintet::mhd

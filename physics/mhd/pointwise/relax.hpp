@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/kokkos.hpp"
+
+namespace quintet::mhd {
+
+/// Solves dp/dt = rate(p) over `duration`, for a pressure that stops at `floor`. Heun's method
+/// takes as many steps as the error calls for, so a short cooling time costs only that cell. Once a
+/// small step brackets a zero of the rate, the pressure has settled there. NaN if the rate is not
+/// finite.
+template <class Rate>
+KOKKOS_INLINE_FUNCTION double relax(double pressure, double duration, double floor, const Rate& rate) {
+  constexpr double tolerance = 1e-5;
+  constexpr double largest_change = 0.25;
+  constexpr int most_steps = 100'000;
+  double slope = rate(pressure);
+  double step = duration;
+  for (int taken = 0; duration > 0 && taken < most_steps; ++taken) {
+    if (!math::isfinite(slope)) return 0 * slope;
+    if (slope == 0 || (slope < 0 && pressure <= floor)) break;
+    step = math::min(math::min(step, duration), largest_change * pressure / math::abs(slope));
+    const double change = step * slope;
+    const double next_slope = rate(pressure + change);
+    if (!math::isfinite(next_slope)) return 0 * next_slope;
+    const bool is_small = math::abs(change) <= tolerance * pressure;
+    if (is_small && next_slope / slope <= 0) return pressure + change * slope / (slope - next_slope);
+    const double correction = 0.5 * step * (next_slope - slope);
+    const double excess = math::abs(correction) / (tolerance * pressure);
+    if (excess <= 1 || is_small) {
+      pressure = math::max(pressure + change + correction, math::min(floor, pressure));
+      duration -= step;
+      if (duration > 0) slope = rate(pressure);
+    }
+    step *= math::min(math::max(0.9 / math::sqrt(excess), 0.2), 4.0);
+  }
+  return pressure;
+}
+
+}  // namespace quintet::mhd

@@ -1,0 +1,117 @@
+#pragma once
+
+// What the Riemann solvers share. Each takes the states on the two sides of a face, in the face's
+// frame, through three steps: outer_waves(), its own fan() and its own flux(). A CPU runs each step
+// as a short loop, since one long chain of divisions and roots would leave it waiting.
+//
+// The normal field has one value at a face, so its pressure and energy drop out of all the jump
+// conditions. "Total" pressures and energies here leave them out.
+
+#include "physics/mhd/pointwise/gas.hpp"
+
+namespace quintet::mhd {
+
+template <class V>
+struct Waves {
+  V left, right;  ///< bounds on the speeds of all waves
+  V normal;       ///< the normal field
+};
+
+/// The speeds are Davis's. The normal field is upwinded with psi.
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION Waves<V> outer_waves(const Primitive<V>& l, const Primitive<V>& r,
+                                                 const Gas& gas) {
+  const V normal = magnetic ? 0.5 * ((l.field.x + r.field.x) - (r.psi - l.psi)) : V{};
+  const auto speed = [&](const Primitive<V>& w) {
+    return fast_speed<magnetic>(w.density, w.pressure, normal * normal,
+                                transverse_dot(w.field, w.field), gas);
+  };
+  const V left = speed(l);
+  const V right = speed(r);
+  return {lanes::min(l.velocity.x - left, r.velocity.x - right),
+          lanes::max(l.velocity.x + left, r.velocity.x + right), normal};
+}
+
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION V total_pressure(const Primitive<V>& w) {
+  return magnetic ? lanes::fma(0.5, transverse_dot(w.field, w.field), w.pressure) : w.pressure;
+}
+
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION V total_energy(const Primitive<V>& w, const Gas& gas) {
+  V twice = w.density * lanes::fma(w.velocity.x, w.velocity.x, transverse_dot(w.velocity, w.velocity));
+  if constexpr (magnetic) twice += transverse_dot(w.field, w.field);
+  return lanes::fma(gas.heat_per_pressure, w.pressure, 0.5 * twice);
+}
+
+/// `a` in the lanes of `mask`, and `b` in the others.
+template <class Mask, class V>
+KOKKOS_FORCEINLINE_FUNCTION Triple<V> choose(Mask mask, const Triple<V>& a, const Triple<V>& b) {
+  return {mask ? a.x : b.x, mask ? a.y : b.y, mask ? a.z : b.z};
+}
+
+template <class Mask, class V>
+KOKKOS_FORCEINLINE_FUNCTION Primitive<V> choose(Mask mask, const Primitive<V>& a,
+                                                const Primitive<V>& b) {
+  return {mask ? a.density : b.density, choose(mask, a.velocity, b.velocity),
+          mask ? a.pressure : b.pressure, choose(mask, a.field, b.field), V{}};
+}
+
+/// The flux of a state with this total pressure and total energy, where `work` is the transverse
+/// v . B. The fluxes of the normal field and of psi are left to add_cleaning().
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION Conserved<V> flux_of(V density, const Triple<V>& velocity,
+                                                 const Triple<V>& field, V normal, V pressure,
+                                                 V energy, V work) {
+  using lanes::fma;
+  const V u = velocity.x;
+  const V mass = density * u;
+  if constexpr (!magnetic) {
+    return {mass, {fma(mass, u, pressure), mass * velocity.y, mass * velocity.z}, (energy + pressure) * u};
+  }
+  return {mass,
+          {fma(mass, u, fma(-0.5 * normal, normal, pressure)),
+           fma(mass, velocity.y, -normal * field.y), fma(mass, velocity.z, -normal * field.z)},
+          fma(energy + pressure, u, -normal * work),
+          {V{}, fma(field.y, u, -normal * velocity.y), fma(field.z, u, -normal * velocity.z)}};
+}
+
+/// The waves of GLM cleaning, dB/dt + c grad psi = 0 and dpsi/dt + c div B = 0, solved exactly.
+/// They carry the energy c psi B (Derigs and others 2018), so cleaning can heat a gas but never
+/// cool it.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION void add_cleaning(Conserved<V>& flux, const Primitive<V>& l,
+                                              const Primitive<V>& r, V normal, double speed) {
+  flux.field.x = 0.5 * speed * ((l.psi + r.psi) - (r.field.x - l.field.x));
+  flux.psi = speed * normal;
+  flux.energy = lanes::fma(flux.field.x, normal, flux.energy);
+}
+
+/// The middle wave, across which the normal velocity and the total pressure are continuous.
+template <class V>
+struct Contact {
+  V speed, pressure;
+  V left_mass, right_mass;  ///< rho (s - u) of the outer waves
+};
+
+template <bool magnetic, class V>
+KOKKOS_FORCEINLINE_FUNCTION Contact<V> find_contact(const Primitive<V>& l, const Primitive<V>& r,
+                                                    const Waves<V>& waves) {
+  const V left = l.density * (waves.left - l.velocity.x);
+  const V right = r.density * (waves.right - r.velocity.x);
+  const V left_pressure = total_pressure<magnetic>(l);
+  const V right_pressure = total_pressure<magnetic>(r);
+  const V inverse = 1.0 / (right - left);
+  return {((right * r.velocity.x - left * l.velocity.x) + (left_pressure - right_pressure)) * inverse,
+          lanes::fma(left * right, r.velocity.x - l.velocity.x,
+                     right * left_pressure - left * right_pressure) * inverse,
+          left, right};
+}
+
+/// A passive scalar goes with the mass.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V scalar_flux(V mass_flux, V left, V right) {
+  return mass_flux * (mass_flux > 0 ? left : right);
+}
+
+}  // namespace quintet::mhd

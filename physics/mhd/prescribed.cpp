@@ -1,0 +1,164 @@
+#include "physics/mhd/prescribed.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "mesh/blocks/block_sums.hpp"
+#include "physics/mhd/pointwise/floors.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+/// Evaluates GasExpressions in cells.
+struct Prescription {
+  DeviceExpressions expressions;
+  Gas gas;
+  std::array<bool, 3> active;
+  int samples;
+  double time;
+  std::uint64_t seed;
+
+  /// Writes the conserved variables of a cell `stride` apart. Returns whether they are physical.
+  KOKKOS_FUNCTION bool write(const BlockInfo& block, const Index3& cell, double* first,
+                             std::int64_t stride) const {
+    const Index3 counts{active[0] ? samples : 1, active[1] ? samples : 1, active[2] ? samples : 1};
+    const int count = counts[0] * counts[1] * counts[2];
+    std::array<double, max_variables> sums{};
+    bool is_valid = true;
+    for (int sample = 0; sample < count; ++sample) {
+      FieldPoint point = block.point(cell, time, seed);
+      for (int axis = 0; axis < 3; ++axis) {
+        const double offset = (cell_in(counts, sample)[axis] + 0.5 - 0.5 * counts[axis]) / counts[axis];
+        point = shifted(point, axis, offset * block.width[axis]);
+      }
+      is_valid &= add(point, block.width, sums);
+    }
+    for (int v = 0; v < gas.variables(); ++v) {
+      first[v * stride] = sums[v] / count;
+      is_valid &= math::isfinite(sums[v]);
+    }
+    return is_valid && is_physical(read_primitive(first, stride, gas));
+  }
+
+  KOKKOS_FUNCTION bool add(const FieldPoint& point, const Vector3& width,
+                           std::array<double, max_variables>& sums) const {
+    const auto value = [&](int index) { return expressions[index](point); };
+    Primitive<double> w{value(0), {value(1), value(2), value(3)}, value(4)};
+    if (gas.magnetic) w.field = prescribed_field(expressions, point, width, active);
+    std::array<double, fluid_variables(true)> u{};
+    write_state<true>(u.data(), 1, to_conserved(w, gas));
+    for (int v = 0; v < gas.first_scalar(); ++v) sums[v] += u[v];
+    for (int i = 0; i < gas.scalars; ++i) {
+      sums[gas.first_scalar() + i] += w.density * value(GasExpressions::first_scalar + i);
+    }
+    return w.density > 0 && (gas.is_isothermal() || w.pressure > 0);
+  }
+};
+
+struct WriteInitial {
+  Prescription prescription;
+  Array1<BlockInfo> blocks;
+  BlockLayout layout;
+  Array1<double> state;
+  CellSerials serials;
+
+  KOKKOS_FUNCTION void operator()(int block, const Index3& cell, Reduced<double, 0>& found) const {
+    double* first = &state(layout.at(block, 0, cell));
+    if (prescription.write(blocks(block), cell, first, layout.variable_stride)) return;
+    found.largest = math::max(found.largest, serials(block, cell));
+  }
+};
+
+/// One thread for each ghost cell of each given box, which all have `count` of them on one face.
+struct WriteInflow {
+  Prescription prescription;
+  Array1<BlockInfo> blocks;
+  Array1<GivenGhosts> given;
+  Array1<double> halo;
+  int face;
+  int count;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number, double& largest) const {
+    const GivenGhosts& ghosts = given(number / count);
+    if (ghosts.face != face) return;
+    const Index3 cell = ghosts.box.cell(number % count);
+    const BlockInfo& block = blocks(ghosts.block);
+    double* first = &halo(ghosts.window.at(0, cell));
+    const std::int64_t stride = ghosts.window.variable_stride;
+    const Gas& gas = prescription.gas;
+    const bool is_valid = prescription.write(block, cell, first, stride);
+    const double rate = crossing_rate<true>(read_primitive(first, stride, gas), block.inverse_width,
+                                            prescription.active, gas);
+    largest = math::max(largest, is_valid ? rate : Kokkos::reduction_identity<double>::min());
+  }
+};
+
+/// Names the expression that is out of range at the centre of a cell, if one is.
+[[noreturn]] void refuse_initial(const Options& options, const BlockMesh& mesh, double serial) {
+  const auto [block, cell] = mesh.find_cell(serial);
+  const FieldPoint point = block.point(cell, 0, options.seed);
+  const GasExpressions& initial = options.initial;
+  for (std::size_t i = 0; i < initial.values.size(); ++i) {
+    const double value = initial.values[i](point);
+    const bool must_be_positive = i == variable::density || i == variable::energy;
+    if (initial.origins[i] == nullptr || (std::isfinite(value) && (value > 0 || !must_be_positive))) continue;
+    initial.origins[i]->fail(fmt::format("is {} at {}, but must be finite{}", value,
+                                         name_point(mesh.grid(), point),
+                                         must_be_positive ? " and above zero" : ""));
+  }
+  throw InputError(initial.origins[variable::density]->where(),
+                   fmt::format("mhd.initial: the gas in {} is not physical. An expression is out of "
+                               "range near its centre, or the pressure is lost in round-off beside "
+                               "the kinetic and magnetic energy",
+                               mesh.name_cell(serial)));
+}
+
+}  // namespace
+
+void write_initial_state(const Options& options, const BlockMesh& mesh, const Array1<double>& state) {
+  const Prescription prescription{{"mhd::initial", options.initial.values}, options.gas,
+                                  mesh.grid().active, options.samples, 0, options.seed};
+  BlockSums<0> faults;
+  faults.add<double>("mhd::initial_state", mesh.cells(), all_blocks(mesh),
+                     WriteInitial{prescription, mesh.device_blocks(),
+                                  mesh.layout(options.gas.variables()), state, mesh.serials()});
+  if (const double serial = faults.total(mesh.ranks()).largest; serial > 0) {
+    refuse_initial(options, mesh, serial);
+  }
+}
+
+Inflow::Inflow(const Options& options) : options_(options) {
+  for (int face = 0; face < faces_per_block; ++face) {
+    const std::optional<GasExpressions>& inflow = options.inflow[face];
+    if (!inflow) continue;
+    expressions_[face] = {"mhd::inflow", inflow->values};
+    for (const Expression& value : inflow->values) depends_on_time_ |= value.depends_on(Variable::t);
+  }
+}
+
+double Inflow::write(const BlockMesh& mesh, const Halo& halo, double time) const {
+  double fastest = 0;
+  for (int face = 0; face < faces_per_block; ++face) {
+    if (!options_.inflow[face]) continue;
+    const Prescription prescription{expressions_[face], options_.gas, mesh.grid().active,
+                                    options_.samples,   time,         options_.seed};
+    const int count = mesh.cells_per_block() / mesh.cells()[face / 2] * options_.method.ghost_depth();
+    double rate = 0;
+    Kokkos::parallel_reduce(
+        "mhd::inflow", Range(0, static_cast<std::int64_t>(halo.given().size()) * count),
+        WriteInflow{prescription, mesh.device_blocks(), halo.given(), halo.values(), face, count},
+        Kokkos::Max<double>(rate));
+    fastest = std::max(fastest, mesh.ranks().max(rate));
+    if (fastest < std::numeric_limits<double>::max()) continue;
+    throw InputError(options_.inflow_places[face],
+                     fmt::format("the gas beyond {}_{} is not physical at t = {:g}. Its expressions "
+                                 "must be finite, and its density and pressure above zero, up to {} "
+                                 "cells outside the mesh",
+                                 "xyz"[face / 2], face % 2 == 0 ? "low" : "high", time,
+                                 options_.method.ghost_depth()));
+  }
+  return fastest;
+}
+
+}  // namespace quintet::mhd

@@ -1,0 +1,60 @@
+#include "physics/mhd/run/archive.hpp"
+
+#include <fmt/format.h>
+
+#include "mesh/blocks/remap.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+constexpr const char* leaves_key = "mhd.leaves";  ///< the level and the place of each
+
+std::string variable_key(int v) {
+  return fmt::format("mhd.conserved_{}", v);
+}
+
+Block block_of(const BlockMesh& mesh) {
+  const auto [nx, ny, nz] = mesh.cells();
+  return {{mesh.tree().size(), nz, ny, nx}, {mesh.first_leaf(), 0, 0, 0}, {mesh.block_count(), nz, ny, nx}};
+}
+
+}  // namespace
+
+void save_flow(const Flow& flow, CheckpointWriter& checkpoint) {
+  const BlockMesh& mesh = flow.mesh();
+  std::vector<double> leaves;
+  for (const auto& [level, place] : mesh.tree().leaves()) {
+    leaves.push_back(level);
+    leaves.insert(leaves.end(), place.begin(), place.end());
+  }
+  checkpoint.write_list(leaves_key, leaves);
+  const BlockLayout layout = flow.layout();
+  for (int v = 0; v < layout.variables; ++v) {
+    checkpoint.write_array(variable_key(v), block_of(mesh), to_host(pack_blocks(mesh, layout, flow.state(), v, 1)));
+  }
+}
+
+BlockTree saved_tree(const RootBlocks& roots, const CheckpointReader& checkpoint) {
+  const std::vector<double> leaves = checkpoint.read_list(leaves_key);
+  std::vector<BlockKey> split;
+  for (std::size_t i = 0; i + 3 < leaves.size(); i += 4) {
+    const auto at = [&](std::size_t offset) { return static_cast<int>(leaves[i + offset]); };
+    if (at(0) > 0) split.push_back(BlockKey{at(0), {at(1), at(2), at(3)}}.parent());
+  }
+  return BlockTree(roots, split);
+}
+
+void restore_state(Flow& flow, const CheckpointReader& checkpoint) {
+  const BlockMesh& mesh = flow.mesh();
+  const BlockLayout layout = flow.layout();
+  std::vector<double> values(mesh.blocks().size() * mesh.cells_per_block());
+  const auto row = uninitialised<Array2<double>>("mhd::restored", 1, values.size());
+  for (int v = 0; v < layout.variables; ++v) {
+    checkpoint.read_array(variable_key(v), block_of(mesh), values);
+    copy_to_device(row, values);
+    unpack_blocks(mesh, layout, row, v, flow.state());
+  }
+  flow.touch();
+}
+
+}  // namespace quintet::mhd

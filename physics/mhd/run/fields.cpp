@@ -1,0 +1,63 @@
+#include "physics/mhd/run/fields.hpp"
+
+#include "mesh/blocks/remap.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+void write_primitives(const Flow& flow, const Gas& gas, const Array1<double>& primitives) {
+  const BlockReader reader = flow.reader(flow.state());
+  for_each_cell(
+      "mhd::primitives", flow.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
+        const BlockReader::Place u = reader.inside(block, cell);
+        double* w = &primitives(reader.layout.at(block, 0, cell));
+        write_cell(w, u.variable_stride, read_primitive(u.address, u.variable_stride, gas), gas);
+        for (int v = gas.first_scalar(); v < gas.variables(); ++v) {
+          w[v * u.variable_stride] = u[v] / u[variable::density];
+        }
+      });
+}
+
+Array2<double> levels_of(const BlockMesh& mesh) {
+  const int count = mesh.cells_per_block();
+  const Array1<BlockInfo> blocks = mesh.device_blocks();
+  const auto levels = uninitialised<Array2<double>>("mhd::levels", 1, blocks.size() * count);
+  Kokkos::parallel_for(
+      "mhd::levels", Range(0, static_cast<std::int64_t>(levels.size())),
+      KOKKOS_LAMBDA(std::int64_t cell) { levels(0, cell) = blocks(cell / count).level; });
+  return levels;
+}
+
+}  // namespace
+
+std::vector<std::string> field_names(const Options& options, const Model& model) {
+  std::vector<std::string> names{"density", "pressure", "velocity"};
+  if (options.gas.magnetic) names.emplace_back("magnetic_field");
+  names.insert(names.end(), options.scalar_names.begin(), options.scalar_names.end());
+  if (model.blocks.levels > 0) names.emplace_back("level");
+  return names;
+}
+
+std::vector<Field> publish_fields(Flow& flow, const Options& options, const Model& model,
+                                  const IndexBox& box) {
+  const Gas& gas = options.gas;
+  const BlockMesh& mesh = flow.mesh();
+  const bool is_refined = model.blocks.levels > 0;
+  write_primitives(flow, gas, flow.spare(0));
+  const Array2<double> all = is_refined ? pack_blocks(mesh, flow.layout(), flow.spare(0), 0, gas.variables())
+                                        : gather_box(mesh, flow.spare(0), gas.variables(), box);
+  std::vector<Field> fields;
+  const auto add = [&](const std::string& name, const Dimension& dimension, int first, int count) {
+    fields.push_back({name, "", dimension, Kokkos::subview(all, std::pair(first, first + count), Kokkos::ALL)});
+    if (count == 3) fields.back().components = {"x", "y", "z"};
+  };
+  add("density", dimensions::density, variable::density, 1);
+  add("pressure", dimensions::pressure, variable::energy, 1);
+  add("velocity", dimensions::speed, variable::momentum, 3);
+  if (gas.magnetic) add("magnetic_field", dimensions::magnetic_field, variable::field, 3);
+  for (int i = 0; i < gas.scalars; ++i) add(options.scalar_names[i], dimensions::none, gas.first_scalar() + i, 1);
+  if (is_refined) fields.push_back({"level", "", dimensions::none, levels_of(mesh)});
+  return fields;
+}
+
+}  // namespace quintet::mhd

@@ -1,0 +1,230 @@
+#include "physics/mhd/run/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/machine.hpp"
+#include "core/runtime.hpp"
+#include "physics/mhd/cell_inputs.hpp"
+#include "physics/mhd/run/archive.hpp"
+#include "physics/mhd/run/fields.hpp"
+#include "physics/mhd/run/memory.hpp"
+#include "physics/mhd/run/summary.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+/// The share by which heating may raise a pressure in a step, which the sound speed must follow.
+constexpr double most_heating = 0.25;
+/// A step below this share of the time so far would never reach the end.
+constexpr double least_step = 1e-10;
+
+double memory_of_rank(const Communicator& world) {
+  const NodeCommunicator node(world);
+  return world.min(node_memory() / node->size());
+}
+
+}  // namespace
+
+Run::Run(const Setting& setting, Options options)
+    : setting_(setting),
+      options_(std::move(options)),
+      memory_(memory_of_rank(setting.communicator)),
+      adapter_(options_, setting.model.blocks, setting.model.grid),
+      flow_(options_, setting.model.grid, adapter_.first_tree(), setting.communicator),
+      stepper_(std::make_unique<Stepper>(options_, flow_)),
+      thermal_(options_),
+      tallies_(options_, setting.model) {
+  for (const std::string& note : options_.notes) setting.log.note(note);
+  set_initial_state();
+  const Gas& gas = options_.gas;
+  floors_.density = options_.density_floor.value_or(1e-8 * least_input(flow_, gas, variable::density));
+  if (!gas.is_isothermal()) {
+    floors_.pressure = options_.pressure_floor.value_or(1e-12 * least_input(flow_, gas, CellInputs::pressure));
+  }
+  take_stock(0);
+  first_ = last_;
+
+  const int blocks = flow_.mesh().tree().size();
+  if (blocks < setting.communicator.size() && !setting.model.blocks.is_adaptive()) {
+    setting.log.warn(fmt::format("the mesh has only {} block(s) for {} ranks; a smaller mesh.block "
+                                 "would give them all work", blocks, setting.communicator.size()));
+  }
+  if (first_.div_b > 0.05) {
+    setting.log.warn(fmt::format("the initial field is far from solenoidal (div B dx / B is {:.2g}); "
+                                 "give it as mhd.initial.vector_potential", first_.div_b));
+  }
+  try {
+    static_cast<void>(propose_step({}));
+  } catch (const SolveError& error) {
+    throw InputError(setting.model.time.value().where, error.what());
+  }
+}
+
+void Run::set_initial_state() {
+  write_initial_state(options_, flow_.mesh(), flow_.state());
+  // Each new level is filled from the expressions, and may show what the one before it missed.
+  while (std::optional<BlockTree> tree = adapter_.next_tree(flow_, 0, false)) {
+    if (const std::string lack = lack_of_memory(*tree); !lack.empty()) {
+      setting_.model.blocks.refine->fail(lack);
+    }
+    change_tree(std::move(*tree), false);
+    write_initial_state(options_, flow_.mesh(), flow_.state());
+  }
+}
+
+std::string Run::lack_of_memory(const BlockTree& tree) const {
+  const double need = bytes_per_block(options_, true) * tree.size() / setting_.communicator.size();
+  if (need <= memory_) return {};
+  return fmt::format("refinement calls for {} blocks, or {:.3g} GB on each rank, but only {:.3g} GB "
+                     "is available; use more nodes, fewer levels or a higher threshold",
+                     tree.size(), need / 1e9, memory_ / 1e9);
+}
+
+void Run::change_tree(BlockTree tree, bool keep_state) {
+  stepper_.reset();
+  flow_.change_tree(std::move(tree), keep_state);
+  stepper_ = std::make_unique<Stepper>(options_, flow_);
+}
+
+void Run::take_stock(double dt) {
+  last_ = survey(flow_, options_.gas, time_);
+  tallies_.measure(flow_, time_, dt);
+}
+
+std::string Run::fastest_place() const {
+  const double serial = find_fast_cell(flow_, options_.gas, 0.999 * last_.rate);
+  return serial > 0 ? flow_.mesh().name_cell(serial) : "the inflow";
+}
+
+double Run::stable_step() {
+  stepper_->gravity().update(time_);
+  const double heating = thermal_.heating_rate(flow_, time_) / most_heating;
+  const double step = 1 / std::max(std::max(last_.rate, stepper_->gravity().rate()) / options_.cfl, heating);
+  if (step > least_step * time_) return step;
+  throw SolveError(fmt::format(
+      "the time step has collapsed to {:.3g}, because of {}", step,
+      heating * options_.cfl > last_.rate ? "runaway heating" : "signals in " + fastest_place() + "; raise mhd.floors.density"));
+}
+
+double Run::propose_step(const Clock& now) {
+  const TimeOptions& time = setting_.model.time.value();
+  if (!time.step) return stable_step();
+  const double step = time.step->length(now.steps);
+  if (time.cfl || time.step->growth > 1) return std::min(step, stable_step());
+  const double courant = step * last_.rate;
+  if (courant > 1) {
+    throw SolveError(fmt::format("the fixed step gives a Courant number of {:.3g} in {}; shorten "
+                                 "time.step, or add time.cfl to limit it", courant, fastest_place()));
+  }
+  if (courant * setting_.model.grid.dimensions() > 1) {
+    setting_.log.warn("the fixed time.step may be unstable; add time.cfl to limit it");
+  }
+  return step;
+}
+
+void Run::advance(const Clock& now, double dt) {
+  const BlockMesh& mesh = flow_.mesh();
+  // As fast as the step allows on the finest level.
+  const double cleaning_speed = last_.rate * mesh.describe({mesh.tree().finest_level()}).least_width;
+  thermal_.advance(flow_, floors_, time_, dt / 2);
+  step_repairs_ = stepper_->step(time_, dt, cleaning_speed, floors_);
+  thermal_.advance(flow_, floors_, time_ + dt / 2, dt / 2);
+  time_ += dt;
+  repairs_.add(step_repairs_);
+  cell_updates_ += mesh.total_cells();
+
+  if ((now.steps + 1) % setting_.model.blocks.interval == 0) {
+    if (std::optional<BlockTree> tree = adapter_.next_tree(flow_, time_, true)) {
+      if (const std::string lack = lack_of_memory(*tree); !lack.empty()) throw SolveError(lack);
+      change_tree(std::move(*tree), true);
+    }
+  }
+  take_stock(dt);
+}
+
+Progress Run::progress() const {
+  return {.text = refined_mesh() != nullptr ? fmt::format("{} blocks", flow_.mesh().tree().size()) : ""};
+}
+
+std::vector<HistoryColumn> Run::history_columns() const {
+  std::vector<HistoryColumn> columns{{"mass"},
+                                     {"total_energy"},
+                                     {"kinetic_energy"},
+                                     {"magnetic_energy"},
+                                     {"div_b"},
+                                     {.name = "momentum_x", .plotted = false},
+                                     {.name = "momentum_y", .plotted = false},
+                                     {.name = "momentum_z", .plotted = false},
+                                     {.name = "cells", .plotted = setting_.model.blocks.is_adaptive()},
+                                     {"fallback_cells"},
+                                     {"floored_cells"},
+                                     {"floor_mass"},
+                                     {"floor_energy"}};
+  for (const std::string& name : tallies_.column_names()) columns.push_back({name});
+  return columns;
+}
+
+std::vector<double> Run::history_row() {
+  std::vector<double> row{last_.mass,
+                          last_.total_energy,
+                          last_.kinetic_energy,
+                          last_.magnetic_energy,
+                          last_.div_b,
+                          last_.momentum[0],
+                          last_.momentum[1],
+                          last_.momentum[2],
+                          static_cast<double>(flow_.mesh().total_cells()),
+                          step_repairs_.fallback_cells,
+                          step_repairs_.floored_cells,
+                          repairs_.mass,
+                          repairs_.energy};
+  for (const double value : tallies_.column_values()) row.push_back(value);
+  return row;
+}
+
+std::vector<Field> Run::fields() {
+  return publish_fields(flow_, options_, setting_.model, setting_.decomposition.local());
+}
+
+const BlockMesh* Run::refined_mesh() const {
+  return setting_.model.blocks.levels > 0 ? &flow_.mesh() : nullptr;
+}
+
+Results Run::results(double solve_seconds) {
+  if (repairs_.floored_cells > 0) {
+    setting_.log.warn("floors were needed; history.csv has the mass and energy that they added");
+  }
+  Results results = summarise({first_, last_, repairs_, cell_updates_, solve_seconds}, options_,
+                              setting_.model, flow_.mesh());
+  results.tallies = tallies_.results(time_);
+  return results;
+}
+
+void Run::save(CheckpointWriter& checkpoint) {
+  save_flow(flow_, checkpoint);
+  tallies_.save(checkpoint);
+  checkpoint.write_real("mhd.time", time_);
+  checkpoint.write_integer("mhd.cell_updates", cell_updates_);
+  checkpoint.write_list("mhd.repairs", std::array{repairs_.fallback_cells, repairs_.floored_cells,
+                                                  repairs_.mass, repairs_.energy});
+}
+
+void Run::restore(const CheckpointReader& checkpoint) {
+  BlockTree tree = saved_tree(options_.roots, checkpoint);
+  if (const std::string lack = lack_of_memory(tree); !lack.empty() && refined_mesh() != nullptr) {
+    setting_.model.blocks.refine->fail(lack);
+  }
+  change_tree(std::move(tree), false);
+  restore_state(flow_, checkpoint);
+  tallies_.restore(checkpoint);
+  time_ = checkpoint.read_real("mhd.time");
+  cell_updates_ = checkpoint.read_integer("mhd.cell_updates");
+  const std::vector<double> repairs = checkpoint.read_list("mhd.repairs");
+  repairs_ = {repairs.at(0), repairs.at(1), repairs.at(2), repairs.at(3)};
+  take_stock(0);
+}
+
+}  // namespace quintet::mhd

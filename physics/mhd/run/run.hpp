@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+
+#include "physics/common/package.hpp"
+#include "physics/mhd/adapt.hpp"
+#include "physics/mhd/step/stepper.hpp"
+#include "physics/mhd/survey.hpp"
+#include "physics/mhd/tallies.hpp"
+#include "physics/mhd/thermal.hpp"
+
+namespace quintet::mhd {
+
+class Run : public Package {
+ public:
+  Run(const Setting& setting, Options options);
+
+  double propose_step(const Clock& now) override;
+  void advance(const Clock& now, double dt) override;
+  [[nodiscard]] Status status() const override { return Status::running; }
+  [[nodiscard]] Progress progress() const override;
+  [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
+  std::vector<double> history_row() override;
+  std::vector<Field> fields() override;
+  [[nodiscard]] const BlockMesh* refined_mesh() const override;
+  Results results(double solve_seconds) override;
+  void save(CheckpointWriter& checkpoint) override;
+  void restore(const CheckpointReader& checkpoint) override;
+
+ private:
+  void set_initial_state();
+  /// Why the ranks cannot hold a tree; empty if they can.
+  [[nodiscard]] std::string lack_of_memory(const BlockTree& tree) const;
+  void change_tree(BlockTree tree, bool keep_state);
+  /// Brings up to date all that follows from the state, `dt` after the last time.
+  void take_stock(double dt);
+  [[nodiscard]] double stable_step();
+  [[nodiscard]] std::string fastest_place() const;
+
+  Setting setting_;
+  Options options_;
+  double memory_;  ///< bytes for this rank
+  Adapter adapter_;
+  Flow flow_;
+  std::unique_ptr<Stepper> stepper_;
+  Thermal thermal_;
+  Tallies tallies_;
+  Floors floors_;
+
+  double time_ = 0;  ///< the sum of the steps, which may differ from the clock by its rounding
+  Survey first_;
+  Survey last_;
+  Repairs step_repairs_;
+  Repairs repairs_;
+  std::int64_t cell_updates_ = 0;
+};
+
+}  // namespace quintet::mhd

@@ -1,0 +1,103 @@
+#include "physics/mhd/run/summary.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "io/grid_axes.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+std::string method_text(const Options& options, const Model& model) {
+  const Gas& gas = options.gas;
+  const Method& method = options.method;
+  constexpr std::array reconstructions{"WENO5-Z", "PPM", "PLM"};
+  constexpr std::array solvers{"HLLD", "HLLC", "HLL"};
+  const bool is_hllc = method.riemann == Riemann::hlld && !gas.magnetic;
+  std::vector<int> block;
+  for (const int axis : active_axes(model.grid)) block.push_back(options.block[axis]);
+  return fmt::format("{}D {}, {}; {}{}, {}, RK{}{}; blocks of {} cells", model.grid.dimensions(),
+                     gas.magnetic ? "ideal MHD" : "hydrodynamics",
+                     gas.is_isothermal() ? "isothermal" : fmt::format("gamma = {:.5g}", gas.gamma),
+                     reconstructions.at(static_cast<std::size_t>(method.reconstruction)),
+                     method.flattening ? " with flattening" : "",
+                     is_hllc ? "HLLC" : solvers.at(static_cast<std::size_t>(method.riemann)),
+                     options.stages, gas.magnetic ? ", GLM cleaning" : "", fmt::join(block, " × "));
+}
+
+ResultTable totals_table(const Outcome& outcome, const Gas& gas) {
+  ResultTable table{"Totals over the mesh", {"", "at the start", "at the end", "change", "from floors"}};
+  const auto add = [&](const std::string& name, double first, double last, const std::string& floors = "") {
+    table.rows.push_back({name, fmt::format("{:.9g}", first), fmt::format("{:.9g}", last),
+                          fmt::format("{:.3g}", last - first), floors});
+  };
+  const auto& [first, last, repairs, updates, seconds] = outcome;
+  add("mass", first.mass, last.mass, fmt::format("{:.3g}", repairs.mass));
+  for (int axis = 0; axis < 3; ++axis) add(axis_name(axis) + " momentum", first.momentum[axis], last.momentum[axis]);
+  add("total energy", first.total_energy, last.total_energy, fmt::format("{:.3g}", repairs.energy));
+  add("kinetic energy", first.kinetic_energy, last.kinetic_energy);
+  if (gas.magnetic) add("magnetic energy", first.magnetic_energy, last.magnetic_energy);
+  return table;
+}
+
+std::vector<int> blocks_by_level(const BlockTree& tree) {
+  std::vector<int> counts(tree.finest_level() + 1);
+  for (const BlockKey& key : tree.leaves()) ++counts[key.level];
+  return counts;
+}
+
+ResultTable levels_table(const BlockMesh& mesh) {
+  ResultTable table{"Blocks at the end", {"level", "blocks", "cell width"}};
+  for (const int count : blocks_by_level(mesh.tree())) {
+    const auto level = static_cast<int>(table.rows.size());
+    table.rows.push_back({std::to_string(level), std::to_string(count),
+                          fmt::format("{:.4g}", mesh.describe({level}).least_width)});
+  }
+  return table;
+}
+
+/// The middle of the mesh, or its wall along an axis where one is likely a plane of symmetry.
+Vector3 focus_of(const Model& model) {
+  Vector3 focus{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto is_wall = [&](int side) { return model.boundaries[axis][side].kind == BoundaryKind::reflect; };
+    const double share = is_wall(0) == is_wall(1) ? 0.5 : (is_wall(0) ? 0 : 1);
+    focus[axis] = std::lerp(model.grid.edges[axis].front(), model.grid.edges[axis].back(), share);
+  }
+  return focus;
+}
+
+}  // namespace
+
+Results summarise(const Outcome& outcome, const Options& options, const Model& model,
+                  const BlockMesh& mesh) {
+  const auto& [first, last, repairs, updates, seconds] = outcome;
+  const double rate = seconds > 0 ? static_cast<double>(updates) / seconds : 0;
+  Results results{.method = method_text(options, model),
+                  .tables = {totals_table(outcome, options.gas)},
+                  .focus = focus_of(model)};
+  results.values = {{"cells", mesh.total_cells()},
+                    {"cell_updates", updates},
+                    {"blocks_by_level", blocks_by_level(mesh.tree())},
+                    {"mass_change", last.mass - first.mass},
+                    {"energy_change", last.total_energy - first.total_energy},
+                    {"div_b", last.div_b},
+                    {"fallback_cells", static_cast<std::int64_t>(repairs.fallback_cells)},
+                    {"floored_cells", static_cast<std::int64_t>(repairs.floored_cells)},
+                    {"floor_mass", repairs.mass},
+                    {"floor_energy", repairs.energy}};
+  results.performance["cell_updates_per_second"] = rate;
+  results.headlines = {{"Cells", std::to_string(mesh.total_cells())},
+                       {"Cell updates/s", fmt::format("{:.3g}", rate)},
+                       {"Mass change", fmt::format("{:.2g}", (last.mass - first.mass) / first.mass)}};
+  if (!options.gas.is_isothermal()) {
+    results.headlines.push_back({"Energy change", fmt::format("{:.2g}", (last.total_energy - first.total_energy) / first.total_energy)});
+  }
+  if (options.gas.magnetic) results.headlines.push_back({"div B dx / B", fmt::format("{:.2g}", last.div_b)});
+  if (model.blocks.levels > 0) results.tables.push_back(levels_table(mesh));
+  return results;
+}
+
+}  // namespace quintet::mhd

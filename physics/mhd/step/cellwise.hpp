@@ -1,0 +1,122 @@
+#pragma once
+
+// The scheme for one face or one cell at a time. GPUs run all of it this way, and CPUs the few
+// cells that fall back to first order. It gives the same bits as the pencils.
+
+#include "physics/mhd/step/stage.hpp"
+
+namespace quintet::mhd {
+
+/// The flux through the low face of `cell` across `axis`, in the frame of the mesh.
+template <bool magnetic>
+class FaceFlux {
+ public:
+  KOKKOS_FUNCTION FaceFlux(const Stage& stage, int block, const Index3& cell, int axis,
+                           bool first_order)
+      : stage_(stage), axis_(axis), first_order_(first_order) {
+    const int reach = first_order ? 0 : stage.method.reach();
+    for (int i = 0; i < 6; ++i) {
+      const int step = math::min(math::max(i - 3, -1 - reach), reach);
+      places_[i] = stage.now.at(block, moved(cell, axis, step));
+      const Primitive<double> w = to_primitive<magnetic>(
+          read_state<magnetic, Conserved>(places_[i].address, places_[i].variable_stride), stage.gas);
+      volumes_[i] = 1 / w.density;
+      pressures_[i] = w.pressure;
+    }
+    if (first_order || !stage.method.guards_edges()) return;
+    for (int side = 0; side < 2; ++side) {
+      const Line<double> density = line(variable::density, side);
+      const Line<double> pressure = line(variable::energy, side);
+      shares_[side] = Flattening<double>::detect(density, edges(density), pressure, edges(pressure),
+                                                 line(variable::momentum + axis, side),
+                                                 stage.method.flattening)
+                          .share(pressure);
+    }
+  }
+
+  /// Writes variable v to `flux[v * stride]`.
+  KOKKOS_FUNCTION void write(double* flux, std::int64_t stride) const {
+    constexpr int count = fluid_variables(magnetic);
+    std::array<double, count> left{};
+    std::array<double, count> right{};
+    for (int v = 0; v < count; ++v) {
+      left[v] = at_face(from_face_frame(v, axis_, magnetic), 0);
+      right[v] = at_face(from_face_frame(v, axis_, magnetic), 1);
+    }
+    const auto l = read_state<magnetic, Primitive>(left.data(), 1);
+    const auto r = read_state<magnetic, Primitive>(right.data(), 1);
+    const auto solve = [&](auto solver) {
+      return solve_riemann<decltype(solver)>(l, r, stage_.gas, stage_.cleaning_speed);
+    };
+    std::array<double, count> result{};
+    write_state<magnetic>(result.data(), 1,
+                          first_order_ ? solve(Rusanov<magnetic>{})
+                                       : with_riemann<magnetic>(stage_.method, stage_.gas, solve));
+    for (int v = 0; v < count; ++v) flux[from_face_frame(v, axis_, magnetic) * stride] = result[v];
+    for (int v = count; v < stage_.gas.variables(); ++v) {
+      flux[v * stride] = scalar_flux(result[variable::density], at_face(v, 0), at_face(v, 1));
+    }
+  }
+
+ private:
+  /// Primitive variable v around the cell on the low (0) or high (1) side of the face.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Line<double> line(int v, int side) const {
+    const bool is_per_mass = (v > variable::density && v < variable::energy) || v >= fluid_variables(magnetic);
+    const auto at = [&](int i) {
+      if (v == variable::energy) return pressures_[i];
+      return is_per_mass ? places_[i][v] * volumes_[i] : places_[i][v];
+    };
+    return {at(side), at(side + 1), at(side + 2), at(side + 3), at(side + 4)};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Edges<double> edges(const Line<double>& cells) const {
+    return with_reconstruction(stage_.method, [&](auto scheme) { return scheme.edges(cells); });
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION double at_face(int v, int side) const {
+    const Line<double> cells = line(v, side);
+    if (first_order_) return cells.q;
+    const Edges<double> both = edges(cells);
+    return flattened(side == 0 ? both.upper : both.lower, cells.q, shares_[side]);
+  }
+
+  const Stage& stage_;
+  int axis_;
+  bool first_order_;
+  std::array<BlockReader::Place, 6> places_{};  ///< three cells on each side
+  std::array<double, 6> volumes_{};
+  std::array<double, 6> pressures_{};
+  std::array<double, 2> shares_{};
+};
+
+/// Whether a face of a cell is also that of its block.
+constexpr bool is_block_face(const BlockLayout& layout, const Index3& cell, int face) {
+  return cell[face / 2] == (face % 2 == 0 ? 0 : layout.cells[face / 2] - 1);
+}
+
+/// Advances a cell, given `flux(face, variable)`, and records what crosses between levels.
+template <class Flux>
+KOKKOS_INLINE_FUNCTION void advance_cell(const Stage& stage, int block, const Index3& cell,
+                                         const Flux& flux) {
+  const BlockLayout& layout = stage.now.layout;
+  const Stage::Factors factors = stage.factors(block);
+  for (int v = 0; v < layout.variables; ++v) {
+    double outflow = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!layout.active[axis]) continue;
+      outflow += factors.dt_over_width[axis] * (flux(2 * axis + 1, v) - flux(2 * axis, v));
+    }
+    const std::int64_t at = layout.at(block, v, cell);
+    stage.next[at] =
+        advanced(stage.start[at], stage.now.cells[at], outflow, stage.weight, factors.of(v, stage.gas));
+  }
+  for (int face = 0; face < faces_per_block; ++face) {
+    if (!stage.blocks[block].changes_level(face) || !is_block_face(layout, cell, face)) continue;
+    const Window record = stage.faces.window(block, face);
+    for (int v = 0; v < layout.variables; ++v) stage.recorded[record.at(v, cell)] = flux(face, v);
+  }
+  if (stage.gravity != nullptr) stage.add_gravity<double>(block, cell);
+  if (stage.floors.headroom(stage.outcome(block, cell)) < 0) stage.report_trouble(block);
+}
+
+}  // namespace quintet::mhd

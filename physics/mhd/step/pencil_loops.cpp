@@ -1,0 +1,132 @@
+#include "physics/mhd/step/pencil_loops.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+template <bool magnetic>
+void convert_rows(const BlockReader::Place& from, int rows, int width, double* to,
+                  int variable_stride, int row_stride, const Gas& shared) {
+  const Gas gas = shared;
+  const std::int64_t stride = from.variable_stride;
+  const double* source = from.address;
+  for (int row = 0; row < rows; ++row, source += from.row_stride, to += row_stride) {
+    for (int i = 0; i < width; i += pack_width) {
+      const Conserved<Pack> u = read_state<magnetic, Conserved, Pack>(source + i, stride);
+      write_state<magnetic>(to + i, variable_stride, to_primitive<magnetic>(u, gas));
+      for (std::int64_t v = fluid_variables(magnetic); v < gas.variables(); ++v) {
+        store(to + i + v * variable_stride, load(source + i + v * stride) * (1.0 / u.density));
+      }
+    }
+  }
+}
+
+Line<Pack> load_line(const std::array<const double*, 5>& cells, std::int64_t at) {
+  return {load(cells[0] + at), load(cells[1] + at), load(cells[2] + at), load(cells[3] + at),
+          load(cells[4] + at)};
+}
+
+void flatten(const Pencils& pencils, const Gas& gas, std::int64_t cell, Pack share, double* lower,
+             double* upper) {
+  for (int v = 0; v < gas.variables(); ++v, lower += buffer_stride, upper += buffer_stride) {
+    const std::int64_t source = from_face_frame(v, pencils.axis, gas.magnetic);
+    const Pack mean = load(pencils.cells[2] + source * pencils.variable_stride + cell);
+    store(lower, flattened(load(lower), mean, share));
+    store(upper, flattened(load(upper), mean, share));
+  }
+}
+
+void guard_edges(const Pencils& pencils, bool in_shocks, const Gas& gas, double* lower,
+                 double* upper) {
+  const auto cells = pencils.cells;
+  const std::int64_t stride = pencils.variable_stride;
+  for (int row = 0; row < pencils.rows; ++row) {
+    for (int i = 0; i < pencils.width; i += pack_width) {
+      const int cell = row * pencils.row_stride + i;
+      const int edge = row * pencils.edge_stride + i;
+      const auto edges = [&](int v) {
+        return Edges<Pack>{load(lower + v * buffer_stride + edge), load(upper + v * buffer_stride + edge)};
+      };
+      const Line<Pack> pressure = load_line(cells, variable::energy * stride + cell);
+      const auto flattening = Flattening<Pack>::detect(
+          load_line(cells, cell), edges(variable::density), pressure, edges(variable::energy),
+          load_line(cells, (variable::momentum + pencils.axis) * stride + cell), in_shocks);
+      // The lanes past the end of a row may be the next row's.
+      const auto in_row = lanes::numbers() < static_cast<double>(pencils.width - i);
+      if (!any_negative(in_row ? lanes::min(flattening.shock, flattening.undershoot) : Pack{})) continue;
+      flatten(pencils, gas, cell, in_row ? flattening.share(pressure) : Pack{}, lower + edge, upper + edge);
+    }
+  }
+}
+
+template <class Scheme>
+void reconstruct_rows(const Pencils& shared, const Method& method, const Gas& gas, double* lower,
+                      double* upper) {
+  const Pencils pencils = shared;
+  for (int v = 0; v < gas.variables(); ++v) {
+    std::int64_t cell =
+        std::int64_t{from_face_frame(v, pencils.axis, gas.magnetic)} * pencils.variable_stride;
+    std::int64_t edge = std::int64_t{v} * buffer_stride;
+    for (int row = 0; row < pencils.rows; ++row) {
+      for (std::int64_t i = 0; i < pencils.width; i += pack_width) {
+        const Edges<Pack> edges = Scheme::edges(load_line(pencils.cells, cell + i));
+        store(lower + edge + i, edges.lower);
+        store(upper + edge + i, edges.upper);
+      }
+      cell += pencils.row_stride;
+      edge += pencils.edge_stride;
+    }
+  }
+  if (method.guards_edges()) guard_edges(pencils, method.flattening, gas, lower, upper);
+}
+
+template <class Solver>
+void solve_faces(const double* left, const double* right, int count, const Gas& shared,
+                 double cleaning_speed, double* flux) {
+  constexpr bool magnetic = Solver::magnetic;
+  const Gas gas = shared;
+  const auto side = [](const double* edges, std::int64_t pack) {
+    return read_state<magnetic, Primitive, Pack>(edges + pack * pack_width, buffer_stride);
+  };
+  const int packs = (count + pack_width - 1) / pack_width;
+  std::array<Waves<Pack>, buffer_stride / pack_width> waves;
+  std::array<typename Solver::template Fan<Pack>, buffer_stride / pack_width> fans;
+  for (int i = 0; i < packs; ++i) waves[i] = outer_waves<magnetic>(side(left, i), side(right, i), gas);
+  for (int i = 0; i < packs; ++i) fans[i] = Solver::fan(side(left, i), side(right, i), waves[i], gas);
+  for (std::int64_t i = 0; i < packs; ++i) {
+    const Primitive<Pack> l = side(left, i);
+    const Primitive<Pack> r = side(right, i);
+    Conserved<Pack> result = Solver::flux(l, r, waves[i], fans[i], gas);
+    if constexpr (magnetic) add_cleaning(result, l, r, waves[i].normal, cleaning_speed);
+    write_state<magnetic>(flux + i * pack_width, buffer_stride, result);
+  }
+  for (int v = gas.first_scalar(); v < gas.variables(); ++v) {
+    for (int i = 0; i < count; i += pack_width) {
+      const int at = v * buffer_stride + i;
+      store(flux + at, scalar_flux(load(flux + i), load(left + at), load(right + at)));
+    }
+  }
+}
+
+struct ChooseReconstruction {
+  template <class Scheme>
+  constexpr auto operator()(Scheme /*scheme*/) const {
+    return &reconstruct_rows<Scheme>;
+  }
+};
+
+struct ChooseSolver {
+  template <class Solver>
+  constexpr auto operator()(Solver /*solver*/) const {
+    return &solve_faces<Solver>;
+  }
+};
+
+}  // namespace
+
+PencilLoops::PencilLoops(const Method& method, const Gas& gas)
+    : convert(gas.magnetic ? convert_rows<true> : convert_rows<false>),
+      reconstruct(with_reconstruction(method, ChooseReconstruction{})),
+      solve(gas.magnetic ? with_riemann<true>(method, gas, ChooseSolver{})
+                         : with_riemann<false>(method, gas, ChooseSolver{})) {}
+
+}  // namespace quintet::mhd

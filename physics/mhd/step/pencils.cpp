@@ -1,0 +1,335 @@
+// A tile is taken plane by plane along z, and a plane in batches of rows. The primitive variables
+// of the last few planes are kept in a ring. The edges and fluxes that the next row or plane needs
+// are carried over to it, so that each is computed once. Packs lie along x in all three sweeps.
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/flush_to_zero.hpp"
+#include "physics/mhd/step/drivers.hpp"
+#include "physics/mhd/step/pencil_loops.hpp"
+#include "physics/mhd/step/tiling.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+/// The sizes of a thread's work space, in doubles.
+struct Sizes {
+  Sizes(const Stage& stage, const Tiling& tiling)
+      : depth(stage.method.ghost_depth()),
+        margin(padded(depth)),
+        ghost_rows(stage.now.layout.active[1] ? depth : 0),
+        row(tiling.most(0) + 2 * margin),
+        variable(row * (tiling.most(1) + 2 * ghost_rows) | 8),
+        plane(variable * stage.gas.variables()),
+        ring(stage.now.layout.active[2] ? 2 * stage.method.reach() + 1 : 1),
+        batch_rows(batch_cells / tiling.most(0)),
+        batches((tiling.most(1) + batch_rows - 1) / batch_rows),
+        buffer(buffer_stride * stage.gas.variables()) {}
+
+  static constexpr int fixed_buffers = 7;
+  [[nodiscard]] std::int64_t total() const {
+    return ring * plane + 2 * margin + (fixed_buffers + 2 * batches) * buffer;
+  }
+
+  int depth;
+  int margin;  ///< beside a row, for its ghost cells
+  int ghost_rows;
+  int row;
+  int variable;
+  int plane;
+  int ring;
+  int batch_rows;
+  int batches;
+  int buffer;
+};
+
+/// The fluxes through the low and the high faces of a batch of cells along one axis.
+struct Fluxes {
+  const double* low = nullptr;
+  const double* high = nullptr;
+  int row_stride = 0;
+  int axis = 0;
+};
+
+class Tile {
+ public:
+  Tile(const Stage& stage, const PencilLoops& loops, const Sizes& sizes, double* space, int block,
+       const IndexBox& box)
+      : stage_(stage),
+        layout_(stage.now.layout),
+        loops_(loops),
+        sizes_(sizes),
+        block_(block),
+        box_(box),
+        width_(box.extent(0)),
+        padded_width_(padded(width_)),
+        factors_(stage.factors(block)),
+        ring_(space) {
+    space += sizes.ring * sizes.plane + 2 * sizes.margin;
+    const auto take = [&] { return std::exchange(space, space + sizes.buffer); };
+    for (double** buffer : {&lower_, &upper_, &y_upper_, &z_upper_, &x_flux_, &y_flux_, &z_flux_}) {
+      *buffer = take();
+    }
+    for (int batch = 0; batch < sizes.batches; ++batch) carried_.push_back({take(), take()});
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int v = 0; v < layout_.variables; ++v) {
+        in_buffer_[axis][from_face_frame(v, axis, stage.gas.magnetic)] = v * buffer_stride;
+      }
+    }
+  }
+
+  void advance() {
+    const int first = box_.begin[2];
+    if (!layout_.active[2]) {
+      load_plane(first);
+      for_batches([&](int /*batch*/, int j, int rows) { finish_rows(j, rows, first, {}); });
+      return;
+    }
+    const int reach = stage_.method.reach();
+    for (int k = first - 1 - reach; k < first - 1 + reach; ++k) load_plane(k);
+    for (int k = first - 1; k <= box_.end[2]; ++k) {
+      load_plane(k + reach);
+      for_batches([&](int batch, int j, int rows) {
+        Carried& carried = carried_[batch];
+        reconstruct(2, {0, j, k}, rows, width_, padded_width_, lower_, z_upper_);
+        if (k >= first) solve(carried.upper, lower_, rows * padded_width_, z_flux_);
+        if (k > first) finish_rows(j, rows, k - 1, {carried.flux, z_flux_, padded_width_, 2});
+        std::swap(carried.upper, z_upper_);
+        std::swap(carried.flux, z_flux_);
+      });
+    }
+  }
+
+ private:
+  /// From the plane below a batch: its upper edges, and the fluxes through its low faces.
+  struct Carried {
+    double* upper;
+    double* flux;
+  };
+
+  template <class Visit>
+  void for_batches(const Visit& visit) const {
+    for (int batch = 0, j = 0; j < box_.extent(1); ++batch, j += sizes_.batch_rows) {
+      visit(batch, j, std::min(sizes_.batch_rows, box_.extent(1) - j));
+    }
+  }
+
+  /// In the ring; x and y count from the corner of the tile.
+  [[nodiscard]] double* primitive(const Index3& cell) const {
+    const int slot = (cell[2] + 2 * sizes_.ring) % sizes_.ring;
+    return ring_ + (slot * sizes_.plane + (cell[1] + sizes_.ghost_rows) * sizes_.row +
+                    sizes_.margin + cell[0]);
+  }
+
+  void load_plane(int k) {
+    const auto load_rows = [&](int i, int j, int width, int rows) {
+      loops_.convert(stage_.now.at(block_, {box_.begin[0] + i, box_.begin[1] + j, k}), rows, width,
+                     primitive({i, j, k}), sizes_.variable, sizes_.row, stage_.gas);
+    };
+    const int rows = box_.extent(1);
+    load_rows(0, 0, width_, rows);
+    if (k < box_.begin[2] || k >= box_.end[2]) return;
+    if (layout_.active[0]) {
+      load_rows(-sizes_.margin, 0, sizes_.margin, rows);
+      load_rows(width_, 0, sizes_.margin, rows);
+    }
+    if (layout_.active[1]) {
+      load_rows(0, -sizes_.depth, width_, sizes_.depth);
+      load_rows(0, rows, width_, sizes_.depth);
+    }
+  }
+
+  void reconstruct(int axis, const Index3& first, int rows, int width, int edge_stride,
+                   double* lower, double* upper) const {
+    Pencils pencils{{}, sizes_.variable, sizes_.row, rows, width, edge_stride, axis};
+    const int reach = stage_.method.reach();
+    for (int i = 0; i < 5; ++i) {
+      pencils.cells[i] = primitive(moved(first, axis, std::clamp(i - 2, -reach, reach)));
+    }
+    loops_.reconstruct(pencils, stage_.method, stage_.gas, lower, upper);
+  }
+
+  void solve(const double* left, const double* right, int count, double* flux) const {
+    loops_.solve(left, right, count, stage_.gas, stage_.cleaning_speed, flux);
+  }
+
+  /// The rows lie end to end, each with a ghost cell at both ends, so one face in a row is idle.
+  Fluxes sweep_x(int j, int rows, int k) {
+    const int length = width_ + 2;
+    reconstruct(0, {-1, j, k}, rows, length, length, lower_, upper_);
+    solve(upper_, lower_ + 1, rows * length - 1, x_flux_);
+    return {x_flux_, x_flux_ + 1, length, 0};
+  }
+
+  /// Row r of the edges is of the cells j + r - 1, and row r of the fluxes is below j + r.
+  Fluxes sweep_y(int j, int rows, int k) {
+    const std::int64_t row = padded_width_;
+    if (j > 0) {
+      copy_row(y_upper_ + (sizes_.batch_rows + 1) * row, y_upper_ + row);
+      copy_row(y_flux_ + sizes_.batch_rows * row, y_flux_);
+    }
+    const int known = j > 0 ? 1 : 0;
+    reconstruct(1, {0, j + 2 * known - 1, k}, rows + 2 - 2 * known, width_, padded_width_,
+                lower_, y_upper_ + 2 * row * known);
+    solve(y_upper_ + known * row, lower_ + (1 - known) * row, (rows + 1 - known) * padded_width_,
+          y_flux_ + known * row);
+    return {y_flux_, y_flux_ + row, padded_width_, 1};
+  }
+
+  void copy_row(const double* from, double* to) const {
+    const int variables = layout_.variables;
+    for (int i = 0; i < padded_width_; i += pack_width) {
+      for (int at = i; at < variables * buffer_stride; at += buffer_stride) {
+        store(to + at, load(from + at));
+      }
+    }
+  }
+
+  void finish_rows(int j, int rows, int k, const Fluxes& along_z) {
+    std::array<Fluxes, 3> fluxes;
+    int count = 0;
+    if (layout_.active[0]) fluxes[count++] = sweep_x(j, rows, k);
+    if (layout_.active[1]) fluxes[count++] = sweep_y(j, rows, k);
+    if (layout_.active[2]) fluxes[count++] = along_z;
+    const IndexBox cells{{box_.begin[0], box_.begin[1] + j, k},
+                         {box_.end[0], box_.begin[1] + j + rows, k + 1}};
+    if (count == 1) update<1>(cells, fluxes);
+    if (count == 2) update<2>(cells, fluxes);
+    if (count == 3) update<3>(cells, fluxes);
+    for (int i = 0; i < count && stage_.recorded != nullptr; ++i) record(cells, fluxes[i]);
+    if (stage_.gas.magnetic) {
+      complete<true>(cells);
+    } else {
+      complete<false>(cells);
+    }
+  }
+
+  template <int dimensions>
+  void update(const IndexBox& cells, const std::array<Fluxes, 3>& shared) const {
+    const std::array<Fluxes, 3> fluxes = shared;
+    const double weight = stage_.weight;
+    const int rows = cells.extent(1);
+    const int width = width_;
+    const int row_stride = layout_.stride[1];
+    std::array<double, dimensions> ratios{};
+    for (int d = 0; d < dimensions; ++d) ratios[d] = factors_.dt_over_width[fluxes[d].axis];
+    for (int v = 0; v < layout_.variables; ++v) {
+      const double factor = factors_.of(v, stage_.gas);
+      const std::int64_t first = layout_.at(block_, v, cells.begin);
+      const double* start = stage_.start + first;
+      const double* now = stage_.now.cells + first;
+      double* next = stage_.next + first;
+      std::array<std::int64_t, dimensions> face{};
+      for (int d = 0; d < dimensions; ++d) face[d] = in_buffer_[fluxes[d].axis][v];
+      for (std::int64_t row = 0, cell = 0; row < rows; ++row, cell += row_stride) {
+        for (std::int64_t i = 0; i < width; i += pack_width) {
+          const auto along = [&](int d) {
+            return ratios[d] * (load(fluxes[d].high + face[d] + i) - load(fluxes[d].low + face[d] + i));
+          };
+          Pack outflow = along(0);
+          for (int d = 1; d < dimensions; ++d) outflow += along(d);
+          store(next + cell + i,
+                advanced(load(start + cell + i), load(now + cell + i), outflow, weight, factor));
+        }
+        for (int d = 0; d < dimensions; ++d) face[d] += fluxes[d].row_stride;
+      }
+    }
+  }
+
+  /// Keeps the fluxes through those faces of the block that lie between levels.
+  void record(const IndexBox& cells, const Fluxes& fluxes) const {
+    const int axis = fluxes.axis;
+    for (const int side : {0, 1}) {
+      if (!stage_.blocks[block_].changes_level(2 * axis + side)) continue;
+      IndexBox layer = cells;
+      layer.begin[axis] = side == 0 ? 0 : layout_.cells[axis] - 1;
+      layer.end[axis] = layer.begin[axis] + 1;
+      if (layer.begin[axis] < cells.begin[axis] || layer.end[axis] > cells.end[axis]) continue;
+      const Window to = stage_.faces.window(block_, 2 * axis + side).from(layer.begin);
+      const double* from = (side == 0 ? fluxes.low : fluxes.high) + (layer.begin[0] - cells.begin[0]) +
+                           std::int64_t{layer.begin[1] - cells.begin[1]} * fluxes.row_stride;
+      for (int v = 0; v < layout_.variables; ++v) {
+        for (int j = 0; j < layer.extent(1); ++j) {
+          const double* row = from + in_buffer_[axis][v] + std::int64_t{j} * fluxes.row_stride;
+          double* out = stage_.recorded + to.at(v, {0, j, 0});
+          if (axis == 0) {
+            *out = *row;
+          } else {
+            std::copy_n(row, width_, out);
+          }
+        }
+      }
+    }
+  }
+
+  /// Adds gravity, and looks for cells below the floors.
+  template <bool magnetic>
+  void complete(const IndexBox& cells) const {
+    const Gas gas = stage_.gas;
+    const Floors floors = stage_.floors;
+    Pack least{};
+    for (Index3 cell = cells.begin; cell[1] < cells.end[1]; ++cell[1]) {
+      for (cell[0] = cells.begin[0]; cell[0] < cells.end[0]; cell[0] += pack_width) {
+        if (stage_.gravity != nullptr) stage_.add_gravity<Pack>(block_, cell);
+        const auto u = read_state<magnetic, Conserved, Pack>(stage_.next + layout_.at(block_, 0, cell),
+                                                             layout_.variable_stride);
+        const auto in_row = lanes::numbers() < static_cast<double>(cells.end[0] - cell[0]);
+        least = lanes::min(least, in_row ? floors.headroom(to_primitive<magnetic>(u, gas)) : Pack{});
+      }
+    }
+    if (any_negative(least)) stage_.report_trouble(block_);
+  }
+
+  const Stage& stage_;
+  const BlockLayout& layout_;
+  const PencilLoops& loops_;
+  const Sizes& sizes_;
+  int block_;
+  IndexBox box_;
+  int width_;
+  int padded_width_;
+  Stage::Factors factors_;
+  /// By axis, where each variable of the mesh lies in a buffer.
+  std::array<std::array<int, max_variables>, 3> in_buffer_{};
+
+  double* ring_;
+  double* lower_ = nullptr;
+  double* upper_ = nullptr;
+  double* y_upper_ = nullptr;
+  double* z_upper_ = nullptr;
+  double* x_flux_ = nullptr;
+  double* y_flux_ = nullptr;
+  double* z_flux_ = nullptr;
+  std::vector<Carried> carried_;
+};
+
+}  // namespace
+
+void advance_in_pencils(const Stage& stage, const Array1<int>& blocks, Array1<double>& scratch) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const auto count = static_cast<int>(blocks.size());
+  if (count == 0) return;
+  const Kokkos::Experimental::UniqueToken<Host> threads;
+  const Tiling tiling(stage.now.layout, count, threads.size());
+  const Sizes sizes(stage, tiling);
+  const PencilLoops loops(stage.method, stage.gas);
+  const std::int64_t share = (sizes.total() + 15) / 16 * 16;
+  make_room(scratch, "mhd::pencils", share * threads.size());
+
+  const int* listed = blocks.data();
+  double* space = scratch.data();
+  const Kokkos::RangePolicy<Host, Kokkos::Schedule<Kokkos::Dynamic>> tiles(
+      0, std::int64_t{count} * tiling.count(), Kokkos::ChunkSize(1));
+  Kokkos::parallel_for("mhd::pencils", tiles, [&](std::int64_t number) {
+    [[maybe_unused]] const FlushToZero flush;
+    const int thread = threads.acquire();
+    Tile(stage, loops, sizes, space + thread * share, listed[number / tiling.count()],
+         tiling.tile(static_cast<int>(number % tiling.count())))
+        .advance();
+    threads.release(thread);
+  });
+}
+
+}  // namespace quintet::mhd

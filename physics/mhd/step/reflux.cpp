@@ -1,0 +1,47 @@
+#include "physics/mhd/step/reflux.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+struct Reflux {
+  Stage stage;
+  Array1<int> blocks;
+  const double* from_finer;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int block = blocks(team.league_rank());
+    const BlockLayout& layout = stage.now.layout;
+    const Stage::Factors factors = stage.factors(block);
+    for (int face = 0; face < faces_per_block; ++face) {
+      if (stage.blocks[block].across[face] != Across::finer) continue;
+      const int axis = face / 2;
+      const Window record = stage.faces.window(block, face);
+      const double scale = (face % 2 == 0 ? 1 : -1) * stage.weight * factors.dt_over_width[axis];
+      const auto count = static_cast<int>(record.variable_stride);
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count), [&](int number) {
+        const Index3 cell = moved(cell_in(stage.faces.extent(face), number), axis,
+                                  face % 2 * (layout.cells[axis] - 1));
+        double* value = stage.next + layout.at(block, 0, cell);
+        std::int64_t at = record.at(0, cell);
+        for (int v = 0; v < layout.variables; ++v, value += layout.variable_stride, at += count) {
+          *value += factors.of(v, stage.gas) * scale * (from_finer[at] - stage.recorded[at]);
+          stage.recorded[at] = from_finer[at];
+        }
+        if (stage.floors.headroom(stage.outcome(block, cell)) < 0) stage.report_trouble(block);
+      });
+      team.team_barrier();  // a cell on an edge of the block has more than one such face
+    }
+  }
+};
+
+}  // namespace
+
+void correct_fluxes(const Stage& stage, FluxRegisters& registers) {
+  registers.restrict_to_coarse();
+  const Array1<int>& blocks = registers.coarse_blocks();
+  if (blocks.size() == 0) return;
+  Kokkos::parallel_for("mhd::correct_fluxes", teams(static_cast<std::int64_t>(blocks.size()), 64),
+                       Reflux{stage, blocks, registers.from_finer().data()});
+}
+
+}  // namespace quintet::mhd

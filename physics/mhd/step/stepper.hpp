@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "physics/mhd/flow.hpp"
+#include "physics/mhd/gravity.hpp"
+#include "physics/mhd/step/fallback.hpp"
+#include "physics/mhd/step/raise_to_floors.hpp"
+
+namespace quintet::mhd {
+
+/// Takes a flow through Runge-Kutta steps, for as long as its mesh stays the same. All is
+/// collective.
+class Stepper {
+ public:
+  Stepper(const Options& options, Flow& flow);
+
+  /// If it throws, the flow is as it was.
+  Repairs step(double time, double dt, double cleaning_speed, const Floors& floors);
+  [[nodiscard]] Gravity& gravity() { return gravity_; }
+
+ private:
+  Repairs keep_positive(const Stage& stage);
+  /// The blocks that have been reported in this stage.
+  [[nodiscard]] Array1<int> list_troubled() const;
+
+  const Options& options_;
+  Flow& flow_;
+  FluxRegisters registers_;
+  Gravity gravity_;
+  std::optional<Fallback> fallback_;  ///< made when first needed
+  Array1<int> troubled_;
+  Array1<double> scratch_;
+};
+
+}  // namespace quintet::mhd

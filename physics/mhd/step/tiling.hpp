@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+
+#include "mesh/blocks/block.hpp"
+#include "physics/mhd/step/pencil_loops.hpp"
+
+namespace quintet::mhd {
+
+/// The cut of a block into tiles whose few planes fit the second-level cache. It has no effect on
+/// the result.
+class Tiling {
+ public:
+  /// Tiles are cut further until `blocks` of them would keep `threads` busy.
+  Tiling(const BlockLayout& layout, int blocks, int threads) : cells_(layout.cells) {
+    const int plane_cells = layout.active[2] ? 512 : 2048;
+    counts_[0] = divide_up(padded(cells_[0]), batch_cells);
+    counts_[1] = divide_up(cells_[1], plane_cells / most(0));
+    for (const int axis : {2, 1}) {
+      while (threads > 1 && blocks * count() < 4 * threads && cells_[axis] / counts_[axis] >= 16) {
+        counts_[axis] *= 2;
+      }
+    }
+  }
+
+  [[nodiscard]] int count() const { return counts_[0] * counts_[1] * counts_[2]; }
+  /// No tile has more cells along an axis; along x, in whole packs.
+  [[nodiscard]] int most(int axis) const { return divide_up(units(axis), counts_[axis]) * unit(axis); }
+
+  [[nodiscard]] IndexBox tile(int number) const {
+    const Index3 place = cell_in(counts_, number);
+    IndexBox box;
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto edge = [&](std::int64_t i) {
+        return std::min(static_cast<int>(units(axis) * i / counts_[axis]) * unit(axis), cells_[axis]);
+      };
+      box.begin[axis] = edge(place[axis]);
+      box.end[axis] = edge(place[axis] + 1);
+    }
+    return box;
+  }
+
+ private:
+  static int divide_up(int count, int size) { return (count + size - 1) / size; }
+  static int unit(int axis) { return axis == 0 ? pack_width : 1; }
+  [[nodiscard]] int units(int axis) const { return divide_up(cells_[axis], unit(axis)); }
+
+  Index3 cells_;
+  Index3 counts_{1, 1, 1};
+};
+
+}  // namespace quintet::mhd

@@ -1,0 +1,140 @@
+#include "physics/mhd/survey.hpp"
+
+#include <cmath>
+
+#include "mesh/blocks/block_sums.hpp"
+#include "physics/mhd/cell_inputs.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+constexpr int sum_count = 8;
+
+template <bool magnetic>
+struct SurveyCells {
+  BlockReader reader;
+  const BlockInfo* blocks;
+  Gas gas;
+
+  /// The field along `axis` in the cells beside a pack, on the low (-1) or high (1) side.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pack field_beside(int block, const Index3& cell,
+                                                              const double* own, int axis, int step) const {
+    const int v = variable::field + axis;
+    const int last = reader.layout.cells[axis] - 1;
+    const int lane = axis == 0 && step > 0 ? math::min(pack_width - 1, last - cell[0]) : 0;
+    const Index3 other = moved(cell, axis, lane + step);
+    const double* inside = own + v * reader.layout.variable_stride + step * reader.layout.stride[axis];
+    if (other[axis] >= 0 && other[axis] <= last) return load(inside);
+    const BlockReader::Place ghost = reader.at(block, other);
+    if (axis > 0) return load(ghost.address + v * ghost.variable_stride);
+    return lanes::numbers() == static_cast<double>(lane) ? broadcast(ghost[v]) : load(inside);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int block, const Index3& cell,
+                                              Reduced<Pack, sum_count>& found) const {
+    const BlockLayout& layout = reader.layout;
+    const BlockInfo& info = blocks[block];
+    const double* own = reader.cells + layout.at(block, 0, cell);
+    const auto u = read_state<magnetic, Conserved, Pack>(own, layout.variable_stride);
+    const Primitive<Pack> w = to_primitive<magnetic>(u, gas);
+    const auto in_row = lanes::numbers() < static_cast<double>(layout.cells[0] - cell[0]);
+    const double volume = info.cell_volume();
+    const auto add = [&](int sum, Pack density) { found.sums[sum] += in_row ? volume * density : Pack{}; };
+    add(0, u.density);
+    add(1, u.momentum.x);
+    add(2, u.momentum.y);
+    add(3, u.momentum.z);
+    add(4, u.energy);
+    add(5, 0.5 * dot(u.momentum, w.velocity));
+    const Pack rate = crossing_rate<magnetic>(w, info.inverse_width, layout.active, gas);
+    found.largest = lanes::max(found.largest, in_row ? rate : Pack{});
+    if constexpr (magnetic) {
+      Pack divergence{};
+      for (int axis = 0; axis < 3; ++axis) {
+        if (!layout.active[axis]) continue;
+        divergence += info.inverse_width[axis] * (field_beside(block, cell, own, axis, 1) -
+                                                  field_beside(block, cell, own, axis, -1));
+      }
+      divergence *= 0.5 * info.least_width;
+      add(6, 0.5 * dot(u.field, u.field));
+      add(7, 0.5 * divergence * divergence);
+    }
+  }
+};
+
+/// The largest of `measure(inputs, block, cell)` over all cells and ranks, or zero.
+template <class Measure>
+double find_largest(const Flow& flow, const Gas& gas, const Measure& measure) {
+  const BlockReader reader = flow.reader(flow.state());
+  BlockSums<0> sums;
+  sums.add<double>(
+      "mhd::extreme", flow.mesh().cells(), all_blocks(flow.mesh()),
+      KOKKOS_LAMBDA(int block, const Index3& cell, Reduced<double, 0>& found) {
+        found.largest = math::max(found.largest, measure(CellInputs(reader.at(block, cell), gas), block, cell));
+      });
+  return sums.total(flow.mesh().ranks()).largest;
+}
+
+struct Magnitude {
+  int first;
+  int count;
+  bool inverted;
+
+  KOKKOS_FUNCTION double operator()(const CellInputs& inputs, int /*block*/, const Index3& /*cell*/) const {
+    double largest = 0;
+    for (int i = first; i < first + count; ++i) largest = math::max(largest, math::abs(inputs.values[i]));
+    return inverted ? 1 / largest : largest;
+  }
+};
+
+struct SerialIfFast {
+  const BlockInfo* blocks;
+  std::array<bool, 3> active;
+  CellSerials serials;
+  Gas gas;
+  double rate;
+
+  KOKKOS_FUNCTION double operator()(const CellInputs& inputs, int block, const Index3& cell) const {
+    const auto w = read_state<true, Primitive>(inputs.values.data(), 1);
+    return crossing_rate<true>(w, blocks[block].inverse_width, active, gas) >= rate ? serials(block, cell) : 0;
+  }
+};
+
+}  // namespace
+
+Survey survey(Flow& flow, const Gas& gas, double time) {
+  const BlockMesh& mesh = flow.mesh();
+  const BlockInfo* blocks = mesh.device_blocks().data();
+  BlockSums<sum_count> sums;
+  flow.with_ghosts(flow.state(), time, [&](const BlockReader& reader, const Array1<int>& listed) {
+    if (gas.magnetic) {
+      sums.add<Pack>("mhd::survey", mesh.cells(), listed, SurveyCells<true>{reader, blocks, gas});
+    } else {
+      sums.add<Pack>("mhd::survey", mesh.cells(), listed, SurveyCells<false>{reader, blocks, gas});
+    }
+  });
+  const auto [totals, rate] = sums.total(mesh.ranks());
+  const auto [mass, along_x, along_y, along_z, energy, kinetic, magnetic, divergence] = totals;
+  return {.mass = mass,
+          .momentum = {along_x, along_y, along_z},
+          .total_energy = gas.is_isothermal() ? kinetic + magnetic : energy,
+          .kinetic_energy = kinetic,
+          .magnetic_energy = magnetic,
+          .div_b = magnetic > 0 ? std::sqrt(divergence / magnetic) : 0,
+          .rate = std::max(rate, flow.inflow_rate())};
+}
+
+double find_fast_cell(const Flow& flow, const Gas& gas, double rate) {
+  const BlockMesh& mesh = flow.mesh();
+  return find_largest(flow, gas, SerialIfFast{mesh.device_blocks().data(), mesh.grid().active, mesh.serials(), gas, rate});
+}
+
+double largest_input(const Flow& flow, const Gas& gas, int first, int count) {
+  return find_largest(flow, gas, Magnitude{first, count, false});
+}
+
+double least_input(const Flow& flow, const Gas& gas, int input) {
+  return 1 / find_largest(flow, gas, Magnitude{input, 1, true});
+}
+
+}  // namespace quintet::mhd

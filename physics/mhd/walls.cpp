@@ -1,0 +1,75 @@
+#include "physics/mhd/walls.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/grid_axes.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+constexpr std::uint32_t bit(int v) {
+  return 1U << static_cast<unsigned>(v);
+}
+
+/// How the initial field meets a face, from a sample of its cells: tangential, normal or tied.
+std::string wall_of_field(const StructuredGrid& grid, const GasExpressions& initial, int face) {
+  const int normal = face / 2;
+  IndexBox samples;
+  Vector3 width{};
+  for (int axis = 0; axis < 3; ++axis) {
+    samples.end[axis] = axis == normal ? 1 : std::min(grid.cells(axis), 64);
+    width[axis] = grid.width(axis, 0);
+  }
+  double through = 0;
+  double along = 0;
+  for (std::int64_t i = 0; i < samples.size(); ++i) {
+    Vector3 at{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::int64_t cell = std::int64_t{samples.cell(i)[axis]} * grid.cells(axis);
+      at[axis] = grid.centre(axis, static_cast<int>(cell / samples.end[axis]));
+    }
+    at[normal] = face % 2 == 0 ? grid.edges[normal].front() : grid.edges[normal].back();
+    const auto [x, y, z] = prescribed_field(initial.values, {at[0], at[1], at[2]}, width, grid.active);
+    const Vector3 field{x, y, z};
+    through = std::max(through, std::abs(field[normal]));
+    along = std::max(along, std::hypot(field[(normal + 1) % 3], field[(normal + 2) % 3]));
+  }
+  constexpr double negligible = 1e-6;
+  if (through <= negligible * along) return "tangential";
+  return along <= negligible * through ? "normal" : "tied";
+}
+
+/// The variables that change sign in the wall. None of the three lets mass or energy through.
+std::uint32_t negated_in(const std::string& wall, int axis) {
+  const std::uint32_t velocity = bit(variable::momentum + axis);
+  const std::uint32_t normal_field = bit(variable::field + axis);
+  if (wall == "tangential") return velocity | normal_field;
+  if (wall == "tied") return 7 * bit(variable::momentum) | bit(variable::psi);
+  return velocity | (7 * bit(variable::field) ^ normal_field) | bit(variable::psi);
+}
+
+}  // namespace
+
+void choose_edge_rules(const Model& model, Options& options) {
+  for (int face = 0; face < faces_per_block; ++face) {
+    const int axis = face / 2;
+    const Boundary& boundary = model.boundaries[axis][face % 2];
+    EdgeRule& rule = options.edges[face];
+    if (boundary.kind == BoundaryKind::incoming) rule.kind = EdgeRule::Kind::given;
+    if (boundary.kind != BoundaryKind::reflect) continue;
+    rule = {EdgeRule::Kind::mirror, bit(variable::momentum + axis)};
+    if (!options.gas.magnetic) continue;
+    const deck::Value* asked = boundary.entry->find("magnetic");
+    const std::string wall =
+        asked != nullptr ? asked->text() : wall_of_field(model.grid, options.initial, face);
+    rule.negated = negated_in(wall, axis);
+    if (asked != nullptr || wall == "tangential") continue;
+    options.notes.push_back(fmt::format("the field crosses the wall {}_{}, so it has magnetic: {}",
+                                        axis_name(axis), face % 2 == 0 ? "low" : "high", wall));
+  }
+}
+
+}  // namespace quintet::mhd

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "physics/mhd/options.hpp"
+
+namespace quintet::mhd {
+
+/// Sets `options.edges` from the model's boundaries and, at a reflecting wall, the initial field.
+void choose_edge_rules(const Model& model, Options& options);
+
+}  // namespace quintet::mhd
