@@ -138,7 +138,7 @@ class FieldPainter {
 
   [[nodiscard]] std::string slice_title(const Field& field, int row, int normal,
                                         const Index3& through) const {
-    const std::string name = with_unit(field.row_name(row), field.unit);
+    std::string name = with_unit(field.row_name(row), field.unit);
     if (!grid_.active[normal]) return name;
     return fmt::format("{} at {} = {:.4g} {}", name, axis_name(normal),
                        grid_.centre(normal, through[normal]), context_.length_unit);

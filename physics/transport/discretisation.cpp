@@ -56,7 +56,7 @@ std::array<double, 6> Discretisation::face_integrals(const FaceValues& density,
                                                      const FaceValues* factor) const {
   std::array<double, 6> sums{};
   for (int face = 0; face < 6; ++face) {
-    const Array2<double> first = density[face];
+    const Array2<double>& first = density[face];
     const Array2<double> second = factor != nullptr ? (*factor)[face] : Array2<double>();
     if (first.size() == 0) continue;
     const Vector area = areas[face / 2];

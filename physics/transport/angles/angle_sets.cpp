@@ -17,8 +17,8 @@ std::vector<std::vector<double>> harmonic_values(const std::vector<Direction>& d
     for (const Direction& direction : directions) {
       double* const row = values.emplace_back(basis.count()).data();
       const auto [x, y, z] = in_octant(direction, octant);
-      basis.evaluate(x, y, z,
-                     [=] KOKKOS_FUNCTION(int m, int /*degree*/, double value) { row[m] = value; });
+      basis.evaluate(
+          x, y, z, KOKKOS_LAMBDA(int m, int /*degree*/, double value) { row[m] = value; });
       for (int m = 1; m < basis.count(); ++m) means[m] += direction.weight * row[m];
     }
   }

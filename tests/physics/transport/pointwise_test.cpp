@@ -13,8 +13,9 @@ namespace {
 std::vector<double> harmonics_at(const Harmonics& basis, const std::array<double, 3>& direction) {
   std::vector<double> values(basis.count());
   double* const row = values.data();
-  basis.evaluate(direction[0], direction[1], direction[2],
-                 [=] KOKKOS_FUNCTION(int m, int /*degree*/, double value) { row[m] = value; });
+  basis.evaluate(
+      direction[0], direction[1], direction[2],
+      KOKKOS_LAMBDA(int m, int /*degree*/, double value) { row[m] = value; });
   return values;
 }
 
