@@ -32,6 +32,15 @@ void ResidualMinimiser::minimise(const Vector& unknown, const Vector& residual) 
   subtract_rows(unknown, 1, steps_, overlaps);
 }
 
+void ResidualMinimiser::minimise_along_last(const Vector& unknown, const Vector& residual) const {
+  const int last = (next_ + depth_ - 1) % depth_;
+  const Vector change = row(changes_, last);
+  const double overlap = communicator_.sum(
+      dot_rows(Array2<double>(change.data(), 1, change.size()), 1, residual, weights_).front());
+  combine(residual, 1, residual, -overlap, change);
+  combine(unknown, 1, unknown, -overlap, row(steps_, last));
+}
+
 void ResidualMinimiser::deepen(int depth) {
   for (Array2<double>* rows : {&steps_, &changes_}) {
     const auto deeper = uninitialised<Array2<double>>(rows->label(), depth, rows->extent(1));

@@ -24,6 +24,9 @@ class ResidualMinimiser {
   bool accept();
   /// Updates both arguments to the least residual that the remembered steps can reach.
   void minimise(const Vector& unknown, const Vector& residual) const;
+  /// The same, in a time that does not grow with the depth, if the residual was already the least
+  /// for all but the last step.
+  void minimise_along_last(const Vector& unknown, const Vector& residual) const;
 
   /// Makes room for more steps, and keeps those that it has.
   void deepen(int depth);

@@ -167,7 +167,7 @@ void Iteration::krylov_step() {
   combine(change, 1, change, -1, step);
   const bool progressed = minimiser_->accept();
   if (progressed) {
-    minimiser_->minimise(state_, residual_);
+    minimiser_->minimise_along_last(state_, residual_);
   } else {
     combine(state_, 1, state_, 1, residual_);  // a plain iteration leaves the dead end
   }

@@ -45,7 +45,9 @@ Schedule::Schedule(const SweepGrid& grid, int groups, int threads)
   const int stages = std::max(1, 8 * depth);
   group_set = std::min(groups, batch * stages);
   if (grid.ranks[0] == 1 && depth > 0) {
-    const int batches = (group_set + batch - 1) / batch;
+    // Octants follow each other without a turn until an axis that ranks share changes direction.
+    const auto whole_axes = std::count(grid.ranks.begin(), grid.ranks.begin() + grid.dimensions, 1);
+    const int batches = ((group_set + batch - 1) / batch) << whole_axes;
     const int chunks = (stages + batches - 1) / batches;
     chunk = std::min(chunk, std::max(8, padded((chunk + chunks - 1) / chunks)));
   }
