@@ -41,9 +41,10 @@ double ExactSum::value() const {
 
 std::vector<double> ExactSum::over_ranks(std::vector<ExactSum> sums, const Communicator& ranks) {
   static_assert(sizeof(ExactSum) == (digit_count + 1) * sizeof(std::int64_t));
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()) * (digit_count + 1),
-                          MPI_INT64_T, MPI_SUM, ranks.handle()),
-            "MPI_Allreduce");
+  check_mpi(
+      MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()) * (digit_count + 1),
+                    MPI_INT64_T, MPI_SUM, ranks.handle()),
+      "MPI_Allreduce");
   std::vector<double> values(sums.size());
   std::ranges::transform(sums, values.begin(), &ExactSum::value);
   return values;

@@ -62,7 +62,8 @@ enum class UnknownNames : std::uint8_t { errors, inputs };
 [[nodiscard]] CompiledExpression compile_expression(std::string_view text, const Location& where,
                                                     const Definitions& definitions = {},
                                                     const UnitSystem& units = {},
-                                                    std::string_view stream = {}, UnknownNames unknown = UnknownNames::errors);
+                                                    std::string_view stream = {},
+                                                    UnknownNames unknown = UnknownNames::errors);
 
 /// A simple or compound unit, such as "g/cm3".
 [[nodiscard]] Quantity parse_unit(std::string_view text);

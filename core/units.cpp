@@ -73,18 +73,19 @@ const Table& units() {
 
 // Measured values are those of CODATA 2018.
 const Table& constants() {
-  static const Table table{{"pi", {std::numbers::pi, is::none}},
-                           {"c", {light_speed, is::speed}},
-                           {"q_e", {elementary_charge, charge}},
-                           {"m_e", {9.1093837015e-31, is::mass}},
-                           {"m_p", {1.67262192369e-27, is::mass}},
-                           {"m_n", {1.67492749804e-27, is::mass}},
-                           {"m_u", {1.66053906660e-27, is::mass}},
-                           {"k_B", {boltzmann, is::energy / is::temperature}},
-                           {"hbar", {reduced_planck, is::energy * is::time}},
-                           {"epsilon_0", {8.8541878128e-12, charge / voltage / is::length}},
-                           {"mu_0", {1.25663706212e-6, is::magnetic_field * is::length / is::current}},
-                           {"N_A", {6.02214076e23, is::none}}};
+  static const Table table{
+      {"pi", {std::numbers::pi, is::none}},
+      {"c", {light_speed, is::speed}},
+      {"q_e", {elementary_charge, charge}},
+      {"m_e", {9.1093837015e-31, is::mass}},
+      {"m_p", {1.67262192369e-27, is::mass}},
+      {"m_n", {1.67492749804e-27, is::mass}},
+      {"m_u", {1.66053906660e-27, is::mass}},
+      {"k_B", {boltzmann, is::energy / is::temperature}},
+      {"hbar", {reduced_planck, is::energy * is::time}},
+      {"epsilon_0", {8.8541878128e-12, charge / voltage / is::length}},
+      {"mu_0", {1.25663706212e-6, is::magnetic_field * is::length / is::current}},
+      {"N_A", {6.02214076e23, is::none}}};
   return table;
 }
 

@@ -13,8 +13,8 @@ namespace {
 /// The names from which yt derives the fields of a gas.
 std::string yt_name(const std::string& name) {
   static const std::map<std::string, std::string> names{
-      {"density", "rho"},           {"pressure", "press"},        {"velocity_x", "vel1"},
-      {"velocity_y", "vel2"},       {"velocity_z", "vel3"},       {"magnetic_field_x", "Bcc1"},
+      {"density", "rho"},           {"pressure", "press"},       {"velocity_x", "vel1"},
+      {"velocity_y", "vel2"},       {"velocity_z", "vel3"},      {"magnetic_field_x", "Bcc1"},
       {"magnetic_field_y", "Bcc2"}, {"magnetic_field_z", "Bcc3"}};
   const auto found = names.find(name);
   return found == names.end() ? name : found->second;

@@ -36,7 +36,8 @@ BlockTable::BlockTable(const BlockMesh& mesh, int factor)
     const BlockInfo block = mesh.describe(key);
     for (int axis = 0; axis < 3; ++axis) {
       const int joined = mesh.cells()[axis] / cells[axis];
-      for (int i = 0; i <= cells[axis]; ++i) edges[axis].push_back(block.position(axis, i * joined));
+      for (int i = 0; i <= cells[axis]; ++i)
+        edges[axis].push_back(block.position(axis, i * joined));
     }
   }
 }

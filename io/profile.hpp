@@ -17,7 +17,8 @@ namespace quintet {
                                                  const Communicator& ranks);
 
 /// Collective. The centres of all the cells of a mesh with one axis.
-[[nodiscard]] std::vector<double> gather_centres(const FieldCells& cells, const Communicator& ranks);
+[[nodiscard]] std::vector<double> gather_centres(const FieldCells& cells,
+                                                 const Communicator& ranks);
 
 /// Collective. On the root rank, the text of profile.csv for a mesh with one axis.
 [[nodiscard]] std::string profile_csv(const FieldCells& cells, std::span<const Field> fields,

@@ -95,7 +95,8 @@ void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, c
     write_block_file(path, snapshot, chosen, *mesh, options.coarsen);
   } else {
     write_field_file(path, snapshot, chosen,
-                     Coarsener(problem_.model.grid, decomposition_, world_, options.coarsen), world_);
+                     Coarsener(problem_.model.grid, decomposition_, world_, options.coarsen),
+                     world_);
   }
   last_written_[stream] = now.steps;
 }

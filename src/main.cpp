@@ -3,5 +3,6 @@
 #include "src/application.hpp"
 
 int main(int argc, char** argv) {
-  return quintet::run_application(argc, argv, {quintet::transport::package_type(), quintet::mhd::package_type()});
+  return quintet::run_application(
+      argc, argv, {quintet::transport::package_type(), quintet::mhd::package_type()});
 }

@@ -29,7 +29,7 @@ std::string spell(const Definition& definition, const Definitions& definitions) 
     return definition.text;
   }
   try {
-    const auto [expression, dimension] = compile_expression(definition.text, {}, definitions);
+    const auto [expression, dimension, used] = compile_expression(definition.text, {}, definitions);
     const bool is_number = expression.is_constant() && dimension == dimensions::none;
     return is_number ? fmt::format("{:.12g}", expression()) : definition.text;
   } catch (const InputError&) {

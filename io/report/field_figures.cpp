@@ -56,8 +56,8 @@ class FieldPainter {
     Plot plot{.title = dated(with_unit(field.name, field.unit)), .x_label = axis_label(axis)};
     const std::vector<double> centres = gather_centres(cells_, ranks_);
     for (const int row : spread(field.rows(), max_curves)) {
-      plot.curves.push_back({field.components.empty() ? "" : field.components[row],
-                             centres, gather_profile(field, row, ranks_)});
+      plot.curves.push_back({field.components.empty() ? "" : field.components[row], centres,
+                             gather_profile(field, row, ranks_)});
     }
     return ranks_.is_root() ? figure(plot) : "";
   }

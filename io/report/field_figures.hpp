@@ -25,7 +25,7 @@ struct FieldContext {
 /// pictures in 2D, slices through the first field's peak in 3D, curves in 1D, and tables where the
 /// grid has no axis. Of many components, a few evenly spaced ones are shown. A field that is zero,
 /// or of one category, everywhere is only named.
-[[nodiscard]] std::string field_figures(std::span<const Field> fields, const FieldCells& cells, const FieldContext& context,
-                                        const Communicator& ranks);
+[[nodiscard]] std::string field_figures(std::span<const Field> fields, const FieldCells& cells,
+                                        const FieldContext& context, const Communicator& ranks);
 
 }  // namespace quintet::report

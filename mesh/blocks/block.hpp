@@ -26,7 +26,7 @@ struct BlockInfo {
   Vector3 width{};       ///< of a cell
   Vector3 inverse_width{};
   double least_width = 0;  ///< along the active axes
-  Vector3 middle{};      ///< of the whole mesh
+  Vector3 middle{};        ///< of the whole mesh
 
   [[nodiscard]] constexpr double cell_volume() const { return width[0] * width[1] * width[2]; }
   [[nodiscard]] constexpr bool changes_level(int face) const {

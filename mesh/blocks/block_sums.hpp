@@ -53,7 +53,9 @@ class BlockSums {
   /// Collective.
   [[nodiscard]] Reduced<double, count> total(const Communicator& ranks) const {
     Found found{.largest = ranks.max(largest_)};
-    std::ranges::copy(ExactSum::over_ranks(sums_, ranks), found.sums.begin());
+    if constexpr (count > 0) {
+      std::ranges::copy(ExactSum::over_ranks(sums_, ranks), found.sums.begin());
+    }
     return found;
   }
 

@@ -56,7 +56,8 @@ FluxRegisters::FluxRegisters(const BlockMesh& mesh, int variables)
   coarse_blocks_ = to_device("blocks::coarse", coarse);
   const std::int64_t size = mesh.block_count() * layout_.start.back();
   // Not in huge pages, which would make the untouched faces take memory.
-  recorded_ = Array1<double>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "blocks::fluxes"), size);
+  recorded_ =
+      Array1<double>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "blocks::fluxes"), size);
   from_finer_ =
       Array1<double>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "blocks::fine_fluxes"), size);
 }

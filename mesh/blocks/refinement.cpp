@@ -53,7 +53,9 @@ void RefinementTags::tag_steep(const BlockReader& field, const Steepness& limits
           squares += (above - below) * (above - below);
         }
         const double scale = 2 * (limits.scale > 0 ? limits.scale : *value);
-        const auto passes = [&](double limit) { return squares > (limit * scale) * (limit * scale); };
+        const auto passes = [&](double limit) {
+          return squares > (limit * scale) * (limit * scale);
+        };
         if (!passes(limits.keep)) return;
         add_tags(tags(block), passes(limits.refine) ? tags_around(cell, layout, buffer) : keep_bit);
       });

@@ -43,7 +43,8 @@ std::vector<std::vector<BlockKey>> balanced(const RootBlocks& roots,
     if (level == 0) break;
     for (const BlockKey& key : levels[level]) {
       for (const Index3& step : steps) {
-        if (const auto other = roots.beside(key, step)) levels[level - 1].push_back(other->parent());
+        if (const auto other = roots.beside(key, step))
+          levels[level - 1].push_back(other->parent());
       }
     }
   }

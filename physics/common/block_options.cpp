@@ -52,8 +52,8 @@ Index3 choose_block(const deck::Value& mesh, const StructuredGrid& grid,
     if (asked == nullptr) {
       // A block that is too small costs more than one that is too large.
       const double preferred = 1.2 * preferred_size(grid.dimensions(), is_refined);
-      shape[axes[i]] =
-          std::ranges::min(sizes, {}, [&](int size) { return std::abs(std::log(size / preferred)); });
+      shape[axes[i]] = std::ranges::min(
+          sizes, {}, [&](int size) { return std::abs(std::log(size / preferred)); });
       continue;
     }
     shape[axes[i]] = std::min(asked->at(asked->size() == 1 ? 0 : i).integer(), cells);

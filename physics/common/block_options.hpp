@@ -23,7 +23,9 @@ struct BlockOptions {
   int interval = 1;  ///< steps between regrids
   int buffer = 0;    ///< cells
 
-  [[nodiscard]] bool is_adaptive() const { return levels > 0 && (fields != nullptr || where != nullptr); }
+  [[nodiscard]] bool is_adaptive() const {
+    return levels > 0 && (fields != nullptr || where != nullptr);
+  }
 };
 
 /// The cells of a block along each axis: those that the deck asks for, or else a good choice that

@@ -110,8 +110,8 @@ struct Estimate {
 struct Plan {
   bool time_dependent = false;  ///< if so, the run loop insists on Model::time
   Split split = Split::blocks;
-  std::vector<std::string> fields;  ///< the names that `output` may ask for
-  bool for_yt = false;              ///< whether field files get an index for yt
+  std::vector<std::string> fields;    ///< the names that `output` may ask for
+  bool for_yt = false;                ///< whether field files get an index for yt
   std::vector<std::string> warnings;  ///< like those of the model
   /// Given the decomposition as rank 0, which has the most cells, sees it. Not collective.
   std::function<Estimate(const Decomposition&)> estimate;

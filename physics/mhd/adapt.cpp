@@ -29,7 +29,8 @@ void write_formula(const Flow& flow, const Options& options, const DeviceExpress
   for_each_cell(
       "mhd::refinement_formula", flow.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
         const CellInputs inputs(reader.inside(block, cell), gas);
-        field(layout.at(block, 0, cell)) = formula[0](inputs.at(blocks(block).point(cell, time, seed)));
+        field(layout.at(block, 0, cell)) =
+            formula[0](inputs.at(blocks(block).point(cell, time, seed)));
       });
 }
 

@@ -75,7 +75,8 @@ void Flow::plan_ghosts() {
 }
 
 void Flow::start_ghosts(const Array1<double>& cells, double time) {
-  if (!inflow_rate_ || inflow_.depends_on_time()) inflow_rate_ = inflow_.write(*mesh_, *halo_, time);
+  if (!inflow_rate_ || inflow_.depends_on_time())
+    inflow_rate_ = inflow_.write(*mesh_, *halo_, time);
   halo_->start(cells);
 }
 

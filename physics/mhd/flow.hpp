@@ -10,11 +10,13 @@
 
 namespace quintet::mhd {
 
-/// The conserved variables on their mesh, with their ghost cells. All that changes it is collective.
+/// The conserved variables on their mesh, with their ghost cells. All that changes it is
+/// collective.
 class Flow {
  public:
   /// The state is not yet set. `options` and `grid` must outlive the flow.
-  Flow(const Options& options, const StructuredGrid& grid, BlockTree tree, const Communicator& ranks);
+  Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
+       const Communicator& ranks);
 
   /// Moves to another tree. With `keep_state`, no leaf may differ by more than one level.
   void change_tree(BlockTree tree, bool keep_state);
@@ -41,7 +43,9 @@ class Flow {
     ghosts_of_ = cells.data() == state_.data() ? cells.data() : nullptr;
   }
   /// Its ghost cells are those of the last call of with_ghosts().
-  [[nodiscard]] BlockReader reader(const Array1<double>& cells) const { return halo_->reader(cells); }
+  [[nodiscard]] BlockReader reader(const Array1<double>& cells) const {
+    return halo_->reader(cells);
+  }
   /// The most cells that a signal in the inflowing gas crosses in unit time.
   [[nodiscard]] double inflow_rate() const { return inflow_rate_.value_or(0); }
 
@@ -55,7 +59,7 @@ class Flow {
   std::unique_ptr<Halo> halo_;
   Array1<double> state_;
   std::array<Array1<double>, 2> spares_;
-  const double* ghosts_of_ = nullptr;   ///< the state, while the halo is that of its values
+  const double* ghosts_of_ = nullptr;  ///< the state, while the halo is that of its values
   std::optional<double> inflow_rate_;  ///< none until the halo has its inflow
 };
 

@@ -41,7 +41,8 @@ constexpr Triple<double> prescribed_field(const Expressions& expressions, const 
   const auto along = [&](int axis) {
     const int next = (axis + 1) % 3;
     const int last = (axis + 2) % 3;
-    return expressions[variable::field + axis](point) + (derivative(last, next) - derivative(next, last));
+    return expressions[variable::field + axis](point) +
+           (derivative(last, next) - derivative(next, last));
   };
   return {along(0), along(1), along(2)};
 }

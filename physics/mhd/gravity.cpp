@@ -24,11 +24,13 @@ struct Evaluate {
     for (int axis = 0; axis < 3; ++axis) {
       const double half = 0.5 * info.width[axis];
       const double g = is_potential ? (expressions[0](shifted(point, axis, -half)) -
-                                       expressions[0](shifted(point, axis, half))) / info.width[axis]
+                                       expressions[0](shifted(point, axis, half))) /
+                                          info.width[axis]
                                     : expressions[axis](point);
       values(layout.at(block, axis, cell)) = g;
       if (!math::isfinite(g)) found.sums[0] += 1;
-      if (layout.active[axis]) found.largest = math::max(found.largest, math::abs(g) / info.width[axis]);
+      if (layout.active[axis])
+        found.largest = math::max(found.largest, math::abs(g) / info.width[axis]);
     }
   }
 };

@@ -16,7 +16,9 @@ class Gravity {
   /// Collective. Evaluates it, unless it is known. Throws InputError where it is not finite.
   void update(double time);
   /// Three variables in the mesh's layout; null without gravity.
-  [[nodiscard]] const double* values() const { return values_.size() > 0 ? values_.data() : nullptr; }
+  [[nodiscard]] const double* values() const {
+    return values_.size() > 0 ? values_.data() : nullptr;
+  }
   /// The largest sqrt(|g| / width): one over the time in which a cell at rest would start to move.
   [[nodiscard]] double rate() const { return rate_; }
 

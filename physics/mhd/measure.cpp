@@ -9,7 +9,8 @@ namespace {
 /// From the curved or oblique surface of a shape; negative inside.
 KOKKOS_INLINE_FUNCTION double signed_distance(const Shape& shape, const Vector3& point) {
   if (shape.kind == ShapeKind::half_space) return shape.level(point);
-  return math::sqrt(math::max(shape.level(point) + shape.radius * shape.radius, 0.0)) - shape.radius;
+  return math::sqrt(math::max(shape.level(point) + shape.radius * shape.radius, 0.0)) -
+         shape.radius;
 }
 
 /// The volume of a cell that is in a shape: exact for flat faces along the axes. Where another
@@ -88,15 +89,19 @@ struct Sample {
       if (!reader.layout.active[axis]) continue;
       const CellInputs below(reader.at(block, moved(cell, axis, -1)), probe.gas);
       const CellInputs above(reader.at(block, moved(cell, axis, 1)), probe.gas);
-      const double offset = (position[axis] - info.position(axis, cell[axis] + 0.5)) / info.width[axis];
+      const double offset =
+          (position[axis] - info.position(axis, cell[axis] + 0.5)) / info.width[axis];
       for (int i = 0; i < CellInputs::first_scalar + probe.gas.scalars; ++i) {
-        inputs.values[i] += offset * lanes::minmod(mean.values[i] - below.values[i], above.values[i] - mean.values[i]);
+        inputs.values[i] += offset * lanes::minmod(mean.values[i] - below.values[i],
+                                                   above.values[i] - mean.values[i]);
       }
     }
     // In a corner of a cell, three steep slopes can add up to more than its value.
-    if (inputs.values[variable::density] <= 0 || inputs.values[CellInputs::pressure] <= 0) inputs = mean;
+    if (inputs.values[variable::density] <= 0 || inputs.values[CellInputs::pressure] <= 0)
+      inputs = mean;
     inputs.set_pressure(inputs.values[CellInputs::pressure]);
-    values(number) = probe.formulas[probe.number](inputs.at({position[0], position[1], position[2], probe.time, 0, probe.seed}));
+    values(number) = probe.formulas[probe.number](
+        inputs.at({position[0], position[1], position[2], probe.time, 0, probe.seed}));
   }
 };
 
@@ -107,7 +112,8 @@ Array1<int> blocks_within(const BlockMesh& mesh, const Box& box) {
     const BlockInfo& info = mesh.blocks()[block];
     bool overlaps = true;
     for (int axis = 0; axis < 3; ++axis) {
-      overlaps &= info.position(axis, 0) < box.high[axis] && info.position(axis, mesh.cells()[axis]) > box.low[axis];
+      overlaps &= info.position(axis, 0) < box.high[axis] &&
+                  info.position(axis, mesh.cells()[axis]) > box.low[axis];
     }
     if (overlaps) blocks.push_back(block);
   }
@@ -124,11 +130,13 @@ std::array<double, 2> integrate(const Probe& probe, const Flow& flow, const Shap
   return sums.total(mesh.ranks()).sums;
 }
 
-std::vector<double> sample(const Probe& probe, const Flow& flow, const std::vector<Vector3>& points) {
+std::vector<double> sample(const Probe& probe, const Flow& flow,
+                           const std::vector<Vector3>& points) {
   const BlockMesh& mesh = flow.mesh();
   std::vector<Spot> spots(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (const auto found = mesh.locate(points[i])) spots[i] = {found->block, found->cell, points[i]};
+    if (const auto found = mesh.locate(points[i]))
+      spots[i] = {found->block, found->cell, points[i]};
   }
   const Array1<double> values("mhd::samples", points.size());
   Kokkos::parallel_for("mhd::sample", Range(0, std::ssize(points)),

@@ -17,7 +17,8 @@ struct Probe {
 };
 
 /// The integral over the part of the mesh that is in `shape`, and the volume of that part.
-[[nodiscard]] std::array<double, 2> integrate(const Probe& probe, const Flow& flow, const Shape& shape);
+[[nodiscard]] std::array<double, 2> integrate(const Probe& probe, const Flow& flow,
+                                              const Shape& shape);
 
 /// The values at points, from each field's limited slopes. The ghost cells must be filled.
 [[nodiscard]] std::vector<double> sample(const Probe& probe, const Flow& flow,

@@ -39,7 +39,8 @@ void read_gas(const Value& section, Gas& gas) {
   gas.pressure_per_density = speed->number() * speed->number();
   if (!(gas.pressure_per_density > 0)) speed->fail("is too small to square; choose other units");
   for (const char* key : {"gamma", "heating", "cooling"}) {
-    if (section.has(key)) section[key].fail("cannot go with `sound_speed`, which makes the gas isothermal");
+    if (section.has(key))
+      section[key].fail("cannot go with `sound_speed`, which makes the gas isothermal");
   }
 }
 
@@ -49,13 +50,15 @@ void read_scalar_names(const Value& scalars, Options& options) {
   std::vector<std::string> taken = reserved_names();
   taken.insert(taken.end(), options.input_names.begin(), options.input_names.end());
   // These name other fields, here or in the files for yt.
-  taken.insert(taken.end(), {"velocity", "magnetic_field", "level", "rho", "press", "vel1", "vel2", "vel3"});
+  taken.insert(taken.end(),
+               {"velocity", "magnetic_field", "level", "rho", "press", "vel1", "vel2", "vel3"});
   for (const Value& scalar : scalars.items()) {
     const std::string& name = scalar.key();
     const auto is_plain = [](unsigned char letter) {
       return std::islower(letter) != 0 || std::isdigit(letter) != 0 || letter == '_';
     };
-    if (!std::ranges::all_of(name, is_plain) || std::isdigit(static_cast<unsigned char>(name[0])) != 0) {
+    if (!std::ranges::all_of(name, is_plain) ||
+        std::isdigit(static_cast<unsigned char>(name[0])) != 0) {
       scalar.fail("a name has small letters, digits and '_', and no digit first; rename it");
     }
     if (std::ranges::count(taken, name) > 0) scalar.fail("this name is built in; choose another");
@@ -79,7 +82,8 @@ void read_state(const Value& entry, const Model& model, const Options& options,
   };
   if (const Value* density = entry.find("density")) set(variable::density, *density);
   if (const Value* pressure = entry.find("pressure")) {
-    if (options.gas.is_isothermal()) pressure->fail("follows from the density in an isothermal gas; remove it");
+    if (options.gas.is_isothermal())
+      pressure->fail("follows from the density in an isothermal gas; remove it");
     set(variable::energy, *pressure);
   }
   if (entry.has("magnetic_field")) {
@@ -91,8 +95,10 @@ void read_state(const Value& entry, const Model& model, const Options& options,
   if (!entry.has("scalars")) return;
   for (const Value& scalar : entry["scalars"].items()) {
     const auto found = std::ranges::find(options.scalar_names, scalar.key());
-    if (found == options.scalar_names.end()) scalar.fail("is not among `mhd.initial.scalars`; add it there");
-    set(GasExpressions::first_scalar + static_cast<int>(found - options.scalar_names.begin()), scalar);
+    if (found == options.scalar_names.end())
+      scalar.fail("is not among `mhd.initial.scalars`; add it there");
+    set(GasExpressions::first_scalar + static_cast<int>(found - options.scalar_names.begin()),
+        scalar);
   }
 }
 
@@ -123,13 +129,15 @@ void read_states(const Value& initial, const Model& model, Options& options) {
 
 void read_method(const Value& section, Options& options) {
   Method& method = options.method;
-  method.reconstruction = section["reconstruction"].choice<Reconstruction>({"weno5z", "ppm", "plm"});
+  method.reconstruction =
+      section["reconstruction"].choice<Reconstruction>({"weno5z", "ppm", "plm"});
   method.riemann = section["riemann"].choice<Riemann>({"hlld", "hllc", "hll"});
   if (method.riemann == Riemann::hllc && options.gas.magnetic && options.gas.is_isothermal()) {
     section["riemann"].fail("an isothermal gas has no contact wave for hllc; use hlld or hll");
   }
   const Value& flattening = section["flattening"];
-  method.flattening = flattening.is_text() ? method.reconstruction != Reconstruction::plm : flattening.boolean();
+  method.flattening =
+      flattening.is_text() ? method.reconstruction != Reconstruction::plm : flattening.boolean();
   options.stages = section["integrator"].text() == "rk2" ? 2 : 3;
   options.damping = section["cleaning_damping"].number();
   const Value& floors = section["floors"];
@@ -177,8 +185,11 @@ RefinementField read_refinement_field(const Value& entry, const Options& options
   std::vector<std::string> names = options.input_names;
   names.insert(names.end(), {"velocity", "magnetic_field"});
   const auto input = static_cast<int>(std::ranges::find(names, name) - names.begin());
-  if (input == std::ssize(names)) entry.fail(fmt::format("unknown field '{}'{}", name, suggestion(name, names)));
-  return {input, 1, input == variable::density || input == CellInputs::pressure || input == CellInputs::temperature};
+  if (input == std::ssize(names))
+    entry.fail(fmt::format("unknown field '{}'{}", name, suggestion(name, names)));
+  return {input, 1,
+          input == variable::density || input == CellInputs::pressure ||
+              input == CellInputs::temperature};
 }
 
 void read_blocks(const Value& deck, const Model& model, Options& options) {
@@ -196,14 +207,17 @@ void read_blocks(const Value& deck, const Model& model, Options& options) {
   for (const Value& stream : deck["output"].items()) {
     for (const int axis : active_axes(model.grid)) {
       if (blocks.levels == 0 || options.block[axis] % stream["coarsen"].integer() == 0) continue;
-      stream["coarsen"].fail(fmt::format("on a refined mesh this must divide the {} cells of a block", options.block[axis]));
+      stream["coarsen"].fail(fmt::format(
+          "on a refined mesh this must divide the {} cells of a block", options.block[axis]));
     }
   }
 }
 
-void check_tally(const Value& entry, const Tally& tally, const Model& model, const Options& options) {
+void check_tally(const Value& entry, const Tally& tally, const Model& model,
+                 const Options& options) {
   for (const char* key : {"by", "mesh", "energy", "response"}) {
-    if (entry.has(key)) entry[key].fail("a tally of a gas is over a shape or the whole mesh, or at `points`");
+    if (entry.has(key))
+      entry[key].fail("a tally of a gas is over a shape or the whole mesh, or at `points`");
   }
   if (!tally.scores.empty()) {
     (entry.has("score") ? entry["score"] : entry)
@@ -226,7 +240,8 @@ Options read_options(const Value& deck, const Model& model) {
   read_sources(section, model, options);
   read_blocks(deck, model, options);
   choose_edge_rules(model, options);
-  for (const Tally& tally : model.tallies) check_tally(deck["tallies"][tally.name], tally, model, options);
+  for (const Tally& tally : model.tallies)
+    check_tally(deck["tallies"][tally.name], tally, model, options);
   return options;
 }
 

@@ -79,10 +79,9 @@ UnitSystem units_of_deck(const deck::Node& deck) {
     const CompiledExpression value =
         compile_expression(node->text, node->where, deck::definitions_of(deck));
     if (value.dimension != dimension) {
-      throw InputError(node->where,
-                       fmt::format("mhd.units.{0}: must be a {0} with its unit, as in "
-                                   "{{length: 1 km, time: 1 ms, density: 1 g/cm3}}",
-                                   key));
+      throw InputError(node->where, fmt::format("mhd.units.{0}: must be a {0} with its unit, as in "
+                                                "{{length: 1 km, time: 1 ms, density: 1 g/cm3}}",
+                                                key));
     }
     const double number = value.expression();
     return std::isfinite(number) && number > 0 ? number : 1.0;

@@ -27,8 +27,10 @@ Plan plan(const deck::Value& deck, const Model& model) {
           .fields = field_names(options, model),
           .for_yt = true,
           .warnings = options.warnings,
-          .estimate = [&model, options](const Decomposition& cut) { return estimate(model, options, cut); },
-          .make = [options](const Setting& setting) { return std::make_unique<Run>(setting, options); }};
+          .estimate = [&model,
+                       options](const Decomposition& cut) { return estimate(model, options, cut); },
+          .make = [options](
+                      const Setting& setting) { return std::make_unique<Run>(setting, options); }};
 }
 
 }  // namespace

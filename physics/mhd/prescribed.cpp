@@ -29,7 +29,8 @@ struct Prescription {
     for (int sample = 0; sample < count; ++sample) {
       FieldPoint point = block.point(cell, time, seed);
       for (int axis = 0; axis < 3; ++axis) {
-        const double offset = (cell_in(counts, sample)[axis] + 0.5 - 0.5 * counts[axis]) / counts[axis];
+        const double offset =
+            (cell_in(counts, sample)[axis] + 0.5 - 0.5 * counts[axis]) / counts[axis];
         point = shifted(point, axis, offset * block.width[axis]);
       }
       is_valid &= add(point, block.width, sums);
@@ -102,23 +103,30 @@ struct WriteInflow {
   for (std::size_t i = 0; i < initial.values.size(); ++i) {
     const double value = initial.values[i](point);
     const bool must_be_positive = i == variable::density || i == variable::energy;
-    if (initial.origins[i] == nullptr || (std::isfinite(value) && (value > 0 || !must_be_positive))) continue;
+    if (initial.origins[i] == nullptr || (std::isfinite(value) && (value > 0 || !must_be_positive)))
+      continue;
     initial.origins[i]->fail(fmt::format("is {} at {}, but must be finite{}", value,
                                          name_point(mesh.grid(), point),
                                          must_be_positive ? " and above zero" : ""));
   }
-  throw InputError(initial.origins[variable::density]->where(),
-                   fmt::format("mhd.initial: the gas in {} is not physical. An expression is out of "
-                               "range near its centre, or the pressure is lost in round-off beside "
-                               "the kinetic and magnetic energy",
-                               mesh.name_cell(serial)));
+  throw InputError(
+      initial.origins[variable::density]->where(),
+      fmt::format("mhd.initial: the gas in {} is not physical. An expression is out of "
+                  "range near its centre, or the pressure is lost in round-off beside "
+                  "the kinetic and magnetic energy",
+                  mesh.name_cell(serial)));
 }
 
 }  // namespace
 
-void write_initial_state(const Options& options, const BlockMesh& mesh, const Array1<double>& state) {
-  const Prescription prescription{{"mhd::initial", options.initial.values}, options.gas,
-                                  mesh.grid().active, options.samples, 0, options.seed};
+void write_initial_state(const Options& options, const BlockMesh& mesh,
+                         const Array1<double>& state) {
+  const Prescription prescription{{"mhd::initial", options.initial.values},
+                                  options.gas,
+                                  mesh.grid().active,
+                                  options.samples,
+                                  0,
+                                  options.seed};
   BlockSums<0> faults;
   faults.add<double>("mhd::initial_state", mesh.cells(), all_blocks(mesh),
                      WriteInitial{prescription, mesh.device_blocks(),
@@ -133,7 +141,8 @@ Inflow::Inflow(const Options& options) : options_(options) {
     const std::optional<GasExpressions>& inflow = options.inflow[face];
     if (!inflow) continue;
     expressions_[face] = {"mhd::inflow", inflow->values};
-    for (const Expression& value : inflow->values) depends_on_time_ |= value.depends_on(Variable::t);
+    for (const Expression& value : inflow->values)
+      depends_on_time_ |= value.depends_on(Variable::t);
   }
 }
 
@@ -143,7 +152,8 @@ double Inflow::write(const BlockMesh& mesh, const Halo& halo, double time) const
     if (!options_.inflow[face]) continue;
     const Prescription prescription{expressions_[face], options_.gas, mesh.grid().active,
                                     options_.samples,   time,         options_.seed};
-    const int count = mesh.cells_per_block() / mesh.cells()[face / 2] * options_.method.ghost_depth();
+    const int count =
+        mesh.cells_per_block() / mesh.cells()[face / 2] * options_.method.ghost_depth();
     double rate = 0;
     Kokkos::parallel_reduce(
         "mhd::inflow", Range(0, static_cast<std::int64_t>(halo.given().size()) * count),
@@ -151,12 +161,13 @@ double Inflow::write(const BlockMesh& mesh, const Halo& halo, double time) const
         Kokkos::Max<double>(rate));
     fastest = std::max(fastest, mesh.ranks().max(rate));
     if (fastest < std::numeric_limits<double>::max()) continue;
-    throw InputError(options_.inflow_places[face],
-                     fmt::format("the gas beyond {}_{} is not physical at t = {:g}. Its expressions "
-                                 "must be finite, and its density and pressure above zero, up to {} "
-                                 "cells outside the mesh",
-                                 "xyz"[face / 2], face % 2 == 0 ? "low" : "high", time,
-                                 options_.method.ghost_depth()));
+    throw InputError(
+        options_.inflow_places[face],
+        fmt::format("the gas beyond {}_{} is not physical at t = {:g}. Its expressions "
+                    "must be finite, and its density and pressure above zero, up to {} "
+                    "cells outside the mesh",
+                    "xyz"[face / 2], face % 2 == 0 ? "low" : "high", time,
+                    options_.method.ghost_depth()));
   }
   return fastest;
 }

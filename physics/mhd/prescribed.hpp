@@ -11,7 +11,8 @@
 namespace quintet::mhd {
 
 /// Collective. Throws InputError, with the key and the place, for a state that is not physical.
-void write_initial_state(const Options& options, const BlockMesh& mesh, const Array1<double>& state);
+void write_initial_state(const Options& options, const BlockMesh& mesh,
+                         const Array1<double>& state);
 
 class Inflow {
  public:

@@ -18,12 +18,14 @@ struct SurveyCells {
 
   /// The field along `axis` in the cells beside a pack, on the low (-1) or high (1) side.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Pack field_beside(int block, const Index3& cell,
-                                                              const double* own, int axis, int step) const {
+                                                              const double* own, int axis,
+                                                              int step) const {
     const int v = variable::field + axis;
     const int last = reader.layout.cells[axis] - 1;
     const int lane = axis == 0 && step > 0 ? math::min(pack_width - 1, last - cell[0]) : 0;
     const Index3 other = moved(cell, axis, lane + step);
-    const double* inside = own + v * reader.layout.variable_stride + step * reader.layout.stride[axis];
+    const double* inside =
+        own + v * reader.layout.variable_stride + step * reader.layout.stride[axis];
     if (other[axis] >= 0 && other[axis] <= last) return load(inside);
     const BlockReader::Place ghost = reader.at(block, other);
     if (axis > 0) return load(ghost.address + v * ghost.variable_stride);
@@ -39,7 +41,9 @@ struct SurveyCells {
     const Primitive<Pack> w = to_primitive<magnetic>(u, gas);
     const auto in_row = lanes::numbers() < static_cast<double>(layout.cells[0] - cell[0]);
     const double volume = info.cell_volume();
-    const auto add = [&](int sum, Pack density) { found.sums[sum] += in_row ? volume * density : Pack{}; };
+    const auto add = [&](int sum, Pack density) {
+      found.sums[sum] += in_row ? volume * density : Pack{};
+    };
     add(0, u.density);
     add(1, u.momentum.x);
     add(2, u.momentum.y);
@@ -70,7 +74,8 @@ double find_largest(const Flow& flow, const Gas& gas, const Measure& measure) {
   sums.add<double>(
       "mhd::extreme", flow.mesh().cells(), all_blocks(flow.mesh()),
       KOKKOS_LAMBDA(int block, const Index3& cell, Reduced<double, 0>& found) {
-        found.largest = math::max(found.largest, measure(CellInputs(reader.at(block, cell), gas), block, cell));
+        found.largest =
+            math::max(found.largest, measure(CellInputs(reader.at(block, cell), gas), block, cell));
       });
   return sums.total(flow.mesh().ranks()).largest;
 }
@@ -80,9 +85,11 @@ struct Magnitude {
   int count;
   bool inverted;
 
-  KOKKOS_FUNCTION double operator()(const CellInputs& inputs, int /*block*/, const Index3& /*cell*/) const {
+  KOKKOS_FUNCTION double operator()(const CellInputs& inputs, int /*block*/,
+                                    const Index3& /*cell*/) const {
     double largest = 0;
-    for (int i = first; i < first + count; ++i) largest = math::max(largest, math::abs(inputs.values[i]));
+    for (int i = first; i < first + count; ++i)
+      largest = math::max(largest, math::abs(inputs.values[i]));
     return inverted ? 1 / largest : largest;
   }
 };
@@ -96,7 +103,9 @@ struct SerialIfFast {
 
   KOKKOS_FUNCTION double operator()(const CellInputs& inputs, int block, const Index3& cell) const {
     const auto w = read_state<true, Primitive>(inputs.values.data(), 1);
-    return crossing_rate<true>(w, blocks[block].inverse_width, active, gas) >= rate ? serials(block, cell) : 0;
+    return crossing_rate<true>(w, blocks[block].inverse_width, active, gas) >= rate
+               ? serials(block, cell)
+               : 0;
   }
 };
 
@@ -126,7 +135,9 @@ Survey survey(Flow& flow, const Gas& gas, double time) {
 
 double find_fast_cell(const Flow& flow, const Gas& gas, double rate) {
   const BlockMesh& mesh = flow.mesh();
-  return find_largest(flow, gas, SerialIfFast{mesh.device_blocks().data(), mesh.grid().active, mesh.serials(), gas, rate});
+  return find_largest(
+      flow, gas,
+      SerialIfFast{mesh.device_blocks().data(), mesh.grid().active, mesh.serials(), gas, rate});
 }
 
 double largest_input(const Flow& flow, const Gas& gas, int first, int count) {

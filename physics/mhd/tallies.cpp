@@ -21,11 +21,13 @@ std::string checkpoint_key(std::size_t score) {
 /// Adds to each time bin its part of the trapezium from `before` to `after`.
 void add_interval(const std::vector<double>& edges, double start, double end, double before,
                   double after, double* integrals) {
-  const auto first = std::max(std::ranges::upper_bound(edges, start) - edges.begin() - 1, std::ptrdiff_t{0});
+  const auto first =
+      std::max(std::ranges::upper_bound(edges, start) - edges.begin() - 1, std::ptrdiff_t{0});
   for (auto bin = first; bin + 1 < std::ssize(edges) && edges[bin] < end; ++bin) {
     const double from = std::max(start, edges[bin]);
     const double to = std::min(end, edges[bin + 1]);
-    integrals[bin] += (to - from) * std::lerp(before, after, (0.5 * (from + to) - start) / (end - start));
+    integrals[bin] +=
+        (to - from) * std::lerp(before, after, (0.5 * (from + to) - start) / (end - start));
   }
 }
 
@@ -36,7 +38,8 @@ Tallies::Tallies(const Options& options, const Model& model) : options_(options)
   for (const Tally& tally : model.tallies) {
     for (const auto& [name, formula] : tally.formulas) {
       formulas.push_back(bind_formula(*formula, options.input_names));
-      scores_.push_back({&tally, name, formula, std::vector<double>(tally.place_bins), std::vector<double>(tally.size())});
+      scores_.push_back({&tally, name, formula, std::vector<double>(tally.place_bins),
+                         std::vector<double>(tally.size())});
     }
   }
   formulas_ = {"mhd::tallies", formulas};
@@ -54,8 +57,10 @@ void Tallies::measure(const Flow& flow, double time, double dt) {
       values = {tally.average && volume > 0 ? integral / volume : integral};
     }
     if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
-      score.formula->fail(fmt::format("is not finite at t = {:g}; look for a division by zero or a "
-                                      "function outside its domain", time));
+      score.formula->fail(
+          fmt::format("is not finite at t = {:g}; look for a division by zero or a "
+                      "function outside its domain",
+                      time));
     }
     for (std::size_t place = 0; place < values.size() && dt > 0; ++place) {
       add_interval(tally.time_edges, time - dt, time, score.values[place], values[place],
@@ -71,7 +76,8 @@ std::vector<std::string> Tallies::column_names() const {
   for (const Score& score : scores_) {
     const std::size_t count = score.values.size();
     for (std::size_t place = 0; place < count && count <= most_columns; ++place) {
-      names.push_back(fmt::format("{}.{}{}", score.tally->name, score.name, count > 1 ? fmt::format("[{}]", place) : ""));
+      names.push_back(fmt::format("{}.{}{}", score.tally->name, score.name,
+                                  count > 1 ? fmt::format("[{}]", place) : ""));
     }
   }
   return names;
@@ -90,7 +96,8 @@ std::vector<TallyResult> Tallies::results(double time) const {
   std::vector<TallyResult> results;
   for (const Score& score : scores_) {
     const std::vector<double>& edges = score.tally->time_edges;
-    TallyResult& result = results.emplace_back(blank_result(model_, *score.tally, score.name, "", ""));
+    TallyResult& result =
+        results.emplace_back(blank_result(model_, *score.tally, score.name, "", ""));
     for (std::size_t i = 0; i < result.mean.size(); ++i) {
       if (edges.empty()) {
         result.mean[i] = score.values[i];
@@ -105,11 +112,13 @@ std::vector<TallyResult> Tallies::results(double time) const {
 }
 
 void Tallies::save(CheckpointWriter& checkpoint) const {
-  for (std::size_t i = 0; i < scores_.size(); ++i) checkpoint.write_list(checkpoint_key(i), scores_[i].integrals);
+  for (std::size_t i = 0; i < scores_.size(); ++i)
+    checkpoint.write_list(checkpoint_key(i), scores_[i].integrals);
 }
 
 void Tallies::restore(const CheckpointReader& checkpoint) {
-  for (std::size_t i = 0; i < scores_.size(); ++i) scores_[i].integrals = checkpoint.read_list(checkpoint_key(i));
+  for (std::size_t i = 0; i < scores_.size(); ++i)
+    scores_[i].integrals = checkpoint.read_list(checkpoint_key(i));
 }
 
 }  // namespace quintet::mhd

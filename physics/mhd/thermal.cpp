@@ -54,27 +54,31 @@ struct Advance {
   }
 };
 
-Rates rates_of(const DeviceExpressions& formulas, const Options& options, const Flow& flow, double time) {
-  return {formulas, flow.reader(flow.state()), flow.mesh().device_blocks(), options.gas, time, options.seed};
+Rates rates_of(const DeviceExpressions& formulas, const Options& options, const Flow& flow,
+               double time) {
+  return {formulas,    flow.reader(flow.state()), flow.mesh().device_blocks(), options.gas, time,
+          options.seed};
 }
 
 }  // namespace
 
-Thermal::Thermal(const Options& options) : options_(options), rates_("mhd::thermal", options.thermal) {}
+Thermal::Thermal(const Options& options)
+    : options_(options), rates_("mhd::thermal", options.thermal) {}
 
 void Thermal::advance(Flow& flow, const Floors& floors, double time, double duration) const {
   if (options_.thermal.empty()) return;
   const BlockMesh& mesh = flow.mesh();
   BlockSums<0> faults;
   faults.add<double>("mhd::heat_and_cool", mesh.cells(), all_blocks(mesh),
-                     Advance{rates_of(rates_, options_, flow, time + duration / 2), floors, duration,
-                             flow.state(), mesh.serials()});
+                     Advance{rates_of(rates_, options_, flow, time + duration / 2), floors,
+                             duration, flow.state(), mesh.serials()});
   flow.touch();
   if (const double serial = faults.total(mesh.ranks()).largest; serial > 0) {
-    throw InputError(options_.thermal_place,
-                     fmt::format("the heating or cooling is not finite in {} at t = {:g}; look for a "
-                                 "division by zero or a function outside its domain",
-                                 mesh.name_cell(serial), time));
+    throw InputError(
+        options_.thermal_place,
+        fmt::format("the heating or cooling is not finite in {} at t = {:g}; look for a "
+                    "division by zero or a function outside its domain",
+                    mesh.name_cell(serial), time));
   }
 }
 

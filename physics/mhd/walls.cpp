@@ -32,7 +32,8 @@ std::string wall_of_field(const StructuredGrid& grid, const GasExpressions& init
       at[axis] = grid.centre(axis, static_cast<int>(cell / samples.end[axis]));
     }
     at[normal] = face % 2 == 0 ? grid.edges[normal].front() : grid.edges[normal].back();
-    const auto [x, y, z] = prescribed_field(initial.values, {at[0], at[1], at[2]}, width, grid.active);
+    const auto [x, y, z] =
+        prescribed_field(initial.values, {at[0], at[1], at[2]}, width, grid.active);
     const Vector3 field{x, y, z};
     through = std::max(through, std::abs(field[normal]));
     along = std::max(along, std::hypot(field[(normal + 1) % 3], field[(normal + 2) % 3]));

@@ -158,7 +158,8 @@ void refuse_gas_keys(const Model& model) {
   }
   for (const auto& sides : model.boundaries) {
     for (const Boundary& side : sides) {
-      if (side.entry == nullptr || side.kind != BoundaryKind::incoming || !side.flux.empty()) continue;
+      if (side.entry == nullptr || side.kind != BoundaryKind::incoming || !side.flux.empty())
+        continue;
       side.entry->fail("an incoming boundary has a flux: {type: incoming, flux: [by group]}");
     }
   }

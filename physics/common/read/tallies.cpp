@@ -198,7 +198,7 @@ schema::Key tallies_key() {
   const Schema energy = number().in("eV").at_least(0);
   const Schema instant = number(dimensions::time).at_least(0);
   const Schema tally = map(with_shape_keys(
-      {optional("score", 
+      {optional("score",
                 either({one_or_list(either({choice(score_names()), schema::formula()})).not_empty(),
                         named(schema::formula()).not_empty()}),
                 "What to measure. For neutrons, by default the response if there is one, else the "

@@ -71,8 +71,10 @@ GroupVector by_group(const Value& list, int groups) {
 
 Expression field(const Value& value, const Model& model) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (!is_omitted(model, axis) || !value.field().depends_on(static_cast<Variable>(axis))) continue;
-    value.fail(fmt::format("uses {0}, but the mesh has no {0} axis; add it to `mesh`", axis_names[axis]));
+    if (!is_omitted(model, axis) || !value.field().depends_on(static_cast<Variable>(axis)))
+      continue;
+    value.fail(
+        fmt::format("uses {0}, but the mesh has no {0} axis; add it to `mesh`", axis_names[axis]));
   }
   return value.field();
 }

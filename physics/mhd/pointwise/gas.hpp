@@ -29,9 +29,9 @@ constexpr int fluid_variables(bool magnetic) {
 }
 
 struct Gas {
-  double gamma = 1;                  ///< 1 if isothermal
-  double heat_per_pressure = 0;      ///< 1 / (gamma - 1), or zero if isothermal
-  double pressure_per_density = 0;   ///< of an isothermal gas; else zero
+  double gamma = 1;                 ///< 1 if isothermal
+  double heat_per_pressure = 0;     ///< 1 / (gamma - 1), or zero if isothermal
+  double pressure_per_density = 0;  ///< of an isothermal gas; else zero
   bool magnetic = false;
   int scalars = 0;
 
@@ -80,7 +80,9 @@ struct Conserved {
 /// A Primitive or a Conserved from variables that lie `stride` apart.
 template <bool magnetic, template <class> class State, class V = double>
 KOKKOS_FORCEINLINE_FUNCTION State<V> read_state(const double* first, std::int64_t stride) {
-  const auto at = [&](int v) { return v < fluid_variables(magnetic) ? lanes::read<V>(first + v * stride) : V{}; };
+  const auto at = [&](int v) {
+    return v < fluid_variables(magnetic) ? lanes::read<V>(first + v * stride) : V{};
+  };
   return {at(0), {at(1), at(2), at(3)}, at(4), {at(5), at(6), at(7)}, at(8)};
 }
 

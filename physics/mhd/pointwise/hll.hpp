@@ -14,7 +14,7 @@ template <bool magnetic, class V>
 KOKKOS_FORCEINLINE_FUNCTION Side<V> side_of(const Primitive<V>& w, V normal, const Gas& gas) {
   const V energy = total_energy<magnetic>(w, gas);
   const auto [x, y, z] = w.velocity;
-  return {{w.density, {w.density * x, w.density * y, w.density * z}, energy, w.field},
+  return {{w.density, {w.density * x, w.density * y, w.density * z}, energy, w.field, V{}},
           flux_of<magnetic>(w.density, w.velocity, w.field, normal, total_pressure<magnetic>(w),
                             energy, transverse_dot(w.velocity, w.field))};
 }
@@ -30,7 +30,7 @@ KOKKOS_FORCEINLINE_FUNCTION Conserved<V> join_sides(const Side<V>& l, const Side
                       {of([](const Conserved<V>& u) { return u.momentum.x; }),
                        of([](const Conserved<V>& u) { return u.momentum.y; }),
                        of([](const Conserved<V>& u) { return u.momentum.z; })},
-                      of([](const Conserved<V>& u) { return u.energy; })};
+                      of([](const Conserved<V>& u) { return u.energy; }), {V{}, V{}, V{}}, V{}};
   if constexpr (magnetic) {
     result.field.y = of([](const Conserved<V>& u) { return u.field.y; });
     result.field.z = of([](const Conserved<V>& u) { return u.field.z; });
@@ -69,8 +69,9 @@ struct Hll {
   };
 
   template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& /*l*/, const Primitive<V>& /*r*/,
-                                                const Waves<V>& waves, const Gas& /*gas*/) {
+  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& /*l*/,
+                                                const Primitive<V>& /*r*/, const Waves<V>& waves,
+                                                const Gas& /*gas*/) {
     return {lanes::min(waves.left, V{}), lanes::max(waves.right, V{})};
   }
 
@@ -90,8 +91,9 @@ struct Rusanov : Hll<with_field> {
   using Fan = typename Hll<with_field>::template Fan<V>;
 
   template <class V>
-  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& /*l*/, const Primitive<V>& /*r*/,
-                                                const Waves<V>& waves, const Gas& /*gas*/) {
+  KOKKOS_FORCEINLINE_FUNCTION static Fan<V> fan(const Primitive<V>& /*l*/,
+                                                const Primitive<V>& /*r*/, const Waves<V>& waves,
+                                                const Gas& /*gas*/) {
     const V fastest = lanes::max(-waves.left, waves.right);
     return {-fastest, fastest};
   }

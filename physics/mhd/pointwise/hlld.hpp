@@ -42,7 +42,8 @@ struct Hlld {
       const V inverse = 1.0 / (gap * denominator);
       const V inverse_gap = denominator * inverse;
       const V ratio = is_regular ? (contact.speed - velocity) * gap * inverse : V{};
-      return Star<V>{lanes::sqrt(mass * inverse_gap), inverse_gap, mass * ratio, waves.normal * ratio};
+      return Star<V>{lanes::sqrt(mass * inverse_gap), inverse_gap, mass * ratio,
+                     waves.normal * ratio};
     };
     return {contact.speed, contact.pressure, star(l.velocity.x, waves.left, contact.left_mass),
             star(r.velocity.x, waves.right, contact.right_mass)};
@@ -72,9 +73,10 @@ struct Hlld {
       const V rr = fan.right.root_density;
       const V velocity = on_left ? vl : vr;
       const V field = on_left ? bl : br;
-      return Shear{velocity, field,
-                   is_central ? fma(br - bl, sign, rl * vl + rr * vr) * inverse_roots : velocity,
-                   is_central ? fma(vr - vl, rl * rr * sign, rl * br + rr * bl) * inverse_roots : field};
+      return Shear{
+          velocity, field,
+          is_central ? fma(br - bl, sign, rl * vl + rr * vr) * inverse_roots : velocity,
+          is_central ? fma(vr - vl, rl * rr * sign, rl * br + rr * bl) * inverse_roots : field};
     };
     const Shear y = shear(l.velocity.y, l.field.y, r.velocity.y, r.field.y);
     const Shear z = shear(l.velocity.z, l.field.z, r.velocity.z, r.field.z);
@@ -85,17 +87,20 @@ struct Hlld {
     const V pressure = total_pressure<true>(w);
     const V energy = total_energy<true>(w, gas);
     const V work = transverse_dot(w.velocity, w.field);
-    const V jump = fma(waves.normal, work - star_work, fma(fan.pressure, fan.speed, -pressure * w.velocity.x));
+    const V jump =
+        fma(waves.normal, work - star_work, fma(fan.pressure, fan.speed, -pressure * w.velocity.x));
     const V star_energy = fma((on_left ? waves.left : waves.right) - w.velocity.x, energy, jump) *
                           (on_left ? fan.left.inverse_gap : fan.right.inverse_gap);
-    const V inner_energy = fma((on_left ? root : -root) * sign, inner_work - star_work, star_energy);
+    const V inner_energy =
+        fma((on_left ? root : -root) * sign, inner_work - star_work, star_energy);
 
     const auto is_outside = lanes::max(waves.left, -waves.right) >= 0;
-    return flux_of<true>(is_outside ? w.density : root * root,
-                         choose(is_outside, w.velocity, Triple<V>{fan.speed, y.velocity, z.velocity}),
-                         choose(is_outside, w.field, Triple<V>{V{}, y.field, z.field}), waves.normal,
-                         is_outside ? pressure : fan.pressure, is_outside ? energy : inner_energy,
-                         is_outside ? work : inner_work);
+    return flux_of<true>(
+        is_outside ? w.density : root * root,
+        choose(is_outside, w.velocity, Triple<V>{fan.speed, y.velocity, z.velocity}),
+        choose(is_outside, w.field, Triple<V>{V{}, y.field, z.field}), waves.normal,
+        is_outside ? pressure : fan.pressure, is_outside ? energy : inner_energy,
+        is_outside ? work : inner_work);
   }
 };
 
@@ -117,8 +122,8 @@ struct IsothermalHlld {
     const Side<V> left = side_of<magnetic>(l, waves.normal, gas);
     const Side<V> right = side_of<magnetic>(r, waves.normal, gas);
     const V density = mean_state<magnetic>(left, right, waves).density;
-    const Conserved<V> flux = mean_flux<magnetic>(left, right, lanes::min(waves.left, V{}),
-                                                  lanes::max(waves.right, V{}));
+    const Conserved<V> flux =
+        mean_flux<magnetic>(left, right, lanes::min(waves.left, V{}), lanes::max(waves.right, V{}));
     return {density, flux.density / density, flux.density, flux.momentum.x};
   }
 
@@ -140,8 +145,9 @@ struct IsothermalHlld {
         return Triple<V>{V{}, 0.5 * lanes::fma(factor, other_b.y - other_a.y, a.y + b.y),
                          0.5 * lanes::fma(factor, other_b.z - other_a.z, a.z + b.z)};
       };
-      const Primitive<V> centre{V{}, mean(left.velocity, right.velocity, left.field, right.field, inverse),
-                                V{}, mean(left.field, right.field, left.velocity, right.velocity, impedance)};
+      const Primitive<V> centre{
+          V{}, mean(left.velocity, right.velocity, left.field, right.field, inverse), V{},
+          mean(left.field, right.field, left.velocity, right.velocity, impedance), V{}};
       const auto is_central = lanes::abs(fan.speed) * root < lanes::abs(waves.normal);
       const V speed = is_outside ? w.velocity.x : fan.speed;
       w = choose(is_outside, w, choose(is_central, centre, choose(on_left, left, right)));
@@ -149,7 +155,8 @@ struct IsothermalHlld {
     }
     Conserved<V> result = flux_of<magnetic>(V{}, w.velocity, w.field, waves.normal, V{}, V{}, V{});
     result.density = fan.mass_flux;
-    result.momentum = {fan.momentum_flux, lanes::fma(fan.mass_flux, w.velocity.y, result.momentum.y),
+    result.momentum = {fan.momentum_flux,
+                       lanes::fma(fan.mass_flux, w.velocity.y, result.momentum.y),
                        lanes::fma(fan.mass_flux, w.velocity.z, result.momentum.z)};
     return result;
   }

@@ -79,7 +79,9 @@ struct Weno5z {
     const V bend1 = up - down;
     const V bend2 = (line.far_above - line.above) - up;
     const V across = down + up;
-    const auto roughness = [](V bend, V slope) { return fma(13.0 / 3 * bend, bend, slope * slope); };
+    const auto roughness = [](V bend, V slope) {
+      return fma(13.0 / 3 * bend, bend, slope * slope);
+    };
     const V beta0 = roughness(bend0, fma(2.0, down, bend0));
     const V beta1 = roughness(bend1, across);
     const V beta2 = roughness(bend2, fma(-2.0, up, bend2));
@@ -103,8 +105,9 @@ struct Weno5z {
     const V sum_lower = fma(3.0, weight0, fma(6.0, weight1, weight2));
     const V sum_upper = fma(3.0, weight2, fma(6.0, weight1, weight0));
     const V inverse = (1.0 / 3) / (sum_lower * sum_upper);
-    return {fma(-fma(1.5, third0, third2), sum_upper * inverse, fma(-1.0 / 6, across + down, line.q)),
-            fma(fma(1.5, third2, third0), sum_lower * inverse, fma(1.0 / 6, across + up, line.q))};
+    return {
+        fma(-fma(1.5, third0, third2), sum_upper * inverse, fma(-1.0 / 6, across + down, line.q)),
+        fma(fma(1.5, third2, third0), sum_lower * inverse, fma(1.0 / 6, across + up, line.q))};
   }
 };
 
@@ -123,7 +126,8 @@ struct Flattening {
                                                        const Line<V>& velocity, bool in_shocks) {
     using lanes::min;
     const auto headroom = [](const Line<V>& line, const Edges<V>& edges) {
-      return lanes::fma(-0.25, min(min(line.below, line.above), line.q), min(edges.lower, edges.upper));
+      return lanes::fma(-0.25, min(min(line.below, line.above), line.q),
+                        min(edges.lower, edges.upper));
     };
     const V calm = lanes::fma(0.33, min(pressure.below, pressure.above),
                               -lanes::abs(pressure.above - pressure.below));
@@ -134,8 +138,8 @@ struct Flattening {
   /// From 0, for none, to 1.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V share(const Line<V>& pressure) const {
     const V one = broadcast<V>(1);
-    const V steepness = lanes::abs((pressure.above - pressure.below) /
-                                   (pressure.far_above - pressure.far_below));
+    const V steepness =
+        lanes::abs((pressure.above - pressure.below) / (pressure.far_above - pressure.far_below));
     const V in_shock = lanes::clamp(10.0 * (steepness - 0.75), V{}, one);
     return undershoot < 0 ? one : (shock < 0 ? in_shock : V{});
   }

@@ -9,7 +9,8 @@ namespace quintet::mhd {
 /// small step brackets a zero of the rate, the pressure has settled there. NaN if the rate is not
 /// finite.
 template <class Rate>
-KOKKOS_INLINE_FUNCTION double relax(double pressure, double duration, double floor, const Rate& rate) {
+KOKKOS_INLINE_FUNCTION double relax(double pressure, double duration, double floor,
+                                    const Rate& rate) {
   constexpr double tolerance = 1e-5;
   constexpr double largest_change = 0.25;
   constexpr int most_steps = 100'000;
@@ -23,7 +24,8 @@ KOKKOS_INLINE_FUNCTION double relax(double pressure, double duration, double flo
     const double next_slope = rate(pressure + change);
     if (!math::isfinite(next_slope)) return 0 * next_slope;
     const bool is_small = math::abs(change) <= tolerance * pressure;
-    if (is_small && next_slope / slope <= 0) return pressure + change * slope / (slope - next_slope);
+    if (is_small && next_slope / slope <= 0)
+      return pressure + change * slope / (slope - next_slope);
     const double correction = 0.5 * step * (next_slope - slope);
     const double excess = math::abs(correction) / (tolerance * pressure);
     if (excess <= 1 || is_small) {

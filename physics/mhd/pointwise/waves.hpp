@@ -39,7 +39,8 @@ KOKKOS_FORCEINLINE_FUNCTION V total_pressure(const Primitive<V>& w) {
 
 template <bool magnetic, class V>
 KOKKOS_FORCEINLINE_FUNCTION V total_energy(const Primitive<V>& w, const Gas& gas) {
-  V twice = w.density * lanes::fma(w.velocity.x, w.velocity.x, transverse_dot(w.velocity, w.velocity));
+  V twice =
+      w.density * lanes::fma(w.velocity.x, w.velocity.x, transverse_dot(w.velocity, w.velocity));
   if constexpr (magnetic) twice += transverse_dot(w.field, w.field);
   return lanes::fma(gas.heat_per_pressure, w.pressure, 0.5 * twice);
 }
@@ -67,13 +68,15 @@ KOKKOS_FORCEINLINE_FUNCTION Conserved<V> flux_of(V density, const Triple<V>& vel
   const V u = velocity.x;
   const V mass = density * u;
   if constexpr (!magnetic) {
-    return {mass, {fma(mass, u, pressure), mass * velocity.y, mass * velocity.z}, (energy + pressure) * u};
+    return {mass,
+            {fma(mass, u, pressure), mass * velocity.y, mass * velocity.z},
+            (energy + pressure) * u, {V{}, V{}, V{}}, V{}};
   }
   return {mass,
           {fma(mass, u, fma(-0.5 * normal, normal, pressure)),
            fma(mass, velocity.y, -normal * field.y), fma(mass, velocity.z, -normal * field.z)},
           fma(energy + pressure, u, -normal * work),
-          {V{}, fma(field.y, u, -normal * velocity.y), fma(field.z, u, -normal * velocity.z)}};
+          {V{}, fma(field.y, u, -normal * velocity.y), fma(field.z, u, -normal * velocity.z)}, V{}};
 }
 
 /// The waves of GLM cleaning, dB/dt + c grad psi = 0 and dpsi/dt + c div B = 0, solved exactly.
@@ -102,10 +105,12 @@ KOKKOS_FORCEINLINE_FUNCTION Contact<V> find_contact(const Primitive<V>& l, const
   const V left_pressure = total_pressure<magnetic>(l);
   const V right_pressure = total_pressure<magnetic>(r);
   const V inverse = 1.0 / (right - left);
-  return {((right * r.velocity.x - left * l.velocity.x) + (left_pressure - right_pressure)) * inverse,
-          lanes::fma(left * right, r.velocity.x - l.velocity.x,
-                     right * left_pressure - left * right_pressure) * inverse,
-          left, right};
+  return {
+      ((right * r.velocity.x - left * l.velocity.x) + (left_pressure - right_pressure)) * inverse,
+      lanes::fma(left * right, r.velocity.x - l.velocity.x,
+                 right * left_pressure - left * right_pressure) *
+          inverse,
+      left, right};
 }
 
 /// A passive scalar goes with the mass.

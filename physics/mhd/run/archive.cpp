@@ -15,7 +15,9 @@ std::string variable_key(int v) {
 
 Block block_of(const BlockMesh& mesh) {
   const auto [nx, ny, nz] = mesh.cells();
-  return {{mesh.tree().size(), nz, ny, nx}, {mesh.first_leaf(), 0, 0, 0}, {mesh.block_count(), nz, ny, nx}};
+  return {{mesh.tree().size(), nz, ny, nx},
+          {mesh.first_leaf(), 0, 0, 0},
+          {mesh.block_count(), nz, ny, nx}};
 }
 
 }  // namespace
@@ -30,7 +32,8 @@ void save_flow(const Flow& flow, CheckpointWriter& checkpoint) {
   checkpoint.write_list(leaves_key, leaves);
   const BlockLayout layout = flow.layout();
   for (int v = 0; v < layout.variables; ++v) {
-    checkpoint.write_array(variable_key(v), block_of(mesh), to_host(pack_blocks(mesh, layout, flow.state(), v, 1)));
+    checkpoint.write_array(variable_key(v), block_of(mesh),
+                           to_host(pack_blocks(mesh, layout, flow.state(), v, 1)));
   }
 }
 

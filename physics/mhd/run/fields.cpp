@@ -44,18 +44,21 @@ std::vector<Field> publish_fields(Flow& flow, const Options& options, const Mode
   const BlockMesh& mesh = flow.mesh();
   const bool is_refined = model.blocks.levels > 0;
   write_primitives(flow, gas, flow.spare(0));
-  const Array2<double> all = is_refined ? pack_blocks(mesh, flow.layout(), flow.spare(0), 0, gas.variables())
-                                        : gather_box(mesh, flow.spare(0), gas.variables(), box);
+  const Array2<double> all =
+      is_refined ? pack_blocks(mesh, flow.layout(), flow.spare(0), 0, gas.variables())
+                 : gather_box(mesh, flow.spare(0), gas.variables(), box);
   std::vector<Field> fields;
   const auto add = [&](const std::string& name, const Dimension& dimension, int first, int count) {
-    fields.push_back({name, "", dimension, Kokkos::subview(all, std::pair(first, first + count), Kokkos::ALL)});
+    fields.push_back(
+        {name, "", dimension, Kokkos::subview(all, std::pair(first, first + count), Kokkos::ALL)});
     if (count == 3) fields.back().components = {"x", "y", "z"};
   };
   add("density", dimensions::density, variable::density, 1);
   add("pressure", dimensions::pressure, variable::energy, 1);
   add("velocity", dimensions::speed, variable::momentum, 3);
   if (gas.magnetic) add("magnetic_field", dimensions::magnetic_field, variable::field, 3);
-  for (int i = 0; i < gas.scalars; ++i) add(options.scalar_names[i], dimensions::none, gas.first_scalar() + i, 1);
+  for (int i = 0; i < gas.scalars; ++i)
+    add(options.scalar_names[i], dimensions::none, gas.first_scalar() + i, 1);
   if (is_refined) fields.push_back({"level", "", dimensions::none, levels_of(mesh)});
   return fields;
 }

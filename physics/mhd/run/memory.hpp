@@ -15,8 +15,9 @@ namespace quintet::mhd {
   const double copies = 4 + (gpu_loops ? 3.2 : 0);
   const double extra = 2 + (options.gravity.empty() ? 0 : 3);  // marks, a row for output, gravity
   const double face_copies = is_refined ? 4 : 1.5;             // ghost cells and flux registers
-  return sizeof(double) * (static_cast<double>(layout.variable_stride) * (copies * layout.variables + extra) +
-                           face_copies * faces * layout.variables);
+  return sizeof(double) *
+         (static_cast<double>(layout.variable_stride) * (copies * layout.variables + extra) +
+          face_copies * faces * layout.variables);
 }
 
 }  // namespace quintet::mhd

@@ -40,21 +40,27 @@ Run::Run(const Setting& setting, Options options)
   for (const std::string& note : options_.notes) setting.log.note(note);
   set_initial_state();
   const Gas& gas = options_.gas;
-  floors_.density = options_.density_floor.value_or(1e-8 * least_input(flow_, gas, variable::density));
+  floors_.density =
+      options_.density_floor.value_or(1e-8 * least_input(flow_, gas, variable::density));
   if (!gas.is_isothermal()) {
-    floors_.pressure = options_.pressure_floor.value_or(1e-12 * least_input(flow_, gas, CellInputs::pressure));
+    floors_.pressure =
+        options_.pressure_floor.value_or(1e-12 * least_input(flow_, gas, CellInputs::pressure));
   }
   take_stock(0);
   first_ = last_;
 
   const int blocks = flow_.mesh().tree().size();
   if (blocks < setting.communicator.size() && !setting.model.blocks.is_adaptive()) {
-    setting.log.warn(fmt::format("the mesh has only {} block(s) for {} ranks; a smaller mesh.block "
-                                 "would give them all work", blocks, setting.communicator.size()));
+    setting.log.warn(
+        fmt::format("the mesh has only {} block(s) for {} ranks; a smaller mesh.block "
+                    "would give them all work",
+                    blocks, setting.communicator.size()));
   }
   if (first_.div_b > 0.05) {
-    setting.log.warn(fmt::format("the initial field is far from solenoidal (div B dx / B is {:.2g}); "
-                                 "give it as mhd.initial.vector_potential", first_.div_b));
+    setting.log.warn(
+        fmt::format("the initial field is far from solenoidal (div B dx / B is {:.2g}); "
+                    "give it as mhd.initial.vector_potential",
+                    first_.div_b));
   }
   try {
     static_cast<void>(propose_step({}));
@@ -78,9 +84,10 @@ void Run::set_initial_state() {
 std::string Run::lack_of_memory(const BlockTree& tree) const {
   const double need = bytes_per_block(options_, true) * tree.size() / setting_.communicator.size();
   if (need <= memory_) return {};
-  return fmt::format("refinement calls for {} blocks, or {:.3g} GB on each rank, but only {:.3g} GB "
-                     "is available; use more nodes, fewer levels or a higher threshold",
-                     tree.size(), need / 1e9, memory_ / 1e9);
+  return fmt::format(
+      "refinement calls for {} blocks, or {:.3g} GB on each rank, but only {:.3g} GB "
+      "is available; use more nodes, fewer levels or a higher threshold",
+      tree.size(), need / 1e9, memory_ / 1e9);
 }
 
 void Run::change_tree(BlockTree tree, bool keep_state) {
@@ -102,11 +109,14 @@ std::string Run::fastest_place() const {
 double Run::stable_step() {
   stepper_->gravity().update(time_);
   const double heating = thermal_.heating_rate(flow_, time_) / most_heating;
-  const double step = 1 / std::max(std::max(last_.rate, stepper_->gravity().rate()) / options_.cfl, heating);
+  const double step =
+      1 / std::max(std::max(last_.rate, stepper_->gravity().rate()) / options_.cfl, heating);
   if (step > least_step * time_) return step;
-  throw SolveError(fmt::format(
-      "the time step has collapsed to {:.3g}, because of {}", step,
-      heating * options_.cfl > last_.rate ? "runaway heating" : "signals in " + fastest_place() + "; raise mhd.floors.density"));
+  throw SolveError(
+      fmt::format("the time step has collapsed to {:.3g}, because of {}", step,
+                  heating * options_.cfl > last_.rate
+                      ? "runaway heating"
+                      : "signals in " + fastest_place() + "; raise mhd.floors.density"));
 }
 
 double Run::propose_step(const Clock& now) {
@@ -116,8 +126,10 @@ double Run::propose_step(const Clock& now) {
   if (time.cfl || time.step->growth > 1) return std::min(step, stable_step());
   const double courant = step * last_.rate;
   if (courant > 1) {
-    throw SolveError(fmt::format("the fixed step gives a Courant number of {:.3g} in {}; shorten "
-                                 "time.step, or add time.cfl to limit it", courant, fastest_place()));
+    throw SolveError(
+        fmt::format("the fixed step gives a Courant number of {:.3g} in {}; shorten "
+                    "time.step, or add time.cfl to limit it",
+                    courant, fastest_place()));
   }
   if (courant * setting_.model.grid.dimensions() > 1) {
     setting_.log.warn("the fixed time.step may be unstable; add time.cfl to limit it");
@@ -128,7 +140,8 @@ double Run::propose_step(const Clock& now) {
 void Run::advance(const Clock& now, double dt) {
   const BlockMesh& mesh = flow_.mesh();
   // As fast as the step allows on the finest level.
-  const double cleaning_speed = last_.rate * mesh.describe({mesh.tree().finest_level()}).least_width;
+  const double cleaning_speed =
+      last_.rate * mesh.describe({mesh.tree().finest_level()}).least_width;
   thermal_.advance(flow_, floors_, time_, dt / 2);
   step_repairs_ = stepper_->step(time_, dt, cleaning_speed, floors_);
   thermal_.advance(flow_, floors_, time_ + dt / 2, dt / 2);
@@ -146,23 +159,25 @@ void Run::advance(const Clock& now, double dt) {
 }
 
 Progress Run::progress() const {
-  return {.text = refined_mesh() != nullptr ? fmt::format("{} blocks", flow_.mesh().tree().size()) : ""};
+  return {.text = refined_mesh() != nullptr ? fmt::format("{} blocks", flow_.mesh().tree().size())
+                                            : ""};
 }
 
 std::vector<HistoryColumn> Run::history_columns() const {
-  std::vector<HistoryColumn> columns{{"mass"},
-                                     {"total_energy"},
-                                     {"kinetic_energy"},
-                                     {"magnetic_energy"},
-                                     {"div_b"},
-                                     {.name = "momentum_x", .plotted = false},
-                                     {.name = "momentum_y", .plotted = false},
-                                     {.name = "momentum_z", .plotted = false},
-                                     {.name = "cells", .plotted = setting_.model.blocks.is_adaptive()},
-                                     {"fallback_cells"},
-                                     {"floored_cells"},
-                                     {"floor_mass"},
-                                     {"floor_energy"}};
+  std::vector<HistoryColumn> columns{
+      {"mass"},
+      {"total_energy"},
+      {"kinetic_energy"},
+      {"magnetic_energy"},
+      {"div_b"},
+      {.name = "momentum_x", .plotted = false},
+      {.name = "momentum_y", .plotted = false},
+      {.name = "momentum_z", .plotted = false},
+      {.name = "cells", .plotted = setting_.model.blocks.is_adaptive()},
+      {"fallback_cells"},
+      {"floored_cells"},
+      {"floor_mass"},
+      {"floor_energy"}};
   for (const std::string& name : tallies_.column_names()) columns.push_back({name});
   return columns;
 }

@@ -28,14 +28,17 @@ std::string method_text(const Options& options, const Model& model) {
 }
 
 ResultTable totals_table(const Outcome& outcome, const Gas& gas) {
-  ResultTable table{"Totals over the mesh", {"", "at the start", "at the end", "change", "from floors"}};
-  const auto add = [&](const std::string& name, double first, double last, const std::string& floors = "") {
+  ResultTable table{"Totals over the mesh",
+                    {"", "at the start", "at the end", "change", "from floors"}};
+  const auto add = [&](const std::string& name, double first, double last,
+                       const std::string& floors = "") {
     table.rows.push_back({name, fmt::format("{:.9g}", first), fmt::format("{:.9g}", last),
                           fmt::format("{:.3g}", last - first), floors});
   };
   const auto& [first, last, repairs, updates, seconds] = outcome;
   add("mass", first.mass, last.mass, fmt::format("{:.3g}", repairs.mass));
-  for (int axis = 0; axis < 3; ++axis) add(axis_name(axis) + " momentum", first.momentum[axis], last.momentum[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    add(axis_name(axis) + " momentum", first.momentum[axis], last.momentum[axis]);
   add("total energy", first.total_energy, last.total_energy, fmt::format("{:.3g}", repairs.energy));
   add("kinetic energy", first.kinetic_energy, last.kinetic_energy);
   if (gas.magnetic) add("magnetic energy", first.magnetic_energy, last.magnetic_energy);
@@ -62,7 +65,9 @@ ResultTable levels_table(const BlockMesh& mesh) {
 Vector3 focus_of(const Model& model) {
   Vector3 focus{};
   for (int axis = 0; axis < 3; ++axis) {
-    const auto is_wall = [&](int side) { return model.boundaries[axis][side].kind == BoundaryKind::reflect; };
+    const auto is_wall = [&](int side) {
+      return model.boundaries[axis][side].kind == BoundaryKind::reflect;
+    };
     const double share = is_wall(0) == is_wall(1) ? 0.5 : (is_wall(0) ? 0 : 1);
     focus[axis] = std::lerp(model.grid.edges[axis].front(), model.grid.edges[axis].back(), share);
   }
@@ -89,13 +94,17 @@ Results summarise(const Outcome& outcome, const Options& options, const Model& m
                     {"floor_mass", repairs.mass},
                     {"floor_energy", repairs.energy}};
   results.performance["cell_updates_per_second"] = rate;
-  results.headlines = {{"Cells", std::to_string(mesh.total_cells())},
-                       {"Cell updates/s", fmt::format("{:.3g}", rate)},
-                       {"Mass change", fmt::format("{:.2g}", (last.mass - first.mass) / first.mass)}};
+  results.headlines = {
+      {"Cells", std::to_string(mesh.total_cells())},
+      {"Cell updates/s", fmt::format("{:.3g}", rate)},
+      {"Mass change", fmt::format("{:.2g}", (last.mass - first.mass) / first.mass)}};
   if (!options.gas.is_isothermal()) {
-    results.headlines.push_back({"Energy change", fmt::format("{:.2g}", (last.total_energy - first.total_energy) / first.total_energy)});
+    results.headlines.push_back(
+        {"Energy change",
+         fmt::format("{:.2g}", (last.total_energy - first.total_energy) / first.total_energy)});
   }
-  if (options.gas.magnetic) results.headlines.push_back({"div B dx / B", fmt::format("{:.2g}", last.div_b)});
+  if (options.gas.magnetic)
+    results.headlines.push_back({"div B dx / B", fmt::format("{:.2g}", last.div_b)});
   if (model.blocks.levels > 0) results.tables.push_back(levels_table(mesh));
   return results;
 }

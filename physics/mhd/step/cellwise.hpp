@@ -19,7 +19,8 @@ class FaceFlux {
       const int step = math::min(math::max(i - 3, -1 - reach), reach);
       places_[i] = stage.now.at(block, moved(cell, axis, step));
       const Primitive<double> w = to_primitive<magnetic>(
-          read_state<magnetic, Conserved>(places_[i].address, places_[i].variable_stride), stage.gas);
+          read_state<magnetic, Conserved>(places_[i].address, places_[i].variable_stride),
+          stage.gas);
       volumes_[i] = 1 / w.density;
       pressures_[i] = w.pressure;
     }
@@ -27,10 +28,10 @@ class FaceFlux {
     for (int side = 0; side < 2; ++side) {
       const Line<double> density = line(variable::density, side);
       const Line<double> pressure = line(variable::energy, side);
-      shares_[side] = Flattening<double>::detect(density, edges(density), pressure, edges(pressure),
-                                                 line(variable::momentum + axis, side),
-                                                 stage.method.flattening)
-                          .share(pressure);
+      shares_[side] =
+          Flattening<double>::detect(density, edges(density), pressure, edges(pressure),
+                                     line(variable::momentum + axis, side), stage.method.flattening)
+              .share(pressure);
     }
   }
 
@@ -61,7 +62,8 @@ class FaceFlux {
  private:
   /// Primitive variable v around the cell on the low (0) or high (1) side of the face.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Line<double> line(int v, int side) const {
-    const bool is_per_mass = (v > variable::density && v < variable::energy) || v >= fluid_variables(magnetic);
+    const bool is_per_mass =
+        (v > variable::density && v < variable::energy) || v >= fluid_variables(magnetic);
     const auto at = [&](int i) {
       if (v == variable::energy) return pressures_[i];
       return is_per_mass ? places_[i][v] * volumes_[i] : places_[i][v];
@@ -107,8 +109,8 @@ KOKKOS_INLINE_FUNCTION void advance_cell(const Stage& stage, int block, const In
       outflow += factors.dt_over_width[axis] * (flux(2 * axis + 1, v) - flux(2 * axis, v));
     }
     const std::int64_t at = layout.at(block, v, cell);
-    stage.next[at] =
-        advanced(stage.start[at], stage.now.cells[at], outflow, stage.weight, factors.of(v, stage.gas));
+    stage.next[at] = advanced(stage.start[at], stage.now.cells[at], outflow, stage.weight,
+                              factors.of(v, stage.gas));
   }
   for (int face = 0; face < faces_per_block; ++face) {
     if (!stage.blocks[block].changes_level(face) || !is_block_face(layout, cell, face)) continue;

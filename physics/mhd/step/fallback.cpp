@@ -33,8 +33,10 @@ struct Redo {
   double round;
 
   /// Where the cells across a face are finer, they decide, and the flux correction follows them.
-  [[nodiscard]] KOKKOS_FUNCTION bool is_left_to_finer(int block, const Index3& cell, int face) const {
-    return stage.blocks[block].across[face] == Across::finer && is_block_face(marks.layout, cell, face);
+  [[nodiscard]] KOKKOS_FUNCTION bool is_left_to_finer(int block, const Index3& cell,
+                                                      int face) const {
+    return stage.blocks[block].across[face] == Across::finer &&
+           is_block_face(marks.layout, cell, face);
   }
 
   /// The later of the marks on the two sides of a face.
@@ -50,7 +52,8 @@ struct Redo {
       if (!marks.layout.active[axis]) continue;
       if (is_left_to_finer(block, cell, face)) {
         const Window record = stage.faces.window(block, face);
-        for (int v = 0; v < stage.gas.variables(); ++v) fluxes[face][v] = stage.recorded[record.at(v, cell)];
+        for (int v = 0; v < stage.gas.variables(); ++v)
+          fluxes[face][v] = stage.recorded[record.at(v, cell)];
         continue;
       }
       FaceFlux<magnetic>(stage, block, moved(cell, axis, face % 2), axis,
@@ -82,14 +85,16 @@ struct Redo {
       if (!marks.layout.active[axis]) continue;
       const Index3 extent = stage.faces.extent(face);
       const GhostWindow& ghosts = marks.ghosts[block * faces_per_block + face];
-      const Window layer = ghosts.window.from(moved({}, axis, face % 2 == 0 ? -1 : marks.layout.cells[axis]));
+      const Window layer =
+          ghosts.window.from(moved({}, axis, face % 2 == 0 ? -1 : marks.layout.cells[axis]));
       const double* values = ghosts.in_halo ? marks.halo : marks.cells;
       int count = 0;
       Kokkos::parallel_reduce(
           Kokkos::TeamThreadRange(team, extent[2]),
           [&](int k, int& sum) {
             for (int j = 0; j < extent[1]; ++j) {
-              for (int i = 0; i < extent[0]; ++i) sum += values[layer.at(0, {i, j, k})] == round ? 1 : 0;
+              for (int i = 0; i < extent[0]; ++i)
+                sum += values[layer.at(0, {i, j, k})] == round ? 1 : 0;
             }
           },
           count);
@@ -128,9 +133,11 @@ std::int64_t Fallback::run_round(const Stage& stage, const Array1<int>& troubled
   const Teams blocks = teams(mesh_.block_count(), 64);
   const BlockReader marks = halo_.reader(marks_);
   if (stage.gas.magnetic) {
-    Kokkos::parallel_for("mhd::redo", blocks, Redo<true>{stage, marks, has_new, first_round_, round_});
+    Kokkos::parallel_for("mhd::redo", blocks,
+                         Redo<true>{stage, marks, has_new, first_round_, round_});
   } else {
-    Kokkos::parallel_for("mhd::redo", blocks, Redo<false>{stage, marks, has_new, first_round_, round_});
+    Kokkos::parallel_for("mhd::redo", blocks,
+                         Redo<false>{stage, marks, has_new, first_round_, round_});
   }
   return count;
 }

@@ -44,7 +44,8 @@ void guard_edges(const Pencils& pencils, bool in_shocks, const Gas& gas, double*
       const int cell = row * pencils.row_stride + i;
       const int edge = row * pencils.edge_stride + i;
       const auto edges = [&](int v) {
-        return Edges<Pack>{load(lower + v * buffer_stride + edge), load(upper + v * buffer_stride + edge)};
+        return Edges<Pack>{load(lower + v * buffer_stride + edge),
+                           load(upper + v * buffer_stride + edge)};
       };
       const Line<Pack> pressure = load_line(cells, variable::energy * stride + cell);
       const auto flattening = Flattening<Pack>::detect(
@@ -52,8 +53,10 @@ void guard_edges(const Pencils& pencils, bool in_shocks, const Gas& gas, double*
           load_line(cells, (variable::momentum + pencils.axis) * stride + cell), in_shocks);
       // The lanes past the end of a row may be the next row's.
       const auto in_row = lanes::numbers() < static_cast<double>(pencils.width - i);
-      if (!any_negative(in_row ? lanes::min(flattening.shock, flattening.undershoot) : Pack{})) continue;
-      flatten(pencils, gas, cell, in_row ? flattening.share(pressure) : Pack{}, lower + edge, upper + edge);
+      if (!any_negative(in_row ? lanes::min(flattening.shock, flattening.undershoot) : Pack{}))
+        continue;
+      flatten(pencils, gas, cell, in_row ? flattening.share(pressure) : Pack{}, lower + edge,
+              upper + edge);
     }
   }
 }
@@ -90,8 +93,10 @@ void solve_faces(const double* left, const double* right, int count, const Gas& 
   const int packs = (count + pack_width - 1) / pack_width;
   std::array<Waves<Pack>, buffer_stride / pack_width> waves;
   std::array<typename Solver::template Fan<Pack>, buffer_stride / pack_width> fans;
-  for (int i = 0; i < packs; ++i) waves[i] = outer_waves<magnetic>(side(left, i), side(right, i), gas);
-  for (int i = 0; i < packs; ++i) fans[i] = Solver::fan(side(left, i), side(right, i), waves[i], gas);
+  for (int i = 0; i < packs; ++i)
+    waves[i] = outer_waves<magnetic>(side(left, i), side(right, i), gas);
+  for (int i = 0; i < packs; ++i)
+    fans[i] = Solver::fan(side(left, i), side(right, i), waves[i], gas);
   for (std::int64_t i = 0; i < packs; ++i) {
     const Primitive<Pack> l = side(left, i);
     const Primitive<Pack> r = side(right, i);

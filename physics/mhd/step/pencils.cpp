@@ -171,8 +171,8 @@ class Tile {
       copy_row(y_flux_ + sizes_.batch_rows * row, y_flux_);
     }
     const int known = j > 0 ? 1 : 0;
-    reconstruct(1, {0, j + 2 * known - 1, k}, rows + 2 - 2 * known, width_, padded_width_,
-                lower_, y_upper_ + 2 * row * known);
+    reconstruct(1, {0, j + 2 * known - 1, k}, rows + 2 - 2 * known, width_, padded_width_, lower_,
+                y_upper_ + 2 * row * known);
     solve(y_upper_ + known * row, lower_ + (1 - known) * row, (rows + 1 - known) * padded_width_,
           y_flux_ + known * row);
     return {y_flux_, y_flux_ + row, padded_width_, 1};
@@ -226,7 +226,8 @@ class Tile {
       for (std::int64_t row = 0, cell = 0; row < rows; ++row, cell += row_stride) {
         for (std::int64_t i = 0; i < width; i += pack_width) {
           const auto along = [&](int d) {
-            return ratios[d] * (load(fluxes[d].high + face[d] + i) - load(fluxes[d].low + face[d] + i));
+            return ratios[d] *
+                   (load(fluxes[d].high + face[d] + i) - load(fluxes[d].low + face[d] + i));
           };
           Pack outflow = along(0);
           for (int d = 1; d < dimensions; ++d) outflow += along(d);
@@ -248,7 +249,8 @@ class Tile {
       layer.end[axis] = layer.begin[axis] + 1;
       if (layer.begin[axis] < cells.begin[axis] || layer.end[axis] > cells.end[axis]) continue;
       const Window to = stage_.faces.window(block_, 2 * axis + side).from(layer.begin);
-      const double* from = (side == 0 ? fluxes.low : fluxes.high) + (layer.begin[0] - cells.begin[0]) +
+      const double* from = (side == 0 ? fluxes.low : fluxes.high) +
+                           (layer.begin[0] - cells.begin[0]) +
                            std::int64_t{layer.begin[1] - cells.begin[1]} * fluxes.row_stride;
       for (int v = 0; v < layout_.variables; ++v) {
         for (int j = 0; j < layer.extent(1); ++j) {
@@ -273,10 +275,11 @@ class Tile {
     for (Index3 cell = cells.begin; cell[1] < cells.end[1]; ++cell[1]) {
       for (cell[0] = cells.begin[0]; cell[0] < cells.end[0]; cell[0] += pack_width) {
         if (stage_.gravity != nullptr) stage_.add_gravity<Pack>(block_, cell);
-        const auto u = read_state<magnetic, Conserved, Pack>(stage_.next + layout_.at(block_, 0, cell),
-                                                             layout_.variable_stride);
+        const auto u = read_state<magnetic, Conserved, Pack>(
+            stage_.next + layout_.at(block_, 0, cell), layout_.variable_stride);
         const auto in_row = lanes::numbers() < static_cast<double>(cells.end[0] - cell[0]);
-        least = lanes::min(least, in_row ? floors.headroom(to_primitive<magnetic>(u, gas)) : Pack{});
+        least =
+            lanes::min(least, in_row ? floors.headroom(to_primitive<magnetic>(u, gas)) : Pack{});
       }
     }
     if (any_negative(least)) stage_.report_trouble(block_);

@@ -24,7 +24,8 @@ struct Raise {
     write_cell(first, layout.variable_stride, after, stage.gas);
     // The new mass has the scalars that the cell had before the stage.
     const BlockReader::Place old = stage.now.at(block, cell);
-    for (int v = stage.gas.first_scalar(); v < layout.variables && after.density > before.density; ++v) {
+    for (int v = stage.gas.first_scalar(); v < layout.variables && after.density > before.density;
+         ++v) {
       first[v * layout.variable_stride] = after.density * old[v] / old[variable::density];
     }
     const double volume = stage.blocks[block].cell_volume();

@@ -69,7 +69,9 @@ struct Stage {
       double* value = next + at + v * stride;
       lanes::write(value, lanes::fma(weight * dt, change, lanes::read<V>(value)));
     };
-    const auto along = [&](int axis) { return lanes::read<V>(gravity + gravity_layout.at(block, axis, cell)); };
+    const auto along = [&](int axis) {
+      return lanes::read<V>(gravity + gravity_layout.at(block, axis, cell));
+    };
     const Triple<V> g{along(0), along(1), along(2)};
     const Conserved<V> u = read_state<false, Conserved, V>(now.cells + at, stride);
     add(variable::momentum, u.density * g.x);

@@ -16,7 +16,8 @@ struct Coefficients {
 };
 
 constexpr std::array<Coefficients, 2> second_order{{{0, 1, 0.5}, {1, 0.5, 1}}};
-constexpr std::array<Coefficients, 3> third_order{{{0, 1, 1.0 / 6}, {1, 0.25, 2.0 / 3}, {0.5, 2.0 / 3, 1}}};
+constexpr std::array<Coefficients, 3> third_order{
+    {{0, 1, 1.0 / 6}, {1, 0.25, 2.0 / 3}, {0.5, 2.0 / 3, 1}}};
 
 /// A cell that falls back can upset its neighbours in turn. That dies out within a few rounds.
 constexpr int most_fallback_rounds = 16;

@@ -25,14 +25,17 @@ class Tiling {
 
   [[nodiscard]] int count() const { return counts_[0] * counts_[1] * counts_[2]; }
   /// No tile has more cells along an axis; along x, in whole packs.
-  [[nodiscard]] int most(int axis) const { return divide_up(units(axis), counts_[axis]) * unit(axis); }
+  [[nodiscard]] int most(int axis) const {
+    return divide_up(units(axis), counts_[axis]) * unit(axis);
+  }
 
   [[nodiscard]] IndexBox tile(int number) const {
     const Index3 place = cell_in(counts_, number);
     IndexBox box;
     for (int axis = 0; axis < 3; ++axis) {
       const auto edge = [&](std::int64_t i) {
-        return std::min(static_cast<int>(units(axis) * i / counts_[axis]) * unit(axis), cells_[axis]);
+        return std::min(static_cast<int>(units(axis) * i / counts_[axis]) * unit(axis),
+                        cells_[axis]);
       };
       box.begin[axis] = edge(place[axis]);
       box.end[axis] = edge(place[axis] + 1);
