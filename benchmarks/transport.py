@@ -6,18 +6,16 @@
 Run it on an idle machine. Each figure is the best of the repeats, and the two codes take turns.
 """
 
-import argparse
 import json
-import os
 import re
 import subprocess
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+from bench import ROOT, Bench, print_table, run_parts, seconds
+
 CELLS = (80, 8, 8)
 GROUPS = 64
 DIRECTIONS = 48  # per octant
@@ -98,65 +96,34 @@ def snap_input(case: Case) -> str:
     )
 
 
-class Bench:
-    def __init__(self, quintet: Path, folder: Path, repeats: int) -> None:
-        self.quintet = quintet
-        self.folder = folder
-        self.repeats = repeats
-
-    def run(self, deck: Path, *overrides: str, threads: int = 1, ranks: int = 1) -> Any:
-        """The summary of one run, which must converge."""
-        launcher = ["mpiexec", "-n", str(ranks)] if ranks > 1 else []
-        root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-        with tempfile.TemporaryDirectory(dir=self.folder) as output:
-            options = ["-o", output, "--threads", str(threads), "--quiet"]
-            command = [*launcher, str(self.quintet), str(deck), *overrides, *options]
-            subprocess.run(command, check=True, env=os.environ | root, stderr=subprocess.DEVNULL)
-            return json.loads((Path(output) / "summary.json").read_text(encoding="utf-8"))
-
-    def best(self, deck: Path, *overrides: str, threads: int = 1, ranks: int = 1) -> Any:
-        runs = [
-            self.run(deck, *overrides, threads=threads, ranks=ranks) for _ in range(self.repeats)
-        ]
-        return min(runs, key=seconds)
-
-    def write(self, case: Case) -> Path:
-        path = self.folder / "sweep.json"
-        path.write_text(json.dumps(quintet_deck(case)), encoding="utf-8")
-        return path
-
-    def snap(self, executable: Path, case: Case) -> float:
-        """SNAP's own grind time, in nanoseconds."""
-        (self.folder / "snap.in").write_text(snap_input(case), encoding="utf-8")
-        command = [str(executable), "snap.in", "snap.out"]
-        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
-        report = (self.folder / "snap.out").read_text(encoding="utf-8")
-        return float(re.findall(r"Grind Time \(nanoseconds\)\s+(\S+)", report)[0])
+def write_deck(bench: Bench, case: Case) -> Path:
+    path = bench.folder / "sweep.json"
+    path.write_text(json.dumps(quintet_deck(case)), encoding="utf-8")
+    return path
 
 
-def seconds(summary: Any) -> float:
-    return float(summary["performance"]["solve_seconds"])
+def snap_grind(bench: Bench, executable: Path, case: Case) -> float:
+    """SNAP's own grind time, in nanoseconds."""
+    (bench.folder / "snap.in").write_text(snap_input(case), encoding="utf-8")
+    command = [str(executable), "snap.in", "snap.out"]
+    subprocess.run(command, cwd=bench.folder, check=True, stdout=subprocess.DEVNULL)
+    report = (bench.folder / "snap.out").read_text(encoding="utf-8")
+    return float(re.findall(r"Grind Time \(nanoseconds\)\s+(\S+)", report)[0])
 
 
 def grind(summary: Any) -> float:
     return float(summary["performance"]["nanoseconds_per_unknown"])
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
-
-
-def speed(bench: Bench, snap: Path | None) -> None:
+def speed(bench: Bench) -> None:
     rows = []
     for case in CASES:
-        deck = bench.write(case)
+        deck = write_deck(bench, case)
         plain, default, peer = [], [], []
         for _ in range(bench.repeats):
             plain.append(grind(bench.run(deck)))
             default.append(bench.run(deck, "transport.solver=auto"))
-            peer.append(bench.snap(snap, case) if snap else float("nan"))
+            peer.append(snap_grind(bench, bench.peer, case) if bench.peer else float("nan"))
         cells = [f"{min(peer):.2f}"]
         for time in (min(plain), min(map(grind, default))):
             cells.append(f"{time:.2f} ({min(peer) / time:.1f}x)")
@@ -170,20 +137,12 @@ def scaling(bench: Bench) -> None:
     one_group = [f"mesh.{axis}.cells=64" for axis in "xyz"]
     one_group += ["materials.scatterer.scatter=[[0.5]]", "transport.solver=source_iteration"]
     problems: dict[str, tuple[Path, list[str]]] = {
-        "64 groups, source iteration": (bench.write(CASES[0]), []),
-        "64 groups, default solver": (bench.write(CASES[0]), ["transport.solver=auto"]),
+        "64 groups, source iteration": (write_deck(bench, CASES[0]), []),
+        "64 groups, default solver": (write_deck(bench, CASES[0]), ["transport.solver=auto"]),
         "One group, 64^3 cells, source iteration": (inputs / "diffusive_cube.yaml", one_group),
         "C5G7": (inputs / "c5g7.yaml", []),
     }
-    rows = []
-    for name, (deck, overrides) in problems.items():
-        alone = seconds(bench.best(deck, *overrides))
-        threads = seconds(bench.best(deck, *overrides, threads=2))
-        ranks = seconds(bench.best(deck, *overrides, ranks=2))
-        rows.append(
-            [name, f"{alone:.2f}", f"{alone / threads / 2:.0%}", f"{alone / ranks / 2:.0%}"]
-        )
-    print_table(["Problem", "One core, s", "Two threads", "Two ranks"], rows)
+    bench.print_scaling(problems)
 
 
 def acceleration(bench: Bench) -> None:
@@ -200,25 +159,5 @@ def acceleration(bench: Bench) -> None:
     print_table(["Mean free paths a cell", "Default", "Source iteration", "Time ratio"], rows)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", help="speed, scaling, acceleration; by default all")
-    parser.add_argument("--quintet", type=Path, default=ROOT / "build" / "quintet")
-    parser.add_argument("--snap", type=Path, help="SNAP's executable")
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(arguments.quintet.resolve(), Path(folder), arguments.repeats)
-        parts: dict[str, Callable[[], None]] = {
-            "speed": lambda: speed(bench, arguments.snap and arguments.snap.resolve()),
-            "scaling": lambda: scaling(bench),
-            "acceleration": lambda: acceleration(bench),
-        }
-        for name in arguments.parts or parts:
-            if name not in parts:
-                parser.error(f"there is no part '{name}'")
-            parts[name]()
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, "snap", {"speed": speed, "scaling": scaling, "acceleration": acceleration})

@@ -179,7 +179,7 @@ void write_indices(const std::filesystem::path& path, const Snapshot& snapshot,
   const double time = snapshot.time_dependent ? snapshot.time : static_cast<double>(snapshot.step);
   const std::vector<xdmf::Array> arrays = arrays_of(fields, snapshot.step);
   write_file(std::filesystem::path(path).replace_extension(".xdmf"),
-             xdmf::snapshot(path.filename(), mesh, arrays, time));
+             xdmf::snapshot(path, mesh, arrays, time));
   if (snapshot.for_yt) write_athdf_index(path, BlockTable(mesh), arrays, snapshot.step, time);
 }
 

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <functional>
 #include <string_view>
+#include <vector>
 
 #include "io/escape.hpp"
 #include "io/grid_axes.hpp"
+#include "io/hdf5/file.hpp"
 
 namespace quintet::xdmf {
 namespace {
@@ -25,44 +28,77 @@ std::string document(const std::string& grid_attributes, const std::string& body
                      preamble, grid_attributes, body);
 }
 
-std::string data_item(const std::string& extents, const std::string& file,
-                      const std::string& dataset) {
+std::string data_item(const std::string& extents, const std::string& format,
+                      const std::string& source) {
   return fmt::format(
-      "    <DataItem Dimensions=\"{}\" NumberType=\"Float\" Precision=\"8\" Format=\"HDF\">"
-      "{}:{}</DataItem>\n",
-      extents, escape_markup(file), escape_markup(dataset));
+      "    <DataItem Dimensions=\"{}\" NumberType=\"Float\" Precision=\"8\" {}>{}</DataItem>\n",
+      extents, format, escape_markup(source));
 }
 
-/// The number of cells along z, y and x, each with `extra` added.
-std::string extents(const StructuredGrid& grid, int extra) {
-  return fmt::format("{} {} {}", grid.cells(2) + extra, grid.cells(1) + extra,
-                     grid.cells(0) + extra);
+/// Gives the data item with these extents for an index: 0 to 2 for the edges along an axis, and
+/// then each array in turn.
+using ItemMaker = std::function<std::string(std::size_t index, const std::string& extents)>;
+
+std::string box_of_cells(const Index3& cells, std::span<const Array> arrays, const ItemMaker& item) {
+  const auto extents = [&](int extra) {
+    return fmt::format("{} {} {}", cells[2] + extra, cells[1] + extra, cells[0] + extra);
+  };
+  std::string body = fmt::format(
+      "   <Topology TopologyType=\"3DRectMesh\" Dimensions=\"{}\"/>\n"
+      "   <Geometry GeometryType=\"VXVYVZ\">\n",
+      extents(1));
+  for (int axis = 0; axis < 3; ++axis) body += item(axis, std::to_string(cells[axis] + 1));
+  body += "   </Geometry>\n";
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    body += fmt::format(
+        "   <Attribute Name=\"{}\" AttributeType=\"Scalar\" Center=\"Cell\">\n{}   </Attribute>\n",
+        escape_markup(arrays[i].name), item(3 + i, extents(0)));
+  }
+  return body;
+}
+
+/// In the order of ItemMaker.
+std::vector<std::string> datasets_of(const std::string& edge_group, std::span<const Array> arrays) {
+  std::vector<std::string> datasets{edge_group + "x", edge_group + "y", edge_group + "z"};
+  for (const Array& array : arrays) datasets.push_back(array.dataset);
+  return datasets;
+}
+
+std::string time_item(double time) {
+  return fmt::format("   <Time Value=\"{}\"/>\n", time);
 }
 
 }  // namespace
 
-std::string snapshot(const std::string& hdf5_file, const StructuredGrid& grid,
+std::string snapshot(const std::filesystem::path& hdf5_file, const StructuredGrid& grid,
                      std::span<const Array> arrays, double time) {
-  std::string body = fmt::format(
-      "   <Time Value=\"{}\"/>\n"
-      "   <Topology TopologyType=\"3DRectMesh\" Dimensions=\"{}\"/>\n"
-      "   <Geometry GeometryType=\"VXVYVZ\">\n",
-      time, extents(grid, 1));
-  for (int axis = 0; axis < 3; ++axis) {
-    body += data_item(std::to_string(grid.cells(axis) + 1), hdf5_file, "/grid/" + axis_name(axis));
-  }
-  body += "   </Geometry>\n";
-  for (const Array& array : arrays) {
-    body += fmt::format(
-        "   <Attribute Name=\"{}\" AttributeType=\"Scalar\" Center=\"Cell\">\n{}   </Attribute>\n",
-        escape_markup(array.name), data_item(extents(grid, 0), hdf5_file, array.dataset));
-  }
-  return document(R"(Name="mesh" GridType="Uniform")", body);
+  const std::vector<std::string> datasets = datasets_of("/grid/", arrays);
+  const auto item = [&](std::size_t index, const std::string& extents) {
+    return data_item(extents, R"(Format="HDF")", hdf5_file.filename().string() + ":" + datasets[index]);
+  };
+  return document(R"(Name="mesh" GridType="Uniform")",
+                  time_item(time) + box_of_cells(grid.all().end, arrays, item));
 }
 
-std::string snapshot(const std::string& hdf5_file, const BlockTable& blocks,
+std::string snapshot(const std::filesystem::path& hdf5_file, const BlockTable& blocks,
                      std::span<const Array> arrays, double time) {
-  return hdf5_file + std::to_string(blocks.size() + arrays.size() + time);
+  const hdf5::File file = hdf5::File::open(hdf5_file);
+  std::vector<std::int64_t> offsets;
+  for (const std::string& dataset : datasets_of("/blocks/", arrays)) {
+    offsets.push_back(file.dataset(dataset).file_offset());
+  }
+  const std::int64_t cells = IndexBox{{}, blocks.cells}.size();
+  std::string body = time_item(time);
+  for (std::int64_t block = 0; block < blocks.size(); ++block) {
+    const auto item = [&](std::size_t index, const std::string& extents) {
+      const std::int64_t count = index < 3 ? blocks.cells[index] + 1 : cells;
+      const std::int64_t seek = offsets[index] + block * count * std::int64_t{sizeof(double)};
+      return data_item(extents, fmt::format(R"(Format="Binary" Seek="{}")", seek), hdf5_file.filename());
+    };
+    body += fmt::format("  <Grid Name=\"block {}, level {}\" GridType=\"Uniform\">\n{}  </Grid>\n",
+                        block, blocks.levels[block], box_of_cells(blocks.cells, arrays, item));
+  }
+  return document(R"(Name="mesh" GridType="Collection" CollectionType="Spatial")", body);
 }
 
 std::string series(std::span<const std::filesystem::path> files) {

@@ -18,11 +18,14 @@ struct Array {
 
 /// Describes `hdf5_file`, which lies in the same folder and has the edges of `grid` in /grid. The
 /// mesh is always three-dimensional: an omitted axis is one cell thick.
-[[nodiscard]] std::string snapshot(const std::string& hdf5_file, const StructuredGrid& grid,
-                                   std::span<const Array> arrays, double time);
+[[nodiscard]] std::string snapshot(const std::filesystem::path& hdf5_file,
+                                   const StructuredGrid& grid, std::span<const Array> arrays,
+                                   double time);
 
-/// The same for the blocks of a refined mesh, whose edges are in /blocks.
-[[nodiscard]] std::string snapshot(const std::string& hdf5_file, const BlockTable& blocks,
+/// The same for the blocks of a refined mesh, whose edges are in /blocks. The file must be complete.
+/// ParaView's readers agree on no way to name a part of a dataset, so each block's values are given
+/// by their place in the file.
+[[nodiscard]] std::string snapshot(const std::filesystem::path& hdf5_file, const BlockTable& blocks,
                                    std::span<const Array> arrays, double time);
 
 /// Joins the XDMF files of snapshots in the same folder into a time series.

@@ -16,6 +16,10 @@ Shape Dataset::shape() const {
   return shape_of(own(H5Dget_space(handle_.id()), "read the shape"));
 }
 
+std::int64_t Dataset::file_offset() const {
+  return check(static_cast<std::int64_t>(H5Dget_offset(handle_.id())), "find the values");
+}
+
 Handle Dataset::select(const Block& block, std::size_t count) const {
   Handle space = own(H5Dget_space(handle_.id()), "read the shape");
   if (const Shape stored = shape_of(space); stored != block.global) {

@@ -84,6 +84,8 @@ class Object {
 class Dataset : public Object {
  public:
   [[nodiscard]] Shape shape() const;
+  /// The byte of the file at which its values start. They must be stored in one piece.
+  [[nodiscard]] std::int64_t file_offset() const;
   /// All of the values, last index fastest. Check shape() first if the file is not trusted.
   template <class T>
   [[nodiscard]] std::vector<T> read() const;

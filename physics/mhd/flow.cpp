@@ -39,6 +39,8 @@ Flow::Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
       inflow_(options),
       mesh_(std::make_unique<BlockMesh>(grid, std::move(tree), ranks)) {
   make_room(state_, "mhd::state", layout().size(mesh_->block_count()));
+  // The threads touch these pages now, so that a first step costs no more than the others.
+  for (const int number : {0, 1}) Kokkos::deep_copy(spare(number), 0.0);
   plan_ghosts();
 }
 
