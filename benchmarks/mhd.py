@@ -92,7 +92,9 @@ def speed(bench: Bench) -> None:
             runs, peer = [], []
             for _ in range(bench.repeats):
                 runs.append(bench.run(deck, *scheme.overrides, f"mesh.block={block}"))
-                peer.append(athena_rate(bench, bench.peer, scheme, block) if bench.peer else float("nan"))
+                peer.append(
+                    athena_rate(bench, bench.peer, scheme, block) if bench.peer else float("nan")
+                )
             best = max(map(rate, runs))
             memory = runs[0]["performance"]["peak_memory_bytes"] / CELLS**3
             figures = [f"{max(peer) / 1e6:.2f}", f"{best / 1e6:.2f}", f"{best / max(peer):.1f}"]
@@ -129,7 +131,10 @@ def refinement(bench: Bench) -> None:
 def scaling(bench: Bench) -> None:
     deck = write_deck(bench)
     problems = {
-        f"{scheme.name}, {block}^3 blocks": (deck, [*scheme.overrides, f"mesh.block={block}", "time.steps=40"])
+        f"{scheme.name}, {block}^3 blocks": (
+            deck,
+            [*scheme.overrides, f"mesh.block={block}", "time.steps=40"],
+        )
         for scheme in SCHEMES
         for block in (32, 16)
     }

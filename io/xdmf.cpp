@@ -39,7 +39,8 @@ std::string data_item(const std::string& extents, const std::string& format,
 /// then each array in turn.
 using ItemMaker = std::function<std::string(std::size_t index, const std::string& extents)>;
 
-std::string box_of_cells(const Index3& cells, std::span<const Array> arrays, const ItemMaker& item) {
+std::string box_of_cells(const Index3& cells, std::span<const Array> arrays,
+                         const ItemMaker& item) {
   const auto extents = [&](int extra) {
     return fmt::format("{} {} {}", cells[2] + extra, cells[1] + extra, cells[0] + extra);
   };
@@ -74,7 +75,8 @@ std::string snapshot(const std::filesystem::path& hdf5_file, const StructuredGri
                      std::span<const Array> arrays, double time) {
   const std::vector<std::string> datasets = datasets_of("/grid/", arrays);
   const auto item = [&](std::size_t index, const std::string& extents) {
-    return data_item(extents, R"(Format="HDF")", hdf5_file.filename().string() + ":" + datasets[index]);
+    return data_item(extents, R"(Format="HDF")",
+                     hdf5_file.filename().string() + ":" + datasets[index]);
   };
   return document(R"(Name="mesh" GridType="Uniform")",
                   time_item(time) + box_of_cells(grid.all().end, arrays, item));
@@ -93,7 +95,8 @@ std::string snapshot(const std::filesystem::path& hdf5_file, const BlockTable& b
     const auto item = [&](std::size_t index, const std::string& extents) {
       const std::int64_t count = index < 3 ? blocks.cells[index] + 1 : cells;
       const std::int64_t seek = offsets[index] + block * count * std::int64_t{sizeof(double)};
-      return data_item(extents, fmt::format(R"(Format="Binary" Seek="{}")", seek), hdf5_file.filename());
+      return data_item(extents, fmt::format(R"(Format="Binary" Seek="{}")", seek),
+                       hdf5_file.filename());
     };
     body += fmt::format("  <Grid Name=\"block {}, level {}\" GridType=\"Uniform\">\n{}  </Grid>\n",
                         block, blocks.levels[block], box_of_cells(blocks.cells, arrays, item));

@@ -22,9 +22,9 @@ struct Array {
                                    const StructuredGrid& grid, std::span<const Array> arrays,
                                    double time);
 
-/// The same for the blocks of a refined mesh, whose edges are in /blocks. The file must be complete.
-/// ParaView's readers agree on no way to name a part of a dataset, so each block's values are given
-/// by their place in the file.
+/// The same for the blocks of a refined mesh, whose edges are in /blocks. The file must be
+/// complete. ParaView's readers agree on no way to name a part of a dataset, so each block's values
+/// are given by their place in the file.
 [[nodiscard]] std::string snapshot(const std::filesystem::path& hdf5_file, const BlockTable& blocks,
                                    std::span<const Array> arrays, double time);
 

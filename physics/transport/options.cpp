@@ -158,9 +158,13 @@ void refuse_gas_keys(const Model& model) {
   }
   for (const auto& sides : model.boundaries) {
     for (const Boundary& side : sides) {
-      if (side.entry == nullptr || side.kind != BoundaryKind::incoming || !side.flux.empty())
-        continue;
-      side.entry->fail("an incoming boundary has a flux: {type: incoming, flux: [by group]}");
+      if (side.entry == nullptr) continue;
+      if (side.kind == BoundaryKind::incoming && side.flux.empty()) {
+        side.entry->fail("an incoming boundary has a flux: {type: incoming, flux: [by group]}");
+      }
+      for (const deck::Value& item : side.entry->items()) {
+        if (item.key() != "type" && item.key() != "flux") item.fail("belongs to a gas; remove it");
+      }
     }
   }
 }

@@ -28,6 +28,16 @@ double value(const std::string& text, const FieldPoint& point = {}) {
   return compile(text).expression(point);
 }
 
+TEST(Expression, TakesUnknownNamesAsInputsInAFormula) {
+  const CompiledExpression formula =
+      compile_expression("log10(hot / 2 cm) - a", {}, define({{"hot", "b * a"}, {"idle", "1"}}),
+                         UnitSystem::neutron(), "", UnknownNames::inputs);
+  EXPECT_EQ(formula.expression.inputs(), (std::vector<std::string>{"b", "a"}));
+  EXPECT_EQ(formula.definitions, std::vector<std::string>{"hot"});
+  const std::array inputs{4.0, 0.0, 50.0};
+  EXPECT_EQ(formula.expression.bound_to({"a", "unused", "b"})({.inputs = inputs.data()}), -2);
+}
+
 TEST(Expression, FollowsTheUsualPrecedence) {
   const std::map<std::string, double> cases{{"1 + 2 * 3", 7},
                                             {"2^3^2", 512},

@@ -30,7 +30,9 @@ KOKKOS_FORCEINLINE_FUNCTION Conserved<V> join_sides(const Side<V>& l, const Side
                       {of([](const Conserved<V>& u) { return u.momentum.x; }),
                        of([](const Conserved<V>& u) { return u.momentum.y; }),
                        of([](const Conserved<V>& u) { return u.momentum.z; })},
-                      of([](const Conserved<V>& u) { return u.energy; }), {V{}, V{}, V{}}, V{}};
+                      of([](const Conserved<V>& u) { return u.energy; }),
+                      {V{}, V{}, V{}},
+                      V{}};
   if constexpr (magnetic) {
     result.field.y = of([](const Conserved<V>& u) { return u.field.y; });
     result.field.z = of([](const Conserved<V>& u) { return u.field.z; });

@@ -70,13 +70,16 @@ KOKKOS_FORCEINLINE_FUNCTION Conserved<V> flux_of(V density, const Triple<V>& vel
   if constexpr (!magnetic) {
     return {mass,
             {fma(mass, u, pressure), mass * velocity.y, mass * velocity.z},
-            (energy + pressure) * u, {V{}, V{}, V{}}, V{}};
+            (energy + pressure) * u,
+            {V{}, V{}, V{}},
+            V{}};
   }
   return {mass,
           {fma(mass, u, fma(-0.5 * normal, normal, pressure)),
            fma(mass, velocity.y, -normal * field.y), fma(mass, velocity.z, -normal * field.z)},
           fma(energy + pressure, u, -normal * work),
-          {V{}, fma(field.y, u, -normal * velocity.y), fma(field.z, u, -normal * velocity.z)}, V{}};
+          {V{}, fma(field.y, u, -normal * velocity.y), fma(field.z, u, -normal * velocity.z)},
+          V{}};
 }
 
 /// The waves of GLM cleaning, dB/dt + c grad psi = 0 and dpsi/dt + c div B = 0, solved exactly.

@@ -74,7 +74,7 @@ TEST(Boundaries, TakeEveryForm) {
   EXPECT_EQ(faces[1][1].flux[0]({.x = 2, .t = 3}), 6);
   EXPECT_EQ(faces[2][0].kind, BoundaryKind::periodic);
   expect_refusals({{"boundaries.x_low=periodic", "write x: periodic"},
-                   {"boundaries.x=incoming", "has a flux"},
+                   {"boundaries.x={type: reflect, flux: [1, 1]}", "of type incoming"},
                    {"boundaries.x={type: incoming, flux: 1}", "there are 2 group(s)"},
                    {"boundaries.x={type: incoming, flux: [z, 0]}", "no z axis"},
                    {"boundaries.z=vacuum", "no z axis"}});

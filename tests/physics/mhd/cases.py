@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import h5py
-import harness
 import numpy as np
+
+import harness
 
 INPUTS = harness.INPUTS / "mhd"
 SCHEMES = (("plm", "rk2"), ("ppm", "rk3"), ("weno5z", "rk3"))
@@ -119,12 +120,18 @@ def wave_error(run, wave, dimensions):
     """The root of the sum over the conserved variables of their mean absolute error squared."""
     fields = read_fields(run)
     mean, change = wave_state(wave, dimensions)
-    density, velocity, field = fields["density"], fields.vector("velocity"), fields.vector("magnetic_field")
+    density, velocity, field = (
+        fields["density"],
+        fields.vector("velocity"),
+        fields.vector("magnetic_field"),
+    )
     energy = fields["pressure"] / (GAMMA - 1) + (density * velocity**2 + field**2).sum(axis=0) / 2
     phase = np.sin(2 * np.pi * np.tensordot(wave_frame(dimensions)[0], fields.centres, 1))
     errors = [
         np.average(abs(value - a - b * phase), weights=fields.volumes)
-        for value, a, b in zip([density, *(density * velocity), energy, *field], mean, change, strict=True)
+        for value, a, b in zip(
+            [density, *(density * velocity), energy, *field], mean, change, strict=True
+        )
     ]
     return float(np.linalg.norm(errors))
 
@@ -180,7 +187,9 @@ def exact_density(left, right, gamma, speeds):
         rho, _, p = state
         if pressure > p:
             return (pressure - p) * np.sqrt((1 - ratio) / (rho * (pressure + ratio * p)))
-        return 2 * np.sqrt(gamma * p / rho) / (gamma - 1) * ((pressure / p) ** (0.5 - 0.5 / gamma) - 1)
+        return (
+            2 * np.sqrt(gamma * p / rho) / (gamma - 1) * ((pressure / p) ** (0.5 - 0.5 / gamma) - 1)
+        )
 
     low, high = 0.0, 1e3 * max(left[2], right[2])
     for _ in range(100):
@@ -194,10 +203,16 @@ def exact_density(left, right, gamma, speeds):
         if star > p:
             shock = u - np.sqrt((star + ratio * p) / ((1 - ratio) * rho))
             return np.where(speed < shock, rho, rho * (star + ratio * p) / (ratio * star + p))
-        in_fan = np.clip(1 - ratio + ratio * (u - speed) / sound, (star / p) ** (0.5 - 0.5 / gamma), 1)
+        in_fan = np.clip(
+            1 - ratio + ratio * (u - speed) / sound, (star / p) ** (0.5 - 0.5 / gamma), 1
+        )
         return rho * in_fan ** (2 / (gamma - 1))
 
-    return np.where(speeds < contact, left_side(*left, speeds), left_side(right[0], -right[1], right[2], -speeds))
+    return np.where(
+        speeds < contact,
+        left_side(*left, speeds),
+        left_side(right[0], -right[1], right[2], -speeds),
+    )
 
 
 def shock_radii(fields, directions):
@@ -210,3 +225,68 @@ def shock_radii(fields, directions):
         cone = np.array(direction) @ points > 0.995 * np.linalg.norm(direction) * radius
         radii.append(radius[cone & (density > (density[cone].max() + 1) / 2)].max())
     return np.array(radii)
+
+
+def box_deck(sizes, initial, *, end, boundary="periodic", **mhd):
+    """A gas in a box about the origin; `sizes` gives the cells along each axis of unit length."""
+    deck = {
+        "physics": "mhd",
+        "mesh": {axis: {"edges": [-0.5, 0.5], "cells": cells} for axis, cells in sizes.items()},
+        "boundaries": dict.fromkeys(sizes, boundary),
+        "time": {"end": end},
+        "mhd": {"initial": initial, **mhd},
+    }
+    return json.dumps(deck)
+
+
+def colliding_deck(sizes):
+    """Cold, magnetised streams that part and collide, too violently for the high-order fluxes."""
+    radius = "sqrt(" + " + ".join(f"({axis} - 0.1)^2" for axis in sizes) + ")"
+    initial = {
+        "density": f"{radius} < 0.2 ? 10 : 1",
+        "pressure": 1e-3,
+        "velocity": ["x > 0.05 ? 4 : -3", "2 * sign(sin(2 * pi * (x + y)))", 0.5],
+        "magnetic_field": [0.01, 0.02, 0],
+        "scalars": {"dye": f"{radius} < 0.3"},
+    }
+    return box_deck(sizes, initial, end=1, gamma=1.4)
+
+
+class MhdCase(harness.TestCase):
+    def example(self, name, *overrides, **options):
+        return self.run_deck(INPUTS / f"{name}.yaml", *overrides, **options)
+
+    def assert_conserved(self, run, names=("mass", "total_energy"), scale=None):
+        """To 1e-12 at every step, and since the start, apart from what the floors own up to."""
+        history = {name: np.array(values) for name, values in run.history.items()}
+        history["mass"] -= history["floor_mass"]
+        history["total_energy"] -= history["floor_energy"]
+        for name in names:
+            self.assertLess(np.ptp(history[name]), 1e-12 * (scale or history[name][0]), name)
+        results = run.results
+        self.assertLess(
+            abs(results["mass_change"] - results["floor_mass"]), 1e-12 * history["mass"][0]
+        )
+
+    def assert_same_fields(self, first, second):
+        a, b = read_fields(first), read_fields(second)
+        self.assertEqual(a.values.keys(), b.values.keys())
+        for name in a.values:
+            np.testing.assert_array_equal(a[name], b[name], name)
+
+    def check_waves(self, dimensions, counts, margin):
+        """Against every row of Athena++'s with one of these cell counts."""
+        worst = {}
+        for row in reference("linear_waves.csv"):
+            if int(row["dimensions"]) != dimensions or int(row["cells"]) not in counts:
+                continue
+            method = row["reconstruction"], row["integrator"]
+            run = self.run_deck(
+                wave_deck(row["wave"], dimensions, int(row["cells"])), *scheme(*method)
+            )
+            error = wave_error(run, row["wave"], dimensions)
+            with self.subTest(**row):
+                self.assertLess(error, max(margin * float(row["error"]), 2e-12))
+            worst[method] = max(worst.get(method, 0), error / float(row["error"]))
+        self.assertTrue(worst)
+        print(f"\n{dimensions}D, {counts} cells: the largest error over Athena++'s is", worst)
