@@ -1,7 +1,6 @@
 set(steering block_mesh.cpp flux_registers.cpp halo.cpp planner.cpp refined_box.cpp)
-quintet_add_library(blocks
+quintet_add_library(blocks STRICT
   SOURCES ${steering} exchange.cpp prolongation.cpp refinement.cpp remap.cpp tree.cpp
   PUBLIC quintet::mesh
 )
-quintet_round_strictly(quintet_blocks)
 set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

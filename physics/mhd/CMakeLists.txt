@@ -25,6 +25,5 @@ set(steering
   tallies.cpp
   walls.cpp
 )
-quintet_add_library(mhd SOURCES ${kernels} ${steering} PUBLIC quintet::common quintet::blocks)
-quintet_round_strictly(quintet_mhd)
+quintet_add_library(mhd STRICT SOURCES ${kernels} ${steering} PUBLIC quintet::common quintet::blocks)
 set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -105,7 +105,7 @@ struct WriteInflow {
     const bool must_be_positive = i == variable::density || i == variable::energy;
     if (initial.origins[i] == nullptr || (std::isfinite(value) && (value > 0 || !must_be_positive)))
       continue;
-    initial.origins[i]->fail(fmt::format("is {} at {}, but must be finite{}", value,
+    initial.origins[i]->fail(fmt::format("is {:g} at {}, but must be finite{}", value,
                                          name_point(mesh.grid(), point),
                                          must_be_positive ? " and above zero" : ""));
   }
