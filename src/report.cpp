@@ -93,12 +93,15 @@ std::string report_html(const RunState& run, const Results& results,
   const Problem& problem = run.problem;
   std::string status = status_name(run.outcome.status);
   std::ranges::replace(status, '_', ' ');
+  // A solve is judged by its convergence, and a run in time by its pictures.
+  const std::string plots = history_plots(run, history);
+  const std::string fields = report::section("Fields", field_figures);
   return report::page(
       problem.title(), fmt::format("Quintet · {} · {}", problem.type->name, status),
       headlines(run, results) + report::section("Results", tables_and_tallies(run, results)) +
-          report::section(problem.plan.time_dependent ? "History" : "Convergence",
-                          history_plots(run, history)) +
-          report::section("Fields", field_figures) + report::section("Run", facts(run, results)) +
+          (problem.plan.time_dependent ? fields + report::section("History", plots)
+                                       : report::section("Convergence", plots) + fields) +
+          report::section("Run", facts(run, results)) +
           report::listing("The deck, with defaults filled in", deck::to_yaml(problem.deck)));
 }
 

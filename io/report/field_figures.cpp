@@ -81,6 +81,8 @@ class FieldPainter {
     std::string html;
     for (const int row : spread(field.rows(), 3)) {
       const std::vector<double> cells = field.row_on_host(row);
+      const auto is_zero = [](double value) { return value == 0; };
+      if (!ranks_.any(!std::ranges::all_of(cells, is_zero))) continue;
       for (const int normal : {2, 1, 0}) {
         if (grid_.dimensions() == 2 ? grid_.active[normal] : normal != 2 && !all_planes) continue;
         Picture picture = slice(cells, normal, through);

@@ -3,7 +3,7 @@
 // The values at the two faces of a cell, from the means of the cells in a line around it. None of
 // the schemes has a parameter with a dimension, so a deck may choose any units.
 
-#include "core/lanes.hpp"
+#include "physics/mhd/pointwise/gas.hpp"
 
 namespace quintet::mhd {
 
@@ -111,43 +111,76 @@ struct Weno5z {
   }
 };
 
-/// Decides how far a cell's edges are drawn back to its mean: in a strong shock, by the flattening
-/// of Colella and Woodward (1984), and wholly where an edge's density or pressure has dropped far
-/// below those of the cells around it.
+/// Decides how far a cell's edges are drawn towards those of the flattest second-order line: in a
+/// strong shock, by the measure of Colella and Woodward (1984), and wholly where an edge's density
+/// or pressure has dropped far below those of the cells around it. Shocks are found in the total
+/// pressure, which must double across the cell; the gas's own is rough at low beta, shock or not.
 template <class V>
 struct Flattening {
   V shock;       ///< negative in a shock
   V undershoot;  ///< negative at such an edge
 
-  KOKKOS_FORCEINLINE_FUNCTION static Flattening detect(const Line<V>& density,
-                                                       const Edges<V>& density_edges,
-                                                       const Line<V>& pressure,
-                                                       const Edges<V>& pressure_edges,
-                                                       const Line<V>& velocity, bool in_shocks) {
+  KOKKOS_FORCEINLINE_FUNCTION static V shock_in(const Line<V>& total_pressure,
+                                                const Line<V>& velocity) {
+    const auto [far_below, below, q, above, far_above] = total_pressure;
+    return lanes::max(lanes::min(below, above) - lanes::abs(above - below),
+                      velocity.above - velocity.below);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static V undershoot_in(const Line<V>& line, const Edges<V>& edges) {
     using lanes::min;
-    const auto headroom = [](const Line<V>& line, const Edges<V>& edges) {
-      return lanes::fma(-0.25, min(min(line.below, line.above), line.q),
-                        min(edges.lower, edges.upper));
-    };
-    const V calm = lanes::fma(0.33, min(pressure.below, pressure.above),
-                              -lanes::abs(pressure.above - pressure.below));
-    return {in_shocks ? lanes::max(calm, velocity.above - velocity.below) : V{},
-            min(headroom(density, density_edges), headroom(pressure, pressure_edges))};
+    return lanes::fma(-0.25, min(min(line.below, line.above), line.q),
+                      min(edges.lower, edges.upper));
   }
 
   /// From 0, for none, to 1.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V share(const Line<V>& pressure) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V share(const Line<V>& total_pressure) const {
+    const auto [far_below, below, q, above, far_above] = total_pressure;
     const V one = broadcast<V>(1);
-    const V steepness =
-        lanes::abs((pressure.above - pressure.below) / (pressure.far_above - pressure.far_below));
+    const V steepness = lanes::abs((above - below) / (far_above - far_below));
     const V in_shock = lanes::clamp(10.0 * (steepness - 0.75), V{}, one);
     return undershoot < 0 ? one : (shock < 0 ? in_shock : V{});
   }
 };
 
+/// Adds the pressure of one component of the field.
 template <class V>
-KOKKOS_FORCEINLINE_FUNCTION V flattened(V edge, V mean, V share) {
-  return share > 0 ? lanes::fma(1.0 - share, edge - mean, mean) : edge;
+KOKKOS_FORCEINLINE_FUNCTION Line<V> with_pressure_of(const Line<V>& field,
+                                                     const Line<V>& pressure) {
+  const auto add = [](V b, V p) { return lanes::fma(0.5 * b, b, p); };
+  return {add(field.far_below, pressure.far_below), add(field.below, pressure.below),
+          add(field.q, pressure.q), add(field.above, pressure.above),
+          add(field.far_above, pressure.far_above)};
+}
+
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION Edges<V> flattened(const Edges<V>& edges, const Line<V>& line,
+                                               V share) {
+  const V half_step = 0.5 * lanes::minmod(line.q - line.below, line.above - line.q);
+  const auto drawn = [&](V edge, V flat) {
+    return share > 0 ? lanes::fma(1.0 - share, edge - flat, flat) : edge;
+  };
+  return {drawn(edges.lower, line.q - half_step), drawn(edges.upper, line.q + half_step)};
+}
+
+/// `line(v)` gives a primitive variable in the frame of the cell's faces.
+template <bool magnetic, class Lines>
+KOKKOS_FORCEINLINE_FUNCTION auto total_pressures(const Lines& line) {
+  auto pressure = line(variable::energy);
+  for (int v = variable::field; magnetic && v < variable::psi; ++v)
+    pressure = with_pressure_of(line(v), pressure);
+  return pressure;
+}
+
+/// The same, and `edges(v)` gives its edges.
+template <bool magnetic, class V, class Lines, class AllEdges>
+KOKKOS_FORCEINLINE_FUNCTION Flattening<V> find_flattening(const Lines& line, const AllEdges& edges,
+                                                          bool in_shocks) {
+  const auto undershoot = [&](int v) { return Flattening<V>::undershoot_in(line(v), edges(v)); };
+  return {in_shocks
+              ? Flattening<V>::shock_in(total_pressures<magnetic>(line), line(variable::momentum))
+              : V{},
+          lanes::min(undershoot(variable::density), undershoot(variable::energy))};
 }
 
 }  // namespace quintet::mhd

@@ -26,12 +26,10 @@ class FaceFlux {
     }
     if (first_order || !stage.method.guards_edges()) return;
     for (int side = 0; side < 2; ++side) {
-      const Line<double> density = line(variable::density, side);
-      const Line<double> pressure = line(variable::energy, side);
-      shares_[side] =
-          Flattening<double>::detect(density, edges(density), pressure, edges(pressure),
-                                     line(variable::momentum + axis, side), stage.method.flattening)
-              .share(pressure);
+      const auto cells = [&](int v) { return line(from_face_frame(v, axis, magnetic), side); };
+      const auto ends = [&](int v) { return edges(cells(v)); };
+      shares_[side] = find_flattening<magnetic, double>(cells, ends, stage.method.flattening)
+                          .share(total_pressures<magnetic>(cells));
     }
   }
 
@@ -78,8 +76,8 @@ class FaceFlux {
   [[nodiscard]] KOKKOS_FUNCTION double at_face(int v, int side) const {
     const Line<double> cells = line(v, side);
     if (first_order_) return cells.q;
-    const Edges<double> both = edges(cells);
-    return flattened(side == 0 ? both.upper : both.lower, cells.q, shares_[side]);
+    const Edges<double> both = flattened(edges(cells), cells, shares_[side]);
+    return side == 0 ? both.upper : both.lower;
   }
 
   const Stage& stage_;

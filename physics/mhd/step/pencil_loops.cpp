@@ -29,16 +29,22 @@ void flatten(const Pencils& pencils, const Gas& gas, std::int64_t cell, Pack sha
              double* upper) {
   for (int v = 0; v < gas.variables(); ++v, lower += buffer_stride, upper += buffer_stride) {
     const std::int64_t source = from_face_frame(v, pencils.axis, gas.magnetic);
-    const Pack mean = load(pencils.cells[2] + source * pencils.variable_stride + cell);
-    store(lower, flattened(load(lower), mean, share));
-    store(upper, flattened(load(upper), mean, share));
+    const Edges<Pack> edges =
+        flattened({load(lower), load(upper)},
+                  load_line(pencils.cells, source * pencils.variable_stride + cell), share);
+    store(lower, edges.lower);
+    store(upper, edges.upper);
   }
 }
 
+template <bool magnetic>
 void guard_edges(const Pencils& pencils, bool in_shocks, const Gas& gas, double* lower,
                  double* upper) {
   const auto cells = pencils.cells;
-  const std::int64_t stride = pencils.variable_stride;
+  std::array<std::int64_t, fluid_variables(magnetic)> offsets{};
+  for (int v = 0; v < fluid_variables(magnetic); ++v) {
+    offsets[v] = std::int64_t{from_face_frame(v, pencils.axis, magnetic)} * pencils.variable_stride;
+  }
   for (int row = 0; row < pencils.rows; ++row) {
     for (int i = 0; i < pencils.width; i += pack_width) {
       const int cell = row * pencils.row_stride + i;
@@ -47,15 +53,14 @@ void guard_edges(const Pencils& pencils, bool in_shocks, const Gas& gas, double*
         return Edges<Pack>{load(lower + v * buffer_stride + edge),
                            load(upper + v * buffer_stride + edge)};
       };
-      const Line<Pack> pressure = load_line(cells, variable::energy * stride + cell);
-      const auto flattening = Flattening<Pack>::detect(
-          load_line(cells, cell), edges(variable::density), pressure, edges(variable::energy),
-          load_line(cells, (variable::momentum + pencils.axis) * stride + cell), in_shocks);
+      const auto line = [&](int v) { return load_line(cells, offsets[v] + cell); };
+      const auto flattening = find_flattening<magnetic, Pack>(line, edges, in_shocks);
       // The lanes past the end of a row may be the next row's.
       const auto in_row = lanes::numbers() < static_cast<double>(pencils.width - i);
       if (!any_negative(in_row ? lanes::min(flattening.shock, flattening.undershoot) : Pack{}))
         continue;
-      flatten(pencils, gas, cell, in_row ? flattening.share(pressure) : Pack{}, lower + edge,
+      flatten(pencils, gas, cell,
+              in_row ? flattening.share(total_pressures<magnetic>(line)) : Pack{}, lower + edge,
               upper + edge);
     }
   }
@@ -79,7 +84,9 @@ void reconstruct_rows(const Pencils& shared, const Method& method, const Gas& ga
       edge += pencils.edge_stride;
     }
   }
-  if (method.guards_edges()) guard_edges(pencils, method.flattening, gas, lower, upper);
+  if (!method.guards_edges()) return;
+  (gas.magnetic ? guard_edges<true> : guard_edges<false>)(pencils, method.flattening, gas, lower,
+                                                          upper);
 }
 
 template <class Solver>

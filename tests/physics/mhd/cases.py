@@ -216,14 +216,19 @@ def exact_density(left, right, gamma, speeds):
 
 
 def shock_radii(fields, directions):
-    """Along each direction, the radius at which the density has fallen halfway from its peak to 1."""
+    """Along the cells nearest each direction, where the density is halfway from its peak to 1."""
     points = np.array([c.ravel() for c in fields.centres])
-    density = fields["density"].ravel()
-    radius = np.linalg.norm(points, axis=0)
+    density, radius = fields["density"].ravel(), np.linalg.norm(points, axis=0)
     radii = []
     for direction in directions:
-        cone = np.array(direction) @ points > 0.995 * np.linalg.norm(direction) * radius
-        radii.append(radius[cone & (density > (density[cone].max() + 1) / 2)].max())
+        unit = np.array(direction) / np.linalg.norm(direction)
+        offset = np.linalg.norm(points - np.outer(unit, unit @ points), axis=0)
+        cells = np.flatnonzero(offset < offset.min() + 1e-9)
+        cells = cells[np.argsort(radius[cells])]
+        half = (density[cells].max() + 1) / 2
+        last = np.flatnonzero(density[cells] > half)[-1]
+        pair = cells[[last + 1, last]]
+        radii.append(np.interp(half, density[pair], radius[pair]))
     return np.array(radii)
 
 

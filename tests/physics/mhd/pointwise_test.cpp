@@ -59,8 +59,9 @@ TEST(Reconstruction, IsSymmetricFreeOfUnitsAndSharpAtAJump) {
 
 TEST(Flattening, ActsInShocksAndAtUndershootsOnly) {
   const auto share = [](const Line<double>& pressure, double lowest_edge, double compression) {
-    return Flattening<double>::detect({1, 1, 1, 1, 1}, {lowest_edge, 1}, pressure,
-                                      {pressure.q, pressure.q}, {0, compression, 0, 0, 0}, true)
+    using Rule = Flattening<double>;
+    return Rule{Rule::shock_in(pressure, {0, compression, 0, 0, 0}),
+                Rule::undershoot_in({1, 1, 1, 1, 1}, {lowest_edge, 1})}
         .share(pressure);
   };
   EXPECT_EQ(share({9, 9, 5, 1, 1}, 1, 1), 1);

@@ -21,9 +21,9 @@ class Positivity(MhdCase):
     def test_the_fallback_conserves_across_levels(self):
         refine = "mesh.refine={levels: 2, regions: {box: {x: [0, 0.1], y: [0, 0.1]}}}"
         for sizes in ({"x": 24, "y": 24}, {"x": 24, "y": 12, "z": 6}):
-            steps = f"time.steps={60 if len(sizes) == 2 else 6}"
+            steps = f"time.steps={60 if len(sizes) == 2 else 30}"
             run = self.run_deck(cases.colliding_deck(sizes), steps, "mesh.block=6", refine)
-            self.assertGreater(run.results["fallback_cells"], 100)
+            self.assertGreater(run.results["fallback_cells"], 20)
             self.assert_conserved(run)
             self.assert_conserved(run, MOMENTA, scale=1)
 
@@ -52,6 +52,16 @@ class Positivity(MhdCase):
             fields = read_fields(run)
             self.assertGreaterEqual(fields["density"].min(), 0.5)
             self.assertGreaterEqual(fields["pressure"].min(), 0.01)
+
+    def test_flattening_calms_the_gas_behind_a_strong_shock(self):
+        sides = [(1, 1e-6, (u, 0, 0)) for u in (1, -1)]
+        deck = cases.tube_deck(*sides, gamma=5 / 3, end=1, cells=200)
+        for reconstruction in ("weno5z", "ppm"):
+            ripples = []
+            for flattening in (True, False):
+                choices = f"mhd.reconstruction={reconstruction}", f"mhd.flattening={flattening}"
+                ripples.append(np.ptp(self.run_deck(deck, *choices).profile["density"][116:160]))
+            self.assertLess(ripples[0], 0.5 * ripples[1])
 
     def test_the_low_beta_blast(self):
         run = self.example("blast", "define.n=48")

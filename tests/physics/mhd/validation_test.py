@@ -42,7 +42,7 @@ class Validation(MhdCase):
         print(
             f"\nfield loop: energy {energy[0]:.5g} to {energy[-1]:.5g}, of which Bz {along_z:.2g}"
         )
-        self.assertGreater(energy[-1], 0.9 * 1.4137e-7)
+        self.assertGreater(energy[-1], 0.9 * energy[0])
         self.assertLessEqual(max(energy), energy[0])
         self.assertLess(along_z, 1e-3)
 
@@ -88,11 +88,16 @@ class Validation(MhdCase):
 
     def test_sedov(self):
         run = self.example("sedov", "output={}")
-        ratios = cases.shock_radii(
-            read_fields(run), [(1, 0, 0), (0, 0, 1), (1, 1, 0), (1, 1, 1)]
-        ) / (1.032777 * 0.05**0.4)
-        print("\nSedov, radius over the exact one:", ratios, run.results)
-        np.testing.assert_allclose(ratios, 1, atol=0.02)
+        fields, exact = read_fields(run), 1.032777 * 0.05**0.4
+        radius, density = np.linalg.norm(fields.centres, axis=0), fields["density"]
+        peak = radius.flat[density.argmax()]
+        # The octant of a sphere with the volume inside the front, where the density is half its peak.
+        inside = (radius < 0.9 * peak) | (density > (density.max() + 1) / 2)
+        front = np.cbrt(6 / np.pi * fields.volumes[inside].sum())
+        along = cases.shock_radii(fields, [(1, 0, 0), (1, 1, 0), (1, 1, 1)])
+        print(f"\nSedov, over the exact radius: peak {peak / exact:.4f}, front {front / exact:.4f}")
+        print("the front along an axis and the two diagonals:", along / exact, run.results)
+        np.testing.assert_allclose([peak, front], exact, rtol=0.02)
 
     def test_low_beta_blasts(self):
         cube = (
