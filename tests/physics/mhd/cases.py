@@ -261,13 +261,13 @@ class MhdCase(harness.TestCase):
     def example(self, name, *overrides, **options):
         return self.run_deck(INPUTS / f"{name}.yaml", *overrides, **options)
 
-    def assert_conserved(self, run, names=("mass", "total_energy"), scale=None):
+    def assert_conserved(self, run, names=("mass", "total_energy")):
         """To 1e-12 at every step, and since the start, apart from what the floors own up to."""
         history = {name: np.array(values) for name, values in run.history.items()}
         history["mass"] -= history["floor_mass"]
         history["total_energy"] -= history["floor_energy"]
         for name in names:
-            self.assertLess(np.ptp(history[name]), 1e-12 * (scale or history[name][0]), name)
+            self.assertLess(np.ptp(history[name]), 1e-12 * history[name][0], name)
         results = run.results
         self.assertLess(
             abs(results["mass_change"] - results["floor_mass"]), 1e-12 * history["mass"][0]

@@ -4,7 +4,9 @@ import cases
 import harness
 from cases import MhdCase
 
-TALLIES = "tallies={a: {score: density * dye, time: [0, 0.01, 1]}, b: {points: [[0.1, 0, 0]], score: pressure}}"
+TALLIES = """tallies={
+    a: {score: density * dye, time: [0, 0.01, 1]},
+    b: {points: [[0.1, 0, 0]], score: pressure}}"""
 ADAPTIVE = ("mesh.block=6", "mesh.refine={levels: 2, fields: [dye], interval: 3}", TALLIES)
 
 

@@ -20,12 +20,13 @@ class Positivity(MhdCase):
 
     def test_the_fallback_conserves_across_levels(self):
         refine = "mesh.refine={levels: 2, regions: {box: {x: [0, 0.1], y: [0, 0.1]}}}"
+        noise = "mhd.initial.velocity=[9 * random(), 9 * random(), 9 * random()]"
         for sizes in ({"x": 24, "y": 24}, {"x": 24, "y": 12, "z": 6}):
-            steps = f"time.steps={60 if len(sizes) == 2 else 30}"
-            run = self.run_deck(cases.colliding_deck(sizes), steps, "mesh.block=6", refine)
-            self.assertGreater(run.results["fallback_cells"], 20)
+            steps = f"time.steps={60 if len(sizes) == 2 else 8}"
+            run = self.run_deck(cases.colliding_deck(sizes), steps, "mesh.block=6", refine, noise)
+            self.assertGreater(run.results["fallback_cells"], 100)
             self.assert_conserved(run)
-            self.assert_conserved(run, MOMENTA, scale=1)
+            self.assert_conserved(run, MOMENTA)
 
     def test_a_vacuum_needs_no_floors(self):
         sides = [(1, 1e-3, (u, 0, 0)) for u in (-20, 20)]

@@ -107,7 +107,6 @@ class Refinement(MhdCase):
             "mesh.z=null",
             "boundaries.z=null",
             "mesh.block=8",
-            "mesh.refine.levels=1",
             "mhd.initial.pressure='x^2 + y^2 < r0^2 ? (gamma - 1) / (pi * r0^2) : 1e-5'",
             "mhd.initial.samples=8",
             "time.end=0.15",

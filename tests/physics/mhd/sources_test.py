@@ -75,7 +75,8 @@ class ScalarsAndInflow(MhdCase):
 
     def test_a_shock_enters_through_an_inflow(self):
         # Mach 10 in a gas whose sound speed is 1, so it is far faster than anything in the mesh.
-        behind = "{type: inflow, density: 8, pressure: 116.5, velocity: [-8.25, 0, 0], scalars: {new: 1}}"
+        state = "density: 8, pressure: 116.5, velocity: [-8.25, 0, 0], scalars: {new: 1}"
+        behind = f"{{type: inflow, {state}}}"
         initial = {"density": 1.4, "pressure": 1, "scalars": {"new": 0}}
         deck = box_deck({"x": 200}, initial, end=0.05, boundary="outflow", gamma=1.4)
         profile = {

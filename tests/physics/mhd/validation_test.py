@@ -69,11 +69,12 @@ class Validation(MhdCase):
     def test_kelvin_helmholtz_grows_at_the_linear_rate(self):
         # Michalke (1964): the layer U tanh(y / a) grows at 0.1897 U / a where k a = 0.4446.
         width = 0.4446 / (4 * np.pi)
+        seed = "1e-5 * sin(4 * pi * x) * exp(-((y - 0.25) / 0.1)^2)"
         profile = f"tanh((abs(y - 0.5) - 0.25) / {width})"
         run = self.example(
             "kelvin_helmholtz",
             "mhd.initial={density: 1, pressure: 100, scalars: {dye: w}, "
-            f"velocity: ['0.5 * {profile}', 1e-5 * sin(4 * pi * x) * exp(-((y - 0.25) / 0.1)^2), 0]}}",
+            f"velocity: ['0.5 * {profile}', {seed}, 0]}}",
             "mesh.x={edges: [0, 0.5], cells: 64}",
             "time.end=2.5",
         )
@@ -91,7 +92,7 @@ class Validation(MhdCase):
         fields, exact = read_fields(run), 1.032777 * 0.05**0.4
         radius, density = np.linalg.norm(fields.centres, axis=0), fields["density"]
         peak = radius.flat[density.argmax()]
-        # The octant of a sphere with the volume inside the front, where the density is half its peak.
+        # The sphere with the volume inside the front, where the density is halfway to its peak.
         inside = (radius < 0.9 * peak) | (density > (density.max() + 1) / 2)
         front = np.cbrt(6 / np.pi * fields.volumes[inside].sum())
         along = cases.shock_radii(fields, [(1, 0, 0), (1, 1, 0), (1, 1, 1)])
@@ -117,7 +118,7 @@ class Validation(MhdCase):
             run = self.example("blast", *overrides)
             results, energy = run.results, run.history["total_energy"][0]
             print(
-                f"\nblast, {name}: floors add {results['floor_energy'] / energy:.2g} of the energy;",
+                f"\nblast, {name}: floors add {results['floor_energy'] / energy:.2g};",
                 results,
             )
             self.assert_conserved(run)
