@@ -20,6 +20,7 @@ set(steering
   package.cpp
   run/archive.cpp
   run/run.cpp
+  run/step_control.cpp
   run/summary.cpp
   step/stepper.cpp
   tallies.cpp

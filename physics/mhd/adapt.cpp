@@ -1,5 +1,11 @@
 #include "physics/mhd/adapt.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/blocks/block_sums.hpp"
 #include "mesh/blocks/refinement.hpp"
 #include "physics/mhd/cell_inputs.hpp"
 #include "physics/mhd/survey.hpp"
@@ -19,19 +25,39 @@ void write_input(const Flow& flow, const Gas& gas, int input, const Array1<doubl
       });
 }
 
-void write_formula(const Flow& flow, const Options& options, const DeviceExpressions& formula,
-                   double time, const Array1<double>& field) {
+/// Collective. Returns the serial of a cell in which the formula is not a number, or zero.
+double write_formula(const Flow& flow, const Options& options, const DeviceExpressions& formula,
+                     double time, const Array1<double>& field) {
+  const BlockMesh& mesh = flow.mesh();
   const BlockReader reader = flow.reader(flow.state());
-  const BlockLayout layout = flow.mesh().layout(1);
-  const Array1<BlockInfo> blocks = flow.mesh().device_blocks();
+  const BlockLayout layout = mesh.layout(1);
+  const Array1<BlockInfo> blocks = mesh.device_blocks();
+  const CellSerials serials = mesh.serials();
   const Gas gas = options.gas;
   const std::uint64_t seed = options.seed;
-  for_each_cell(
-      "mhd::refinement_formula", flow.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
+  BlockSums<0> faults;
+  faults.add<double>(
+      "mhd::refinement_formula", mesh.cells(), all_blocks(mesh),
+      KOKKOS_LAMBDA(int block, const Index3& cell, Reduced<double, 0>& found) {
         const CellInputs inputs(reader.inside(block, cell), gas);
-        field(layout.at(block, 0, cell)) =
-            formula[0](inputs.at(blocks(block).point(cell, time, seed)));
+        const double value = formula[0](inputs.at(blocks(block).point(cell, time, seed)));
+        field(layout.at(block, 0, cell)) = value;
+        if (math::isnan(value)) found.largest = serials(block, cell);
       });
+  return faults.total(mesh.ranks()).largest;
+}
+
+/// What the changes of a field that may be zero are measured against: its largest magnitude, but
+/// enough that the round-off in a gas at rest, or in an idle component, is not steep.
+double scale_of(const RefinementField& field, const Flow& flow, const Gas& gas) {
+  constexpr double noise = 1e-9;
+  const double largest = largest_input(flow, gas, field.first, field.count);
+  if (field.first >= CellInputs::first_scalar) return largest;
+  const bool is_field = field.first >= variable::field;
+  const double reference = is_field
+                               ? largest_input(flow, gas, variable::field, 3)
+                               : std::sqrt(largest_input(flow, gas, CellInputs::temperature, 1));
+  return std::max(largest, noise * reference);
 }
 
 }  // namespace
@@ -50,12 +76,16 @@ std::optional<BlockTree> Adapter::next_tree(Flow& flow, double time, bool may_co
   RefinementTags tags(mesh, blocks_.buffer);
   if (!may_coarsen) tags.keep_all();
   if (options_.refine_where) {
-    write_formula(flow, options_, where_, time, values);
+    if (const double serial = write_formula(flow, options_, where_, time, values); serial > 0) {
+      blocks_.where->fail(
+          fmt::format("is not a number in {} at t = {:g}", mesh.name_cell(serial), time));
+    }
     tags.tag_nonzero(values);
   }
   Halo halo("mhd::refinement_halo", mesh, 1, 1, {}, prolong_linearly);
-  for (const auto& [first, count, is_positive] : options_.refinement_fields) {
-    const double scale = is_positive ? 0 : largest_input(flow, options_.gas, first, count);
+  for (const RefinementField& field : options_.refinement_fields) {
+    const auto [first, count, is_positive] = field;
+    const double scale = is_positive ? 0 : scale_of(field, flow, options_.gas);
     for (int input = first; input < first + count && (is_positive || scale > 0); ++input) {
       write_input(flow, options_.gas, input, values);
       halo.fill(values);

@@ -76,6 +76,12 @@ void Flow::plan_ghosts() {
   touch();
 }
 
+double Flow::inflow_rate_at(double time) {
+  if (!inflow_.depends_on_time()) return inflow_rate();
+  touch();
+  return inflow_.write(*mesh_, *halo_, time);
+}
+
 void Flow::start_ghosts(const Array1<double>& cells, double time) {
   if (!inflow_rate_ || inflow_.depends_on_time())
     inflow_rate_ = inflow_.write(*mesh_, *halo_, time);

@@ -48,6 +48,8 @@ class Flow {
   }
   /// The most cells that a signal in the inflowing gas crosses in unit time.
   [[nodiscard]] double inflow_rate() const { return inflow_rate_.value_or(0); }
+  /// The same at another time.
+  [[nodiscard]] double inflow_rate_at(double time);
 
  private:
   void start_ghosts(const Array1<double>& cells, double time);

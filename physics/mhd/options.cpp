@@ -171,8 +171,20 @@ void read_sources(const Value& section, const Model& model, Options& options) {
   for (const char* key : {"heating", "cooling"}) {
     const Value* rate = section.find(key);
     options.thermal.push_back(rate != nullptr ? read_formula(*rate, model, options) : Expression());
-    if (rate != nullptr) options.thermal_place = rate->where();
   }
+  const bool has_both = section.has("heating") && section.has("cooling");
+  options.thermal_place =
+      has_both ? section.where() : section[section.has("heating") ? "heating" : "cooling"].where();
+}
+
+bool is_driven_in_time(const Options& options) {
+  const auto uses_time = [](const std::vector<Expression>& values) {
+    return std::ranges::any_of(
+        values, [](const Expression& value) { return value.depends_on(Variable::t); });
+  };
+  return uses_time(options.gravity) || uses_time(options.thermal) ||
+         std::ranges::any_of(options.inflow,
+                             [&](const auto& gas) { return gas && uses_time(gas->values); });
 }
 
 RefinementField read_refinement_field(const Value& entry, const Options& options) {
@@ -204,11 +216,17 @@ void read_blocks(const Value& deck, const Model& model, Options& options) {
   for (std::size_t i = 0; blocks.fields != nullptr && i < blocks.fields->size(); ++i) {
     options.refinement_fields.push_back(read_refinement_field(blocks.fields->at(i), options));
   }
-  for (const Value& stream : deck["output"].items()) {
-    for (const int axis : active_axes(model.grid)) {
-      if (blocks.levels == 0 || options.block[axis] % stream["coarsen"].integer() == 0) continue;
-      stream["coarsen"].fail(fmt::format(
-          "on a refined mesh this must divide the {} cells of a block", options.block[axis]));
+  for (const int axis : active_axes(model.grid)) {
+    if (blocks.levels > 0 && blocks.buffer > options.block[axis]) {
+      (*blocks.refine)["buffer"].fail(
+          fmt::format("can be at most the {} cells of a block", options.block[axis]));
+    }
+    const int cells = blocks.levels > 0 ? options.block[axis] : model.grid.cells(axis);
+    for (const Value& stream : deck["output"].items()) {
+      if (cells % stream["coarsen"].integer() == 0) continue;
+      stream["coarsen"].fail(fmt::format("must divide the {} cells of {} along {}", cells,
+                                         blocks.levels > 0 ? "a block" : "the mesh",
+                                         axis_name(axis)));
     }
   }
 }
@@ -238,6 +256,7 @@ Options read_options(const Value& deck, const Model& model) {
   read_method(section, options);
   read_cfl(deck, model, options);
   read_sources(section, model, options);
+  options.is_driven_in_time = is_driven_in_time(options);
   read_blocks(deck, model, options);
   choose_edge_rules(model, options);
   for (const Tally& tally : model.tallies)

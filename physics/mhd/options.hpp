@@ -47,6 +47,7 @@ struct Options {
   std::vector<Expression> thermal;  ///< none, or heating and cooling
   Location gravity_place;
   Location thermal_place;
+  bool is_driven_in_time = false;  ///< whether any inflow or source depends on t
 
   std::vector<std::string> notes;
   std::vector<std::string> warnings;

@@ -76,7 +76,7 @@ void Thermal::advance(Flow& flow, const Floors& floors, double time, double dura
   if (const double serial = faults.total(mesh.ranks()).largest; serial > 0) {
     throw InputError(
         options_.thermal_place,
-        fmt::format("the heating or cooling is not finite in {} at t = {:g}; look for a "
+        fmt::format("mhd.heating or mhd.cooling is not finite in {} at t = {:g}; look for a "
                     "division by zero or a function outside its domain",
                     mesh.name_cell(serial), time));
   }

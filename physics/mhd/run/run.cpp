@@ -16,11 +16,6 @@
 namespace quintet::mhd {
 namespace {
 
-/// The share by which heating may raise a pressure in a step, which the sound speed must follow.
-constexpr double most_heating = 0.25;
-/// A step below this share of the time so far would never reach the end.
-constexpr double least_step = 1e-10;
-
 double memory_of_rank(const Communicator& world) {
   const NodeCommunicator node(world);
   return world.min(node_memory() / node->size());
@@ -101,40 +96,15 @@ void Run::take_stock(double dt) {
   tallies_.measure(flow_, time_, dt);
 }
 
-std::string Run::fastest_place() const {
-  const double serial = find_fast_cell(flow_, options_.gas, 0.999 * last_.rate);
-  return serial > 0 ? flow_.mesh().name_cell(serial) : "the inflow";
-}
-
-double Run::stable_step() {
-  stepper_->gravity().update(time_);
-  const double heating = thermal_.heating_rate(flow_, time_) / most_heating;
-  const double step =
-      1 / std::max(std::max(last_.rate, stepper_->gravity().rate()) / options_.cfl, heating);
-  if (step > least_step * time_) return step;
-  throw SolveError(
-      fmt::format("the time step has collapsed to {:.3g}, because of {}", step,
-                  heating * options_.cfl > last_.rate
-                      ? "runaway heating"
-                      : "signals in " + fastest_place() + "; raise mhd.floors.density"));
+StepControl Run::step_control() {
+  return {options_, setting_.model.time.value(),
+          flow_,    stepper_->gravity(),
+          thermal_, setting_.log,
+          time_,    last_.rate};
 }
 
 double Run::propose_step(const Clock& now) {
-  const TimeOptions& time = setting_.model.time.value();
-  if (!time.step) return stable_step();
-  const double step = time.step->length(now.steps);
-  if (time.cfl || time.step->growth > 1) return std::min(step, stable_step());
-  const double courant = step * last_.rate;
-  if (courant > 1) {
-    throw SolveError(
-        fmt::format("the fixed step gives a Courant number of {:.3g} in {}; shorten "
-                    "time.step, or add time.cfl to limit it",
-                    courant, fastest_place()));
-  }
-  if (courant * setting_.model.grid.dimensions() > 1) {
-    setting_.log.warn("the fixed time.step may be unstable; add time.cfl to limit it");
-  }
-  return step;
+  return step_control().length(now.steps);
 }
 
 void Run::advance(const Clock& now, double dt) {
@@ -143,19 +113,30 @@ void Run::advance(const Clock& now, double dt) {
   const double cleaning_speed =
       last_.rate * mesh.describe({mesh.tree().finest_level()}).least_width;
   thermal_.advance(flow_, floors_, time_, dt / 2);
+  if (const StepControl control = step_control(); control.is_fixed() && !options_.thermal.empty()) {
+    control.check_fixed(dt, survey(flow_, options_.gas, time_).rate);
+  }
   step_repairs_ = stepper_->step(time_, dt, cleaning_speed, floors_);
   thermal_.advance(flow_, floors_, time_ + dt / 2, dt / 2);
   time_ += dt;
   repairs_.add(step_repairs_);
   cell_updates_ += mesh.total_cells();
 
-  if ((now.steps + 1) % setting_.model.blocks.interval == 0) {
-    if (std::optional<BlockTree> tree = adapter_.next_tree(flow_, time_, true)) {
-      if (const std::string lack = lack_of_memory(*tree); !lack.empty()) throw SolveError(lack);
-      change_tree(std::move(*tree), true);
-    }
+  try {
+    if ((now.steps + 1) % setting_.model.blocks.interval == 0) regrid();
+    take_stock(dt);
+  } catch (const SolveError&) {
+    late_error_ = std::current_exception();
+  } catch (const InputError&) {
+    late_error_ = std::current_exception();
   }
-  take_stock(dt);
+}
+
+void Run::regrid() {
+  std::optional<BlockTree> tree = adapter_.next_tree(flow_, time_, true);
+  if (!tree) return;
+  if (const std::string lack = lack_of_memory(*tree); !lack.empty()) throw SolveError(lack);
+  change_tree(std::move(*tree), true);
 }
 
 Progress Run::progress() const {
@@ -183,6 +164,7 @@ std::vector<HistoryColumn> Run::history_columns() const {
 }
 
 std::vector<double> Run::history_row() {
+  if (late_error_) std::rethrow_exception(late_error_);
   std::vector<double> row{last_.mass,
                           last_.total_energy,
                           last_.kinetic_energy,
@@ -210,7 +192,17 @@ const BlockMesh* Run::refined_mesh() const {
 
 Results Run::results(double solve_seconds) {
   if (repairs_.floored_cells > 0) {
-    setting_.log.warn("floors were needed; history.csv has the mass and energy that they added");
+    setting_.log.warn(
+        fmt::format("floors were needed; they added {:.2g} of the mass and {:.2g} of the energy",
+                    repairs_.mass / last_.mass,
+                    options_.gas.is_isothermal() ? 0 : repairs_.energy / last_.total_energy));
+  }
+  for (const Tally& tally : setting_.model.tallies) {
+    const std::vector<double>& edges = tally.time_edges;
+    if (edges.empty() || edges[edges.size() - 2] < setting_.model.time.value().end.value_or(time_))
+      continue;
+    setting_.log.warn(
+        fmt::format("the tally '{}' has time bins after the end, which hold zero", tally.name));
   }
   Results results = summarise({first_, last_, repairs_, cell_updates_, solve_seconds}, options_,
                               setting_.model, flow_.mesh());

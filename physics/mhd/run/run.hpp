@@ -1,9 +1,11 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 
 #include "physics/common/package.hpp"
 #include "physics/mhd/adapt.hpp"
+#include "physics/mhd/run/step_control.hpp"
 #include "physics/mhd/step/stepper.hpp"
 #include "physics/mhd/survey.hpp"
 #include "physics/mhd/tallies.hpp"
@@ -34,8 +36,8 @@ class Run : public Package {
   void change_tree(BlockTree tree, bool keep_state);
   /// Brings up to date all that follows from the state, `dt` after the last time.
   void take_stock(double dt);
-  [[nodiscard]] double stable_step();
-  [[nodiscard]] std::string fastest_place() const;
+  void regrid();
+  [[nodiscard]] StepControl step_control();
 
   Setting setting_;
   Options options_;
@@ -53,6 +55,8 @@ class Run : public Package {
   Repairs step_repairs_;
   Repairs repairs_;
   std::int64_t cell_updates_ = 0;
+  /// From after the last step was complete. It waits for the clock to count that step.
+  std::exception_ptr late_error_;
 };
 
 }  // namespace quintet::mhd

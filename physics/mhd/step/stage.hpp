@@ -24,6 +24,9 @@ struct Stage {
   Floors floors;
   double dt = 0;
   double weight = 1;
+  /// Times rho g^2 dt^2, this is added to the energy, so that a gas in free fall keeps its pressure
+  /// in every stage, however cold it is. The terms of a step cancel.
+  double fall = 0;
   double cleaning_speed = 0;
   double damping = 0;  ///< psi falls by exp(-damping) while its waves cross a cell
 
@@ -77,7 +80,8 @@ struct Stage {
     add(variable::momentum, u.density * g.x);
     add(variable::momentum + 1, u.density * g.y);
     add(variable::momentum + 2, u.density * g.z);
-    if (!gas.is_isothermal()) add(variable::energy, dot(u.momentum, g));
+    if (!gas.is_isothermal())
+      add(variable::energy, dot(u.momentum, g) + fall * dt * u.density * dot(g, g));
   }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Primitive<double> outcome(int block,

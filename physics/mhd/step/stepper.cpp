@@ -13,11 +13,12 @@ struct Coefficients {
   double time;    ///< of its input, as a share of the step
   double weight;  ///< as in Stage
   double share;   ///< of a change to its output that reaches the end of the step
+  double fall;    ///< as in Stage
 };
 
-constexpr std::array<Coefficients, 2> second_order{{{0, 1, 0.5}, {1, 0.5, 1}}};
+constexpr std::array<Coefficients, 2> second_order{{{0, 1, 0.5, 0.5}, {1, 0.5, 1, -0.5}}};
 constexpr std::array<Coefficients, 3> third_order{
-    {{0, 1, 1.0 / 6}, {1, 0.25, 2.0 / 3}, {0.5, 2.0 / 3, 1}}};
+    {{0, 1, 1.0 / 6, 0.5}, {1, 0.25, 2.0 / 3, -1}, {0.5, 2.0 / 3, 1, 0.125}}};
 
 /// A cell that falls back can upset its neighbours in turn. That dies out within a few rounds.
 constexpr int most_fallback_rounds = 16;
@@ -53,6 +54,7 @@ Repairs Stepper::step(double time, double dt, double cleaning_speed, const Floor
   for (int i = 0; i < options_.stages; ++i) {
     const double now = time + scheme[i].time * dt;
     stage.weight = scheme[i].weight;
+    stage.fall = scheme[i].fall;
     stage.next = flow_.spare(i % 2).data();
     gravity_.update(now);
     flow_.with_ghosts(i == 0 ? flow_.state() : flow_.spare((i - 1) % 2), now,

@@ -31,6 +31,8 @@ class Input(MhdCase):
             "needs a `mesh`": ["mesh={}", "boundaries=null"],
             "nothing says where": ["mesh.refine.levels=1"],
             "did you mean 'density'": ["mesh.refine={levels: 1, fields: densty}"],
+            "at most the 20 cells": ["mesh.refine={levels: 1, where: 1, buffer: 30}"],
+            "where: is not a number": ["mesh.refine={levels: 1, where: sqrt(x)}"],
             "outside the mesh": ["mesh.refine={levels: 1, regions: {box: {x: [1, 2]}}}"],
             "must divide the 20 cells": ["mesh.refine={levels: 1, where: 1}", "output.coarsen=3"],
             "memory": [

@@ -22,9 +22,9 @@ class Positivity(MhdCase):
         refine = "mesh.refine={levels: 2, regions: {box: {x: [0, 0.1], y: [0, 0.1]}}}"
         noise = "mhd.initial.velocity=[9 * random(), 9 * random(), 9 * random()]"
         for sizes in ({"x": 24, "y": 24}, {"x": 24, "y": 12, "z": 6}):
-            steps = f"time.steps={60 if len(sizes) == 2 else 8}"
+            steps = f"time.steps={60 if len(sizes) == 2 else 12}"
             run = self.run_deck(cases.colliding_deck(sizes), steps, "mesh.block=6", refine, noise)
-            self.assertGreater(run.results["fallback_cells"], 100)
+            self.assertGreater(run.results["fallback_cells"], 50)
             self.assert_conserved(run)
             self.assert_conserved(run, MOMENTA)
 

@@ -91,6 +91,13 @@ class Refinement(MhdCase):
         self.assertGreater(len(set(run.history["cells"])), 1)
         self.assertEqual(np.ptp(read_fields(run)["pressure"]), 0)
 
+    def test_round_off_is_not_steep(self):
+        deck = cases.box_deck(
+            {"x": 64}, {"density": "1 + 0.3 * sin(2 * pi * x)", "pressure": 0.7}, end=0.1
+        )
+        run = self.run_deck(deck, "mesh.block=8", "mesh.refine={levels: 2, fields: velocity}")
+        self.assertEqual(max(run.history["cells"]), 64)
+
     def test_prolongation_keeps_the_pressure(self):
         # The energy is almost all kinetic, so slopes of the conserved variables would exceed it.
         initial = {"density": 1, "pressure": 1e-6, "velocity": [0, "sin(2 * pi * x)", 0]}

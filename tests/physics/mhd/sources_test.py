@@ -11,12 +11,20 @@ AT_REST = {"density": 2, "pressure": 1}
 
 class Gravity(MhdCase):
     def test_free_fall(self):
-        profile = self.run_deck(
-            box_deck({"x": 16}, AT_REST, end=1, gravity=[3, "2 * t", 0])
-        ).profile
+        run = self.run_deck(box_deck({"x": 16}, AT_REST, end=1, gravity=[3, "2 * t", 0]))
+        profile, dt = run.profile, max(run.history["dt"])
         np.testing.assert_allclose(profile["velocity_x"], 3, rtol=1e-12)
         np.testing.assert_allclose(profile["velocity_y"], 1, rtol=1e-12)
-        np.testing.assert_allclose(profile["pressure"], 1, rtol=1e-5)
+        # Where g changes, the heat is out by rho dt^2 / 8 times the change in g^2.
+        np.testing.assert_allclose(profile["pressure"], 1, atol=2 / 3 * dt**2)
+
+    def test_a_cold_gas_falls_without_heating(self):
+        cold = {"density": 1, "pressure": 1e-6}
+        for integrator in ("rk2", "rk3"):
+            run = self.run_deck(
+                box_deck({"x": 16}, cold, end=1, gravity=[1, 2, 0], integrator=integrator)
+            )
+            np.testing.assert_allclose(run.profile["pressure"], 1e-6, rtol=1e-6)
 
     def test_an_atmosphere_stays_up(self):
         potential = "0.3 * cos(2 * pi * y)"
@@ -94,6 +102,29 @@ class ScalarsAndInflow(MhdCase):
         run = self.run_deck(box_deck({"x": 64}, initial, end=0.3, boundary=["inflow", "outflow"]))
         exact = 2 - np.sin(2 * np.pi * np.array(run.profile["x"]))
         np.testing.assert_allclose(run.profile["density"][:-6], exact[:-6], atol=1e-3)
+
+
+class StepControl(MhdCase):
+    def test_the_step_foresees_what_drives_a_cold_gas(self):
+        deck = box_deck({"x": 64}, {"density": 1, "pressure": 1e-6}, end=0.1, boundary="outflow")
+        for drive, name, change in (
+            ("mhd.heating=10 * t * (abs(x) < 0.125)", "energy_change", 10 * 0.1**2 / 2 / 4),
+            ("boundaries.x_low={type: inflow, velocity: [30 * t, 0, 0]}", "mass_change", 0.15),
+            ("mhd.gravity=[-100 * t * x * (abs(x) < 0.25), 0, 0]", "mass_change", 0),
+        ):
+            with self.subTest(drive):
+                results = self.run_deck(deck, drive).results
+                self.assertAlmostEqual(results[name], change, delta=0.02 * change + 1e-12)
+                self.assertEqual(results["floor_mass"], 0)
+
+    def test_heating_cannot_outrun_a_fixed_step(self):
+        deck = box_deck({"x": 64}, AT_REST, end=0.004, heating="1e5 * (x < 0)")
+        self.assertIn("Courant number", self.run_deck(deck, "time.step=0.004", status=3).stderr)
+
+    def test_outputs_after_a_late_error_have_their_time(self):
+        deck = box_deck({"x": 64}, AT_REST, end=1, gravity=[1, 0, 0])
+        run = self.run_deck(deck, "tallies.a.score=sqrt(0.05 - velocity_x)", status=2)
+        self.assertAlmostEqual(run.profile["velocity_x"][0], run.results["time"])
 
 
 class Units(MhdCase):

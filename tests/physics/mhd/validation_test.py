@@ -93,7 +93,7 @@ class Validation(MhdCase):
         radius, density = np.linalg.norm(fields.centres, axis=0), fields["density"]
         peak = radius.flat[density.argmax()]
         # The sphere with the volume inside the front, where the density is halfway to its peak.
-        inside = (radius < 0.9 * peak) | (density > (density.max() + 1) / 2)
+        inside = (radius < peak) | (density > (density.max() + 1) / 2)
         front = np.cbrt(6 / np.pi * fields.volumes[inside].sum())
         along = cases.shock_radii(fields, [(1, 0, 0), (1, 1, 0), (1, 1, 1)])
         print(f"\nSedov, over the exact radius: peak {peak / exact:.4f}, front {front / exact:.4f}")

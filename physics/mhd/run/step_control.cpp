@@ -1,0 +1,73 @@
+#include "physics/mhd/run/step_control.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "physics/mhd/survey.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+/// The share by which heating may raise a pressure in a step, which the sound speed must follow.
+constexpr double most_heating = 0.25;
+/// A step below this share of the time so far would never reach the end.
+constexpr double least_step = 1e-10;
+
+}  // namespace
+
+double StepControl::length(std::int64_t step) {
+  if (!settings.step) return stable_length();
+  const double asked = settings.step->length(step);
+  if (!is_fixed()) return std::min(asked, stable_length());
+  check_fixed(asked, std::max(rate, flow.inflow_rate_at(
+                                        std::min(time + asked, settings.end.value_or(unbounded)))));
+  return asked;
+}
+
+void StepControl::check_fixed(double dt, double signal_rate) const {
+  const double courant = dt * signal_rate;
+  if (courant > 1) {
+    throw SolveError(
+        fmt::format("the fixed step gives a Courant number of {:.3g} in {}; shorten "
+                    "time.step, or add time.cfl to limit it",
+                    courant, fastest_place(signal_rate)));
+  }
+  if (courant * flow.mesh().grid().dimensions() > 1) {
+    log.warn("the fixed time.step may be unstable; add time.cfl to limit it");
+  }
+}
+
+double StepControl::stable_length() {
+  double step = limit_at(time);
+  // What drives the gas may grow within the step, which must suit its middle and its end too.
+  while (options.is_driven_in_time && step > least_step * time) {
+    const double span = std::min(step, settings.end.value_or(unbounded) - time);
+    const double middle = limit_at(time + span / 2);
+    const double limit = std::min(middle, limit_at(time + span));
+    if (limit >= span) break;
+    step = std::max(limit, span / 2);
+    if (step == limit) break;
+  }
+  if (step > least_step * time) return step;
+  const bool by_signals = options.cfl / rate <= least_step * time;
+  throw SolveError(
+      fmt::format("the time step has collapsed to {:.3g}, because of {}", step,
+                  by_signals ? "signals in " + fastest_place(rate) + "; raise mhd.floors.density"
+                             : "heating, gravity or inflow that grows without bound"));
+}
+
+double StepControl::limit_at(double when) {
+  gravity.update(when);
+  const double inflow = when > time ? flow.inflow_rate_at(when) : 0;
+  const double heating = thermal.heating_rate(flow, when);
+  return 1 /
+         std::max(std::max({rate, inflow, gravity.rate()}) / options.cfl, heating / most_heating);
+}
+
+std::string StepControl::fastest_place(double signal_rate) const {
+  const double serial = find_fast_cell(flow, options.gas, 0.999 * signal_rate);
+  return serial > 0 ? flow.mesh().name_cell(serial) : "the inflow";
+}
+
+}  // namespace quintet::mhd
