@@ -31,7 +31,7 @@ double write_formula(const Flow& flow, const Options& options, const DeviceExpre
   const BlockMesh& mesh = flow.mesh();
   const BlockReader reader = flow.reader(flow.state());
   const BlockLayout layout = mesh.layout(1);
-  const Array1<BlockInfo> blocks = mesh.device_blocks();
+  const Array1<BlockInfo>& blocks = mesh.device_blocks();
   const CellSerials serials = mesh.serials();
   const Gas gas = options.gas;
   const std::uint64_t seed = options.seed;

@@ -20,11 +20,14 @@ void write_primitives(const Flow& flow, const Gas& gas, const Array1<double>& pr
 
 Array2<double> levels_of(const BlockMesh& mesh) {
   const int count = mesh.cells_per_block();
-  const Array1<BlockInfo> blocks = mesh.device_blocks();
+  const Array1<BlockInfo>& blocks = mesh.device_blocks();
   const auto levels = uninitialised<Array2<double>>("mhd::levels", 1, blocks.size() * count);
   Kokkos::parallel_for(
       "mhd::levels", Range(0, static_cast<std::int64_t>(levels.size())),
-      KOKKOS_LAMBDA(std::int64_t cell) { levels(0, cell) = blocks(cell / count).level; });
+      KOKKOS_LAMBDA(std::int64_t cell) {
+        const std::int64_t block = cell / count;
+        levels(0, cell) = blocks(block).level;
+      });
   return levels;
 }
 
