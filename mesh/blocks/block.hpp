@@ -93,7 +93,7 @@ struct BlockLayout {
         variables(count),
         stride{1, padded(cells[0]), padded(cells[0]) * cells[1]},
         variable_stride(std::int64_t{stride[2]} * cells[2]) {
-    // Variables that lie a multiple of 4 KiB apart would compete for the same lines of the cache.
+    // Variables that lie a multiple of 2 KiB apart would compete for the same sets of the cache.
     if (variable_stride % 256 == 0) variable_stride += 24;
   }
 

@@ -20,6 +20,10 @@ struct RefinementField {
   bool is_positive = false;  ///< if so, its changes are measured against its local value
 };
 
+/// As shares of the least initial density and pressure.
+inline constexpr double default_density_floor = 1e-8;
+inline constexpr double default_pressure_floor = 1e-12;
+
 struct Options {
   Gas gas;
   Method method;

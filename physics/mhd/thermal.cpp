@@ -76,8 +76,8 @@ void Thermal::advance(Flow& flow, const Floors& floors, double time, double dura
   if (const double serial = faults.total(mesh.ranks()).largest; serial > 0) {
     throw InputError(
         options_.thermal_place,
-        fmt::format("mhd.heating or mhd.cooling is not finite in {} at t = {:g}; look for a "
-                    "division by zero or a function outside its domain",
+        fmt::format("mhd.heating or mhd.cooling is not finite, or too rough to follow, in {} at t "
+                    "= {:g}; look for a division by zero or a function outside its domain",
                     mesh.name_cell(serial), time));
   }
 }

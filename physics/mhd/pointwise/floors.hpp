@@ -15,7 +15,9 @@ struct Floors {
   template <class V>
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V headroom(const Primitive<V>& w) const {
     const V least = lanes::min(w.density - density, w.pressure - pressure);
-    const V zero_if_finite = 0.0 * (w.density + w.pressure + w.velocity.x);
+    const V vectors =
+        (w.velocity.x + w.velocity.y + w.velocity.z) + (w.field.x + w.field.y + w.field.z);
+    const V zero_if_finite = 0.0 * (w.density + w.pressure + w.psi + vectors);
     return zero_if_finite == 0 ? least : broadcast<V>(-1);
   }
 

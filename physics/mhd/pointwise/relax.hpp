@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "core/kokkos.hpp"
 
 namespace quintet::mhd {
@@ -7,7 +9,7 @@ namespace quintet::mhd {
 /// Solves dp/dt = rate(p) over `duration`, for a pressure that stops at `floor`. Heun's method
 /// takes as many steps as the error calls for, so a short cooling time costs only that cell. Once a
 /// small step brackets a zero of the rate, the pressure has settled there. NaN if the rate is not
-/// finite.
+/// finite, or too rough to follow.
 template <class Rate>
 KOKKOS_INLINE_FUNCTION double relax(double pressure, double duration, double floor,
                                     const Rate& rate) {
@@ -16,7 +18,8 @@ KOKKOS_INLINE_FUNCTION double relax(double pressure, double duration, double flo
   constexpr int most_steps = 100'000;
   double slope = rate(pressure);
   double step = duration;
-  for (int taken = 0; duration > 0 && taken < most_steps; ++taken) {
+  for (int taken = 0; duration > 0; ++taken) {
+    if (taken == most_steps) return std::numeric_limits<double>::quiet_NaN();
     if (!math::isfinite(slope)) return 0 * slope;
     if (slope == 0 || (slope < 0 && pressure <= floor)) break;
     step = math::min(math::min(step, duration), largest_change * pressure / math::abs(slope));

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/machine.hpp"
@@ -15,6 +15,9 @@
 
 namespace quintet::mhd {
 namespace {
+
+/// An initial Survey::div_b above this is more likely a slip than a discontinuity.
+constexpr double suspect_divergence = 0.05;
 
 double memory_of_rank(const Communicator& world) {
   const NodeCommunicator node(world);
@@ -35,11 +38,11 @@ Run::Run(const Setting& setting, Options options)
   for (const std::string& note : options_.notes) setting.log.note(note);
   set_initial_state();
   const Gas& gas = options_.gas;
-  floors_.density =
-      options_.density_floor.value_or(1e-8 * least_input(flow_, gas, variable::density));
+  floors_.density = options_.density_floor.value_or(default_density_floor *
+                                                    least_input(flow_, gas, variable::density));
   if (!gas.is_isothermal()) {
-    floors_.pressure =
-        options_.pressure_floor.value_or(1e-12 * least_input(flow_, gas, CellInputs::pressure));
+    floors_.pressure = options_.pressure_floor.value_or(
+        default_pressure_floor * least_input(flow_, gas, CellInputs::pressure));
   }
   take_stock(0);
   first_ = last_;
@@ -51,7 +54,7 @@ Run::Run(const Setting& setting, Options options)
                     "would give them all work",
                     blocks, setting.communicator.size()));
   }
-  if (first_.div_b > 0.05) {
+  if (first_.div_b > suspect_divergence) {
     setting.log.warn(
         fmt::format("the initial field is far from solenoidal (div B dx / B is {:.2g}); "
                     "give it as mhd.initial.vector_potential",
@@ -77,7 +80,8 @@ void Run::set_initial_state() {
 }
 
 std::string Run::lack_of_memory(const BlockTree& tree) const {
-  const double need = bytes_per_block(options_, true) * tree.size() / setting_.communicator.size();
+  const double need =
+      bytes_per_block(options_, true) * std::ceil(1.0 * tree.size() / setting_.communicator.size());
   if (need <= memory_) return {};
   return fmt::format(
       "refinement calls for {} blocks, or {:.3g} GB on each rank, but only {:.3g} GB "

@@ -12,7 +12,8 @@ namespace quintet::mhd {
 
 /// About this many cells go through the loops together.
 inline constexpr int batch_cells = 64;
-/// From one variable to the next in a buffer of edges or fluxes, which are in the face's frame.
+/// From one variable to the next in a buffer of edges or fluxes, which are in the face's frame:
+/// a batch, two more rows for the sweep along y, and one pack.
 inline constexpr int buffer_stride = 3 * batch_cells + 8;
 
 /// Rows of primitive variables, in the frame of the mesh, to be reconstructed along `axis`.

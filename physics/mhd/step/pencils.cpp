@@ -14,7 +14,7 @@
 namespace quintet::mhd {
 namespace {
 
-/// The sizes of a thread's work space, in doubles.
+/// The shape of a thread's work space. Lengths are in doubles.
 struct Sizes {
   Sizes(const Stage& stage, const Tiling& tiling)
       : depth(stage.method.ghost_depth()),
@@ -37,9 +37,9 @@ struct Sizes {
   int margin;  ///< beside a row, for its ghost cells
   int ghost_rows;
   int row;
-  int variable;
+  int variable;  ///< has the bit of 8 set, so that variables fall into different sets of the cache
   int plane;
-  int ring;
+  int ring;  ///< planes
   int batch_rows;
   int batches;
   int buffer;

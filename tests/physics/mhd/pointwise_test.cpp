@@ -174,6 +174,7 @@ TEST(Floors, RaiseAStateJustEnough) {
     EXPECT_EQ(w.density, std::max(u.density, 0.1));
   }
   EXPECT_FALSE(is_physical({1, {0, 0, 0}, NAN}));
+  EXPECT_FALSE(is_physical({1, {0, 0, 0}, 1, {0, 0, NAN}}));
 }
 
 TEST(Relax, FollowsSettlesAndStops) {
