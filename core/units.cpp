@@ -146,6 +146,10 @@ UnitSystem UnitSystem::cgs() {
   return {.base = {1e-2, 1e-3, 1, 1, 1}};
 }
 
+UnitSystem UnitSystem::thermal() {
+  return {.base = {1e-2, 1e-3, 1, 1, 1e3 * elementary_charge / boltzmann}, .is_thermal = true};
+}
+
 UnitSystem UnitSystem::nuclear() {
   const double mass = 1e6 * elementary_charge / (light_speed * light_speed);
   return {.base = {1e-15, mass, 1e-15 / light_speed, 1, 1}};

@@ -65,10 +65,14 @@ struct Quantity {
 struct UnitSystem {
   std::array<double, 5> base{1, 1, 1, 1, 1};  ///< in SI, in the order of Dimension::powers
   bool physical = true;                       ///< false for code units, which no unit converts to
+  /// Whether eV and its multiples are temperatures, as they are to thermal photons. A photon's
+  /// energy is then one too, and erg/g/keV is a specific heat.
+  bool is_thermal = false;
 
   [[nodiscard]] static UnitSystem si() { return {}; }
   [[nodiscard]] static UnitSystem neutron();  ///< cm, eV, s
   [[nodiscard]] static UnitSystem cgs();      ///< cm, g, s, erg
+  [[nodiscard]] static UnitSystem thermal();  ///< cm, g, s, erg; keV for temperatures
   [[nodiscard]] static UnitSystem nuclear();  ///< fm, MeV, fm/c
   [[nodiscard]] static UnitSystem code() { return {.physical = false}; }
   /// A system in which `unit` is 1.

@@ -36,7 +36,8 @@ hdf5::Block block_of(const StructuredGrid& grid, const IndexBox& box) {
 }
 
 bool suits_openpmd(const StructuredGrid& grid) {
-  return grid.dimensions() > 0 && is_uniform(grid, 0) && is_uniform(grid, 1) && is_uniform(grid, 2);
+  return grid.dimensions() > 0 && !grid.is_cylindrical && is_uniform(grid, 0) &&
+         is_uniform(grid, 1) && is_uniform(grid, 2);
 }
 
 double unit_in_si(const Snapshot& snapshot, const Dimension& dimension) {
@@ -68,6 +69,7 @@ void write_edges(hdf5::NewFile& file, const Snapshot& snapshot, const Structured
     group.write_whole<double>(axis_name(axis), {std::ssize(edges)}, edges)
         .set_text_attribute("unit", snapshot.length_unit);
   }
+  if (grid.is_cylindrical) group.link("x", "r");
 }
 
 /// How the rows of fields become datasets.
@@ -111,9 +113,10 @@ void describe_record(const hdf5::Object& record, const Field& field, const Snaps
   const StructuredGrid& grid = *storage.grid;
   record.set_attribute("timeOffset", field.time_offset);
   if (snapshot.pic_methods != nullptr) record.set_text_attribute("fieldSmoothing", "none");
-  record.set_text_attribute("geometry", "cartesian");
+  record.set_text_attribute("geometry", grid.is_cylindrical ? "cylindrical" : "cartesian");
   record.set_text_attribute("dataOrder", "C");
-  record.set_text_attribute_list("axisLabels", by_axis(grid, axis_name));
+  record.set_text_attribute_list(
+      "axisLabels", by_axis(grid, [&](int axis) { return std::string(grid.axis_name(axis)); }));
   if (!suits_openpmd(grid)) return;
   record.set_attribute_list("gridSpacing",
                             by_axis(grid, [&](int axis) { return grid.width(axis, 0); }));

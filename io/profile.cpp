@@ -23,7 +23,7 @@ std::vector<double> gather_centres(const FieldCells& cells, const Communicator& 
 std::string profile_csv(const FieldCells& cells, std::span<const Field> fields,
                         const Communicator& ranks) {
   const std::vector<double> centres = gather_centres(cells, ranks);
-  std::string text = axis_name(active_axes(cells.grid()).front());
+  std::string text = cells.grid().axis_name(active_axes(cells.grid()).front());
   std::vector<std::vector<double>> columns;
   for (const Field& field : fields) {
     for (int row = 0; row < field.rows(); ++row) {

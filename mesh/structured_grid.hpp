@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numbers>
 #include <vector>
 
 namespace quintet {
@@ -59,7 +60,12 @@ struct IndexBox {
 struct StructuredGrid {
   std::array<std::vector<double>, 3> edges{{{-0.5, 0.5}, {-0.5, 0.5}, {-0.5, 0.5}}};
   std::array<bool, 3> active{};
+  /// If so, the first axis is the radius, the second is omitted, and a cell is a whole ring.
+  bool is_cylindrical = false;
 
+  [[nodiscard]] const char* axis_name(int axis) const {
+    return std::array{is_cylindrical ? "r" : "x", "y", "z"}[axis];
+  }
   [[nodiscard]] int dimensions() const {
     return static_cast<int>(std::ranges::count(active, true));
   }
@@ -70,7 +76,9 @@ struct StructuredGrid {
     return 0.5 * (edges[axis][i] + edges[axis][i + 1]);
   }
   [[nodiscard]] double volume(const Index3& cell) const {
-    return width(0, cell[0]) * width(1, cell[1]) * width(2, cell[2]);
+    const double around =
+        is_cylindrical ? 2 * std::numbers::pi * centre(0, cell[0]) : width(1, cell[1]);
+    return width(0, cell[0]) * around * width(2, cell[2]);
   }
   [[nodiscard]] StructuredGrid shifted(const std::array<double, 3>& distance) const {
     StructuredGrid moved = *this;

@@ -1,13 +1,14 @@
 #include "physics/eigen/package.hpp"
 #include "physics/mc/package.hpp"
+#include "physics/mc/photon/package.hpp"
 #include "physics/mhd/package.hpp"
 #include "physics/pic/package.hpp"
 #include "physics/transport/package.hpp"
 #include "src/application.hpp"
 
 int main(int argc, char** argv) {
-  return quintet::run_application(
-      argc, argv,
-      {quintet::transport::package_type(), quintet::mhd::package_type(),
-       quintet::mc::package_type(), quintet::pic::package_type(), quintet::eigen::package_type()});
+  return quintet::run_application(argc, argv,
+                                  {quintet::transport::package_type(), quintet::mhd::package_type(),
+                                   quintet::mc::package_type(), quintet::mc::photon::package_type(),
+                                   quintet::pic::package_type(), quintet::eigen::package_type()});
 }

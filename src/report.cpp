@@ -30,22 +30,47 @@ std::string headlines(const RunState& run, const Results& results) {
   return html;
 }
 
-std::string history_plots(const RunState& run, const std::vector<std::vector<double>>& history) {
+/// The label of the place of a column such as "probes.density[2]"; else its brackets.
+std::string curve_label(const std::string& column, std::size_t bracket, const Results& results) {
+  for (const TallyResult& result : results.tallies) {
+    if (column.substr(0, bracket) != result.tally + "." + result.score) continue;
+    const std::vector<std::string>& labels = result.axes.front().labels;
+    const bool has_energy = result.axes.size() > 1 && result.axes[1].name == "energy";
+    if (!labels.empty() && !has_energy) return labels.at(std::stoul(column.substr(bracket + 1)));
+  }
+  return column.substr(bracket);
+}
+
+/// The columns of one tally share a plot. If the steps grow, time is logarithmic.
+std::string history_plots(const RunState& run, const Results& results,
+                          const std::vector<std::vector<double>>& history) {
   using Kind = report::Scale::Kind;
   if (history.front().empty()) return {};
   const bool by_time = run.problem.plan.time_dependent;
+  const auto& time = run.problem.model.time;
+  const bool steps_grow = by_time && time && time->step && time->step->growth > 1;
   const std::vector<HistoryColumn> columns = run.package.history_columns();
   const std::size_t first = history.size() - columns.size();
-  std::string html;
+  std::vector<report::Plot> plots;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (!columns[i].plotted) continue;
     if (std::ranges::all_of(history[first + i], [](double value) { return value == 0; })) continue;
-    html += report::figure(report::Plot{
-        .title = columns[i].name,
-        .x_label = by_time ? report::with_unit("time", run.problem.type->time_unit) : "step",
-        .y_scale = columns[i].logarithmic ? Kind::logarithmic : Kind::linear,
-        .curves = {{"", history[by_time ? 1 : 0], history[first + i]}}});
+    const std::string& name = columns[i].name;
+    const std::size_t bracket = name.ends_with(']') ? name.rfind('[') : std::string::npos;
+    if (plots.empty() || plots.back().title != name.substr(0, bracket) ||
+        plots.back().curves.size() == report::max_curves) {
+      plots.push_back(
+          {.title = name.substr(0, bracket),
+           .x_label = by_time ? report::with_unit("time", run.problem.type->time_unit) : "step",
+           .x_scale = steps_grow ? Kind::logarithmic : Kind::linear,
+           .y_scale = columns[i].logarithmic ? Kind::logarithmic : Kind::linear});
+    }
+    plots.back().curves.push_back(
+        {bracket == std::string::npos ? "" : curve_label(name, bracket, results),
+         history[by_time ? 1 : 0], history[first + i]});
   }
+  std::string html;
+  for (const report::Plot& plot : plots) html += report::figure(plot);
   return html;
 }
 
@@ -98,7 +123,7 @@ std::string report_html(const RunState& run, const Results& results,
   std::string status = status_name(run.outcome.status);
   std::ranges::replace(status, '_', ' ');
   // A solve is judged by its convergence, and a run in time by its pictures.
-  const std::string plots = history_plots(run, history);
+  const std::string plots = history_plots(run, results, history);
   const std::string fields = report::section("Fields", field_figures);
   return report::page(
       problem.title(), fmt::format("Quintet · {} · {}", problem.type->name, status),

@@ -79,7 +79,10 @@ struct Context {
 class Parser {
  public:
   Parser(std::string_view text, std::string_view stream, Context& context)
-      : text_(text), stream_(stream), scanner_(text), context_(&context) {}
+      : text_(text),
+        stream_(stream),
+        scanner_(text, context.units.is_thermal),
+        context_(&context) {}
 
   Term parse(const Location& where) {
     try {

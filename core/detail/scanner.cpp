@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/constants.hpp"
 #include "core/detail/term.hpp"
 #include "core/suggest.hpp"
 
@@ -42,7 +43,8 @@ Quantity raised(const Quantity& unit, int exponent) {
 
 }  // namespace
 
-Scanner::Scanner(std::string_view text) : text_(plain_text(text)) {}
+Scanner::Scanner(std::string_view text, bool is_thermal)
+    : text_(plain_text(text)), is_thermal_(is_thermal) {}
 
 char Scanner::peek(std::size_t ahead) const {
   return position_ + ahead < text_.size() ? text_[position_ + ahead] : '\0';
@@ -99,11 +101,14 @@ std::optional<Quantity> Scanner::unit_factor() {
   const std::size_t start = position_;
   while (is_letter(peek())) ++position_;
   const std::string symbol = text_.substr(start, position_ - start);
-  const auto unit = find_unit(symbol);
-  if (!unit || peek() == '(') {
+  auto unit = find_unit(symbol);
+  // Beside thermal photons T is the temperature, and not the tesla.
+  if (!unit || peek() == '(' || (is_thermal_ && symbol == "T")) {
     position_ = start;
     return std::nullopt;
   }
+  if (is_thermal_ && symbol.ends_with("eV"))
+    unit = Quantity{unit->value / si::boltzmann, dimensions::temperature};
   if (peek() == '-' && is_digit(peek(1)) && !is_digit(peek(2)) && peek(2) != '.') {
     throw ExpressionFault(fmt::format(
         "'{0}-{1}' is ambiguous; write {0}^-{1} for the unit, or put spaces around the minus",

@@ -16,7 +16,8 @@ class Scanner {
   /// Whether a name already stands for a value, and so may not be a unit after an operator.
   using IsTaken = std::function<bool(std::string_view)>;
 
-  explicit Scanner(std::string_view text);
+  /// `is_thermal` is that of the unit system.
+  Scanner(std::string_view text, bool is_thermal);
 
   /// Takes `symbol` if it is next. A word must be whole.
   bool accept(std::string_view symbol);
@@ -39,6 +40,7 @@ class Scanner {
   std::optional<Quantity> unit_after_operator(const IsTaken& is_taken, bool joined);
 
   std::string text_;
+  bool is_thermal_;
   std::size_t position_ = 0;
 };
 

@@ -96,6 +96,9 @@ Expression Checker::compile(const Schema& schema, Value& value) const {
       return expression.times(compile_expression("1 / k_B", {}, {}, units).expression());
     }
   }
+  // Beside thermal photons, a bare energy is in keV even under a key that delivers eV.
+  if (units_.is_thermal && schema.unit == "eV" && dimension == dimensions::none)
+    return expression.times(1e3);
   if (dimension != dimensions::none && dimension != schema.dimension) {
     value.fail(fmt::format(
         "'{:.60}' has dimension {}, but this needs {}", value.text_, dimension.text(),

@@ -89,7 +89,12 @@ void check_size(const Schema& schema, const Value& value) {
 }  // namespace
 
 Checker::Checker(const Node& deck, const UnitSystem& units)
-    : deck_(&deck), units_(units), definitions_(definitions_of(deck)) {}
+    : deck_(&deck), units_(units), definitions_(definitions_of(deck)) {
+  const Node* mesh = deck.find("mesh");
+  // A cylindrical mesh keeps its radius where another has x.
+  if (const Node* radius = mesh != nullptr ? mesh->find("r") : nullptr)
+    definitions_.try_emplace("r", Definition{"x", radius->where});
+}
 
 Value& Checker::add_item(Value& parent, const std::string& key) {
   Value& item = parent.items_.emplace_back();

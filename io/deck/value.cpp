@@ -25,7 +25,13 @@ std::int64_t Value::long_integer() const {
 }
 
 double Value::number() const {
-  expect(Kind::number);
+  if (field_ && !field_->inputs().empty()) {
+    fail(fmt::format("unknown name '{}'; write a number, or add the name to `define`",
+                     field_->inputs().front()));
+  }
+  if (field_ && !field_->is_constant())
+    fail("must be a constant here; remove x, y, z, t and random()");
+  if (!field_) expect(Kind::number);
   return number_;
 }
 

@@ -32,6 +32,7 @@ class Value {
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] int integer() const;
   [[nodiscard]] std::int64_t long_integer() const;
+  /// Also of a field, which fails unless it is constant.
   [[nodiscard]] double number() const;
   [[nodiscard]] const Expression& field() const;
   /// The entries of `define` that a formula uses.

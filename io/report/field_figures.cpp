@@ -159,7 +159,7 @@ class FieldPainter {
   }
 
   [[nodiscard]] std::string axis_label(int axis) const {
-    return with_unit(axis_name(axis), context_.length_unit);
+    return with_unit(grid_.axis_name(axis), context_.length_unit);
   }
 
   [[nodiscard]] Picture::Axis raster(int axis) const {

@@ -53,6 +53,27 @@ IndexBox cells_touching(const StructuredGrid& grid, const IndexBox& box, const B
   return result;
 }
 
+void cut_into_pieces(const Geometry& geometry, const StructuredGrid& grid, const Box& box,
+                     const Shape& within, std::vector<Piece>& pieces) {
+  cut_into_pieces(geometry, box, within, pieces);
+  const bool is_whole = pieces.empty() || pieces.front().fraction == 1;
+  if (!grid.is_cylindrical || is_whole || box.width(0) == 0) return;
+  constexpr int strips = 32;
+  pieces.clear();
+  std::vector<Piece> of_strip;
+  for (int i = 0; i < strips; ++i) {
+    Box strip = box;
+    strip.low[0] = std::lerp(box.low[0], box.high[0], 1.0 * i / strips);
+    strip.high[0] = std::lerp(box.low[0], box.high[0], (i + 1.0) / strips);
+    cut_into_pieces(geometry, strip, within, of_strip);
+    for (const Piece& piece : of_strip) {
+      auto sum = std::ranges::find(pieces, piece.fill, &Piece::fill);
+      if (sum == pieces.end()) sum = pieces.insert(sum, {piece.fill});
+      sum->fraction += piece.fraction * strip.centre()[0] / (strips * box.centre()[0]);
+    }
+  }
+}
+
 CellPieces mix_cells(const Geometry& geometry, const StructuredGrid& grid, const IndexBox& box) {
   CellPieces result;
   result.offsets.reserve(box.size() + 1);
@@ -60,7 +81,7 @@ CellPieces mix_cells(const Geometry& geometry, const StructuredGrid& grid, const
   const Shape everywhere;
   std::vector<Piece> pieces;
   for (std::int64_t cell = 0; cell < box.size(); ++cell) {
-    cut_into_pieces(geometry, cell_bounds(grid, box.cell(cell)), everywhere, pieces);
+    cut_into_pieces(geometry, grid, cell_bounds(grid, box.cell(cell)), everywhere, pieces);
     result.pieces.insert(result.pieces.end(), pieces.begin(), pieces.end());
     result.offsets.push_back(result.pieces.size());
   }

@@ -30,6 +30,11 @@ struct Piece {
 void cut_into_pieces(const Geometry& geometry, const Box& box, const Shape& within,
                      std::vector<Piece>& pieces);
 
+/// The same for a box within a cell of `grid`. On a cylindrical grid they are fractions of a ring,
+/// and good to 1e-3 of it.
+void cut_into_pieces(const Geometry& geometry, const StructuredGrid& grid, const Box& box,
+                     const Shape& within, std::vector<Piece>& pieces);
+
 /// The pieces of every cell of an IndexBox, by the cell's number within it.
 struct CellPieces {
   std::vector<std::size_t> offsets{0};

@@ -24,6 +24,7 @@ quintet_add_library(common HOST
     read/sources.cpp
     read/spectrum.cpp
     read/tallies.cpp
+    read/thermal.cpp
     read/time.cpp
     read/values.cpp
     source_cells.cpp
@@ -31,6 +32,7 @@ quintet_add_library(common HOST
     tally.cpp
     tally_result.cpp
     tally_scorer.cpp
+    tally_series.cpp
     tally_weights.cpp
     uniform_axes.cpp
   PUBLIC

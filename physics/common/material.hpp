@@ -60,6 +60,8 @@ struct Material {
 
   /// The deck's entry if it lists nuclides, for continuous energy; there are then no groups.
   const deck::Value* composition = nullptr;
+  /// The deck's entry if the material is for thermal photons; all the above is then empty.
+  const deck::Value* thermal = nullptr;
 
   [[nodiscard]] int groups() const { return static_cast<int>(total.size()); }
   [[nodiscard]] int scatter_order() const { return static_cast<int>(scatter.size()) - 1; }

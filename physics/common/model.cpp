@@ -40,9 +40,10 @@ std::vector<schema::Key> model_keys() {
 Model read_model(const deck::Value& deck) {
   Model model;
   if (const deck::Value* title = deck.find("title")) model.title = title->text();
+  model.has_thermal_photons = deck.has("physics") && deck["physics"].text() == "imc";
   if (const deck::Value* mesh = deck.find("mesh")) {
     model.has_mesh = true;
-    model.grid = read::grid(*mesh);
+    model.grid = read::model_grid(*mesh, model);
   }
   read::elements(deck, model);
   read::blocks(deck, model);

@@ -58,6 +58,7 @@ struct TimeOptions {
 /// The sections of a deck that mean the same to every package, checked against each other.
 struct Model {
   std::string title;
+  bool has_thermal_photons = false;  ///< whether the materials and sources are for those
   bool has_mesh = false;
   StructuredGrid grid;  ///< has no active axis for an infinite medium, or if there is no mesh
   /// Null unless the mesh is unstructured. `grid` is then its bounding box, as one cell.

@@ -29,6 +29,11 @@ struct Source {
   double start = -unbounded;       ///< it is on from `start` to `end`
   double end = unbounded;
 
+  // For thermal photons the one strength is a power, and `energy` shares that out.
+  std::optional<Expression> temperature;  ///< keV, of a Planck spectrum
+  int face = -1;  ///< 2 * axis + side, if it is a black body there; it then has no strength
+  bool heats_material = false;
+
   /// Whether it has a time window or its strength uses t.
   [[nodiscard]] bool depends_on_time() const;
 };

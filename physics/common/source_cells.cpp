@@ -107,7 +107,7 @@ SourceCells volume_cells(const Model& model, const Source& source, const IndexBo
   for (std::int64_t i = 0; i < near.size(); ++i) {
     const Index3 cell = near.cell(i);
     const Box bounds = cell_bounds(model.grid, cell);
-    cut_into_pieces(model.geometry, bounds, source.shape, pieces);
+    cut_into_pieces(model.geometry, model.grid, bounds, source.shape, pieces);
     double fraction = 0;
     for (const Piece& piece : pieces) {
       if (source.material >= 0 && piece.fill.material != source.material) continue;
@@ -132,10 +132,11 @@ std::string complaint_about(const Source& source, const SourceCells& cells,
     if (is_finite && source.strength[group].is_constant()) continue;
     const Vector3 at = cells.bounds[i % cells.cells.size()].centre();
     return fmt::format(
-        "the source '{}' is {} in group {} near ({:g}, {:g}, {:g}) at t = {:g}; check its "
+        "the source '{}' is {}{} near ({:g}, {:g}, {:g}) at t = {:g}; check its "
         "expression there{}",
-        source.name, is_finite ? "negative" : "not finite", group, at[0], at[1], at[2], time,
-        is_finite ? ", or cut it off with max(0, ...)" : "");
+        source.name, is_finite ? "negative" : "not finite",
+        source.strength.size() > 1 ? fmt::format(" in group {}", group) : "", at[0], at[1], at[2],
+        time, is_finite ? ", or cut it off with max(0, ...)" : "");
   }
   return {};
 }

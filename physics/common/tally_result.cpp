@@ -46,7 +46,7 @@ void add_place_axes(const Model& model, const Tally& tally, TallyResult& result)
   if (tally.place == TallyPlace::mesh) {
     for (int axis = 0; axis < 3; ++axis) {
       if (!tally.mesh.active[axis]) continue;
-      result.axes.push_back({std::string(1, "xyz"[axis]), {}, tally.mesh.edges[axis], "cm"});
+      result.axes.push_back({tally.mesh.axis_name(axis), {}, tally.mesh.edges[axis], "cm"});
     }
   } else if (tally.place == TallyPlace::lattice) {
     TallyAxis& axis = result.axes.emplace_back(TallyAxis{"lattice"});

@@ -28,7 +28,7 @@ class WeightList {
     const IndexBox near = cells_touching(model_->grid, box_, shape.bounding_box());
     for (std::int64_t i = 0; i < near.size(); ++i) {
       const Index3 cell = near.cell(i);
-      cut_into_pieces(model_->geometry, cell_bounds(model_->grid, cell), shape, cut_);
+      cut_into_pieces(model_->geometry, model_->grid, cell_bounds(model_->grid, cell), shape, cut_);
       for (const Piece& piece : cut_) add(box_.number(cell), 0, piece, model_->grid.volume(cell));
     }
   }
@@ -74,9 +74,10 @@ class WeightList {
       if (overlap.width(axis) < negligible * bounds.width(axis)) return;
       share *= overlap.width(axis) / bounds.width(axis);
     }
+    if (model_->grid.is_cylindrical) share *= overlap.centre()[0] / bounds.centre()[0];
     std::span<const Piece> pieces = pieces_->of(cell);
     if (pieces.size() > 1 && share < 1 - negligible) {
-      cut_into_pieces(model_->geometry, overlap, {}, cut_);
+      cut_into_pieces(model_->geometry, model_->grid, overlap, {}, cut_);
       pieces = cut_;
     }
     const int bin = (place[0] * mesh.cells(1) + place[1]) * mesh.cells(2) + place[2];

@@ -43,6 +43,7 @@ set(steering
   tallies/statistics.cpp
   tracking/bank.cpp
   tracking/cascade.cpp
+  tracking/loop_options.cpp
   window_options.cpp
 )
 # Strict rounding gives a step the same bits in the history loop as in the event loop.
@@ -50,3 +51,4 @@ quintet_add_library(mc STRICT SOURCES ${kernels} ${steering}
   PUBLIC quintet::common
   PRIVATE quintet::linear pugixml::pugixml)
 set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+add_subdirectory(photon)

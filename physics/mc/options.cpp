@@ -34,12 +34,7 @@ Mode read_mode(const Value& deck, const Model& model, bool is_fissile) {
 }
 
 void read_method(const Value& section, const Model& model, Options& options) {
-  const std::string& tracking = section["tracking"].text();
-  const bool by_event = tracking == "auto" ? gpu_loops : tracking == "event";
-  options.tracking = by_event ? Tracking::event : Tracking::history;
-  options.chunk =
-      device_is_host ? (by_event ? 2048 : 32768) * std::int64_t{Device().concurrency()} : 1 << 21;
-  if (const Value* chunk = section.find("chunk")) options.chunk = chunk->integer();
+  options.loop = read_loop_options(section);
   options.on_mesh = section["geometry"].text() == "mesh";
   if (options.on_mesh && !model.has_mesh)
     section["geometry"].fail("the deck has no `mesh`; add one");

@@ -29,9 +29,8 @@ struct Options {
   int inactive = 0;  ///< zero unless it is an eigenvalue run
   int active = 0;
   std::uint64_t seed = 0;
-  Tracking tracking = Tracking::history;
+  LoopOptions loop;
   bool on_mesh = false;
-  std::int64_t chunk = 0;
   std::int64_t max_segments = 0;
   bool implicit_capture = false;
   WindowOptions windows;

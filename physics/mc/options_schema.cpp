@@ -44,7 +44,7 @@ schema::Schema target_schema() {
 
 schema::Schema options_schema() {
   const Dimension flux = dimensions::per_time / dimensions::area;
-  return map({
+  return map(with_loop_keys({
       defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
                 "`auto` is the mode in the deck's `transport` section, if it names one; else "
                 "transient if the deck has `time`, else fixed_source if it has sources or incoming "
@@ -67,11 +67,6 @@ schema::Schema options_schema() {
                "batches. It fails if they are not."),
       defaulted("geometry", choice({"exact", "mesh"}), "exact",
                 "`mesh` tracks through the cells of the mesh, in which materials mix by volume."),
-      defaulted("tracking", choice({"auto", "history", "event"}), "auto",
-                "Both give the same histories. `auto` is history on a CPU and event on a GPU."),
-      optional("chunk", integer().at_least(1).at_most(1e8),
-               "The particles that a rank tracks at once. By default 2097152 on a GPU; on a CPU, "
-               "for each thread, 32768 by history and 2048 by event."),
       defaulted("implicit_capture", boolean(), "false",
                 "Lower a particle's weight at each collision, in place of absorbing it."),
       defaulted("roulette",
@@ -101,7 +96,7 @@ schema::Schema options_schema() {
                 "Score the flux and reaction rates on the model's mesh, if it has one."),
       defaulted("max_segments", integer().at_least(1).at_most(1e15), "1e7",
                 "A particle that needs more is counted as lost."),
-  });
+  }));
 }
 
 }  // namespace quintet::mc

@@ -6,6 +6,7 @@
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/run/fixed_source_run.hpp"
 #include "physics/mc/run/transient_run.hpp"
+#include "physics/mc/tracking/tracker.hpp"
 
 namespace quintet::mc {
 namespace {
@@ -13,13 +14,13 @@ namespace {
 Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, int ranks) {
   const Options& options = inputs.options;
   const double particles = static_cast<double>(options.particles) / ranks;
-  const double chunk = std::min(particles, static_cast<double>(options.chunk));
+  const double chunk = std::min(particles, static_cast<double>(options.loop.chunk));
   // Banks have a quarter to spare, and a checkpoint passes one through the host twice over.
   double banked = 4 * chunk;
   if (options.mode == Mode::eigenvalue) banked += 4.7 * particles;
   if (options.mode == Mode::transient) banked += (1.25 * options.active + 3.5) * particles;
   const double tracks =
-      options.tracking == Tracking::event ? chunk * sizeof(Track<ContinuousEnergy>) : 0;
+      options.loop.tracking == Tracking::event ? chunk * sizeof(Track<ContinuousEnergy>) : 0;
   const auto size = static_cast<double>(inputs.layout.size);
   double values = size * (Accumulator::copies_of(inputs.layout.size) + 7);
   if (options.mode == Mode::transient)

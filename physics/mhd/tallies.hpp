@@ -5,7 +5,7 @@
 
 #include "core/evaluator.hpp"
 #include "io/checkpoint.hpp"
-#include "physics/common/tally_result.hpp"
+#include "physics/common/tally_series.hpp"
 #include "physics/mhd/flow.hpp"
 
 namespace quintet::mhd {
@@ -29,17 +29,9 @@ class Tallies {
   void restore(const CheckpointReader& checkpoint);
 
  private:
-  struct Score {
-    const Tally* tally;
-    std::string name;
-    const deck::Value* formula;
-    std::vector<double> values;     ///< by place
-    std::vector<double> integrals;  ///< by place and time bin
-  };
-
   const Options& options_;
   const Model& model_;
-  std::vector<Score> scores_;
+  std::vector<TallySeries> scores_;
   DeviceExpressions formulas_;
 };
 

@@ -15,9 +15,9 @@ namespace {
 using deck::Value;
 
 /// The most specific entry for a face; null if there is none.
-const Value* find_face(const Value& section, int axis, int side) {
-  if (const Value* face = section.find(side_name(2 * axis + side))) return face;
-  const Value* pair = section.find(axis_names[axis]);
+const Value* find_face(const Value& section, const std::string& axis, int side) {
+  if (const Value* face = section.find(axis + (side == 0 ? "_low" : "_high"))) return face;
+  const Value* pair = section.find(axis);
   return pair != nullptr ? &pair->at(pair->size() == 2 ? side : 0) : nullptr;
 }
 
@@ -77,9 +77,12 @@ int surface_named(const Model& model, const std::string& name) {
 void read_surfaces(const Value& section, Model& model) {
   std::vector<std::string> known(axis_names.begin(), axis_names.end());
   for (int side = 0; side < 6; ++side) known.push_back(side_name(side));
-  for (const Value& face : section.items()) {
-    if (std::ranges::count(known, face.key()) > 0) continue;
-    const int surface = face.key().empty() ? -1 : surface_named(model, face.key());
+  if (!model.elements) check_coordinates(section, model);
+  if (model.grid.is_cylindrical) known.insert(known.end(), {"r", "r_low", "r_high"});
+  for (const Value& entry : section.items()) {
+    if (std::ranges::count(known, entry.key()) > 0) continue;
+    const Value& face = entry.is_list() ? entry.at(0) : entry;  // a surface may be named r
+    const int surface = entry.key().empty() ? -1 : surface_named(model, entry.key());
     if (surface < 0) {
       if (model.elements) {
         std::ranges::copy_if(model.elements->surface_names, std::back_inserter(known),
@@ -89,9 +92,9 @@ void read_surfaces(const Value& section, Model& model) {
       }
       throw InputError(
           face.where(),
-          fmt::format("unknown key '{:.60}' in boundaries{}{}", face.key(),
+          fmt::format("unknown key '{:.60}' in boundaries{}{}", entry.key(),
                       model.elements ? ", and no surface on the outside of the mesh" : "",
-                      suggestion(face.key(), known)));
+                      suggestion(entry.key(), known)));
     }
     const Boundary& boundary = model.surface_boundaries[surface] = read_face(face, model, false);
     if (boundary.kind == BoundaryKind::periodic) {
@@ -109,6 +112,8 @@ void check_face(const Value& face, BoundaryKind kind, const Model& model, int ax
                     axis_names[axis]));
   }
   if (!model.has_mesh || kind == BoundaryKind::vacuum) return;
+  if (model.grid.is_cylindrical && axis == 0 && kind == BoundaryKind::periodic)
+    face.fail("a radius is not periodic; write reflect or vacuum");
   if (model.elements && !model.elements->has_box_side[2 * axis + side] &&
       (kind == BoundaryKind::periodic || surface_named(model, side_name(2 * axis + side)) < 0)) {
     face.fail(
@@ -151,12 +156,11 @@ schema::Key boundaries_key() {
   }
   const Schema face = map(face_keys).shorthand("type");
   std::vector<Key> keys;
-  for (int axis = 0; axis < 3; ++axis) {
-    keys.push_back(optional(axis_names[axis], one_or_list(face).size(1, 2),
-                            "Both faces of the axis, or [low, high]."));
-    for (const int side : {0, 1}) {
-      keys.push_back(
-          optional(side_name(2 * axis + side), face, "One face; it wins over its axis."));
+  for (const std::string axis : {"x", "y", "z", "r"}) {
+    keys.push_back(
+        optional(axis, one_or_list(face).size(1, 2), "Both faces of the axis, or [low, high]."));
+    for (const char* side : {"_low", "_high"}) {
+      keys.push_back(optional(axis + side, face, "One face; it wins over its axis."));
     }
   }
   return optional("boundaries", map(keys, face),
@@ -171,7 +175,9 @@ void boundaries(const Value& deck, Model& model) {
   for (int axis = 0; axis < 3; ++axis) {
     auto& faces = model.boundaries[axis];
     for (const int side : {0, 1}) {
-      if (const Value* face = section != nullptr ? find_face(*section, axis, side) : nullptr) {
+      if (const Value* face = section != nullptr
+                                  ? find_face(*section, model.grid.axis_name(axis), side)
+                                  : nullptr) {
         faces[side] = read_face(*face, model, is_plasma);
         check_face(*face, faces[side].kind, model, axis, side);
         const int surface = surface_named(model, side_name(2 * axis + side));

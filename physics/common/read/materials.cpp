@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "physics/common/read/sections.hpp"
+#include "physics/common/read/thermal.hpp"
 #include "physics/common/read/values.hpp"
 
 namespace quintet::read {
@@ -195,10 +196,11 @@ void read_delayed(const Value& list, Material& material) {
 
 Material read_material(const Value& entry, Model& model) {
   if (entry.key() == "void") entry.fail("`void` is built in; give this material another name");
-  if (is_composition(entry)) {
+  check_material_kind(entry, model);
+  if (model.has_thermal_photons || is_composition(entry)) {
     Material material = empty_material(entry.key(), 0);
     material.where = entry.where();
-    material.composition = &entry;
+    (model.has_thermal_photons ? material.thermal : material.composition) = &entry;
     return material;
   }
   Material material =
@@ -256,7 +258,9 @@ schema::Key materials_key() {
       optional("total", cross_section, "The total cross section by group; group 0 is the fastest."),
       optional("scatter", matrix, "The P0 scattering matrix, [from][to]."),
       optional("anisotropy", list(matrix), "The P1, P2, ... matrices, without the factor 2l+1."),
-      optional("absorption", cross_section, "For tallies; total minus scatter if left out."),
+      optional("absorption", opacity_schema(),
+               "For neutrons' tallies; total minus scatter if left out. In `imc`, the opacity: a "
+               "formula in T, density and the photon energy E, one for each group, or a table."),
       optional("fission", cross_section, "The fission cross section."),
       optional("nu", weights, "Neutrons per fission, for all groups or by group."),
       optional("nu_fission", cross_section, "Nu times fission, prompt and delayed."),
@@ -274,10 +278,13 @@ schema::Key materials_key() {
       optional("temperature", temperature(),
                "Chooses the library's data; by default at 294 K. Multigroup data must lie within "
                "10 K of "
-               "it, unless it is left out and they have only one.")};
+               "it, unless it is left out and they have only one. In `imc`, its temperature at the "
+               "start.")};
   for (schema::Key& key : composition_keys()) keys.push_back(std::move(key));
-  return optional("materials", named(map(keys)),
-                  "By name: all multigroup cross sections, or all lists of nuclides.");
+  add_thermal_material_keys(keys);
+  return optional(
+      "materials", named(map(keys)),
+      "By name: all multigroup cross sections, all lists of nuclides, or all for `imc`.");
 }
 
 void materials(const Value& deck, Model& model) {

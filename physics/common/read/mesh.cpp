@@ -13,7 +13,6 @@ using deck::Value;
 
 constexpr double max_cells_per_axis = 1e7;
 constexpr double max_cells = 1e12;
-constexpr const char* only_cartesian = "this version has only Cartesian meshes; use x, y and z";
 
 /// The cells in each interval between the edges.
 std::vector<double> cell_counts(const Value& axis) {
@@ -29,7 +28,7 @@ std::vector<double> cell_counts(const Value& axis) {
 
 void check_size(const Value& mesh) {
   double total = 1;
-  for (const char* name : axis_names) {
+  for (const char* name : {"x", "y", "z", "r"}) {
     const Value* axis = mesh.find(name);
     const double cells = axis != nullptr ? total_of(cell_counts(*axis)) : 1;
     if (cells > max_cells_per_axis) {
@@ -78,7 +77,7 @@ std::vector<double> cell_edges(const Value& axis) {
 
 }  // namespace
 
-std::vector<schema::Key> axis_keys() {
+std::vector<schema::Key> axis_keys(bool with_radius) {
   using schema::Key, schema::Schema, schema::defaulted, schema::integer, schema::list, schema::map;
   using schema::number, schema::one_or_list, schema::optional, schema::required;
   const Schema axis =
@@ -93,34 +92,47 @@ std::vector<schema::Key> axis_keys() {
   for (const char* name : axis_names) {
     keys.push_back(optional(name, axis, "An axis; infinite and uniform if left out."));
   }
+  if (with_radius) keys.push_back(optional("r", axis, "The radius, in place of x and y."));
   return keys;
 }
 
 schema::Key mesh_key() {
   using schema::Key, schema::choice, schema::defaulted, schema::map, schema::optional;
-  using schema::unsupported;
-  std::vector<Key> keys = axis_keys();
+  std::vector<Key> keys = axis_keys(true);
   for (Key& key : element_keys()) keys.push_back(std::move(key));
   for (Key& key : block_keys()) keys.push_back(std::move(key));
-  keys.insert(keys.end(), {defaulted("coordinates", choice({"cartesian", "cylindrical"}),
-                                     "cartesian", "Only cartesian is supported."),
-                           optional("r", unsupported(only_cartesian),
-                                    "The radial axis of a cylindrical mesh.")});
+  keys.push_back(defaulted("coordinates", choice({"cartesian", "cylindrical"}), "cartesian",
+                           "A cylindrical mesh has r and perhaps z. Only `imc` runs on one."));
   return optional("mesh", map(keys),
                   "A rectilinear or an unstructured mesh; `{}` is an infinite medium.");
 }
 
 StructuredGrid grid(const Value& mesh) {
-  const Value* coordinates = mesh.find("coordinates");
-  if (coordinates != nullptr && coordinates->text() != "cartesian")
-    coordinates->fail(only_cartesian);
   check_size(mesh);
-  StructuredGrid result;
-  for (int axis = 0; axis < 3; ++axis) {
-    result.active[axis] = mesh.has(axis_names[axis]);
-    if (result.active[axis]) result.edges[axis] = cell_edges(mesh[axis_names[axis]]);
+  StructuredGrid result{.is_cylindrical = mesh.has("r")};
+  for (const char* name : {"x", "y"}) {
+    if (result.is_cylindrical && mesh.has(name)) mesh[name].fail("cannot go with 'r'; keep one");
   }
+  for (int axis = 0; axis < 3; ++axis) {
+    result.active[axis] = mesh.has(result.axis_name(axis));
+    if (result.active[axis]) result.edges[axis] = cell_edges(mesh[result.axis_name(axis)]);
+  }
+  if (result.is_cylindrical && result.edges[0].front() < 0)
+    mesh["r"]["edges"].fail("a radius is not negative; start at 0 or above");
   return result;
+}
+
+StructuredGrid model_grid(const Value& mesh, const Model& model) {
+  const Value& coordinates = mesh["coordinates"];
+  const bool is_cylindrical = coordinates.text() == "cylindrical";
+  if ((is_cylindrical || mesh.has("r")) && !model.has_thermal_photons) {
+    (is_cylindrical ? coordinates : mesh["r"])
+        .fail("this package has only Cartesian meshes; use x, y and z");
+  }
+  if (is_cylindrical && !mesh.has("r"))
+    coordinates.fail("a cylindrical mesh has an axis r; add it");
+  if (!is_cylindrical && mesh.has("r")) mesh["r"].fail("is a radius; add coordinates: cylindrical");
+  return grid(mesh);
 }
 
 }  // namespace quintet::read

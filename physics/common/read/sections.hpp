@@ -9,8 +9,9 @@
 namespace quintet::read {
 
 [[nodiscard]] schema::Key mesh_key();
-/// The keys `x`, `y` and `z` of a mesh.
-[[nodiscard]] std::vector<schema::Key> axis_keys();
+[[nodiscard]] StructuredGrid model_grid(const deck::Value& mesh, const Model& model);
+/// The keys `x`, `y` and `z` of a mesh, and `r` if it may be cylindrical.
+[[nodiscard]] std::vector<schema::Key> axis_keys(bool with_radius = false);
 [[nodiscard]] StructuredGrid grid(const deck::Value& mesh);
 
 /// The keys of a mesh that make it unstructured.

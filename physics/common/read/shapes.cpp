@@ -14,7 +14,8 @@ namespace {
 using deck::Value;
 
 /// Three coordinates, or one for each axis that is `wanted`.
-Vector3 coordinates(const Value& list, const std::array<bool, 3>& wanted) {
+Vector3 coordinates(const Value& list, const std::array<bool, 3>& wanted,
+                    const StructuredGrid& grid = {}) {
   const std::vector<double> values = list.numbers();
   if (values.size() == 3) return {values[0], values[1], values[2]};
   Vector3 result{};
@@ -22,7 +23,7 @@ Vector3 coordinates(const Value& list, const std::array<bool, 3>& wanted) {
   for (int axis = 0; axis < 3; ++axis) {
     if (!wanted[axis]) continue;
     if (names.size() < values.size()) result[axis] = values[names.size()];
-    names.push_back(axis_names[axis]);
+    names.push_back(grid.axis_name(axis));
   }
   if (names.size() != values.size()) {
     list.fail(fmt::format("has {} coordinate(s); write [{}]", values.size(),
@@ -32,14 +33,19 @@ Vector3 coordinates(const Value& list, const std::array<bool, 3>& wanted) {
 }
 
 Vector3 coordinates(const Value& list, const Model& model) {
-  return coordinates(list, model.has_mesh ? model.grid.active : std::array{true, true, true});
+  const Vector3 point = coordinates(
+      list, model.has_mesh ? model.grid.active : std::array{true, true, true}, model.grid);
+  if (model.grid.is_cylindrical && point[1] != 0)
+    list.fail("the mesh is cylindrical; write [r, z]");
+  return point;
 }
 
-Shape read_box(const Value& box) {
+Shape read_box(const Value& box, const Model& model) {
+  check_coordinates(box, model);
   Box bounds;
   for (int axis = 0; axis < 3; ++axis) {
-    if (!box.has(axis_names[axis])) continue;
-    const std::vector<double> ends = rising(box[axis_names[axis]]);
+    if (!box.has(model.grid.axis_name(axis))) continue;
+    const std::vector<double> ends = rising(box[model.grid.axis_name(axis)]);
     bounds.low[axis] = ends[0];
     bounds.high[axis] = ends[1];
   }
@@ -63,10 +69,24 @@ Shape read_half_space(const Value& half_space, const Model& model) {
 }
 
 Shape read_shape(const Value& entry, const Model& model) {
-  if (entry.key() == "box") return read_box(entry);
+  if (entry.key() == "box") return read_box(entry, model);
   if (entry.key() == "cylinder") return read_cylinder(entry);
   if (entry.key() == "half_space") return read_half_space(entry, model);
   return Shape::sphere(coordinates(entry["center"], {true, true, true}), entry["radius"].number());
+}
+
+/// A body of revolution, as the shape that is uniform along y and has its section at y = 0.
+Shape read_section(const Value& entry, const Model& model) {
+  if (entry.key() == "sphere") {
+    return Shape::cylinder(1, coordinates(entry["center"], model), entry["radius"].number());
+  }
+  const Shape body = read_shape(entry, model);
+  if (body.kind != ShapeKind::cylinder) return body;
+  if (body.axis != 2 || body.centre[0] != 0 || body.centre[1] != 0)
+    entry.fail("on a cylindrical mesh it must lie about the z axis; remove `axis` and `center`");
+  Box section = body.bounds;
+  section.high[0] = body.radius;
+  return Shape::box(section);
 }
 
 }  // namespace
@@ -79,8 +99,9 @@ schema::Schema box_schema() {
   using schema::optional;
   const schema::Schema ends = schema::list(schema::number(dimensions::length)).size(2);
   const std::string extent = "[low, high]; endless if left out.";
-  return schema::map(
-      {optional("x", ends, extent), optional("y", ends, extent), optional("z", ends, extent)});
+  return schema::map({optional("x", ends, extent), optional("y", ends, extent),
+                      optional("z", ends, extent),
+                      optional("r", ends, "On a cylindrical mesh, in place of x and y.")});
 }
 
 std::vector<schema::Key> with_shape_keys(std::vector<schema::Key> keys) {
@@ -112,7 +133,8 @@ const Value* find_shape(const Value& map) {
 Shape shape(const Value& map, const Model& model) {
   const Value* entry = find_shape(map);
   if (entry == nullptr) return {};
-  const Shape result = read_shape(*entry, model);
+  const Shape result =
+      model.grid.is_cylindrical ? read_section(*entry, model) : read_shape(*entry, model);
   for (int axis = 0; axis < 3; ++axis) {
     if (!is_omitted(model, axis) || !result.varies_along(axis)) continue;
     entry->fail(

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <utility>
 
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/shapes.hpp"
 #include "physics/common/read/spectrum.hpp"
+#include "physics/common/read/thermal.hpp"
 #include "physics/common/read/values.hpp"
 
 namespace quintet::read {
@@ -21,7 +23,8 @@ void read_place(const Value& entry, const Model& model, Source& source) {
   }
   source.shape = shape(entry, model);
   source.volume = volume_of(entry, model);
-  if (!may_reach_domain(source.shape, model)) entry.fail("lies outside the domain; move it inside");
+  if (!entry.has("face") && !may_reach_domain(source.shape, model))
+    entry.fail("lies outside the domain; move it inside");
   if (const Value* name = entry.find("material")) {
     source.material = index_of(*name, material_names(model), "material");
   }
@@ -36,11 +39,8 @@ void read_strength(const Value& entry, const Model& model, Source& source) {
   source.is_total_rate = rates->key() == "rate";
   if (source.point && !source.is_total_rate) rates->fail("a point has no volume; give `rate`");
   source.strength = fields(*rates, model);
-  for (const Variable variable : {Variable::x, Variable::y, Variable::z, Variable::random}) {
-    const auto uses = [&](const Expression& rate) { return rate.depends_on(variable); };
-    if (source.is_total_rate && std::ranges::any_of(source.strength, uses)) {
-      rates->fail("is a total, so it can depend only on t; use `rate_density` for a profile");
-    }
+  if (source.is_total_rate && std::ranges::any_of(source.strength, varies_in_space)) {
+    rates->fail("is a total, so it can depend only on t; use `rate_density` for a profile");
   }
 
   const Value* spectrum = at_most_one(entry, {"spectrum", "energy"});
@@ -69,25 +69,26 @@ void read_strength(const Value& entry, const Model& model, Source& source) {
 }  // namespace
 
 schema::Key sources_key() {
+  using schema::field, schema::list, schema::map, schema::number;
   using schema::one_or_list, schema::optional, schema::text;
-  using schema::Schema, schema::field, schema::list, schema::map, schema::number;
   const Dimension density = dimensions::per_time / dimensions::volume;
-  const Schema source = map(with_shape_keys(
-      {optional("name", text(), "For overrides."),
-       optional("rate_density", one_or_list(field(density).at_least(0)),
-                "Particles per volume and time, by group."),
-       optional("rate", one_or_list(field(dimensions::per_time).at_least(0)),
-                "Particles per time from the whole source, by group; it may use t."),
-       optional("spectrum", one_or_list(number().at_least(0)),
-                "Weights that share a single rate among the groups."),
-       optional("energy", spectrum_schema(),
-                "The energy of a line, or a spectrum. Multigroup materials need `group_edges`."),
-       optional("time", list(number(dimensions::time)).size(2), "[start, end] of the emission."),
-       optional("point", point_schema(), "The position of a point source."),
-       optional("material", text(), "Only where this material is."),
-       optional("region", text(), "Only where the region of this name shows."),
-       optional("volume", text(), "Only in the physical group of this name in `mesh.file`.")}));
-  return optional("sources", one_or_list(source),
+  std::vector<schema::Key> keys{
+      optional("name", text(), "For overrides."),
+      optional("rate_density", one_or_list(field(density).at_least(0)),
+               "Particles per volume and time, by group."),
+      optional("rate", one_or_list(field(dimensions::per_time).at_least(0)),
+               "Particles per time from the whole source, by group; it may use t."),
+      optional("spectrum", one_or_list(number().at_least(0)),
+               "Weights that share a single rate among the groups."),
+      optional("energy", spectrum_schema(),
+               "The energy of a line, or a spectrum. Multigroup materials need `group_edges`."),
+      optional("time", list(number(dimensions::time)).size(2), "[start, end] of the emission."),
+      optional("point", point_schema(), "The position of a point source."),
+      optional("material", text(), "Only where this material is."),
+      optional("region", text(), "Only where the region of this name shows."),
+      optional("volume", text(), "Only in the physical group of this name in `mesh.file`.")};
+  for (schema::Key& key : thermal_source_keys()) keys.push_back(std::move(key));
+  return optional("sources", one_or_list(map(with_shape_keys(keys))),
                   "Isotropic sources. One with no place is everywhere.");
 }
 
@@ -99,7 +100,8 @@ void sources(const Value& deck, Model& model) {
     names.push_back(unique_name(entry, names));
     Source source{.name = names.back(), .where = entry.where()};
     read_place(entry, model, source);
-    read_strength(entry, model, source);
+    check_source_kind(entry, model);
+    (model.has_thermal_photons ? read_thermal_source : read_strength)(entry, model, source);
     if (const Value* window = entry.find("time")) {
       const std::vector<double> ends = rising(*window);
       source.start = ends[0];

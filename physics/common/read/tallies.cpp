@@ -41,6 +41,7 @@ void read_by(const Value& by, const Model& model, Tally& tally) {
 
 void read_mesh(const Value& mesh, const Model& model, Tally& tally) {
   tally.place = TallyPlace::mesh;
+  check_coordinates(mesh, model);
   tally.mesh = grid(mesh);
   if (tally.mesh.dimensions() == 0) mesh.fail("has no axis; give x, y or z");
   for (int axis = 0; axis < 3; ++axis) {
@@ -92,7 +93,8 @@ void read_energy(const Value* energy, const Model& model, Tally& tally) {
   bin_of.assign(model.groups, 0);
   tally.by_energy = energy != nullptr;
   if (energy == nullptr) return;
-  if (model.has_continuous_energy()) {
+  if (model.has_thermal_photons && energy->is_text()) return;  // the package has the groups
+  if (model.has_continuous_energy() || model.has_thermal_photons) {
     if (energy->is_text()) energy->fail("the materials have no groups; give the edges of the bins");
     tally.energy_edges = edges(*energy);
     tally.energy_bins = static_cast<int>(tally.energy_edges.size()) - 1;
@@ -181,6 +183,7 @@ void read_scores(const Value& entry, const Model& model, Tally& tally) {
   const Value* list = entry.find("score");
   if (list == nullptr) {
     if (response != nullptr) tally.scores = {Score::response};
+    if (model.has_thermal_photons) entry.fail("has no `score`; add one, such as temperature");
     if (response == nullptr && tally.reactions.empty()) tally.scores = {Score::flux};
     return;
   }
@@ -235,11 +238,12 @@ schema::Key tallies_key() {
        defaulted("interpolation", choice({"log", "linear", "histogram"}), "log",
                  "`log` is straight on log-log paper. The end values hold beyond the table.")});
   const Schema tally = map(with_shape_keys(
-      {optional("score",
-                either({one_or_list(either({choice(score_names()), schema::formula()})).not_empty(),
-                        named(schema::formula()).not_empty()}),
-                "What to measure. For neutrons, by default the response if there is one, else the "
-                "flux. For a gas, formulas in its fields, which a map gives names."),
+      {optional(
+           "score",
+           either({one_or_list(either({choice(score_names()), schema::formula()})).not_empty(),
+                   named(schema::formula()).not_empty()}),
+           "What to measure. For neutrons, by default the response if there is one, else the "
+           "flux. For a gas or thermal photons, formulas in its fields, which a map gives names."),
        optional("response", either({one_or_list(number()), curve}),
                 "Factors on the flux: by group, or with continuous energy a table."),
        optional("response_unit", schema::text(), "The unit of those factors, such as pSv*cm2."),
@@ -257,7 +261,7 @@ schema::Key tallies_key() {
        optional("volume", schema::text(),
                 "Only in the physical group of this name in `mesh.file`."),
        optional("points", list(point_schema()).not_empty(), "A bin for each point."),
-       optional("mesh", map(axis_keys()), "A bin for each cell of this mesh.")}));
+       optional("mesh", map(axis_keys(true)), "A bin for each cell of this mesh.")}));
   return optional("tallies", named(tally),
                   "What to measure, by name. Each has one place; by default the whole domain.");
 }

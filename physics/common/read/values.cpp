@@ -10,6 +10,16 @@ namespace quintet::read {
 
 using deck::Value;
 
+void check_coordinates(const Value& map, const Model& model) {
+  for (const Value& entry : map.items()) {
+    const std::string axis = entry.key().substr(0, entry.key().find('_'));
+    if (model.grid.is_cylindrical && (axis == "x" || axis == "y"))
+      entry.fail("the mesh is cylindrical; use r and z");
+    if (!model.grid.is_cylindrical && axis == "r")
+      entry.fail("the mesh is not cylindrical; use x, y and z");
+  }
+}
+
 void warn(Model& model, const Value& value, const std::string& message) {
   model.warnings.push_back(fmt::format("{}: {}: {}", value.where().text(), value.path(), message));
 }
@@ -77,6 +87,11 @@ Expression field(const Value& value, const Model& model) {
         fmt::format("uses {0}, but the mesh has no {0} axis; add it to `mesh`", axis_names[axis]));
   }
   return value.field();
+}
+
+bool varies_in_space(const Expression& expression) {
+  return std::ranges::any_of(std::array{Variable::x, Variable::y, Variable::z, Variable::random},
+                             [&](Variable variable) { return expression.depends_on(variable); });
 }
 
 std::vector<Expression> fields(const Value& list, const Model& model) {

@@ -18,6 +18,10 @@ inline constexpr std::array<const char*, 3> axis_names{"x", "y", "z"};
   return model.has_mesh && !model.grid.active[axis];
 }
 
+/// Fails if `map` has a key of an axis, such as `r` or `x_low`, that is of other coordinates than
+/// the model's.
+void check_coordinates(const deck::Value& map, const Model& model);
+
 void warn(Model& model, const deck::Value& value, const std::string& message);
 
 /// The entry of `map` that has one of `keys`; null if there is none. Fails if there are two.
@@ -42,6 +46,7 @@ void check_group_count(const deck::Value& list, int groups);
 
 /// A field, which may not use the coordinate of an omitted axis.
 [[nodiscard]] Expression field(const deck::Value& value, const Model& model);
+[[nodiscard]] bool varies_in_space(const Expression& expression);
 /// The items of a list, or the entries of a map, as such fields.
 [[nodiscard]] std::vector<Expression> fields(const deck::Value& list, const Model& model);
 

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstdint>
-
 #include "physics/mc/neutron/chain.hpp"
 #include "physics/mc/tracking/cascade.hpp"
+#include "physics/mc/tracking/loop_options.hpp"
 
 namespace quintet::mc {
-
-enum class Tracking : std::uint8_t { history, event };
 
 struct ContinuousEnergy;
 struct Multigroup;

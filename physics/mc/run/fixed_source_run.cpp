@@ -37,10 +37,10 @@ void FixedSourceRun::advance(const Clock& now, double /*dt*/) {
   const auto [first, count] = own.share_of(options.particles);
   double weight = 0;
   // A chunk at a time, so that memory does not grow with the batch.
-  for (std::int64_t done = 0; done < count; done += options.chunk) {
+  for (std::int64_t done = 0; done < count; done += options.loop.chunk) {
     bank_.resize(0);
     weight += own.sources.emit(options.seed, now.steps, first + done,
-                               std::min(options.chunk, count - done), 1, bank_);
+                               std::min(options.loop.chunk, count - done), 1, bank_);
     if (own.sources.has_failed()) break;
     own.track(bank_, unused_, true);
   }

@@ -34,13 +34,13 @@ Solver::Solver(const Setting& setting, std::shared_ptr<Inputs> shared)
       course(make_course(model, *inputs, accumulator)),
       sources(model, inputs->origins, course.navigator.solids,
               inputs->data ? inputs->data->physics.highest_energy : unbounded, inputs->arena),
-      cascade_(options.chunk, model.groups > 0) {
+      cascade_(options.loop.chunk, model.groups > 0) {
   if (inputs->data) {
-    follow_ = make_engine(inputs->data->physics, rules, options.tracking);
+    follow_ = make_engine(inputs->data->physics, rules, options.loop.tracking);
   } else {
     std::vector<std::string> remarks;
     follow_ = make_engine(make_multigroup(model, inputs->layout.scores, inputs->arena, remarks),
-                          rules, options.tracking);
+                          rules, options.loop.tracking);
     for (std::string& remark : remarks) log.warn(std::move(remark));
   }
   for (const Tally& tally : model.tallies)

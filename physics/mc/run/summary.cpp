@@ -21,7 +21,7 @@ std::string method_text(const Solver& solver) {
       groups == 0 ? "continuous energy" : fmt::format("{} group{}", groups, groups > 1 ? "s" : ""),
       options.on_mesh ? "mesh" : "exact", options.particles,
       options.inactive > 0 ? fmt::format(", scored from step {} on", options.inactive + 1) : "",
-      options.tracking == Tracking::event ? "event" : "history",
+      options.loop.tracking == Tracking::event ? "event" : "history",
       options.implicit_capture ? "implicit" : "analog",
       options.windows.lower.empty() ? "" : " · weight windows");
 }

@@ -118,6 +118,18 @@ std::int64_t Bank::balance(const Communicator& ranks) {
   return total;
 }
 
+void Bank::scatter(const std::vector<int>& destinations, const Communicator& ranks) {
+  const std::vector<double> all = to_words(particles());
+  std::vector<std::vector<double>> outgoing(ranks.size());
+  for (std::int64_t i = 0; i < size_; ++i) {
+    std::vector<double>& words = outgoing[destinations[i]];
+    const auto first = all.begin() + i * words_per_particle;
+    words.insert(words.end(), first, first + words_per_particle);
+  }
+  size_ = 0;
+  for (const std::vector<double>& words : exchange_lists(ranks, outgoing)) append(words);
+}
+
 void Bank::save(const std::string& name, CheckpointWriter& checkpoint,
                 const Communicator& ranks) const {
   const std::vector<std::int64_t> sizes = sizes_by_rank(size_, ranks);

@@ -30,6 +30,9 @@ class Bank {
   /// straight to its new rank. Returns the number of particles on all ranks.
   std::int64_t balance(const Communicator& ranks);
 
+  /// Collective. Sends each particle to the rank that `destinations` gives for it.
+  void scatter(const std::vector<int>& destinations, const Communicator& ranks);
+
   void save(const std::string& name, CheckpointWriter& checkpoint, const Communicator& ranks) const;
   void restore(const std::string& name, const CheckpointReader& checkpoint,
                const Communicator& ranks);

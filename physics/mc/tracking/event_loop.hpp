@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/mc/tracking/history_loop.hpp"
+#include "physics/mc/tracking/loop_options.hpp"
 
 namespace quintet::mc {
 
@@ -17,11 +18,11 @@ struct Queue {
 enum class Stage : std::uint8_t { start, survey, fly, collide, cross, census };
 
 /// One step for each track of a queue.
-template <class Physics, Stage stage>
+template <class Tracker, Stage stage>
 struct TakeStep {
-  Tracker<Physics> tracker;
+  Tracker tracker;
   const Particle* particles;
-  Track<Physics>* tracks;
+  typename Tracker::State* tracks;
   Queue flying;
   std::array<Queue, 3> by_event;
 
@@ -43,8 +44,8 @@ struct TakeStep {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION bool undergo(Track<Physics>& track, const Sink& sink) const {
-    if constexpr (stage == Stage::collide) return tracker.collide(track);
+  KOKKOS_FORCEINLINE_FUNCTION bool undergo(typename Tracker::State& track, const Sink& sink) const {
+    if constexpr (stage == Stage::collide) return tracker.collide(track, sink);
     if constexpr (stage == Stage::cross) return tracker.cross(track, sink);
     return tracker.take_census(track);
   }
@@ -53,23 +54,23 @@ struct TakeStep {
 /// Takes a chunk of particles through their histories together, with a kernel for each kind of step
 /// (Pozulp et al., M&C 2023, algorithm 2). Small kernels need few registers, and the threads of
 /// one all do the same thing.
-template <class Physics>
+template <class Tracker>
 class EventLoop {
  public:
-  void follow(const Tracker<Physics>& tracker, const ParticleSpan& chunk);
+  void follow(const Tracker& tracker, const ParticleSpan& chunk);
 
  private:
   /// The few histories that are longer than this would each need several launches for a segment.
   static constexpr int most_passes = 2000;
 
   template <Stage stage>
-  void take(const char* label, std::int64_t count, const Tracker<Physics>& tracker,
+  void take(const char* label, std::int64_t count, const Tracker& tracker,
             const Particle* particles) {
     const auto queue = [&](int i) {
       return Queue{queues_.data() + i * queues_.extent(1), counts_.data() + i};
     };
-    share_out(label, count, tracker.course.sinks,
-              TakeStep<Physics, stage>{
+    share_out(label, count, tracker.sinks(),
+              TakeStep<Tracker, stage>{
                   tracker, particles, tracks_.data(), queue(0), {queue(1), queue(2), queue(3)}});
   }
 
@@ -80,15 +81,15 @@ class EventLoop {
     return counts;
   }
 
-  Array1<Track<Physics>> tracks_;
+  Array1<typename Tracker::State> tracks_;
   Array2<int> queues_;  ///< of those that fly, then by event
   Array1<int> counts_{"mc::queue_sizes", 4};
 };
 
-template <class Physics>
-void EventLoop<Physics>::follow(const Tracker<Physics>& tracker, const ParticleSpan& chunk) {
+template <class Tracker>
+void EventLoop<Tracker>::follow(const Tracker& tracker, const ParticleSpan& chunk) {
   if (static_cast<std::int64_t>(tracks_.size()) < chunk.size) {
-    tracks_ = uninitialised<Array1<Track<Physics>>>("mc::tracks", chunk.size);
+    tracks_ = uninitialised<Array1<typename Tracker::State>>("mc::tracks", chunk.size);
     queues_ = uninitialised<Array2<int>>("mc::queues", 4, chunk.size);
   }
   take<Stage::start>("mc::start", chunk.size, tracker, chunk.data);
@@ -102,7 +103,20 @@ void EventLoop<Physics>::follow(const Tracker<Physics>& tracker, const ParticleS
     take<Stage::census>("mc::census", waiting[3], tracker, nullptr);
     flying = take_counts()[0];
   }
-  follow_histories<Physics>({tracker, nullptr, tracks_.data(), queues_.data()}, flying);
+  follow_histories<Tracker>({tracker, nullptr, tracks_.data(), queues_.data()}, flying);
 }
+
+/// Either loop, which keeps its memory from chunk to chunk.
+template <class Tracker>
+class Loops {
+ public:
+  void follow(Tracking tracking, const Tracker& tracker, const ParticleSpan& chunk) {
+    if (tracking == Tracking::event) return events_.follow(tracker, chunk);
+    follow_histories<Tracker>({tracker, chunk.data}, chunk.size);
+  }
+
+ private:
+  EventLoop<Tracker> events_;
+};
 
 }  // namespace quintet::mc

@@ -16,7 +16,9 @@ struct Particle {
   double weight;
   double time;
   Random random;
-  std::uint64_t key;  ///< random, and kept by copies: for choices that must outlast a flight
+  /// Kept by copies. A neutron's is random, for choices that must outlast a flight; a photon's is
+  /// the number of its cell.
+  std::uint64_t key;
 };
 
 /// Particles in device memory.

@@ -3,13 +3,11 @@
 #include <cstdint>
 
 #include "physics/mc/tracking/course.hpp"
+#include "physics/mc/tracking/history_loop.hpp"
 
 namespace quintet::mc {
 
 using Estimators = std::array<double, Totals::estimator_count>;
-
-/// What ends a segment.
-enum class Event : std::uint8_t { collision, crossing, census, none };
 
 /// A particle in flight. Its position and time are those at the start of the flight.
 template <class Physics>
@@ -47,6 +45,8 @@ struct Tracker {
 
   Course course;
   Physics physics;
+
+  [[nodiscard]] const Sinks& sinks() const { return course.sinks; }
 
   /// Returns false if there is nothing to track yet.
   KOKKOS_FORCEINLINE_FUNCTION bool start(const Particle& particle, State& track) const {
@@ -112,7 +112,7 @@ struct Tracker {
   }
 
   /// Each of the three events returns whether the particle flies on.
-  KOKKOS_FORCEINLINE_FUNCTION bool collide(State& track) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool collide(State& track, const Sink& /*sink*/) const {
     Particle& particle = track.particle;
     arrive(track);
     if (!track.pauses) {

@@ -1,0 +1,24 @@
+set(kernels
+  birth/census.cpp
+  birth/emission.cpp
+  matter/linearisation.cpp
+  matter/matter.cpp
+  tracking/engine.cpp
+)
+set(steering
+  birth/sources.cpp
+  matter/property.cpp
+  matter/radiation.cpp
+  options.cpp
+  package.cpp
+  pointwise/sphere_walk.cpp
+  run/fields.cpp
+  run/overheating.cpp
+  run/run.cpp
+  run/solver.cpp
+  run/tallies.cpp
+  run/tally_plan.cpp
+  tracking/cells.cpp
+)
+quintet_add_library(imc STRICT SOURCES ${kernels} ${steering} PUBLIC quintet::mc)
+set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

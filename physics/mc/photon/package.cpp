@@ -1,0 +1,60 @@
+#include "physics/mc/photon/package.hpp"
+
+#include <algorithm>
+
+#include "physics/mc/photon/run/fields.hpp"
+#include "physics/mc/photon/run/run.hpp"
+#include "physics/mc/photon/tracking/engine.hpp"
+#include "physics/mc/tallies/accumulator.hpp"
+
+namespace quintet::mc::photon {
+namespace {
+
+Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
+  const Options& options = inputs.options;
+  const auto cells = static_cast<double>(model.grid.all().size());
+  const double groups = options.groups();
+  // Beside the cells' own arrays, the first step has three copies of a site for each.
+  double bytes = cells * (160 + 3 * sizeof(Site) + groups * sizeof(Opacity));
+  if (groups > 1) bytes += cells * groups * (sizeof(Band) + 5 * sizeof(double));
+  const std::int64_t scores = Ledger(model, options.groups()).size();
+  bytes += static_cast<double>(scores) * (Accumulator::copies_of(scores) + 3) * sizeof(double);
+  for (const TallyPlan& plan : inputs.tallies) {
+    const Tally& tally = plan.tally;
+    bytes += 24.0 * static_cast<double>(tally.size()) *
+             static_cast<double>(tally.scores.size() + tally.formulas.size());
+    bytes += tally.points.empty() ? 24 * cells : 0;
+  }
+  // Three banks, of which a checkpoint passes one through the host twice over.
+  const double photons = (1.5 * static_cast<double>(options.photons) + cells) / ranks;
+  bytes += 4.5 * photons * sizeof(Particle);
+  if (options.loop.tracking == Tracking::event)
+    bytes += std::min(photons, static_cast<double>(options.loop.chunk)) * bytes_per_track();
+  return {{{"groups", groups}, {"photons", static_cast<double>(options.photons)}}, bytes};
+}
+
+Plan plan(const deck::Value& deck, const Model& model) {
+  const auto inputs = std::make_shared<Inputs>(Inputs{read_options(deck, model)});
+  inputs->tallies = plan_tallies(deck, model, inputs->options);
+  return {.time_dependent = true,
+          .split = Split::none,
+          .fields = field_names(inputs->options),
+          .estimate =
+              [&model, inputs](const Decomposition& cut) {
+                return estimate(model, *inputs, cut.ranks()[2]);
+              },
+          .make = [inputs](const Setting& setting) { return make_run(setting, inputs); }};
+}
+
+}  // namespace
+
+PackageType package_type() {
+  return {.name = "imc",
+          .description = "Thermal radiation by implicit Monte Carlo, gray or in groups.",
+          .section = options_schema(),
+          .units = UnitSystem::thermal(),
+          .restart_keys = {"photons", "tracking", "chunk", "max_segments"},
+          .plan = plan};
+}
+
+}  // namespace quintet::mc::photon

@@ -1,0 +1,187 @@
+#include "physics/mc/photon/run/solver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace quintet::mc::photon {
+namespace {
+
+/// Fills `energies` by cell, and returns a bound on their sum.
+double find_census_energies(const Radiation& radiation, const Array1<double>& energies) {
+  Kokkos::parallel_for(
+      "imc::census_energies", Range(0, radiation.ledger.cells),
+      KOKKOS_LAMBDA(std::int64_t cell) { energies(cell) = radiation.energy(cell); });
+  return steady_sum_of(
+      "imc::census_energy", radiation.ledger.cells,
+      KOKKOS_LAMBDA(std::int64_t cell) { return energies(cell); });
+}
+
+void add_exchange(const Radiation& radiation, const Emitters& emitters,
+                  const Array1<double>& gains) {
+  Kokkos::parallel_for(
+      "imc::exchange", Range(0, radiation.ledger.cells), KOKKOS_LAMBDA(std::int64_t cell) {
+        gains(cell) += radiation.scores(radiation.ledger.absorbed(cell)) -
+                       emitters.quanta(cell) * emitters.budget.quantum;
+      });
+}
+
+double total_of(const Array1<const double>& values) {
+  return sum_of(
+      "imc::material_energy", static_cast<std::int64_t>(values.size()),
+      KOKKOS_LAMBDA(std::int64_t i) { return values(i); });
+}
+
+double energy_of(const std::vector<Site>& sites) {
+  double total = 0;
+  for (const Site& site : sites) total += site.energy;
+  return total;
+}
+
+}  // namespace
+
+Solver::Solver(const Setting& setting, const Options& options, const CellPieces& pieces)
+    : model_(setting.model),
+      options_(options),
+      ranks_(setting.communicator),
+      matter_(model_, options, pieces),
+      frozen_(options, matter_.cell_count()),
+      radiation_{Ledger(model_, options.groups())},
+      sources_(model_, options),
+      emission_(model_, options),
+      control_(matter_.cell_count()),
+      accumulator_(radiation_.ledger.size()),
+      engine_(make_engine(model_.grid, options.loop.tracking)),
+      exit_ages_(to_device("imc::exit_ages", ExitAges::tabulate())),
+      by_cell_("imc::by_cell", matter_.cell_count()) {
+  course_ = {.cells = matter_.zones().cells,
+             .medium = frozen_.medium(),
+             .ledger = radiation_.ledger,
+             .exit_ages = {{exit_ages_.data(), exit_ages_.extent_int(0)}},
+             .sinks = accumulator_.sinks(),
+             .fading_depth = -std::log(options.weight_cutoff),
+             .max_segments = options.max_segments,
+             .stuck_cell = stuck_cell_.data()};
+  Kokkos::deep_copy(stuck_cell_, -1);
+  radiation_.scores = Array1<double>("imc::scores", radiation_.ledger.size());
+  radiation_.record(initial_radiation(model_, options, matter_), frozen_.groups());
+  take_stock();
+  balance_.first_material = balance_.material;
+  balance_.first_radiation = balance_.radiation;
+}
+
+Supply Solver::step(const Clock& now, double dt) {
+  frozen_.freeze(matter_, now.time, dt);
+  Supply supply = sources_.during(now.time, dt);
+  // The radiation that is there at the start becomes photons with the first step.
+  std::vector<Site> sites =
+      now.steps == 0 ? initial_radiation(model_, options_, matter_) : std::vector<Site>();
+  sites.insert(sites.end(), supply.radiation.begin(), supply.radiation.end());
+  const double census_energy = now.steps == 0 ? 0 : find_census_energies(radiation_, by_cell_);
+  emission_.plan(matter_.zones(), frozen_, sites, census_energy, dt);
+  const Budget& budget = emission_.emitters().budget;
+  counts_.histories +=
+      emission_.photons() + control_.apply(census_, quantum_, by_cell_, budget, ranks_, flying_);
+
+  course_.dt = dt;
+  quantum_ = budget.quantum;
+  census_.resize(0);
+  for (std::int64_t first = 0; first < flying_.size(); first += options_.loop.chunk) {
+    track(flying_.particles().slice(first, options_.loop.chunk));
+  }
+  track_newborn(now.steps);
+  check_tracking();
+  counts_.segments += accumulator_.collect_totals(ranks_).segments;
+  counts_.census = ranks_.sum(census_.size());
+  counts_.largest_census = std::max(counts_.largest_census, counts_.census);
+
+  radiation_.record(accumulator_.collect_values(ranks_), quantum_, dt);
+  heat_matter(supply.heating);
+  balance_.supplied += energy_of(supply.radiation) + energy_of(supply.heating);
+  balance_.leaked += radiation_.total_leaked();
+  take_stock();
+  return supply;
+}
+
+void Solver::track(const ParticleSpan& photons) {
+  census_.reserve(census_.size() + photons.size);
+  course_.census = census_.open();
+  engine_(course_, photons);
+  census_.close();
+}
+
+/// The ranks take the photons in turn, so each has its share of the costly ones.
+void Solver::track_newborn(std::int64_t step) {
+  const int stride = ranks_.size();
+  const std::int64_t own = (emission_.photons() - ranks_.rank() + stride - 1) / stride;
+  for (std::int64_t done = 0; done < own; done += options_.loop.chunk) {
+    flying_.resize(0);
+    flying_.resize(std::min(options_.loop.chunk, own - done));
+    emission_.emit(step, ranks_.rank() + done * stride, stride, flying_.particles());
+    track(flying_.particles());
+  }
+}
+
+void Solver::check_tracking() const {
+  const auto cell = static_cast<int>(ranks_.max(to_host(stuck_cell_)[0]));
+  if (cell < 0) return;
+  throw SolveError(fmt::format(
+      "a photon in {} passed imc.max_segments; {}shorten time.step, or raise that limit",
+      describe_cell(model_.grid, cell), options_.walks ? "" : "turn imc.acceleration on, "));
+}
+
+void Solver::heat_matter(const std::vector<Site>& heating) {
+  if (heating.empty()) {
+    Kokkos::deep_copy(by_cell_, 0);
+  } else {
+    const std::vector<double> temperatures = to_host(matter_.zones().temperature);
+    std::vector<double> gains(by_cell_.size());
+    for (const Site& site : heating) {
+      gains[site.cell] += site.energy;
+      if (temperatures[site.cell] > 0) continue;
+      const Source& source = model_.sources[site.source];
+      throw InputError(
+          source.where,
+          fmt::format(
+              "the source '{}' heats {}, which has no specific heat; confine it with `material`",
+              source.name, describe_cell(model_.grid, site.cell)));
+    }
+    copy_to_device(by_cell_, gains);
+  }
+  add_exchange(radiation_, emission_.emitters(), by_cell_);
+  matter_.heat(by_cell_);
+}
+
+void Solver::take_stock() {
+  balance_.material = total_of(matter_.zones().energy);
+  balance_.radiation = radiation_.total_energy();
+}
+
+void Solver::save(CheckpointWriter& checkpoint) const {
+  matter_.save(checkpoint);
+  census_.save("imc.census", checkpoint, ranks_);
+  checkpoint.write_real("imc.quantum", quantum_);
+  checkpoint.write_list("imc.scores", to_host(radiation_.scores));
+  checkpoint.write_real("imc.supplied", balance_.supplied);
+  checkpoint.write_real("imc.leaked", balance_.leaked);
+  checkpoint.write_integer("imc.segments", counts_.segments);
+  checkpoint.write_integer("imc.histories", counts_.histories);
+  checkpoint.write_integer("imc.largest_census", counts_.largest_census);
+}
+
+void Solver::restore(const CheckpointReader& checkpoint) {
+  matter_.restore(checkpoint);
+  census_.restore("imc.census", checkpoint, ranks_);
+  quantum_ = checkpoint.read_real("imc.quantum");
+  copy_to_device(radiation_.scores, checkpoint.read_list("imc.scores"));
+  balance_.supplied = checkpoint.read_real("imc.supplied");
+  balance_.leaked = checkpoint.read_real("imc.leaked");
+  counts_ = {.segments = checkpoint.read_integer("imc.segments"),
+             .histories = checkpoint.read_integer("imc.histories"),
+             .census = ranks_.sum(census_.size()),
+             .largest_census = checkpoint.read_integer("imc.largest_census")};
+  take_stock();
+}
+
+}  // namespace quintet::mc::photon

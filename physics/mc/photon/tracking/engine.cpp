@@ -1,0 +1,28 @@
+#include "physics/mc/photon/tracking/engine.hpp"
+
+#include "physics/mc/photon/tracking/tracker.hpp"
+#include "physics/mc/tracking/event_loop.hpp"
+
+namespace quintet::mc::photon {
+namespace {
+
+template <class Frame>
+Engine engine_of(Tracking tracking) {
+  return [tracking, loops = Loops<Tracker<Frame>>()](const Course& course,
+                                                     const ParticleSpan& chunk) mutable {
+    loops.follow(tracking, {course}, chunk);
+  };
+}
+
+}  // namespace
+
+Engine make_engine(const StructuredGrid& grid, Tracking tracking) {
+  if (grid.is_cylindrical) return engine_of<Rings>(tracking);
+  return grid.active[1] || grid.active[2] ? engine_of<Bricks>(tracking) : engine_of<Slab>(tracking);
+}
+
+double bytes_per_track() {
+  return sizeof(Track) + 4 * sizeof(int);
+}
+
+}  // namespace quintet::mc::photon

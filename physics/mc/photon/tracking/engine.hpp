@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "physics/mc/photon/pointwise/sphere_walk.hpp"
+#include "physics/mc/photon/tracking/cells.hpp"
+#include "physics/mc/photon/tracking/medium.hpp"
+#include "physics/mc/tallies/sink.hpp"
+#include "physics/mc/tracking/loop_options.hpp"
+#include "physics/mc/tracking/particle.hpp"
+
+namespace quintet::mc::photon {
+
+/// All that tracking needs in one step. A photon's `weight` is its energy as a whole number of
+/// quanta, its `energy` is its group, its `time` counts from the start of the step, and its `key`
+/// is its cell.
+struct Course {
+  Cells cells;
+  Medium medium;
+  Ledger ledger;
+  ExitAges exit_ages;
+  Sinks sinks;
+  Shelf census;
+  double dt = 0;
+  double fading_depth = 0;  ///< the absorbing depth over which a photon fades before it dies whole
+  std::int64_t max_segments = 0;
+  int* stuck_cell = nullptr;  ///< set to that of a photon that needs more
+};
+
+/// Tracks a chunk of photons to the end of the step.
+using Engine = std::function<void(const Course&, const ParticleSpan&)>;
+
+[[nodiscard]] Engine make_engine(const StructuredGrid& grid, Tracking tracking);
+/// The memory that the event loop takes for each photon of a chunk.
+[[nodiscard]] double bytes_per_track();
+
+}  // namespace quintet::mc::photon

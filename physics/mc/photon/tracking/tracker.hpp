@@ -1,0 +1,300 @@
+#pragma once
+
+#include "physics/mc/photon/pointwise/fleck.hpp"
+#include "physics/mc/photon/tracking/engine.hpp"
+#include "physics/mc/photon/tracking/frames.hpp"
+#include "physics/mc/tracking/history_loop.hpp"
+
+namespace quintet::mc::photon {
+
+/// A photon in flight. Absorption is settled only when its cell or its group changes, so a
+/// collision costs no exponential and writes no tally.
+struct Track {
+  Particle particle;
+  Box bounds;  ///< of its cell
+  Index3 place;
+  int cell;
+  int group;
+  int rank;  ///< that of its group if it has just been emitted; else past all
+  Opacity opacity;
+
+  // As they were when absorption was last settled:
+  double held;    ///< its weight, rounded; what that loses, the cell gains
+  double left;    ///< the path to the census
+  double life;    ///< the absorbing depth to its death
+  double fading;  ///< the part of that over which it fades
+  double limit;   ///< the path to the census or to death
+
+  double flown;      ///< since then
+  double depth;      ///< the mean free paths to its next collision
+  double clearance;  ///< to the walls, after a collision; else zero
+  Exit exit;
+  bool has_walked;
+  std::int64_t grave;  ///< the sum that takes what it holds at the end; negative for its cell's
+  std::int64_t segments;
+};
+
+/// The steps of a photon's history, for both loops.
+template <class Frame>
+struct Tracker {
+  using State = Track;
+
+  Course course;
+
+  [[nodiscard]] const Sinks& sinks() const { return course.sinks; }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool start(const Particle& particle, Track& track) const {
+    track.particle = particle;
+    track.cell = static_cast<int>(particle.key);
+    track.place = course.cells.all.cell(track.cell);
+    track.group = static_cast<int>(particle.energy);
+    track.rank = course.medium.groups;
+    track.held = particle.weight;
+    track.left = math::max(light_speed * (course.dt - particle.time), 0.);
+    track.fading = course.fading_depth;
+    track.life = track.fading + exponential(track);
+    track.flown = 0;
+    track.depth = exponential(track);
+    track.clearance = 0;
+    track.has_walked = false;
+    track.grave = -1;
+    track.segments = 0;
+    find_walls<0>(track);
+    find_walls<1>(track);
+    find_walls<2>(track);
+    look_up(track);
+    return true;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void survey(Track& track) const {
+    track.exit = Frame::exit(track.particle, track.bounds);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Event fly(Track& track, const Sink& sink) const {
+    if (++track.segments > course.max_segments) {
+      *course.stuck_cell = track.cell;
+      return Event::none;
+    }
+    const double room = track.limit - track.flown;
+    if (course.medium.groups > 1) {
+      if (const int band = band_to_walk_in(track); band >= 0)
+        return walk_in_band(track, band, sink);
+    }
+    if (math::min(track.clearance, room) >= track.opacity.walk.reach)
+      return walk_in_group(track, sink);
+
+    const double to_collision = track.depth * track.opacity.free_path;
+    if (to_collision < math::min(track.exit.distance, room)) {
+      advance(track, to_collision);
+      return Event::collision;
+    }
+    if (track.exit.distance < room) {
+      advance(track, track.exit.distance);
+      track.depth = math::max(track.depth - track.exit.distance / track.opacity.free_path, 1e-300);
+      return Event::crossing;
+    }
+    advance(track, room);
+    return end(track, sink);
+  }
+
+  /// Each of the three events returns whether the photon flies on.
+  KOKKOS_FORCEINLINE_FUNCTION bool collide(Track& track, const Sink& sink) const {
+    Random& random = track.particle.random;
+    if (course.medium.groups > 1 && !track.has_walked) {
+      const double choice = random();
+      track.rank = course.medium.groups;
+      if (choice < track.opacity.reemission)
+        emit_anew(track, choice / track.opacity.reemission, sink);
+    }
+    track.has_walked = false;
+    track.particle.direction = Frame::random_direction(random);
+    track.depth = exponential(track);
+    track.clearance = Frame::clearance(track.particle, track.bounds);
+    return true;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool cross(Track& track, const Sink& sink) const {
+    settle(track, sink);
+    track.clearance = 0;
+    bool stays = false;
+    if (!std::get<2>(Frame::axes) || track.exit.face < 2) {
+      stays = pass<0>(track);
+    } else if (std::get<1>(Frame::axes) && track.exit.face < 4) {
+      stays = pass<1>(track);
+    } else {
+      stays = pass<2>(track);
+    }
+    look_up(track);
+    return stays;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool take_census(Track& track) const {
+    Particle photon = track.particle;
+    photon.weight = track.held;
+    photon.energy = track.group;
+    photon.time = 0;
+    photon.key = static_cast<std::uint64_t>(track.cell);
+    if (track.held > 0) course.census.push(photon);
+    track.grave = course.ledger.census(track.cell, track.group);
+    return false;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void finish(const Track& track, const Sink& sink) const {
+    sink.add(track.grave < 0 ? course.ledger.absorbed(track.cell) : track.grave, track.held);
+    Sink::add_total(sink.totals->segments, track.segments);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_hopeless() const {
+    return *static_cast<volatile int*>(course.stuck_cell) >= 0;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static double exponential(Track& track) {
+    return -math::log(track.particle.random());
+  }
+
+  template <int axis>
+  KOKKOS_FORCEINLINE_FUNCTION void find_walls(Track& track) const {
+    track.bounds.low[axis] = course.cells.edge(axis, track.place[axis]);
+    track.bounds.high[axis] = course.cells.edge(axis, track.place[axis] + 1);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void set_limit(Track& track) {
+    // A NaN, of a life that has just run out where nothing absorbs, leaves the census.
+    track.limit = math::min(track.life / track.opacity.walk.absorption, track.left);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void look_up(Track& track) const {
+    track.opacity = course.medium.opacities[course.medium.first_of(track.cell) + track.group];
+    set_limit(track);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void advance(Track& track, double length) {
+    Frame::move(track.particle, track.particle.direction, length);
+    track.flown += length;
+  }
+
+  /// Scores the path flown, and gives the cell what it has absorbed.
+  KOKKOS_FORCEINLINE_FUNCTION void settle(Track& track, const Sink& sink) const {
+    const double depth = track.opacity.walk.absorption * track.flown;
+    const double faded = math::min(depth, track.fading);
+    double mean = mean_transmission(faded);
+    const double kept = 1 - faded * mean;
+    if (depth > faded && faded > 0) mean = kept + (mean - kept) * faded / depth;
+    sink.add(course.ledger.path(track.cell, track.group),
+             track.particle.weight * mean * track.flown);
+    track.particle.weight *= kept;
+    const double held = nearest_whole(track.particle.weight);
+    sink.add(course.ledger.absorbed(track.cell), track.held - held);
+    track.held = held;
+    track.fading -= faded;
+    track.life = math::max(track.life - depth, 0.);
+    track.left = math::max(track.left - track.flown, 0.);
+    track.flown = 0;
+  }
+
+  /// At its limit.
+  KOKKOS_FORCEINLINE_FUNCTION Event end(Track& track, const Sink& sink) const {
+    const Event event = track.limit == track.left ? Event::census : Event::none;
+    settle(track, sink);
+    return event;
+  }
+
+  /// Takes the photon through the face at which it is. Returns false if it has leaked.
+  template <int axis>
+  KOKKOS_FORCEINLINE_FUNCTION bool pass(Track& track) const {
+    const Cells& cells = course.cells;
+    const int side = track.exit.face - 2 * axis;
+    const int count = cells.all.end[axis];
+    int next = track.place[axis] + 2 * side - 1;
+    if (next < 0 || next >= count) {
+      const BoundaryKind kind = cells.faces[track.exit.face];
+      if (kind == BoundaryKind::vacuum) {
+        track.grave = course.ledger.leaked(
+            2 * axis + side, {track.place[0], track.place[1], track.place[2]}, track.group);
+        return false;
+      }
+      if (kind == BoundaryKind::reflect) {
+        Frame::template reflect<axis>(track.particle);
+        return true;
+      }
+      next = side == 0 ? count - 1 : 0;
+      track.particle.position[axis] = cells.edge(axis, next + 1 - side);
+    }
+    track.cell += (next - track.place[axis]) * cells.stride[axis];
+    track.place[axis] = next;
+    find_walls<axis>(track);
+    return true;
+  }
+
+  /// Gives it the group at `share` of its cell's emission.
+  KOKKOS_FORCEINLINE_FUNCTION void emit_anew(Track& track, double share, const Sink& sink) const {
+    settle(track, sink);
+    track.rank = course.medium.rank_at(course.medium.emitted, track.cell, share);
+    track.group = course.medium.band(track.cell, track.rank).group;
+    look_up(track);
+  }
+
+  enum class Stop : std::uint8_t { surface, interruption, limit };
+
+  /// Diffuses to the surface of the largest sphere that suits it, unless it stops on the way. The
+  /// depth that was drawn for a flight decides when it would get there.
+  KOKKOS_FORCEINLINE_FUNCTION Stop walk(Track& track) const {
+    const Walk& rates = track.opacity.walk;
+    Random& random = track.particle.random;
+    const double radius = math::min(track.clearance - rates.reach * (1 / walk_reach), 1e50);
+    const double path_per_age = radius * radius / rates.diffusion;
+    const double to_surface = course.exit_ages(track.depth) * path_per_age;
+    const double room = track.limit - track.flown;
+    const double to_interruption =
+        rates.interruption > 0 ? exponential(track) / rates.interruption : unbounded;
+    const double path = math::min(math::min(to_surface, to_interruption), room);
+    const double share = path == to_surface ? 1 : sample_radius(path / path_per_age, random);
+    Frame::move(track.particle, track.particle.direction, share * radius);
+    track.flown += path;
+    track.has_walked = true;
+    if (path == to_surface) return Stop::surface;
+    if (path < room) return Stop::interruption;
+    track.particle.direction = Frame::random_direction(random);
+    return Stop::limit;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Event walk_in_group(Track& track, const Sink& sink) const {
+    const Stop stop = walk(track);
+    track.rank = course.medium.groups;
+    if (stop == Stop::limit) return end(track, sink);
+    if (stop == Stop::interruption) emit_anew(track, track.particle.random(), sink);
+    return Event::collision;
+  }
+
+  /// The widest band that fits and holds the photon; negative if it has no walk.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int band_to_walk_in(const Track& track) const {
+    const Medium& medium = course.medium;
+    if (track.rank >= medium.groups) return -1;
+    if (track.clearance < medium.reach[medium.first_of(track.cell) + track.rank]) return -1;
+    const int rank = medium.rank_at(medium.reach, track.cell, math::min(track.clearance, 1e50));
+    const Band& band = medium.band(track.cell, rank);
+    return rank >= track.rank && band.walk.reach < unbounded &&
+                   track.left > walk_reach * band.longest_path
+               ? rank
+               : -1;
+  }
+
+  /// Along such a walk the groups have Planck's spectrum, so one from that stands for all.
+  KOKKOS_FORCEINLINE_FUNCTION Event walk_in_band(Track& track, int band, const Sink& sink) const {
+    const Medium& medium = course.medium;
+    Random& random = track.particle.random;
+    const double typical = random() * medium.share_of(medium.planck, track.cell, band);
+    track.group = medium.band(track.cell, medium.rank_at(medium.planck, track.cell, typical)).group;
+    track.opacity.walk = medium.band(track.cell, band).walk;
+    set_limit(track);
+    const Stop stop = walk(track);
+    if (stop == Stop::limit) return end(track, sink);
+    const double within = medium.share_of(medium.emitted, track.cell, band);
+    emit_anew(track, stop == Stop::surface ? within * random() : between(within, 1, random()),
+              sink);
+    return Event::collision;
+  }
+};
+
+}  // namespace quintet::mc::photon
