@@ -1,6 +1,7 @@
 set(kernels
   birth/census.cpp
   birth/emission.cpp
+  birth/importance.cpp
   matter/linearisation.cpp
   matter/matter.cpp
   tracking/engine.cpp

@@ -84,10 +84,10 @@ schema::Schema options_schema() {
       defaulted("implicitness", number().at_least(0.5).at_most(1), "1",
                 "The alpha of Fleck and Cummings. 0.5 is more accurate for short steps, and may "
                 "oscillate for long ones."),
-      defaulted(
-          "weight_cutoff", number().at_least(1e-12).at_most(1), "0.05",
-          "A photon is absorbed continuously until this share of its energy is left, and then "
-          "all at once, at a random place. No value biases the result."),
+      defaulted("weight_cutoff", number().at_least(1e-12).at_most(1), "0.05",
+                "A photon is absorbed continuously until this share of its energy is left, or less "
+                "if it is a heavy one, and then "
+                "all at once, at a random place. No value biases the result."),
       defaulted("seed", integer().at_least(0).at_most(9e15), "1", "Of the random streams."),
       defaulted("max_segments", integer().at_least(1).at_most(1e15), "1e8",
                 "A photon that needs more in one step stops the run."),

@@ -1,16 +1,25 @@
 #include "physics/mc/photon/birth/census.hpp"
 
-#include "physics/mc/photon/pointwise/fleck.hpp"
-#include "physics/mc/tracking/population.hpp"
+#include "physics/mc/photon/pointwise/elementary.hpp"
 
 namespace quintet::mc::photon {
 namespace {
 
-/// Photons within a factor of two of the wanted weight are left alone.
+/// The weight that a photon should have in each cell, in quanta.
+struct Wanted {
+  Array1<const double> importance;
+  Budget budget;
+
+  KOKKOS_FUNCTION double operator()(std::uint64_t cell) const {
+    return math::max(budget.photon_energy / (budget.quantum * importance(cell)), 1.);
+  }
+};
+
+/// Photons within a factor of two of that are left alone.
 struct Sift {
   const Particle* photons;
   double scale;
-  double wanted;
+  Wanted weights;
   Shelf kept;
   Shelf light;
 
@@ -18,6 +27,7 @@ struct Sift {
     Particle photon = photons[i];
     photon.weight = nearest_whole(photon.weight * scale);
     if (photon.weight == 0) return;
+    const double wanted = weights(photon.key);
     if (photon.weight < 0.5 * wanted) return light.push(photon);
     if (photon.weight > 2 * wanted) {
       const auto count = static_cast<std::int64_t>(photon.weight / wanted);
@@ -51,11 +61,21 @@ struct Buckets {
 };
 
 std::int64_t count_buckets(const Array1<std::int64_t>& first, const Array1<const double>& energies,
-                           double each) {
+                           const Wanted& wanted) {
   return fill_offsets(
       "imc::count_buckets", first, KOKKOS_LAMBDA(std::int64_t cell) {
-        return static_cast<std::int64_t>(math::ceil(energies(cell) / each));
+        return static_cast<std::int64_t>(
+            math::ceil(energies(cell) / (wanted(cell) * wanted.budget.quantum)));
       });
+}
+
+/// No fewer than Sift will make.
+std::int64_t count_copies(const ParticleSpan& photons, double scale, const Wanted& wanted) {
+  return static_cast<std::int64_t>(sum_of(
+      "imc::count_copies", photons.size, KOKKOS_LAMBDA(std::int64_t i) {
+        return math::floor(nearest_whole(photons.data[i].weight * scale) /
+                           wanted(photons.data[i].key));
+      }));
 }
 
 std::vector<int> owners(const Buckets& buckets, std::int64_t count) {
@@ -94,14 +114,14 @@ void merge(const Buckets& buckets, std::int64_t count, std::int64_t own_buckets,
 }  // namespace
 
 std::int64_t PopulationControl::apply(const Bank& from, double old_quantum,
-                                      const Array1<const double>& energies, const Budget& budget,
+                                      const Array1<const double>& energies,
+                                      const Array1<const double>& importance, const Budget& budget,
                                       const Communicator& ranks, Bank& to) {
   const double scale = old_quantum / budget.quantum;
-  const double wanted = budget.photon_energy / budget.quantum;
-  const auto most_copies =
-      static_cast<std::int64_t>(1.5 * scale * total_weight(from.particles()) / wanted);
+  const Wanted wanted{importance, budget};
+  const std::int64_t count = count_buckets(first_buckets_, energies, wanted);
   to.resize(0);
-  to.reserve(from.size() + most_copies);
+  to.reserve(from.size() + count_copies(from.particles(), scale, wanted));
   light_.resize(0);
   light_.reserve(from.size());
   Kokkos::parallel_for("imc::sift_census", Range(0, from.size()),
@@ -109,7 +129,6 @@ std::int64_t PopulationControl::apply(const Bank& from, double old_quantum,
   to.close();
   light_.close();
 
-  const std::int64_t count = count_buckets(first_buckets_, energies, budget.photon_energy);
   const auto buckets = [&] {
     return Buckets{light_.particles().data, first_buckets_, ranks.size()};
   };

@@ -18,7 +18,8 @@ class PopulationControl {
   /// `old_quantum`. `energies` are those of the whole census, by cell. Returns the number on all
   /// ranks.
   std::int64_t apply(const Bank& from, double old_quantum, const Array1<const double>& energies,
-                     const Budget& budget, const Communicator& ranks, Bank& to);
+                     const Array1<const double>& importance, const Budget& budget,
+                     const Communicator& ranks, Bank& to);
 
  private:
   Bank light_;

@@ -2,31 +2,12 @@
 
 #include <cmath>
 
+#include "io/grid_axes.hpp"
 #include "physics/mc/geometry/direction.hpp"
-#include "physics/mc/photon/pointwise/fleck.hpp"
+#include "physics/mc/photon/pointwise/elementary.hpp"
 
 namespace quintet::mc::photon {
 namespace {
-
-/// The energy by which an emitter claims photons. What a cell takes back within the step adds no
-/// noise, and the variance of the rest is least with photons in proportion to the root of its
-/// share.
-struct FindDemand {
-  Emitters emitters;
-  Array1<double> demands;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    demands(i) = emitters.energy(i);
-    if (i >= emitters.cell_count() || demands(i) == 0) return;
-    const Cells& cells = emitters.zones.cells;
-    const Radiator& cell = emitters.radiators(i);
-    const double absorption = cell.fleck * cell.planck_opacity;
-    const double depth_of_escape = 0.5 / math::sqrt(3 * absorption * cell.transport_opacity);
-    const double share = cells.exposure(cells.all.cell(i)) * depth_of_escape +
-                         1 / (absorption * light_speed * emitters.dt);
-    if (share < 1) demands(i) *= math::sqrt(share);
-  }
-};
 
 /// The slopes of T^4 across each cell, as tilted() takes them.
 struct FindSlopes {
@@ -190,29 +171,29 @@ double power_of_two_above(double value) {
   return std::ldexp(1.0, std::max(std::ilogb(value), -900) + 1);
 }
 
-Budget share_out(const Emitters& emitters, const Array1<double>& demands, double census_energy,
+Budget share_out(const Emitters& emitters, const Array1<const double>& census,
                  std::int64_t photons) {
-  Kokkos::parallel_for("imc::find_demand", Range(0, emitters.size()),
-                       FindDemand{emitters, demands});
-  const double energy =
-      census_energy + steady_sum_of(
-                          "imc::emitted", emitters.size(),
-                          KOKKOS_LAMBDA(std::int64_t i) { return emitters.energy(i); });
+  const double energy = steady_sum_of(
+      "imc::energy_in_flight", emitters.size(), KOKKOS_LAMBDA(std::int64_t i) {
+        return emitters.energy(i) + (i < emitters.cell_count() ? census(i) : 0);
+      });
   if (!(energy < 1e290))
     throw SolveError("the energy of the radiation has overflowed; check the sources");
-  const double demand = census_energy + steady_sum_of(
-                                            "imc::demand", emitters.size(),
-                                            KOKKOS_LAMBDA(std::int64_t i) { return demands(i); });
+  const double demand = steady_sum_of(
+      "imc::demand", emitters.size(), KOKKOS_LAMBDA(std::int64_t i) {
+        return emitters.demand(i) +
+               (i < emitters.cell_count() ? census(i) * emitters.importance.of_cell(i) : 0);
+      });
   // The margin is for weights that are rounded up.
-  const double quantum = 0x1p-52 * power_of_two_above(1.001 * energy);
-  return {quantum, std::max(demand / static_cast<double>(photons), quantum)};
+  return {0x1p-52 * power_of_two_above(1.001 * energy),
+          std::max(demand / static_cast<double>(photons), 1e-300)};
 }
 
-std::int64_t count_photons(const Emitters& emitters, const Array1<double>& demands,
-                           const Array1<std::int64_t>& offsets) {
+std::int64_t count_photons(const Emitters& emitters, const Array1<std::int64_t>& offsets) {
   return fill_offsets(
       "imc::count_photons", offsets, KOKKOS_LAMBDA(std::int64_t i) {
-        const double wanted = math::max(math::ceil(demands(i) / emitters.budget.photon_energy), 1.);
+        const double wanted =
+            math::max(math::ceil(emitters.demand(i) / emitters.budget.photon_energy), 1.);
         return static_cast<std::int64_t>(math::min(wanted, emitters.quanta(i)));
       });
 }
@@ -221,6 +202,12 @@ std::int64_t count_photons(const Emitters& emitters, const Array1<double>& deman
 
 Emission::Emission(const Model& model, const Options& options)
     : options_(options), slopes_("imc::slopes", model.grid.all().size()) {
+  Vector3 widths{};
+  for (const int axis : active_axes(model.grid))
+    widths[axis] = model.grid.edges[axis].back() - model.grid.edges[axis].front();
+  if (model.grid.dimensions() > 0) size_ = norm(widths);
+  emitters_.importance = {Array1<double>("imc::importance", slopes_.size()),
+                          Array1<double>("imc::source_importance", slopes_.size())};
   std::vector<Lamp> lamps;
   for (const Source& source : model.sources) {
     std::vector<double> spectrum;
@@ -236,19 +223,19 @@ Emission::Emission(const Model& model, const Options& options)
 }
 
 void Emission::plan(const Zones& zones, const Linearisation& frozen, const std::vector<Site>& sites,
-                    double census_energy, double dt) {
+                    const Array1<const double>& census, double dt) {
   emitters_.zones = zones;
   emitters_.groups = frozen.groups();
   emitters_.medium = frozen.medium();
   emitters_.radiators = frozen.radiators();
   emitters_.sites = to_device("imc::sites", sites);
   emitters_.dt = dt;
-  if (static_cast<std::int64_t>(demands_.size()) != emitters_.size()) {
-    demands_ = Array1<double>("imc::demands", emitters_.size());
+  const double highest = emitters_.importance.update(zones.cells, emitters_.radiators, size_, dt);
+  emitters_.budget = share_out(emitters_, census, options_.photons);
+  emitters_.budget.least_energy = emitters_.budget.photon_energy / highest;
+  if (static_cast<std::int64_t>(offsets_.size()) != emitters_.size() + 1)
     offsets_ = Array1<std::int64_t>("imc::first_photons", emitters_.size() + 1);
-  }
-  emitters_.budget = share_out(emitters_, demands_, census_energy, options_.photons);
-  photons_ = count_photons(emitters_, demands_, offsets_);
+  photons_ = count_photons(emitters_, offsets_);
   if (options_.tilts)
     Kokkos::parallel_for("imc::find_slopes", Range(0, emitters_.cell_count()),
                          FindSlopes{emitters_, slopes_});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/mc/photon/birth/importance.hpp"
 #include "physics/mc/photon/birth/sources.hpp"
 #include "physics/mc/photon/matter/linearisation.hpp"
 #include "physics/mc/photon/sums.hpp"
@@ -22,6 +23,7 @@ struct Emitters {
   Array1<const Radiator> radiators;
   Array1<const Site> sites;
   Table<Lamp> lamps;
+  Importance importance;
   double dt = 0;
   Budget budget;
 
@@ -35,6 +37,11 @@ struct Emitters {
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double energy(std::int64_t i) const {
     return i < cell_count() ? radiators(i).emission : sites(i - cell_count()).energy;
   }
+  /// The energy by which it claims photons.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double demand(std::int64_t i) const {
+    return energy(i) * (i < cell_count() ? importance.of_cell(i)
+                                         : importance.of_source(sites(i - cell_count()).cell));
+  }
   /// What it does emit. A cell's is rounded down, so that it never gives more than it has.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double quanta(std::int64_t i) const {
     return math::floor(energy(i) / budget.quantum + (i < cell_count() ? 0 : 0.5));
@@ -47,10 +54,10 @@ class Emission {
  public:
   Emission(const Model& model, const Options& options);
 
-  /// `census_energy` is that of the photons that are already there. Throws SolveError if the energy
-  /// is no finite number.
+  /// `census` is the energy of the photons that are already there, by cell. Throws SolveError if
+  /// the energy is no finite number.
   void plan(const Zones& zones, const Linearisation& frozen, const std::vector<Site>& sites,
-            double census_energy, double dt);
+            const Array1<const double>& census, double dt);
 
   [[nodiscard]] const Emitters& emitters() const { return emitters_; }
   /// On all ranks together.
@@ -61,9 +68,9 @@ class Emission {
 
  private:
   const Options& options_;
+  double size_ = unbounded;  ///< of the mesh
   Arena arena_;
   Emitters emitters_;
-  Array1<double> demands_;
   Array1<std::int64_t> offsets_;
   Array1<Vector3> slopes_;
   std::int64_t photons_ = 0;

@@ -33,24 +33,4 @@ KOKKOS_INLINE_FUNCTION double part_of_step_for(double share, double fleck, doubl
   return high;
 }
 
-/// The mean of exp(-x) over x from 0 to `depth`.
-KOKKOS_FORCEINLINE_FUNCTION double mean_transmission(double depth) {
-  if (depth > 0.0625) return -math::expm1(-depth) / depth;
-  const double square = depth * depth;
-  return (1 - depth * 0.5) +
-         square * ((1 / 6. - depth * (1 / 24.)) +
-                   square * ((1 / 120. - depth * (1 / 720.)) + square * (1 / 5040.)));
-}
-
-/// Of a value from 0 to 2^52. A tie goes to the even one, so halved weights gain nothing on average.
-KOKKOS_FORCEINLINE_FUNCTION double nearest_whole(double value) {
-  return (value + 0x1p52) - 0x1p52;
-}
-
-/// A place in [0, 1] with the density 1 + slope (2 u - 1), from a uniform number.
-KOKKOS_FORCEINLINE_FUNCTION double tilted(double uniform, double slope) {
-  const double start = 1 - slope;
-  return 2 * uniform / (start + math::sqrt(start * start + 4 * slope * uniform));
-}
-
 }  // namespace quintet::mc::photon

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "physics/mc/photon/pointwise/fleck.hpp"
 #include "physics/mc/photon/pointwise/heat.hpp"
@@ -24,18 +25,34 @@ double hottest_radiation(const Zones& zones, const Radiation& radiation) {
       }));
 }
 
-/// By how many times the step was too long for a cell that has crossed the bound in it.
+/// With fewer photons through a cell than this, noise alone can overheat it.
+constexpr double enough_photons = 400;
+
+/// By how many times the step was too long for a cell that has crossed the bound in it; else zero.
+/// It looks only at the noisy cells, or only at the others.
 struct Excess {
-  Zones zones;
-  Array1<const Radiator> radiators;
+  Emitters emitters;
+  Radiation radiation;
   double bound;
+  bool of_noisy;
+
+  /// About how many have entered a cell or been born in it, were they all of the weight wanted
+  /// there.
+  [[nodiscard]] KOKKOS_FUNCTION double photons(int cell) const {
+    const Cells& cells = emitters.zones.cells;
+    const double entering = 0.25 * light_speed * emitters.dt *
+                            cells.exposure(cells.all.cell(cell)) * radiation.mean_energy(cell);
+    const double energy = entering + radiation.scores(radiation.ledger.absorbed(cell));
+    return energy * emitters.importance.of_source(cell) / emitters.budget.photon_energy;
+  }
 
   KOKKOS_FUNCTION double operator()(std::int64_t index) const {
     const auto cell = static_cast<int>(index);
-    const Radiator& before = radiators(cell);
+    const Zones& zones = emitters.zones;
+    const Radiator& before = emitters.radiators(cell);
     const double after = zones.temperature(cell);
-    if (after <= bound * (1 + Overheating::allowance) || after <= before.temperature) return 0;
-    if (before.temperature >= bound) return 2;
+    if (after <= bound * (1 + Overheating::allowance)) return 0;
+    if (before.temperature >= bound || (photons(cell) < enough_photons) != of_noisy) return 0;
     std::int64_t fault = 0;
     const Capacity capacity{zones, cell, fault};
     const double share = heat_between(capacity, before.temperature, bound) /
@@ -44,6 +61,17 @@ struct Excess {
     return 1 / part_of_step_for(share, before.fleck, before.planck_opacity * chord);
   }
 };
+
+/// The cell that needs the shortest step, and its excess.
+std::pair<int, double> worst_of(const Excess& excess) {
+  const Array1<double> values("imc::excesses", excess.emitters.cell_count());
+  Kokkos::parallel_for(
+      "imc::overheating", Range(0, excess.emitters.cell_count()),
+      KOKKOS_LAMBDA(std::int64_t cell) { values(cell) = excess(cell); });
+  const std::vector<double> all = to_host(values);
+  const auto worst = std::ranges::max_element(all);
+  return {static_cast<int>(worst - all.begin()), *worst};
+}
 
 /// Down to one of 1, 2 and 5 times a power of ten.
 double round_down(double value) {
@@ -67,25 +95,30 @@ void Overheating::check(const Solver& solver, const Supply& supply, const Settin
   if (supply.has_volumes) bound_ = std::max(bound_, hottest_radiation(zones, solver.radiation()));
   if (!supply.heating.empty()) bound_ = std::max(bound_, hottest_);
   if (hottest_ <= bound_ * (1 + allowance)) return;
-  const double excess = largest_of("imc::overheating", zones.cells.all.size(),
-                                   Excess{zones, solver.frozen().radiators(), bound_});
-  if (excess == 0) return;
-  ++steps_;
-  safe_step_ = std::min(safe_step_, round_down(0.8 * dt / excess));
-  if (safe_step_ > 0.3 * advised_step_) return;
-  advised_step_ = safe_step_;
-  const std::vector<double> temperatures = to_host(zones.temperature);
-  const auto cell = static_cast<int>(std::ranges::max_element(temperatures) - temperatures.begin());
-  setting.log.warn(fmt::format(
-      "step {} overheated {} to {:.3g} keV, though nothing that heats it is above {:.3g} keV. A "
-      "step of {:.0e} s "
-      "would do there, in place of {:.3g} s; if few photons reach that cell, raise imc.photons too",
-      before.steps + 1, describe_cell(setting.model.grid, cell), hottest_, bound_, safe_step_, dt));
+  bool is_counted = false;
+  for (const bool is_noise : {false, true}) {
+    const auto [cell, excess] = worst_of({solver.emitters(), solver.radiation(), bound_, is_noise});
+    if (excess == 0) continue;
+    if (!std::exchange(is_counted, true)) ++steps_;
+    const double step = round_down(0.8 * dt / excess);
+    if (is_noise ? std::exchange(has_blamed_noise_, true) : step > 0.3 * safe_step_) continue;
+    if (!is_noise) safe_step_ = step;
+    setting.log.warn(
+        fmt::format("step {} overheated {} to {:.3g} keV, though nothing that heats it is above "
+                    "{:.3g} keV. {}A step of {:.0e} s "
+                    "would do there, in place of {:.3g} s",
+                    before.steps + 1, describe_cell(setting.model.grid, cell),
+                    to_host(zones.temperature)[cell], bound_,
+                    is_noise ? "Few photons reach that cell, so this may be noise, which more "
+                               "imc.photons would cure. "
+                             : "",
+                    step, dt));
+  }
 }
 
 void Overheating::save(CheckpointWriter& checkpoint) const {
   checkpoint.write_list("imc.overheating", std::array{hottest_, bound_, static_cast<double>(steps_),
-                                                      safe_step_, advised_step_});
+                                                      safe_step_, has_blamed_noise_ ? 1.0 : 0.0});
 }
 
 void Overheating::restore(const CheckpointReader& checkpoint) {
@@ -94,7 +127,7 @@ void Overheating::restore(const CheckpointReader& checkpoint) {
   bound_ = values.at(1);
   steps_ = static_cast<std::int64_t>(values.at(2));
   safe_step_ = values.at(3);
-  advised_step_ = values.at(4);
+  has_blamed_noise_ = values.at(4) != 0;
 }
 
 }  // namespace quintet::mc::photon

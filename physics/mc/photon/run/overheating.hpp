@@ -13,13 +13,14 @@ class Overheating {
 
   explicit Overheating(const Solver& solver);
 
-  /// After each step. Warns of the first that overheats, and of each that needs a much shorter one.
+  /// After each step. Warns of the first that overheats a cell by noise, of the first that does so
+  /// by its length, and of each that then needs a much shorter one.
   void check(const Solver& solver, const Supply& supply, const Setting& setting,
              const Clock& before, double dt);
 
   [[nodiscard]] double hottest() const { return hottest_; }
   [[nodiscard]] std::int64_t steps() const { return steps_; }
-  /// The shortest that any of those steps called for.
+  /// The last that a warning has advised; unbounded if noise explains them all.
   [[nodiscard]] double safe_step() const { return safe_step_; }
 
   void save(CheckpointWriter& checkpoint) const;
@@ -30,7 +31,7 @@ class Overheating {
   double bound_;
   std::int64_t steps_ = 0;
   double safe_step_ = unbounded;
-  double advised_step_ = unbounded;
+  bool has_blamed_noise_ = false;
 };
 
 }  // namespace quintet::mc::photon

@@ -110,7 +110,8 @@ class Run final : public Package {
                       {"histories", counts.histories},
                       {"largest_census", counts.largest_census},
                       {"overheated_steps", overheating_.steps()}};
-    if (overheating_.steps() > 0) results.values["safe_step"] = overheating_.safe_step();
+    if (overheating_.safe_step() < unbounded)
+      results.values["safe_step"] = overheating_.safe_step();
     if (solve_seconds > 0)
       results.performance["segments_per_second"] =
           static_cast<double>(counts.segments) / solve_seconds;

@@ -8,14 +8,13 @@
 namespace quintet::mc::photon {
 namespace {
 
-/// Fills `energies` by cell, and returns a bound on their sum.
-double find_census_energies(const Radiation& radiation, const Array1<double>& energies) {
+/// The radiation that is there at the start is no census: it becomes photons with the first step.
+void find_census_energies(const Radiation& radiation, bool is_first_step,
+                          const Array1<double>& energies) {
   Kokkos::parallel_for(
-      "imc::census_energies", Range(0, radiation.ledger.cells),
-      KOKKOS_LAMBDA(std::int64_t cell) { energies(cell) = radiation.energy(cell); });
-  return steady_sum_of(
-      "imc::census_energy", radiation.ledger.cells,
-      KOKKOS_LAMBDA(std::int64_t cell) { return energies(cell); });
+      "imc::census_energies", Range(0, radiation.ledger.cells), KOKKOS_LAMBDA(std::int64_t cell) {
+        energies(cell) = is_first_step ? 0 : radiation.energy(cell);
+      });
 }
 
 void add_exchange(const Radiation& radiation, const Emitters& emitters,
@@ -74,17 +73,18 @@ Solver::Solver(const Setting& setting, const Options& options, const CellPieces&
 Supply Solver::step(const Clock& now, double dt) {
   frozen_.freeze(matter_, now.time, dt);
   Supply supply = sources_.during(now.time, dt);
-  // The radiation that is there at the start becomes photons with the first step.
   std::vector<Site> sites =
       now.steps == 0 ? initial_radiation(model_, options_, matter_) : std::vector<Site>();
   sites.insert(sites.end(), supply.radiation.begin(), supply.radiation.end());
-  const double census_energy = now.steps == 0 ? 0 : find_census_energies(radiation_, by_cell_);
-  emission_.plan(matter_.zones(), frozen_, sites, census_energy, dt);
+  find_census_energies(radiation_, now.steps == 0, by_cell_);
+  emission_.plan(matter_.zones(), frozen_, sites, by_cell_, dt);
   const Budget& budget = emission_.emitters().budget;
-  counts_.histories +=
-      emission_.photons() + control_.apply(census_, quantum_, by_cell_, budget, ranks_, flying_);
+  counts_.histories += emission_.photons() + control_.apply(census_, quantum_, by_cell_,
+                                                            emission_.emitters().importance.of_cell,
+                                                            budget, ranks_, flying_);
 
   course_.dt = dt;
+  course_.lightest = std::max(budget.least_energy / budget.quantum, 1.0);
   quantum_ = budget.quantum;
   census_.resize(0);
   for (std::int64_t first = 0; first < flying_.size(); first += options_.loop.chunk) {

@@ -43,7 +43,7 @@ class Solver {
 
   [[nodiscard]] const Matter& matter() const { return matter_; }
   [[nodiscard]] const Radiation& radiation() const { return radiation_; }
-  [[nodiscard]] const Linearisation& frozen() const { return frozen_; }
+  [[nodiscard]] const Emitters& emitters() const { return emission_.emitters(); }
   [[nodiscard]] const Balance& balance() const { return balance_; }
   [[nodiscard]] const Counts& counts() const { return counts_; }
 

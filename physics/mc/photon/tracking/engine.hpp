@@ -23,6 +23,9 @@ struct Course {
   Shelf census;
   double dt = 0;
   double fading_depth = 0;  ///< the absorbing depth over which a photon fades before it dies whole
+  /// The weight wanted where photons matter most. One that is heavier first fades to it, since it
+  /// may get there.
+  double lightest = 0;
   std::int64_t max_segments = 0;
   int* stuck_cell = nullptr;  ///< set to that of a photon that needs more
 };

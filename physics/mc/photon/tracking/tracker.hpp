@@ -1,6 +1,7 @@
 #pragma once
 
-#include "physics/mc/photon/pointwise/fleck.hpp"
+#include "physics/mc/photon/pointwise/elementary.hpp"
+#include "physics/mc/photon/pointwise/planck.hpp"
 #include "physics/mc/photon/tracking/engine.hpp"
 #include "physics/mc/photon/tracking/frames.hpp"
 #include "physics/mc/tracking/history_loop.hpp"
@@ -29,6 +30,9 @@ struct Track {
   double depth;      ///< the mean free paths to its next collision
   double clearance;  ///< to the walls, after a collision; else zero
   Exit exit;
+  // Drawn one collision early, so that the choice of the next event need not wait for them.
+  Vector3 next_direction;
+  double next_depth;
   bool has_walked;
   std::int64_t grave;  ///< the sum that takes what it holds at the end; negative for its cell's
   std::int64_t segments;
@@ -52,9 +56,12 @@ struct Tracker {
     track.held = particle.weight;
     track.left = math::max(light_speed * (course.dt - particle.time), 0.);
     track.fading = course.fading_depth;
+    if (particle.weight > course.lightest)
+      track.fading += exponential_of(course.lightest / particle.weight);
     track.life = track.fading + exponential(track);
     track.flown = 0;
     track.depth = exponential(track);
+    draw_ahead(track);
     track.clearance = 0;
     track.has_walked = false;
     track.grave = -1;
@@ -107,9 +114,10 @@ struct Tracker {
         emit_anew(track, choice / track.opacity.reemission, sink);
     }
     track.has_walked = false;
-    track.particle.direction = Frame::random_direction(random);
-    track.depth = exponential(track);
+    track.particle.direction = track.next_direction;
+    track.depth = track.next_depth;
     track.clearance = Frame::clearance(track.particle, track.bounds);
+    draw_ahead(track);
     return true;
   }
 
@@ -150,7 +158,12 @@ struct Tracker {
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION static double exponential(Track& track) {
-    return -math::log(track.particle.random());
+    return exponential_of(track.particle.random());
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void draw_ahead(Track& track) {
+    track.next_depth = exponential(track);
+    track.next_direction = Frame::random_direction(track.particle.random);
   }
 
   template <int axis>
