@@ -18,4 +18,5 @@ time: {end: 10 ns, step: 0.1 ns}
 
 imc:
   initial_temperature: 10 eV
+  tilt: false  # Branson has none
   photons: 1e4

@@ -14,7 +14,7 @@ inline constexpr double highest_temperature = 0x1p30;
 
 namespace detail {
 
-inline constexpr int panels_per_octave = 8;
+inline constexpr int panels_per_octave = 16;
 inline constexpr int first_panel = -30 * panels_per_octave;
 inline constexpr int last_panel = 30 * panels_per_octave;
 
@@ -85,7 +85,7 @@ KOKKOS_INLINE_FUNCTION double temperature_after(const Capacity& capacity, double
     const double excess = integral(capacity, base, guess) - target;
     (excess > 0 ? high : low) = guess;
     const double next = guess - excess / capacity(guess);
-    if (math::abs(next - guess) < 1e-9 * guess) return next;
+    if (math::abs(next - guess) < 1e-14 * guess) return next;
     guess = next > low && next < high ? next : 0.5 * (low + high);
   }
   return guess;

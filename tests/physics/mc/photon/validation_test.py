@@ -1,0 +1,169 @@
+"""The long benchmarks of thermal photons. They print the figures of docs/verification.md.
+
+With QUINTET_PLOTS set to a folder, the Crooked Pipe is drawn there, which needs matplotlib.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+import harness
+from cases import BRANSON, C, PhotonCase, axis, filled, front_of, table
+
+
+class Slabs(PhotonCase):
+    def test_su_olson(self):
+        for absorbing in (1, 0.5):
+            for tau in (0.1, 0.31623, 1, 3.16228, 10, 31.6228, 100):
+                early = tau < 2
+                mesh = "mesh.x.cells=[400, 20, 20]" if early else "mesh.x.cells=[50, 20, 60]"
+                step = f"time.step={min(tau / 40, 0.1)} * tau"
+                errors = self.su_olson_errors(
+                    absorbing, tau, mesh, step, f"imc.photons={1e6 if early else 3e5}", threads=2
+                )
+                print(
+                    f"Su-Olson, {absorbing=}, {tau=}: {len(errors)} values, worst {max(errors):.2%}"
+                )
+                self.assertLess(max(errors), 0.03)
+
+    def test_marshak_front(self):
+        for cells in (50, 100, 200):
+            front = front_of(
+                self.solve("marshak", f"mesh.x.cells={cells}", "imc.photons=5e3", threads=2).profile
+            )
+            print(f"Marshak, {cells} cells: front at {front:.4f} cm")
+            self.assertAlmostEqual(front / 0.1436, 1, delta=0.03)
+
+    def test_bransons_table(self):
+        def errors(*overrides):
+            run = self.solve("marshak_coarse", "imc.photons=3e5", *overrides, threads=2)
+            values = np.array(run.profile["temperature"][:14]) / BRANSON - 1
+            print("Branson's table, % by cell", *overrides, np.round(100 * values, 1))
+            return np.abs(values)
+
+        self.assertLess(max(errors()), 0.03)
+        # Tilt holds the front back, which the table's last two cells are at.
+        self.assertLess(max(errors("imc.tilt=true")[:12]), 0.03)
+
+
+class RandomWalk(PhotonCase):
+    def compare(self, name, deck, *overrides):
+        walked = self.solve(deck, *overrides, threads=2).results
+        plain = self.solve(deck, *overrides, "imc.acceleration=none", threads=2).results
+        ratios = {
+            key: walked[key] / plain[key]
+            for key in ("material_energy", "radiation_energy", "leaked_energy")
+        }
+        shown = ", ".join(f"{key} {ratio - 1:+.2%}" for key, ratio in ratios.items())
+        print(
+            f"Walks, {name}: {plain['segments'] / walked['segments']:.1f} times fewer segments; {shown}"
+        )
+        np.testing.assert_allclose(list(ratios.values()), 1, 0.02)
+
+    def test_an_opaque_marshak_wave(self):
+        self.compare(
+            "Marshak", "marshak_coarse", "define.opacity=1e4", "time.steps=20", "imc.photons=2e5"
+        )
+
+    def test_a_pulse_in_a_cylinder(self):
+        deck = filled(
+            {"scattering": 40, "absorption": 0.02, "specific_heat": 1e15},
+            {"r": axis(1), "z": axis(2)},
+            sources={"point": [0, 1], "power": 1e26, "time": [0, 1e-13]},
+            time={"steps": 1, "step": 20 / C},
+            imc={"photons": 5e5},
+        )
+        self.compare("a pulse", deck)
+
+    def test_groups(self):
+        deck = filled(
+            {"absorption": "4000 / E^3", "scattering": 30, "specific_heat": 1e15},
+            {"x": axis(0.5)},
+            time={"steps": 1, "step": 4 / C},
+            imc={"initial_temperature": "1 keV", "groups": [2, 3, 4, 6, 9, 14], "photons": 5e5},
+        )
+        self.compare("groups", deck)
+
+
+def published(drive):
+    rows = table(f"crooked_pipe_{drive}.csv")
+    return [
+        (rows["t_ns"][rows["point"] == i], rows["T_keV"][rows["point"] == i]) for i in range(1, 6)
+    ]
+
+
+def smoothed(run):
+    """The five histories, each as its mean over 20% of the time to either side."""
+    history = run.history
+    times = 1e9 * np.array(history["time"])
+    near = np.abs(np.log(times[:, None] / times)) < np.log(1.2)
+    weights = near / times * np.array(history["dt"])
+    curves = [weights @ history[f"fiducial.temperature[{i}]"] / weights.sum(1) for i in range(5)]
+    return [(times, curve) for curve in curves]
+
+
+def arrival(times, temperatures):
+    """When it first passes 70 eV, from 50."""
+    after = np.argmax(temperatures > 0.07)
+    return np.interp(0.07, temperatures[after - 1 : after + 1], times[after - 1 : after + 1])
+
+
+def draw(drive, run):
+    folder = os.environ.get("QUINTET_PLOTS")
+    if not folder:
+        return
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 3.8), layout="tight")
+    plot = figure.subplots()
+    for i, (times, temperatures) in enumerate(published(drive)):
+        own = run.history[f"fiducial.temperature[{i}]"]
+        plot.semilogx(
+            1e9 * np.array(run.history["time"]), own, f"C{i}", lw=1, label=f"point {i + 1}"
+        )
+        plot.semilogx(times, temperatures, f"C{i}o", mfc="none", ms=5)
+    plot.set(
+        xlabel="time (ns)",
+        ylabel="temperature (keV)",
+        title=f"{drive} eV: Quintet (lines), published (circles)",
+    )
+    plot.legend(frameon=False)
+    figure.savefig(Path(folder) / f"crooked_pipe_{drive}.png", dpi=90)
+
+
+class CrookedPipe(PhotonCase):
+    def measure(self, drive, deck, refinement, photons):
+        run = self.solve(deck, f"define.n={refinement}", f"imc.photons={photons}", threads=2)
+        ours, theirs = smoothed(run), published(drive)
+        errors = []
+        for own, (times, values) in zip(ours[:2], theirs[:2], strict=True):
+            # The initial rise ends half way to the last published temperature.
+            late = values > (0.05 + values[-1]) / 2
+            errors.append(max(np.abs(np.interp(times[late], *own) / values[late] - 1)))
+        arrivals = [
+            (arrival(*own), arrival(*other))
+            for own, other in zip(ours[2:], theirs[2:], strict=True)
+        ]
+        print(
+            f"Crooked Pipe, {drive} eV, n = {refinement}: points 1 and 2 within {errors[0]:.1%} and {errors[1]:.1%};",
+            "arrivals " + ", ".join(f"{own:.3g} ns ({other:.3g})" for own, other in arrivals),
+            f"in {run.summary['performance']['solve_seconds']:.0f} s",
+            flush=True,
+        )
+        self.assertLess(max(errors), 0.1)
+        for own, other in arrivals:
+            self.assertLess(abs(np.log(own / other)), np.log(2))
+        return run
+
+    def test_300_ev(self):
+        draw(300, self.measure(300, "crooked_pipe", 1, 5e4))
+        self.measure(300, "crooked_pipe", 2, 5e4)
+
+    def test_500_ev(self):
+        self.measure(500, "crooked_pipe_500", 1, 3e4)
+        draw(500, self.measure(500, "crooked_pipe_500", 2, 5e4))
+
+
+if __name__ == "__main__":
+    harness.main()
