@@ -31,9 +31,15 @@ class Bench:
     repeats: int
 
     def run(
-        self, deck: Path, *overrides: str, threads: int = 1, ranks: int = 1, status: int = 0
+        self,
+        deck: Path,
+        *overrides: str,
+        threads: int = 1,
+        ranks: int = 1,
+        status: int = 0,
+        history: Path | None = None,
     ) -> Any:
-        """The summary of one run, which must end with `status`."""
+        """The summary of one run, which must end with `status`. Its history goes to `history`."""
         launcher = ["mpiexec", "-n", str(ranks)] if ranks > 1 else []
         root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
         with tempfile.TemporaryDirectory(dir=self.folder) as output:
@@ -44,6 +50,8 @@ class Bench:
             )
             if done.returncode != status:
                 raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
+            if history:
+                (Path(output) / "history.csv").replace(history)
             return json.loads((Path(output) / "summary.json").read_text(encoding="utf-8"))
 
     def best(self, deck: Path, *overrides: str, threads: int = 1, ranks: int = 1) -> Any:
