@@ -20,7 +20,7 @@ from bench import ROOT, Bench, print_table, run_parts, seconds
 EXAMPLES = ROOT / "inputs" / "imc"
 MARSHAK = EXAMPLES / "marshak_coarse.yaml"
 # Branson does not count its segments. These are from a counter in its history loop.
-BRANSON_SEGMENTS = 5.4e7
+BRANSON_SEGMENTS = 5.05e7
 ERG_PER_JERK = 1e16
 
 

@@ -228,7 +228,11 @@ class Parser {
     std::vector<std::string>& inputs = context_->inputs;
     const auto number = std::ranges::find(inputs, name) - inputs.begin();
     if (number == std::ssize(inputs)) inputs.push_back(name);
-    return {.code = {{Operation::input, static_cast<double>(number)}}, .has_input = true};
+    const Instruction load{Operation::input, static_cast<double>(number)};
+    // These have known dimensions, which catch slips such as E / (k_B * T).
+    if (context_->units.is_thermal && (name == "T" || name == "E" || name == "density"))
+      return {{load}, name == "density" ? dimensions::density : dimensions::temperature};
+    return {.code = {load}, .has_input = true};
   }
 
   Term definition(const std::string& name) {

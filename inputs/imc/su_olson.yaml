@@ -14,7 +14,7 @@ mesh:
 boundaries: {x: [reflect, vacuum]}
 
 materials:
-  slab: {density: 1, specific_heat: 4 * a * T^3, absorption: absorbing, scattering: 1 - absorbing}
+  slab: {density: 1, specific_heat: 4 * a * T^3 / density, absorption: absorbing, scattering: 1 - absorbing}
 
 sources:
   - {box: {x: [0, 0.5]}, power_density: a * (1 keV)^4 / tau, time: [0, 10 * tau]}

@@ -97,12 +97,20 @@ Expression Checker::compile(const Schema& schema, Value& value) const {
     }
   }
   // Beside thermal photons, a bare energy is in keV even under a key that delivers eV.
-  if (units_.is_thermal && schema.unit == "eV" && dimension == dimensions::none)
-    return expression.times(1e3);
+  if (units_.is_thermal && schema.unit.ends_with("eV") && dimension == dimensions::none) {
+    if (schema.unit == "eV") return expression.times(1e3);
+    if (schema.unit == "1/eV") return expression.times(1e-3);
+  }
+  // A formula that is asked for no dimension may have any.
+  if (!expression.inputs().empty() && schema.dimension == dimensions::none)
+    return std::move(expression);
   if (dimension != dimensions::none && dimension != schema.dimension) {
     value.fail(fmt::format(
-        "'{:.60}' has dimension {}, but this needs {}", value.text_, dimension.text(),
-        schema.dimension == dimensions::none ? "a number with no unit" : schema.dimension.text()));
+        "'{:.60}' has dimension {}, but this needs {}{}", value.text_, dimension.text(),
+        schema.dimension == dimensions::none ? "a number with no unit" : schema.dimension.text(),
+        expression.inputs().empty()
+            ? ""
+            : "; T and E are in keV, so write E / T or T / 1 keV, with no k_B"));
   }
   return std::move(expression);
 }

@@ -58,18 +58,24 @@ void cut_into_pieces(const Geometry& geometry, const StructuredGrid& grid, const
   cut_into_pieces(geometry, box, within, pieces);
   const bool is_whole = pieces.empty() || pieces.front().fraction == 1;
   if (!grid.is_cylindrical || is_whole || box.width(0) == 0) return;
-  constexpr int strips = 32;
+  // Strips in which the radius varies by 3%, down to a thousandth of it.
+  const Box reach = box.intersection(within.bounding_box());
+  const double ratio = std::max(reach.low[0] / reach.high[0], 1e-3);
+  const int strips = std::max(static_cast<int>(-std::log(ratio) / 0.03), 4);
   pieces.clear();
   std::vector<Piece> of_strip;
-  for (int i = 0; i < strips; ++i) {
-    Box strip = box;
-    strip.low[0] = std::lerp(box.low[0], box.high[0], 1.0 * i / strips);
-    strip.high[0] = std::lerp(box.low[0], box.high[0], (i + 1.0) / strips);
+  Box strip = box;
+  strip.high[0] = reach.low[0];
+  for (int outside = strips - 1; outside >= 0; --outside) {
+    strip.low[0] = strip.high[0];
+    strip.high[0] = reach.high[0] * std::pow(ratio, 1.0 * outside / strips);
+    const double share = strip.width(0) * strip.centre()[0] / (box.width(0) * box.centre()[0]);
+    if (share <= 0) continue;
     cut_into_pieces(geometry, strip, within, of_strip);
     for (const Piece& piece : of_strip) {
       auto sum = std::ranges::find(pieces, piece.fill, &Piece::fill);
       if (sum == pieces.end()) sum = pieces.insert(sum, {piece.fill});
-      sum->fraction += piece.fraction * strip.centre()[0] / (strips * box.centre()[0]);
+      sum->fraction += piece.fraction * share;
     }
   }
 }

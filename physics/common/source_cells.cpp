@@ -29,6 +29,7 @@ struct AverageStrength {
   Kokkos::Array<int, 4> nodes;  ///< 1 or 3, along x, y, z and t
   double middle_time;
   double half_duration;
+  bool is_cylindrical;
   Array2<double> rates;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
@@ -45,6 +46,8 @@ struct AverageStrength {
         at[axis] = node * math::sqrt(0.6);
         weight *= node == 0 ? 8.0 / 18 : 5.0 / 18;
       }
+      if (is_cylindrical && at[0] != 0 && site.half_width[0] > 0)
+        weight *= 1 + at[0] * site.half_width[0] / site.centre[0];
       mean += weight * evaluate({site.centre[0] + at[0] * site.half_width[0],
                                  site.centre[1] + at[1] * site.half_width[1],
                                  site.centre[2] + at[2] * site.half_width[2],
@@ -147,6 +150,7 @@ SourceCells source_cells(const Model& model, const Source& source, const IndexBo
                          const Communicator& communicator) {
   SourceCells result =
       source.point ? point_cells(model, *source.point, box) : volume_cells(model, source, box);
+  result.is_cylindrical = model.grid.is_cylindrical;
   share_among(communicator, source, result);
   return result;
 }
@@ -180,6 +184,7 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
       .sites = sites_of(cells, source.is_total_rate ? duty / cells.total_volume : duty),
       .middle_time = 0.5 * (on + off),
       .half_duration = 0.5 * (off - on),
+      .is_cylindrical = cells.is_cylindrical,
       .rates = uninitialised<Array2<double>>("source::rates", groups, cells.cells.size())};
   for (int axis = 0; axis < 4; ++axis) {
     const auto uses = [&](const Expression& rate) {

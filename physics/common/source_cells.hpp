@@ -18,6 +18,7 @@ struct SourceCells {
   std::vector<std::int64_t> global_cells;  ///< numbers within the whole grid
   double total_volume = 0;                 ///< over all ranks
   Communicator ranks;                      ///< those that share the source
+  bool is_cylindrical = false;
 };
 
 /// Collective. Throws InputError if the source lies in no cell of the mesh.

@@ -14,6 +14,8 @@ using deck::Value;
 
 void check_mesh(const Value& deck, const Model& model) {
   if (!model.has_mesh) deck["physics"].fail("imc needs a `mesh`; `mesh: {}` is an infinite medium");
+  if (model.grid.is_cylindrical && deck.has("define") && deck["define"].has("r"))
+    deck["define"]["r"].fail("is the radius on a cylindrical mesh; rename it");
   if (model.elements) deck["mesh"].fail("imc needs a structured mesh; give its axes alone");
   if (model.blocks.refine != nullptr)
     model.blocks.refine->fail("imc has no refinement; grade the cells with `ratio`");

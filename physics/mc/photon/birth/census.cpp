@@ -1,7 +1,5 @@
 #include "physics/mc/photon/birth/census.hpp"
 
-#include "physics/mc/photon/pointwise/elementary.hpp"
-
 namespace quintet::mc::photon {
 namespace {
 
@@ -25,7 +23,10 @@ struct Sift {
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     Particle photon = photons[i];
-    photon.weight = nearest_whole(photon.weight * scale);
+    // Many weights are alike, and any fixed rule would round them all the same way.
+    const double exact = photon.weight * scale;
+    photon.weight = math::floor(exact);
+    if (photon.random() < exact - photon.weight) photon.weight += 1;
     if (photon.weight == 0) return;
     const double wanted = weights(photon.key);
     if (photon.weight < 0.5 * wanted) return light.push(photon);
@@ -73,7 +74,7 @@ std::int64_t count_buckets(const Array1<std::int64_t>& first, const Array1<const
 std::int64_t count_copies(const ParticleSpan& photons, double scale, const Wanted& wanted) {
   return static_cast<std::int64_t>(sum_of(
       "imc::count_copies", photons.size, KOKKOS_LAMBDA(std::int64_t i) {
-        return math::floor(nearest_whole(photons.data[i].weight * scale) /
+        return math::floor(math::ceil(photons.data[i].weight * scale) /
                            wanted(photons.data[i].key));
       }));
 }

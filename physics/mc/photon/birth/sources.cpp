@@ -7,9 +7,7 @@
 #include <numbers>
 
 #include "mesh/geometry/mixing.hpp"
-#include "physics/mc/photon/pointwise/heat.hpp"
 #include "physics/mc/photon/pointwise/planck.hpp"
-#include "physics/mc/photon/tracking/cells.hpp"
 
 namespace quintet::mc::photon {
 namespace {
@@ -37,7 +35,7 @@ SourceCells face_cells(const Model& model, const Source& source) {
   IndexBox layer = grid.all();
   layer.begin[axis] = is_high ? grid.cells(axis) - 1 : 0;
   layer.end[axis] = layer.begin[axis] + 1;
-  SourceCells cells;
+  SourceCells cells{.ranks = Communicator(MPI_COMM_SELF), .is_cylindrical = grid.is_cylindrical};
   for (std::int64_t i = 0; i < layer.size(); ++i) {
     Box patch = cell_bounds(grid, layer.cell(i));
     patch.low[axis] = patch.high[axis] =
@@ -46,6 +44,7 @@ SourceCells face_cells(const Model& model, const Source& source) {
     const double area = area_of(model, source, patch);
     if (area == 0) continue;
     cells.cells.push_back(grid.all().number(layer.cell(i)));
+    cells.global_cells.push_back(cells.cells.back());
     cells.volumes.push_back(area);
     cells.bounds.push_back(patch);
   }
@@ -56,38 +55,30 @@ SourceCells face_cells(const Model& model, const Source& source) {
                   source.name));
 }
 
-double highest_energy(const Spectrum& spectrum) {
-  return 1e-3 * (spectrum.energies.empty() ? spectrum.a : spectrum.energies.back());
+/// In each of a source's cells, the fourth root of the mean of T^4 from `start` to `end`.
+std::vector<double> mean_temperatures(const Source& source, const SourceCells& cells, double start,
+                                      double end) {
+  if (!source.temperature) return std::vector<double>(cells.cells.size());
+  // The root makes a negative temperature an error.
+  std::vector<Instruction> code(source.temperature->code().begin(),
+                                source.temperature->code().end());
+  code.insert(code.end(), {{Operation::sqrt}, {Operation::constant, 8}, {Operation::power}});
+  std::vector<double> values =
+      source_rates({.name = source.name, .where = source.where, .strength = {Expression(code)}},
+                   cells, start, end);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = std::pow(values[i] / cells.volumes[i], 0.25);
+  return values;
 }
 
 }  // namespace
 
-Sources::Sources(const Model& model, const Options& options) : model_(model), seed_(options.seed) {
+Sources::Sources(const Model& model) : model_(model) {
   for (const Source& source : model.sources) {
     places_.push_back(source.face >= 0 ? face_cells(model, source)
                                        : source_cells(model, source, model.grid.all(),
                                                       Communicator(MPI_COMM_SELF)));
   }
-}
-
-/// The fourth root of the mean of T^4, by Gauss's three-point rule in time.
-double Sources::temperature_of(const Source& source, const Site& site, double time) const {
-  if (!source.temperature) return 0;
-  const Vector3 at = site.bounds.centre();
-  double energy = 0;
-  for (const int node : {-1, 0, 1}) {
-    const double when = time + std::lerp(site.start, site.end, 0.5 + node * std::sqrt(0.15));
-    const double value = (*source.temperature)(
-        {at[0], at[1], at[2], when, static_cast<std::uint64_t>(site.cell), seed_});
-    if (!(value >= 0 && value < highest_temperature)) {
-      throw InputError(source.where, fmt::format("the temperature of the source '{}' is {:g} keV "
-                                                 "in {} at t = {:g}; check its expression there",
-                                                 source.name, value,
-                                                 describe_cell(model_.grid, site.cell), when));
-    }
-    energy += (node == 0 ? 8 : 5) / 18.0 * black_body_energy(value);
-  }
-  return black_body_temperature(energy);
 }
 
 Supply Sources::during(double time, double dt) const {
@@ -102,17 +93,18 @@ Supply Sources::during(double time, double dt) const {
     const bool is_face = source.face >= 0;
     const std::vector<double> powers =
         is_face ? std::vector<double>() : source_rates(source, place, time, time + dt);
+    const std::vector<double> temperatures =
+        mean_temperatures(source, place, time + site.start, time + site.end);
     for (std::size_t i = 0; i < place.cells.size(); ++i) {
       site.bounds = place.bounds[i];
       site.cell = static_cast<int>(place.cells[i]);
-      site.temperature = temperature_of(source, site, time);
+      site.temperature = temperatures[i];
       site.energy = is_face ? 0.25 * light_speed * black_body_energy(site.temperature) *
                                   place.volumes[i] * (site.end - site.start)
                             : powers[i] * dt;
       if (site.energy == 0) continue;
       (source.heats_material ? supply.heating : supply.radiation).push_back(site);
-      supply.hottest = std::max(supply.hottest,
-                                source.energy ? highest_energy(*source.energy) : site.temperature);
+      if (is_face) supply.hottest = std::max(supply.hottest, site.temperature);
       supply.has_volumes |= !is_face && !source.heats_material;
     }
   }

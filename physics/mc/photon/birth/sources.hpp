@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "physics/common/source_cells.hpp"
-#include "physics/mc/photon/options.hpp"
 
 namespace quintet::mc::photon {
 
@@ -22,24 +21,21 @@ struct Site {
 struct Supply {
   std::vector<Site> radiation;
   std::vector<Site> heating;
-  double hottest = 0;        ///< keV: the highest temperature or photon energy of the former
-  bool has_volumes = false;  ///< whether some of that is not from a black body on a face
+  double hottest = 0;        ///< keV: the highest temperature of a black body on a face
+  bool has_volumes = false;  ///< whether other sources give radiation too
 };
 
 /// Where the deck's sources lie on the mesh. Every rank has all of them.
 class Sources {
  public:
   /// Throws InputError if one lies nowhere.
-  Sources(const Model& model, const Options& options);
+  explicit Sources(const Model& model);
 
   /// Throws InputError if an expression goes out of range.
   [[nodiscard]] Supply during(double time, double dt) const;
 
  private:
-  [[nodiscard]] double temperature_of(const Source& source, const Site& site, double time) const;
-
   const Model& model_;
-  std::uint64_t seed_;
   std::vector<SourceCells> places_;  ///< on a face, their volumes are areas
 };
 

@@ -19,7 +19,7 @@ struct FindEnergy {
     const double temperature = zones.temperature(cell);
     const Capacity capacity{zones, cell, fault};
     zones.energy(cell) =
-        zones.volume(cell) * (zones.has_constant_capacity ? capacity(1) * temperature
+        zones.volume(cell) * (zones.has_constant_capacity ? capacity(temperature) * temperature
                                                           : heat_between(capacity, 0, temperature));
   }
 };
@@ -147,9 +147,8 @@ void Matter::refuse(std::int64_t fault) const {
   const std::string place = describe_cell(model_.grid, cell);
   properties[fault % 3]->entry->fail(
       fault % 3 == 2
-          ? fmt::format("must be finite and above 0 at every temperature, but is not in {}, which "
-                        "is at {:.6g} keV; "
-                        "check its formula",
+          ? fmt::format("is not finite and above 0 at every temperature from 0 up to about that of "
+                        "{}, {:.6g} keV; check its formula",
                         place, temperature)
           : fmt::format(
                 "is negative or not finite in {}, at T = {:.6g} keV; check its formula there",

@@ -47,7 +47,8 @@ struct Zones {
       if (property.formulas.empty() && property.values.empty()) continue;
       at.density = substance.density * density_factor(cell);
       const double value = property(at) * (is_heat ? at.density : 1);
-      if (!(value >= 0 && value < 1e100) || (is_heat && value == 0)) {
+      if (!(value >= 0 && value < 1e100) ||
+          (is_heat && value == 0 && at.temperature == temperature(cell))) {
         fault = math::min(
             fault, (std::int64_t{cell} * substances.size + material) * 3 + static_cast<int>(key));
       }

@@ -44,8 +44,7 @@ KOKKOS_FORCEINLINE_FUNCTION double mean_transmission(double depth) {
   return mean;
 }
 
-/// Of a value from 0 to 2^52. A tie goes to the even one, so halved weights gain nothing on
-/// average.
+/// Of a value from 0 to 2^52.
 KOKKOS_FORCEINLINE_FUNCTION double nearest_whole(double value) {
   return (value + 0x1p52) - 0x1p52;
 }

@@ -25,6 +25,19 @@ double hottest_radiation(const Zones& zones, const Radiation& radiation) {
       }));
 }
 
+/// The highest at which a cell would have emitted what it absorbed. Hard photons put it above that
+/// of the radiation.
+double hottest_balance(const Emitters& emitters, const Radiation& radiation) {
+  return black_body_temperature(largest_of(
+      "imc::hottest_balance", radiation.ledger.cells, KOKKOS_LAMBDA(std::int64_t cell) {
+        const Radiator& before = emitters.radiators(cell);
+        const double absorbed = radiation.scores(radiation.ledger.absorbed(cell));
+        return before.emission > 0
+                   ? absorbed / before.emission * black_body_energy(before.temperature)
+                   : 0;
+      }));
+}
+
 /// With fewer photons through a cell than this, noise alone can overheat it.
 constexpr double enough_photons = 400;
 
@@ -35,6 +48,7 @@ struct Excess {
   Radiation radiation;
   double bound;
   bool of_noisy;
+  bool has_seen_noise;
 
   /// About how many have entered a cell or been born in it, were they all of the weight wanted
   /// there.
@@ -52,7 +66,13 @@ struct Excess {
     const Radiator& before = emitters.radiators(cell);
     const double after = zones.temperature(cell);
     if (after <= bound * (1 + Overheating::allowance)) return 0;
-    if (before.temperature >= bound || (photons(cell) < enough_photons) != of_noisy) return 0;
+    // A long step overshoots the radiation, but only noise puts that itself above the bound.
+    const bool is_too_bright =
+        radiation.mean_energy(cell) > zones.volume(cell) * black_body_energy(1.01 * bound);
+    // Noise also chills warm cells, which then overshoot.
+    const bool rebounds = has_seen_noise && before.temperature > 0.5 * bound;
+    const bool is_noisy = is_too_bright || rebounds || photons(cell) < enough_photons;
+    if (before.temperature >= bound || is_noisy != of_noisy) return 0;
     std::int64_t fault = 0;
     const Capacity capacity{zones, cell, fault};
     const double share = heat_between(capacity, before.temperature, bound) /
@@ -93,26 +113,31 @@ void Overheating::check(const Solver& solver, const Supply& supply, const Settin
   bound_ = std::max(bound_, supply.hottest);
   // A power has no temperature of its own, so the bound is what it has made.
   if (supply.has_volumes) bound_ = std::max(bound_, hottest_radiation(zones, solver.radiation()));
+  if (supply.has_volumes && solver.radiation().ledger.groups > 1)
+    bound_ = std::max(bound_, hottest_balance(solver.emitters(), solver.radiation()));
   if (!supply.heating.empty()) bound_ = std::max(bound_, hottest_);
   if (hottest_ <= bound_ * (1 + allowance)) return;
   bool is_counted = false;
   for (const bool is_noise : {false, true}) {
-    const auto [cell, excess] = worst_of({solver.emitters(), solver.radiation(), bound_, is_noise});
+    const auto [cell, excess] =
+        worst_of({solver.emitters(), solver.radiation(), bound_, is_noise, has_blamed_noise_});
     if (excess == 0) continue;
     if (!std::exchange(is_counted, true)) ++steps_;
     const double step = round_down(0.8 * dt / excess);
-    if (is_noise ? std::exchange(has_blamed_noise_, true) : step > 0.3 * safe_step_) continue;
+    // Once a step has overheated cells, their glow is no sign of noise.
+    if (is_noise ? std::exchange(has_blamed_noise_, true) || safe_step_ < unbounded
+                 : step > 0.3 * safe_step_)
+      continue;
     if (!is_noise) safe_step_ = step;
-    setting.log.warn(
-        fmt::format("step {} overheated {} to {:.3g} keV, though nothing that heats it is above "
-                    "{:.3g} keV. {}A step of {:.0e} s "
-                    "would do there, in place of {:.3g} s",
-                    before.steps + 1, describe_cell(setting.model.grid, cell),
-                    to_host(zones.temperature)[cell], bound_,
-                    is_noise ? "Few photons reach that cell, so this may be noise, which more "
-                               "imc.photons would cure. "
-                             : "",
-                    step, dt));
+    setting.log.warn(fmt::format(
+        "step {} overheated {} to {:.3g} keV, though nothing that heats it is above {:.3g} keV. {} "
+        "step of {:.0e} s "
+        "would do there, in place of {:.3g} s",
+        before.steps + 1, describe_cell(setting.model.grid, cell), to_host(zones.temperature)[cell],
+        bound_,
+        is_noise ? "That looks like noise, which more imc.photons would cure; without them, a"
+                 : "A",
+        step, dt));
   }
 }
 

@@ -47,7 +47,7 @@ Solver::Solver(const Setting& setting, const Options& options, const CellPieces&
       matter_(model_, options, pieces),
       frozen_(options, matter_.cell_count()),
       radiation_{Ledger(model_, options.groups())},
-      sources_(model_, options),
+      sources_(model_),
       emission_(model_, options),
       control_(matter_.cell_count()),
       accumulator_(radiation_.ledger.size()),

@@ -10,15 +10,26 @@
 namespace quintet::mc::photon {
 namespace {
 
-/// A point has the value of its cell, or the mean of those that meet there.
+bool holds_heat(const Model& model, std::span<const Piece> pieces) {
+  return std::ranges::any_of(pieces, [&](const Piece& piece) {
+    const deck::Value* entry = model.materials[piece.fill.material].thermal;
+    return entry != nullptr && entry->has("specific_heat");
+  });
+}
+
+/// A point has the value of its cell, or the mean of those that meet there. On a surface, that is
+/// of the side that has a temperature.
 std::vector<TallyWeight> weights_of(const Model& model, const Tally& tally,
                                     const CellPieces& pieces) {
   std::vector<TallyWeight> weights = tally_weights(model, tally, model.grid.all(), pieces);
   for (int bin = 0; bin < std::ssize(tally.points); ++bin) {
     const SourceCells near = source_cells(model, {.point = tally.points[bin]}, model.grid.all(),
                                           Communicator(MPI_COMM_SELF));
-    for (std::size_t i = 0; i < near.cells.size(); ++i)
-      weights.push_back({near.cells[i], bin, 0, near.volumes[i]});
+    const auto is_cold = [&](std::int64_t cell) { return !holds_heat(model, pieces.of(cell)); };
+    std::vector<std::int64_t> cells = near.cells;
+    if (!std::ranges::all_of(cells, is_cold)) std::erase_if(cells, is_cold);
+    for (const std::int64_t cell : cells)
+      weights.push_back({cell, bin, 0, 1 / static_cast<double>(cells.size())});
   }
   if (!tally.average) return weights;
   std::vector<double> volumes(tally.place_bins);

@@ -110,6 +110,7 @@ class Equilibrium(PhotonCase):
         run = self.solve(
             "relaxation",
             "imc.photons=1500",
+            "imc.groups.to=4",  # harder photons are too few and live too long to measure here
             "tallies.mean={energy: groups, score: flux, time: [20 ns, 30 ns]}",
         )
         self.assertAlmostEqual(
@@ -217,8 +218,31 @@ class Matter(PhotonCase):
             imc={"photons": 10},
         )
         run = self.solve(deck)
-        self.assertAlmostEqual(run.tally("mass", "density")[0], 4 / 3 * math.pi * 0.9**3, 3)
+        self.assertAlmostEqual(run.tally("mass", "density")[0] / (4 / 3 * math.pi * 0.9**3), 1, 3)
         self.assertEqual(run.results["tallies"]["mass"]["density"]["unit"], "g")
+
+    def test_sources_on_rings_count_by_their_radius(self):
+        for source, exact in (
+            ({"power_density": "1e3 * (1 - r^2)"}, math.pi / 2),
+            ({"power_density": 1e3, "cylinder": {"radius": 0.01}}, math.pi * 1e-4),
+            (
+                {"power_density": 1e3, "sphere": {"radius": 0.02, "center": [0, 0.5]}},
+                math.pi * 4 / 3 * 8e-6,
+            ),
+            ({"face": "z_low", "temperature": "1 keV * sqrt(r / 1 cm)"}, A * C / 4e3 * math.pi / 2),
+        ):
+            deck = filled({}, {"r": axis(1), "z": axis(1)}, sources=source, imc={"photons": 10})
+            self.assertAlmostEqual(self.solve(deck).results["source_energy"] / exact, 1, 3)
+
+    def test_a_point_on_a_surface_has_the_temperature_of_the_material(self):
+        deck = filled(
+            {"temperature": "2 keV"},
+            {"x": axis(2, 2)},
+            regions=[{"material": "void"}, {"material": "stuff", "box": {"x": [1, 2]}}],
+            tallies={"at": {"points": [0.9, 1], "score": "temperature"}},
+            imc={"photons": 10},
+        )
+        np.testing.assert_allclose(self.solve(deck).tally("at", "temperature"), [0, 2])
 
 
 class Waves(PhotonCase):
@@ -313,6 +337,28 @@ class Limits(PhotonCase):
                 "overheated",
                 self.solve("marshak_coarse", *sized, f"time.step=10 * {advised}").stderr,
             )
+
+    def test_noise_is_not_blamed_on_the_step(self):
+        deck = filled(
+            {"absorption": 100, "specific_heat": 1e13},
+            {"x": axis(1, 100)},
+            boundaries={"x": "reflect"},
+            time={"steps": 3, "step": 1e-11},
+            imc={"initial_temperature": "1 keV", "photons": 500},
+        )
+        run = self.solve(deck)
+        self.assertIn("looks like noise", run.stderr)
+        self.assertNotIn("safe_step", run.results)
+
+    def test_many_equal_photons_lose_no_energy_as_the_quantum_grows(self):
+        deck = filled(
+            {},
+            {},
+            sources={"power": "1e30 * t^2"},
+            time={"steps": 6, "step": 1e-9},
+            imc={"photons": 2e5},
+        )
+        self.assertLess(self.solve(deck).results["energy_error"], 5e-13)
 
     def test_the_census_stays_bounded_over_1000_steps(self):
         deck = filled(

@@ -77,6 +77,7 @@ class Refusals(PhotonCase):
                 ("sources.0.face=r_low", "has no area"),
                 ("sources.0.face=x_high", "no x axis"),
                 ("tallies.a={points: [[0, 1, 0]], score: temperature}", "write [r, z]"),
+                ("define.r=0.5", "is the radius"),
                 ("physics=transport", "only Cartesian"),
             ],
         )
@@ -89,6 +90,7 @@ class Refusals(PhotonCase):
                 ("materials.stuff.specific_heat=null", "needs a `specific_heat`"),
                 ("materials.stuff.specific_heat=1 J/kg", "has dimension"),
                 ("materials.stuff.specific_heat=E", "remove E and t"),
+                ("materials.stuff.absorption=1 / (k_B * T / 1 keV)^3", "with no k_B"),
                 ("materials.stuff.density=null", "has no `density`"),
                 ("materials.stuff.absorption=1 / E", "add imc.groups"),
                 ("materials.stuff.absorption=densty", "did you mean 'density'"),

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import harness
-from cases import BRANSON, C, PhotonCase, axis, filled, front_of, table
+from cases import BRANSON, A, C, PhotonCase, axis, filled, front_of, planck_shares, table
 
 
 class Slabs(PhotonCase):
@@ -46,6 +46,20 @@ class Slabs(PhotonCase):
         self.assertLess(max(errors()[:13]), 0.03)
         # Branson has no tilt, which holds back the front in the last two of these cells.
         self.assertLess(max(errors("imc.tilt=true")[:12]), 0.03)
+
+    def test_relaxation(self):
+        exact = max(root.real for root in np.roots([A, 0, 0, 1e14, -1e14]) if abs(root.imag) < 1e-9)
+        tally = "tallies.mean={energy: groups, score: flux, time: [10 ns, 30 ns]}"
+        run = self.solve("relaxation", tally, threads=2)
+        flux = run.results["tallies"]["mean"]["flux"]
+        shares = np.ravel(flux["mean"]) / (C * 2e-8 * A * exact**4)
+        errors = np.abs(shares / planck_shares(flux["axes"][1]["edges"], exact) - 1)
+        temperature = np.mean(run.history["max_temperature"][-100:])
+        print(
+            f"Relaxation: {temperature:.5f} keV ({exact:.5f}); groups, %", np.round(100 * errors, 1)
+        )
+        self.assertAlmostEqual(temperature / exact, 1, delta=1e-3)
+        self.assertLess(max(errors), 0.04)
 
 
 class RandomWalk(PhotonCase):
@@ -107,6 +121,8 @@ def smoothed(run):
 def arrival(times, temperatures):
     """When it first passes 70 eV, from 50."""
     after = np.argmax(temperatures > 0.07)
+    if after == 0:
+        return np.inf
     return np.interp(0.07, temperatures[after - 1 : after + 1], times[after - 1 : after + 1])
 
 
@@ -158,12 +174,18 @@ class CrookedPipe(PhotonCase):
         return run
 
     def test_300_ev(self):
-        draw(300, self.measure(300, "crooked_pipe", 1, 5e4))
-        self.measure(300, "crooked_pipe", 2, 5e4)
+        draw(300, self.measure(300, "crooked_pipe", 1, 4e4))
+        self.measure(300, "crooked_pipe", 2, 3e4)
 
     def test_500_ev(self):
-        self.measure(500, "crooked_pipe_500", 1, 3e4)
-        draw(500, self.measure(500, "crooked_pipe_500", 2, 5e4))
+        draw(500, self.measure(500, "crooked_pipe_500", 1, 3e4))
+        self.measure(500, "crooked_pipe_500", 2, 2e4)
+
+    def test_walls_that_are_not_graded_delay_the_wave(self):
+        run = self.solve("crooked_pipe", "mesh.r.ratio=1", "mesh.z.ratio=1", threads=2)
+        ours = [arrival(*curve) for curve in smoothed(run)[2:]]
+        print("Crooked Pipe, 300 eV, not graded: arrivals", np.round(ours))
+        self.assertGreater(ours[0], arrival(*published(300)[2]))
 
 
 if __name__ == "__main__":
