@@ -16,18 +16,20 @@ Array1<Particle> view_of(const ParticleSpan& span) {
   return Array1<Particle>(span.data, static_cast<std::size_t>(span.size));
 }
 
+void add_words(const Particle& particle, std::vector<double>& words) {
+  const auto& [at, way, energy, weight, time, random, key] = particle;
+  const auto high = [](std::uint64_t number) { return static_cast<double>(number >> 32U); };
+  const auto low = [](std::uint64_t number) -> double {
+    return static_cast<std::uint32_t>(number);
+  };
+  words.insert(words.end(), {at[0], at[1], at[2], way[0], way[1], way[2], energy, weight, time,
+                             high(random.counter), low(random.counter), high(key), low(key)});
+}
+
 std::vector<double> to_words(const ParticleSpan& span) {
   std::vector<double> words;
   words.reserve(span.size * words_per_particle);
-  for (const Particle& particle : to_host(view_of(span))) {
-    words.insert(words.end(), particle.position.begin(), particle.position.end());
-    words.insert(words.end(), particle.direction.begin(), particle.direction.end());
-    words.insert(words.end(), {particle.energy, particle.weight, particle.time});
-    for (const std::uint64_t number : {particle.random.counter, particle.key}) {
-      words.push_back(static_cast<double>(number >> 32U));
-      words.push_back(static_cast<std::uint32_t>(number));
-    }
-  }
+  for (const Particle& particle : to_host(view_of(span))) add_words(particle, words);
   return words;
 }
 
@@ -119,14 +121,18 @@ std::int64_t Bank::balance(const Communicator& ranks) {
 }
 
 void Bank::scatter(const std::vector<int>& destinations, const Communicator& ranks) {
-  const std::vector<double> all = to_words(particles());
+  std::vector<Particle> own = to_host(view_of(particles()));
   std::vector<std::vector<double>> outgoing(ranks.size());
-  for (std::int64_t i = 0; i < size_; ++i) {
-    std::vector<double>& words = outgoing[destinations[i]];
-    const auto first = all.begin() + i * words_per_particle;
-    words.insert(words.end(), first, first + words_per_particle);
-  }
+  for (auto& words : outgoing) words.reserve(size_ * 9 / 8 / ranks.size() * words_per_particle);
   size_ = 0;
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (destinations[i] == ranks.rank()) {
+      own[size_++] = own[i];
+    } else {
+      add_words(own[i], outgoing[destinations[i]]);
+    }
+  }
+  copy_to_device(view_of(particles()), std::span(own).first(size_));
   for (const std::vector<double>& words : exchange_lists(ranks, outgoing)) append(words);
 }
 

@@ -1,5 +1,8 @@
 #include "physics/mc/photon/birth/census.hpp"
 
+#include "physics/mc/photon/pointwise/elementary.hpp"
+
+// Banks are filled here by scans. Threads that push one photon each would all wait for one counter.
 namespace quintet::mc::photon {
 namespace {
 
@@ -13,41 +16,72 @@ struct Wanted {
   }
 };
 
-/// Photons within a factor of two of that are left alone.
+/// Sets the light photons aside, and splits the heavy ones. Those within a factor of two of the
+/// wanted weight are left alone.
 struct Sift {
+  /// The scan counts the kept photons in multiples of this, and the light ones in the remainder.
+  static constexpr std::int64_t one_kept = std::int64_t{1} << 31;
+  using value_type = std::int64_t;
+
   const Particle* photons;
   double scale;
   Wanted weights;
-  Shelf kept;
-  Shelf light;
+  ParticleSpan kept;  ///< as much room as there is
+  Particle* light;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    Particle photon = photons[i];
+  KOKKOS_FUNCTION void operator()(std::int64_t i, std::int64_t& counts, bool is_final) const {
+    if (photons[i].weight == 0) return;
     // Many weights are alike, and any fixed rule would round them all the same way.
-    const double exact = photon.weight * scale;
-    photon.weight = math::floor(exact);
-    if (photon.random() < exact - photon.weight) photon.weight += 1;
-    if (photon.weight == 0) return;
-    const double wanted = weights(photon.key);
-    if (photon.weight < 0.5 * wanted) return light.push(photon);
-    if (photon.weight > 2 * wanted) {
-      const auto count = static_cast<std::int64_t>(photon.weight / wanted);
-      Particle copy = photon;
-      copy.weight = math::floor(photon.weight / static_cast<double>(count));
-      for (std::int64_t made = 1; made < count; ++made) {
-        copy.random = photon.random.branch();
-        photon.weight -= copy.weight;
-        kept.push(copy);
-      }
+    Random random = photons[i].random;
+    const double exact = photons[i].weight * scale;
+    const double weight = math::floor(exact) + (random() < exact - math::floor(exact) ? 1 : 0);
+    if (weight == 0) return;
+    const double wanted = weights(photons[i].key);
+    const bool is_light = weight < 0.5 * wanted;
+    const std::int64_t copies =
+        weight > 2 * wanted ? static_cast<std::int64_t>(weight / wanted) : 1;
+    const std::int64_t slot = is_light ? counts % one_kept : counts / one_kept;
+    counts += is_light ? 1 : copies * one_kept;
+    if (!is_final || (!is_light && slot + copies > kept.size)) return;
+
+    Particle* made = (is_light ? light : kept.data) + slot;
+    double rest = weight;
+    for (std::int64_t copy = 1; copy < copies; ++copy) {
+      made[copy] = photons[i];
+      made[copy].weight = math::floor(weight / static_cast<double>(copies));
+      made[copy].random = random.branch();
+      rest -= made[copy].weight;
     }
-    kept.push(photon);
+    *made = photons[i];
+    made->weight = rest;
+    made->random = random;
   }
 };
+
+void sift(const Bank& from, double scale, const Wanted& wanted, Bank& kept, Bank& light) {
+  kept.resize(0);
+  light.resize(0);
+  light.reserve(from.size());
+  std::int64_t counts = from.size() * Sift::one_kept;
+  do {
+    kept.reserve(counts / Sift::one_kept);
+    counts = 0;
+    Kokkos::parallel_scan("imc::sift_census", Range(0, from.size()),
+                          Sift{from.particles().data,
+                               scale,
+                               wanted,
+                               {kept.particles().data, kept.capacity()},
+                               light.particles().data},
+                          counts);
+  } while (counts / Sift::one_kept > kept.capacity());
+  kept.resize(counts / Sift::one_kept);
+  light.resize(counts % Sift::one_kept);
+}
 
 /// Buckets are dealt to the ranks in turn. A photon's next two random numbers give its bucket and
 /// its time in the race for it, which the least wins.
 struct Buckets {
-  const Particle* photons;
+  Particle* photons;
   Array1<const std::int64_t> first;
   int ranks;
 
@@ -57,7 +91,7 @@ struct Buckets {
     return first(cell) + static_cast<std::int64_t>(photons[i].random.ahead(0) * count);
   }
   [[nodiscard]] KOKKOS_FUNCTION double race(std::int64_t i) const {
-    return -math::log(photons[i].random.ahead(1)) / photons[i].weight;
+    return exponential_of(photons[i].random.ahead(1)) / photons[i].weight;
   }
 };
 
@@ -70,15 +104,6 @@ std::int64_t count_buckets(const Array1<std::int64_t>& first, const Array1<const
       });
 }
 
-/// No fewer than Sift will make.
-std::int64_t count_copies(const ParticleSpan& photons, double scale, const Wanted& wanted) {
-  return static_cast<std::int64_t>(sum_of(
-      "imc::count_copies", photons.size, KOKKOS_LAMBDA(std::int64_t i) {
-        return math::floor(math::ceil(photons.data[i].weight * scale) /
-                           wanted(photons.data[i].key));
-      }));
-}
-
 std::vector<int> owners(const Buckets& buckets, std::int64_t count) {
   const auto ranks = uninitialised<Array1<int>>("imc::owners", count);
   Kokkos::parallel_for(
@@ -88,8 +113,8 @@ std::vector<int> owners(const Buckets& buckets, std::int64_t count) {
   return to_host(ranks);
 }
 
-void merge(const Buckets& buckets, std::int64_t count, std::int64_t own_buckets,
-           const Shelf& kept) {
+/// Gives each winner the weight of its bucket, and the others none.
+void merge(const Buckets& buckets, std::int64_t count, std::int64_t own_buckets) {
   const Array1<double> weights("imc::bucket_weights", own_buckets);
   const auto best = uninitialised<Array1<double>>("imc::bucket_times", own_buckets);
   Kokkos::deep_copy(best, unbounded);
@@ -102,41 +127,45 @@ void merge(const Buckets& buckets, std::int64_t count, std::int64_t own_buckets,
   Kokkos::parallel_for(
       "imc::empty_buckets", Range(0, count), KOKKOS_LAMBDA(std::int64_t i) {
         const std::int64_t bucket = buckets.of(i) / buckets.ranks;
-        if (buckets.race(i) != best(bucket)) return;
-        Particle winner = buckets.photons[i];
-        winner.random.bits();
-        winner.random.bits();
-        winner.weight =
-            Kokkos::atomic_exchange(&weights(bucket), 0.0);  // the second of a tie gets none
-        if (winner.weight > 0) kept.push(winner);
+        const bool wins = buckets.race(i) == best(bucket);
+        Particle& photon = buckets.photons[i];
+        photon.random.bits();
+        photon.random.bits();
+        photon.weight = wins ? Kokkos::atomic_exchange(&weights(bucket), 0.0)
+                             : 0;  // the second of a tie gets none
       });
 }
 
 }  // namespace
 
+void append_living(const ParticleSpan& photons, Bank& bank) {
+  bank.reserve(bank.size() + photons.size);
+  Particle* room = bank.particles().data + bank.size();
+  std::int64_t living = 0;
+  Kokkos::parallel_scan(
+      "imc::append_living", Range(0, photons.size),
+      KOKKOS_LAMBDA(std::int64_t i, std::int64_t& slot, bool is_final) {
+        if (photons.data[i].weight == 0) return;
+        if (is_final) room[slot] = photons.data[i];
+        ++slot;
+      },
+      living);
+  bank.resize(bank.size() + living);
+}
+
 std::int64_t PopulationControl::apply(const Bank& from, double old_quantum,
                                       const Array1<const double>& energies,
                                       const Array1<const double>& importance, const Budget& budget,
                                       const Communicator& ranks, Bank& to) {
-  const double scale = old_quantum / budget.quantum;
   const Wanted wanted{importance, budget};
+  sift(from, old_quantum / budget.quantum, wanted, to, light_);
   const std::int64_t count = count_buckets(first_buckets_, energies, wanted);
-  to.resize(0);
-  to.reserve(from.size() + count_copies(from.particles(), scale, wanted));
-  light_.resize(0);
-  light_.reserve(from.size());
-  Kokkos::parallel_for("imc::sift_census", Range(0, from.size()),
-                       Sift{from.particles().data, scale, wanted, to.open(), light_.open()});
-  to.close();
-  light_.close();
-
   const auto buckets = [&] {
     return Buckets{light_.particles().data, first_buckets_, ranks.size()};
   };
   if (ranks.size() > 1) light_.scatter(owners(buckets(), light_.size()), ranks);
-  to.reserve(to.size() + light_.size());
-  merge(buckets(), light_.size(), count / ranks.size() + 1, to.open());
-  to.close();
+  merge(buckets(), light_.size(), count / ranks.size() + 1);
+  append_living(light_.particles(), to);
   return to.balance(ranks);
 }
 

@@ -5,6 +5,9 @@
 
 namespace quintet::mc::photon {
 
+/// Adds the photons that have any weight to a bank.
+void append_living(const ParticleSpan& photons, Bank& bank);
+
 /// Brings a census to the size that a step's budget allows. Heavy photons are split. The light ones
 /// of a cell fall at random into buckets, and of each bucket one goes on with the energy of all,
 /// chosen in proportion to its own. That is unbiased, keeps the energy of every cell exactly, and

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace quintet::mc::photon {
 namespace {
@@ -86,14 +87,15 @@ Supply Solver::step(const Clock& now, double dt) {
   course_.dt = dt;
   course_.lightest = std::max(budget.least_energy / budget.quantum, 1.0);
   quantum_ = budget.quantum;
-  census_.resize(0);
-  for (std::int64_t first = 0; first < flying_.size(); first += options_.loop.chunk) {
-    track(flying_.particles().slice(first, options_.loop.chunk));
+  std::swap(census_, flying_);
+  for (std::int64_t first = 0; first < census_.size(); first += options_.loop.chunk) {
+    engine_(course_, census_.particles().slice(first, options_.loop.chunk));
   }
   track_newborn(now.steps);
   check_tracking();
-  counts_.segments += accumulator_.collect_totals(ranks_).segments;
-  counts_.census = ranks_.sum(census_.size());
+  const Totals totals = accumulator_.collect_totals(ranks_);
+  counts_.segments += totals.segments;
+  counts_.census = totals.estimators[0];
   counts_.largest_census = std::max(counts_.largest_census, counts_.census);
 
   radiation_.record(accumulator_.collect_values(ranks_), quantum_, dt);
@@ -104,13 +106,6 @@ Supply Solver::step(const Clock& now, double dt) {
   return supply;
 }
 
-void Solver::track(const ParticleSpan& photons) {
-  census_.reserve(census_.size() + photons.size);
-  course_.census = census_.open();
-  engine_(course_, photons);
-  census_.close();
-}
-
 /// The ranks take the photons in turn, so each has its share of the costly ones.
 void Solver::track_newborn(std::int64_t step) {
   const int stride = ranks_.size();
@@ -119,7 +114,8 @@ void Solver::track_newborn(std::int64_t step) {
     flying_.resize(0);
     flying_.resize(std::min(options_.loop.chunk, own - done));
     emission_.emit(step, ranks_.rank() + done * stride, stride, flying_.particles());
-    track(flying_.particles());
+    engine_(course_, flying_.particles());
+    append_living(flying_.particles(), census_);
   }
 }
 
@@ -167,6 +163,7 @@ void Solver::save(CheckpointWriter& checkpoint) const {
   checkpoint.write_real("imc.leaked", balance_.leaked);
   checkpoint.write_integer("imc.segments", counts_.segments);
   checkpoint.write_integer("imc.histories", counts_.histories);
+  checkpoint.write_integer("imc.living", counts_.census);
   checkpoint.write_integer("imc.largest_census", counts_.largest_census);
 }
 
@@ -179,7 +176,7 @@ void Solver::restore(const CheckpointReader& checkpoint) {
   balance_.leaked = checkpoint.read_real("imc.leaked");
   counts_ = {.segments = checkpoint.read_integer("imc.segments"),
              .histories = checkpoint.read_integer("imc.histories"),
-             .census = ranks_.sum(census_.size()),
+             .census = checkpoint.read_integer("imc.living"),
              .largest_census = checkpoint.read_integer("imc.largest_census")};
   take_stock();
 }

@@ -51,7 +51,6 @@ class Solver {
   void restore(const CheckpointReader& checkpoint);
 
  private:
-  void track(const ParticleSpan& photons);
   void track_newborn(std::int64_t step);
   void check_tracking() const;
   void heat_matter(const std::vector<Site>& heating);
@@ -71,7 +70,7 @@ class Solver {
   Engine engine_;
   Course course_;
 
-  Bank census_;
+  Bank census_;  ///< some have no weight, and are gone
   Bank flying_;
   double quantum_ = 1;  ///< of the weights in the census
   Balance balance_;

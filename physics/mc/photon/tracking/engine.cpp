@@ -10,7 +10,9 @@ template <class Frame>
 Engine engine_of(Tracking tracking) {
   return [tracking, loops = Loops<Tracker<Frame>>()](const Course& course,
                                                      const ParticleSpan& chunk) mutable {
-    loops.follow(tracking, {course}, chunk);
+    Tracker<Frame> tracker{course};
+    tracker.course.chunk = chunk.data;
+    loops.follow(tracking, tracker, chunk);
   };
 }
 

@@ -20,7 +20,7 @@ struct Course {
   Ledger ledger;
   ExitAges exit_ages;
   Sinks sinks;
-  Shelf census;
+  Particle* chunk = nullptr;  ///< set by the engine
   double dt = 0;
   double fading_depth = 0;  ///< the absorbing depth over which a photon fades before it dies whole
   /// The weight wanted where photons matter most. One that is heavier first fades to it, since it
@@ -30,7 +30,8 @@ struct Course {
   int* stuck_cell = nullptr;  ///< set to that of a photon that needs more
 };
 
-/// Tracks a chunk of photons to the end of the step.
+/// Tracks a chunk of photons to the end of the step, in place. Those that are gone get no weight,
+/// and the first of the totals' estimators counts the others.
 using Engine = std::function<void(const Course&, const ParticleSpan&)>;
 
 [[nodiscard]] Engine make_engine(const StructuredGrid& grid, Tracking tracking);

@@ -12,7 +12,8 @@ namespace quintet::mc::photon {
 /// collision costs no exponential and writes no tally.
 struct Track {
   Particle particle;
-  Box bounds;  ///< of its cell
+  Particle* home;  ///< its place in the chunk
+  Box bounds;      ///< of its cell
   Index3 place;
   int cell;
   int group;
@@ -49,15 +50,16 @@ struct Tracker {
 
   KOKKOS_FORCEINLINE_FUNCTION bool start(const Particle& particle, Track& track) const {
     track.particle = particle;
+    track.home = course.chunk + (&particle - course.chunk);
+    track.home->weight = 0;
     track.cell = static_cast<int>(particle.key);
     track.place = course.cells.all.cell(track.cell);
     track.group = static_cast<int>(particle.energy);
     track.rank = course.medium.groups;
-    track.held = particle.weight;
+    track.held = track.particle.weight;
     track.left = math::max(light_speed * (course.dt - particle.time), 0.);
     track.fading = course.fading_depth;
-    if (particle.weight > course.lightest)
-      track.fading += exponential_of(course.lightest / particle.weight);
+    if (track.held > course.lightest) track.fading += exponential_of(course.lightest / track.held);
     track.life = track.fading + exponential(track);
     track.flown = 0;
     track.depth = exponential(track);
@@ -137,12 +139,12 @@ struct Tracker {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool take_census(Track& track) const {
-    Particle photon = track.particle;
+    Particle& photon = *track.home;
+    photon = track.particle;
     photon.weight = track.held;
     photon.energy = track.group;
     photon.time = 0;
     photon.key = static_cast<std::uint64_t>(track.cell);
-    if (track.held > 0) course.census.push(photon);
     track.grave = course.ledger.census(track.cell, track.group);
     return false;
   }
@@ -150,6 +152,7 @@ struct Tracker {
   KOKKOS_FORCEINLINE_FUNCTION void finish(const Track& track, const Sink& sink) const {
     sink.add(track.grave < 0 ? course.ledger.absorbed(track.cell) : track.grave, track.held);
     Sink::add_total(sink.totals->segments, track.segments);
+    Sink::add_total(sink.totals->estimators[0], std::int64_t{track.home->weight > 0 ? 1 : 0});
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_hopeless() const {
