@@ -28,8 +28,8 @@ void describe(const hdf5::Object& record, const Dimension& dimension, double wei
 }
 
 template <class Component>
-Component in_si(Component component) {
-  component.set_attribute("unitSI", 1.0);
+Component in_si(Component component, double unit = 1) {
+  component.set_attribute("unitSI", unit);
   return component;
 }
 
@@ -42,10 +42,12 @@ hdf5::Group write_constant(const hdf5::Group& parent, const std::string& name, d
 }
 
 /// One patch that holds them all: a rank's particles do not lie in one box.
-void write_patch(const hdf5::Group& species, std::int64_t count, const StructuredGrid& grid) {
+void write_patch(const hdf5::Group& species, std::int64_t count, const StructuredGrid& grid,
+                 double length_unit) {
   const hdf5::Group patches = species.create_group("particlePatches");
-  const auto write = [](const hdf5::Group& group, const std::string& name, auto value) {
-    return in_si(group.write_whole<decltype(value)>(name, {1}, std::array{value}));
+  const auto write = [](const hdf5::Group& group, const std::string& name, auto value,
+                        double unit = 1) {
+    return in_si(group.write_whole<decltype(value)>(name, {1}, std::array{value}), unit);
   };
   set_dimension(write(patches, "numParticles", static_cast<std::uint64_t>(count)), is::none);
   set_dimension(write(patches, "numParticlesOffset", std::uint64_t{0}), is::none);
@@ -54,17 +56,19 @@ void write_patch(const hdf5::Group& species, std::int64_t count, const Structure
   set_dimension(offset, is::length);
   set_dimension(extent, is::length);
   for (int axis = 0; axis < 3; ++axis) {
-    write(offset, axis_name(axis), grid.edges[axis].front());
-    write(extent, axis_name(axis), grid.edges[axis].back() - grid.edges[axis].front());
+    write(offset, axis_name(axis), grid.edges[axis].front(), length_unit);
+    write(extent, axis_name(axis), grid.edges[axis].back() - grid.edges[axis].front(), length_unit);
   }
 }
 
-void write_records(const hdf5::Group& species, const ParticleSet& set, const hdf5::Block& mine) {
+void write_records(const hdf5::Group& species, const ParticleSet& set, const hdf5::Block& mine,
+                   double length_unit) {
   const std::int64_t total = mine.global[0];
   const auto write = [&](const hdf5::Group& parent, const std::string& name, Column column,
                          int axis = 0) {
     const auto which = static_cast<Column>(static_cast<int>(column) + axis);
-    return in_si(parent.write<double>(name, mine, set.column(which)));
+    return in_si(parent.write<double>(name, mine, set.column(which)),
+                 column == Column::x ? length_unit : 1);
   };
   const hdf5::Group position = species.create_group("position");
   const hdf5::Group offset = species.create_group("positionOffset");
@@ -96,6 +100,7 @@ std::vector<xdmf::Cloud> write_particles(hdf5::NewFile& file, const hdf5::Group&
   if (sets.empty()) return {};
   file.set_text_attribute("particlesPath", "particles/");
   const hdf5::Group particles = step.create_group("particles");
+  const double length_unit = snapshot.units.base[0];
   std::vector<xdmf::Cloud> clouds;
   for (const ParticleSet& set : sets) {
     const std::vector<double> counts = ranks.gather_all(std::array{static_cast<double>(set.count)});
@@ -114,8 +119,8 @@ std::vector<xdmf::Cloud> write_particles(hdf5::NewFile& file, const hdf5::Group&
       species.set_text_attribute("particleInterpolation", methods->interpolation);
       species.set_text_attribute("particleSmoothing", "none");
     }
-    write_records(species, set, {{total}, {before(ranks.rank())}, {set.count}});
-    write_patch(species, total, grid);
+    write_records(species, set, {{total}, {before(ranks.rank())}, {set.count}}, length_unit);
+    write_patch(species, total, grid, length_unit);
 
     const std::string path = fmt::format("/data/{}/particles/{}/", snapshot.step, set.name);
     clouds.push_back({set.name, total, path + "position", {{"weighting", path + "weighting"}}});

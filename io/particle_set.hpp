@@ -19,8 +19,9 @@ struct PicMethods {
   std::string interpolation;
 };
 
-/// Some of one rank's particles of a species, as a package publishes them, in SI. A column is
-/// fetched only when it is written, so that the host never holds them all.
+/// Some of one rank's particles of a species, as a package publishes them: positions in the unit of
+/// its mesh, and the rest in SI. A column is fetched only when it is written, so that the host
+/// never holds them all.
 struct ParticleSet {
   /// The momentum and the charge are those of one real particle, and the weight counts them.
   enum class Column : std::uint8_t { x, y, z, momentum_x, momentum_y, momentum_z, weight, charge };

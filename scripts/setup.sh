@@ -57,6 +57,14 @@ install_packages() {
   quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
+# from_conda_forge PROGRAM PACKAGE...: installs a tool that Debian 12 lacks in $cache/PROGRAM.
+from_conda_forge() {
+  [[ ! -x $cache/$1/bin/$1 ]] || return 0
+  command -v micromamba >/dev/null || die "$1 comes from conda-forge. Put micromamba on PATH."
+  say "Installing $1 from conda-forge in $cache/$1"
+  quietly micromamba create --yes --prefix "$cache/$1" --channel conda-forge "${@:2}"
+}
+
 # Prints the folder of the KokkosConfig.cmake that the user has pointed CMake at, if any.
 supplied_kokkos() {
   local prefix prefixes folder

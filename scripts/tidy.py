@@ -9,6 +9,7 @@ so a missing #include is found here.
 import hashlib
 import json
 import os
+import platform
 import re
 import shlex
 import subprocess
@@ -18,14 +19,22 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-CLANG_TIDY = "clang-tidy-19"
+# From 22 on it skips the system's headers, which halves its time.
+CLANG_TIDY = "clang-tidy-22"
+# A build from conda-forge would otherwise look for a standard library of its own.
+SYSTEM_FLAGS = [
+    "--no-default-config",
+    f"--target={platform.machine()}-linux-gnu",
+    "--sysroot=/",
+    "--gcc-toolchain=/usr",
+]
 INCLUDE = re.compile(r'^\s*#\s*include\s+"([^"]+)"', re.MULTILINE)
 
 
 def parsing_flags(command: str) -> list[str]:
     """The flags of a compile command that decide what the source means."""
     words = shlex.split(command)
-    flags = []
+    flags = list(SYSTEM_FLAGS)
     for word, following in zip(words, words[1:], strict=False):
         if word == "-isystem":
             flags += [word, following]

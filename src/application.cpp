@@ -16,25 +16,25 @@
 namespace quintet {
 namespace {
 
-std::string reference(const CommandLine& line, const std::vector<PackageType>& packages) {
-  const schema::Schema deck = deck_schema(packages);
+std::string reference(const CommandLine& line, const Catalogue& catalogue) {
+  const schema::Schema deck = deck_schema(catalogue);
   if (line.json_schema) return schema::json_schema(deck, line.topic);
   if (line.markdown) return schema::markdown_reference(deck);
   return schema::describe(deck, line.topic);
 }
 
 /// What a command other than `run` prints.
-std::string answer(const CommandLine& line, const std::vector<PackageType>& packages) {
+std::string answer(const CommandLine& line, const Catalogue& catalogue) {
   if (line.command == Command::help) return line.help;
   if (line.command == Command::version) return version_text();
-  if (line.command == Command::describe) return reference(line, packages);
-  const Problem problem(line.deck, line.overrides, packages);
+  if (line.command == Command::describe) return reference(line, catalogue);
+  const Problem problem(line.deck, line.overrides, catalogue);
   return line.json ? check_json(problem, line.ranks) : check_text(problem, line.ranks);
 }
 
 }  // namespace
 
-int run_application(int argc, char** argv, const std::vector<PackageType>& packages) {
+int run_application(int argc, char** argv, const Catalogue& catalogue) {
   const Stopwatch since_start;
   // Starting MPI can take a while, and a batch system's signal may come at any time.
   catch_stop_signals();
@@ -49,10 +49,10 @@ int run_application(int argc, char** argv, const std::vector<PackageType>& packa
     }
     if (line.command != Command::run) {
       release_stop_signals();
-      if (world.is_root()) print(answer(line, packages));
+      if (world.is_root()) print(answer(line, catalogue));
       return ending.succeed(ExitStatus::finished);
     }
-    const Problem problem(line.deck, line.overrides, packages);
+    const Problem problem(line.deck, line.overrides, catalogue);
     return ending.succeed(run(problem, line, since_start, world));
   } catch (const std::exception& error) {
     return ending.fail(error);

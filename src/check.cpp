@@ -73,7 +73,7 @@ std::string check_text(const Problem& problem, int ranks) {
   const auto add = [&](const std::string& name, const auto& value) {
     text += fmt::format("  {:<15} {}\n", name, value);
   };
-  add("physics", problem.type->name + (problem.plan.time_dependent ? ", time-dependent" : ""));
+  add("physics", problem.physics_text() + (problem.plan.time_dependent ? ", time-dependent" : ""));
   for (const auto& [name, count] : estimate.sizes) add(name, fmt::format("{:.16g}", count));
   add("fields", fmt::format("{}", fmt::join(problem.plan.fields, ", ")));
   add("ranks", ranks);
@@ -88,7 +88,7 @@ std::string check_json(const Problem& problem, int ranks) {
   const Estimate estimate = estimate_run(problem, ranks);
   const double total = estimate.bytes_per_rank * ranks;
   nlohmann::ordered_json json;
-  json["physics"] = problem.type->name;
+  json["physics"] = physics_json(problem);
   json["time_dependent"] = problem.plan.time_dependent;
   json["sizes"] = sizes_json(estimate);
   json["fields"] = problem.plan.fields;

@@ -91,14 +91,14 @@ void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, c
       .dt = last_dt_,
       .time_dependent = problem_.plan.time_dependent,
       .series_pattern = is_series ? options.name + "_%T.h5" : "",
-      .units = problem_.units,
+      .units = problem_.field_units,
       .length_unit = problem_.type->length_unit,
       .software_version = version_number(),
       .for_yt = problem_.plan.for_yt,
       .pic_methods = problem_.plan.pic_methods ? &*problem_.plan.pic_methods : nullptr};
   const std::filesystem::path path =
       is_series ? folder_.numbered(options.name, now.steps) : folder_ / (options.name + ".h5");
-  if (const BlockMesh* mesh = package_.refined_mesh()) {
+  if (const BlockMesh* mesh = package_.refined_mesh(); mesh != nullptr && !chosen.empty()) {
     write_block_file(path, snapshot, chosen, *mesh, options.coarsen);
   } else if (const NodalMesh* nodes = package_.nodal_mesh()) {
     write_element_file(path, snapshot, chosen, *nodes);

@@ -1,3 +1,4 @@
+#include "physics/coupling/couplings.hpp"
 #include "physics/eigen/package.hpp"
 #include "physics/mc/package.hpp"
 #include "physics/mc/photon/package.hpp"
@@ -7,8 +8,11 @@
 #include "src/application.hpp"
 
 int main(int argc, char** argv) {
-  return quintet::run_application(argc, argv,
-                                  {quintet::transport::package_type(), quintet::mhd::package_type(),
-                                   quintet::mc::package_type(), quintet::mc::photon::package_type(),
-                                   quintet::pic::package_type(), quintet::eigen::package_type()});
+  const quintet::Catalogue catalogue{
+      .packages = {quintet::transport::package_type(), quintet::mhd::package_type(),
+                   quintet::mc::package_type(), quintet::mc::photon::package_type(),
+                   quintet::pic::package_type(), quintet::eigen::package_type()},
+      .couplings = {quintet::coupling::variance_reduction(), quintet::coupling::radiating_gas(),
+                    quintet::coupling::test_particles()}};
+  return quintet::run_application(argc, argv, catalogue);
 }

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t unnumbered = -1;
 constexpr std::array fixed_names{"summary.json", "deck.yaml",  "history.csv", "profile.csv",
-                                 "report.html",  "tallies.h5", "states.h5"};
+                                 "report.html",  "tallies.h5", "states.h5",   "mgxs.h5"};
 constexpr std::array field_extensions{".h5", ".xdmf", ".athdf"};
 
 /// A file's name taken apart: "fields_000120.h5" is {"fields", 120}.

@@ -21,68 +21,128 @@ std::vector<std::string> names_of(const std::vector<PackageType>& packages) {
   return names;
 }
 
+const PackageType* find_package(const std::string& name, const std::vector<PackageType>& packages) {
+  const auto found = std::ranges::find(packages, name, &PackageType::name);
+  return found != packages.end() ? &*found : nullptr;
+}
+
 /// The package comes first, from the unchecked deck, because it says what bare numbers mean. If
 /// `physics` is missing or malformed, any package will do to let the schema say so.
-const PackageType& choose_package(const deck::Node& deck,
+const PackageType& choose_package(const deck::Node* physics,
                                   const std::vector<PackageType>& packages) {
-  const deck::Node* physics = deck.find("physics");
-  if (physics == nullptr) return packages.front();
-  const std::string available = fmt::format("{}", fmt::join(names_of(packages), ", "));
-  if (physics->kind == deck::Node::Kind::list && physics->items.size() > 1) {
-    throw InputError(
-        physics->where,
-        "physics: this build of Quintet has no coupled runs; choose one of: " + available);
-  }
-  const std::string name = lower_case(physics->text);
-  const auto found = std::ranges::find(packages, name, &PackageType::name);
-  if (found != packages.end()) return *found;
+  const std::string name = physics != nullptr ? lower_case(physics->text) : "";
+  if (const PackageType* found = find_package(name, packages)) return *found;
   if (std::ranges::count(reserved_sections, name) > 0) {
     throw InputError(
         physics->where,
         fmt::format("physics: this build of Quintet has no '{}' package; choose one of: {}", name,
-                    available));
+                    fmt::join(names_of(packages), ", ")));
   }
   return packages.front();
 }
 
+const Coupling& choose_coupling(const deck::Node& physics, const Catalogue& catalogue) {
+  std::vector<std::string> names;
+  for (const deck::Node& item : physics.items) names.push_back(lower_case(item.text));
+  std::vector<std::string> pairs;
+  for (const Coupling& coupling : catalogue.couplings) {
+    pairs.push_back(fmt::format("[{}]", fmt::join(coupling.members, ", ")));
+    if (!std::ranges::is_permutation(names, coupling.members)) continue;
+    if (names == coupling.members || coupling.shares_units) return coupling;
+    throw InputError(physics.where,
+                     fmt::format("physics: write {}, since the model is in the units of the first",
+                                 pairs.back()));
+  }
+  throw InputError(
+      physics.where,
+      fmt::format("physics: [{:.100}] cannot be coupled; {}name one package: {}",
+                  fmt::format("{}", fmt::join(names, ", ")),
+                  pairs.empty() ? "" : fmt::format("choose {}, or ", fmt::join(pairs, ", ")),
+                  fmt::join(names_of(catalogue.packages), ", ")));
+}
+
+/// It holds the keys of all couplings, so that a deck can run with other `physics`.
+schema::Key coupling_key(const Catalogue& catalogue, const std::vector<std::string>& chosen) {
+  std::vector<schema::Key> keys;
+  for (const Coupling& coupling : catalogue.couplings) {
+    for (schema::Key key : coupling.keys) {
+      key.description =
+          fmt::format("With [{}]. {}", fmt::join(coupling.members, ", "), key.description);
+      if (!chosen.empty() && chosen != coupling.members) key.default_yaml.clear();
+      keys.push_back(std::move(key));
+    }
+  }
+  return schema::defaulted("coupling", schema::map(std::move(keys)), chosen.size() > 1 ? "{}" : "",
+                           "How the two packages of a coupled run work together.");
+}
+
 }  // namespace
 
-schema::Schema deck_schema(const std::vector<PackageType>& packages, const PackageType* chosen) {
-  const std::vector<std::string> names = names_of(packages);
+schema::Schema deck_schema(const Catalogue& catalogue, const std::vector<std::string>& chosen) {
+  const schema::Schema name = schema::choice(names_of(catalogue.packages));
   std::vector<schema::Key> keys{
-      schema::required("physics", schema::choice(names), "The package that solves the problem.")};
+      schema::required("physics", schema::either({name, schema::list(name).size(2)}),
+                       "The package that solves the problem, or a pair that work together.")};
   for (const auto& shared : {model_keys(), schedule_keys()}) {
     keys.insert(keys.end(), shared.begin(), shared.end());
   }
-  for (const PackageType& package : packages) {
-    keys.push_back(&package == chosen
+  for (const PackageType& package : catalogue.packages) {
+    keys.push_back(std::ranges::count(chosen, package.name) > 0
                        ? schema::defaulted(package.name, package.section, "{}", package.description)
                        : schema::optional(package.name, package.section, package.description));
   }
-  for (const char* name : reserved_sections) {
-    if (std::ranges::count(names, name) > 0) continue;
-    keys.push_back(schema::optional(name, schema::unchecked(), "Not in this build; kept unread."));
+  if (!catalogue.couplings.empty()) keys.push_back(coupling_key(catalogue, chosen));
+  for (const char* section : reserved_sections) {
+    if (std::ranges::count(keys, section, &schema::Key::name) > 0) continue;
+    keys.push_back(
+        schema::optional(section, schema::unchecked(), "Not in this build; kept unread."));
   }
   return schema::map(std::move(keys));
 }
 
 Problem::Problem(const std::filesystem::path& deck_file,
-                 const std::vector<std::string>& deck_overrides,
-                 const std::vector<PackageType>& packages)
+                 const std::vector<std::string>& deck_overrides, const Catalogue& catalogue)
     : file(deck_file), overrides(deck_overrides) {
-  const deck::Node written = deck::read(file, overrides);
-  type = &choose_package(written, packages);
-  schema = deck_schema(packages, type);
+  deck::Node written = deck::read(file, overrides);
+  const deck::Node* asked = written.find("physics");
+  if (asked != nullptr && asked->kind == deck::Node::Kind::list)
+    coupling = &choose_coupling(*asked, catalogue);
+  physics = coupling != nullptr ? coupling->members
+                                : std::vector{choose_package(asked, catalogue.packages).name};
+  type = find_package(physics.front(), catalogue.packages);
+  for (const std::string& name : physics) {
+    for (const std::string& key : find_package(name, catalogue.packages)->restart_keys)
+      restart_keys.push_back(fmt::format("{}.{}", name, key));
+  }
+  schema = deck_schema(catalogue, physics);
   units = type->units_of_deck ? type->units_of_deck(written) : type->units;
-  deck = deck::check(written, schema, units);
-  model = read_model(deck);
-  plan = type->plan(deck, model);
+  deck = check(written);
+  if (coupling != nullptr) {
+    const auto schema_of = [&](const std::string& name) { return deck_schema(catalogue, {name}); };
+    CoupledPlan both = coupling->plan({written, deck, units, schema_of});
+    model = std::move(both.model);
+    plan = std::move(both.plan);
+    field_units = both.field_units;
+  } else {
+    model = read_model(deck);
+    plan = type->plan(deck, model);
+    field_units = units;
+  }
   model.warnings.insert(model.warnings.end(), plan.warnings.begin(), plan.warnings.end());
   if (plan.time_dependent && !model.time) {
     deck[type->name].fail("a time-dependent run needs a `time` section, such as time: {end: 1}");
   }
   streams = read_streams(deck, plan);
   checkpoints = read_checkpoint_options(deck, plan);
+}
+
+deck::Value Problem::check(deck::Node& written) const {
+  return deck::check(written, schema, units,
+                     coupling != nullptr ? coupling->prepare(written, units) : deck::Sharing());
+}
+
+std::string Problem::physics_text() const {
+  return fmt::format("{}", fmt::join(physics, " + "));
 }
 
 std::string Problem::time_text(double time, int digits) const {

@@ -4,25 +4,30 @@
 #include <string>
 #include <vector>
 
-#include "physics/common/package.hpp"
+#include "physics/common/coupling.hpp"
 #include "src/schedule.hpp"
 
 namespace quintet {
 
-/// The schema of a whole deck. The section of `chosen`, if given, gets its defaults when absent.
-[[nodiscard]] schema::Schema deck_schema(const std::vector<PackageType>& packages,
-                                         const PackageType* chosen = nullptr);
+/// The schema of a whole deck. The sections of the `chosen` packages, and if they are a pair that
+/// of their coupling, get their defaults when absent.
+[[nodiscard]] schema::Schema deck_schema(const Catalogue& catalogue,
+                                         const std::vector<std::string>& chosen = {});
 
 /// A deck that has passed every check, and all that follows from it without allocating by the cell.
 /// It stays in place, because the plan may point into it.
 class Problem {
  public:
-  /// Throws InputError. Not collective. `packages` must outlive the problem.
+  /// Throws InputError. Not collective. `catalogue` must outlive the problem.
   Problem(const std::filesystem::path& deck_file, const std::vector<std::string>& deck_overrides,
-          const std::vector<PackageType>& packages);
+          const Catalogue& catalogue);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 
+  /// Checks a deck of the same physics.
+  [[nodiscard]] deck::Value check(deck::Node& written) const;
+  /// The packages for a message: "mhd", or "mhd + pic".
+  [[nodiscard]] std::string physics_text() const;
   /// The deck's title, or else the name of its file.
   [[nodiscard]] std::string title() const;
   /// A time with its unit.
@@ -30,8 +35,12 @@ class Problem {
 
   std::filesystem::path file;
   std::vector<std::string> overrides;
-  const PackageType* type = nullptr;
+  std::vector<std::string> physics;   ///< one package, or a pair
+  const PackageType* type = nullptr;  ///< the first
+  const Coupling* coupling = nullptr;
+  std::vector<std::string> restart_keys;  ///< by their paths, beside those of every run
   UnitSystem units;
+  UnitSystem field_units;  ///< the same, unless a coupling adds to them
   schema::Schema schema;
   deck::Value deck;
   Model model;

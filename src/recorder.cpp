@@ -123,7 +123,7 @@ void Recorder::finish() {
   on_root(world, [&] {
     if (!results.tallies.empty()) write_tally_file(folder_ / "tallies.h5", results.tallies);
   });
-  state_.package.write_states(folder_ / "states.h5");
+  state_.package.write_own_files(folder_.path());
   write_report(results, fields, cells);
   // The summary comes last: when it says "finished", everything else is there.
   write_summary(results);

@@ -33,7 +33,9 @@ std::string headlines(const RunState& run, const Results& results) {
 /// The label of the place of a column such as "probes.density[2]"; else its brackets.
 std::string curve_label(const std::string& column, std::size_t bracket, const Results& results) {
   for (const TallyResult& result : results.tallies) {
-    if (column.substr(0, bracket) != result.tally + "." + result.score) continue;
+    // In a coupled run the package's name comes first.
+    if (!("." + column.substr(0, bracket)).ends_with("." + result.tally + "." + result.score))
+      continue;
     const std::vector<std::string>& labels = result.axes.front().labels;
     const bool has_energy = result.axes.size() > 1 && result.axes[1].name == "energy";
     if (!labels.empty() && !has_energy) return labels.at(std::stoul(column.substr(bracket + 1)));
@@ -82,9 +84,12 @@ std::string tables_and_tallies(const RunState& run, const Results& results) {
     (results.figures_lead || table.rows.size() > most_leading_rows ? long_tables : html) +=
         report::table(table.title, table.header, table.rows);
   }
-  if (!results.figures.empty()) return html + results.figures + long_tables;
+  html += results.figures;
   for (const TallyResult& result : results.tallies) {
-    html += tally_figures(result, run.problem.type->length_unit);
+    const bool is_of_model =
+        std::ranges::count(run.problem.model.tallies, result.tally, &Tally::name) > 0;
+    if (results.figures.empty() || is_of_model)
+      html += tally_figures(result, run.problem.type->length_unit);
   }
   return html + long_tables;
 }
@@ -126,7 +131,7 @@ std::string report_html(const RunState& run, const Results& results,
   const std::string plots = history_plots(run, results, history);
   const std::string fields = report::section("Fields", field_figures);
   return report::page(
-      problem.title(), fmt::format("Quintet · {} · {}", problem.type->name, status),
+      problem.title(), fmt::format("Quintet · {} · {}", problem.physics_text(), status),
       headlines(run, results) + report::section("Results", tables_and_tallies(run, results)) +
           (problem.plan.time_dependent ? fields + report::section("History", plots)
                                        : report::section("Convergence", plots) + fields) +

@@ -16,9 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-std::vector<std::string> keys_that_may_change(const PackageType& type) {
+std::vector<std::string> keys_that_may_change(const Problem& problem) {
   std::vector<std::string> keys{"time.end", "time.steps"};
-  for (const std::string& key : type.restart_keys) keys.push_back(type.name + "." + key);
+  keys.insert(keys.end(), problem.restart_keys.begin(), problem.restart_keys.end());
   keys.insert(keys.end(), {"output", "checkpoint"});
   return keys;
 }
@@ -26,12 +26,12 @@ std::vector<std::string> keys_that_may_change(const PackageType& type) {
 /// Whether the problem's deck differs from the earlier one, whose text came from `source`. Throws
 /// if it differs in a key that a restart may not change.
 bool differs_from(const std::string& earlier_text, const fs::path& source, const Problem& problem) {
-  const deck::Value earlier =
-      deck::check(deck::read_text(earlier_text, source), problem.schema, problem.units);
+  deck::Node written = deck::read_text(earlier_text, source);
+  const deck::Value earlier = problem.check(written);
   std::vector<std::string> changed = deck::differing_keys(earlier, problem.deck);
   if (changed.empty()) return false;
 
-  const std::vector<std::string> allowed = keys_that_may_change(*problem.type);
+  const std::vector<std::string> allowed = keys_that_may_change(problem);
   std::erase_if(changed, [&](const std::string& path) {
     return std::ranges::any_of(
         allowed, [&](const std::string& key) { return (path + ".").starts_with(key + "."); });

@@ -55,7 +55,7 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
   }
 
   console.say(
-      fmt::format("Quintet {}, {}: {}", version_number(), problem.type->name, problem.title()));
+      fmt::format("Quintet {}, {}: {}", version_number(), problem.physics_text(), problem.title()));
   console.say(fmt::format("  {}; ranks {}, threads {}; about {} a rank", format_sizes(estimate),
                           provenance.ranks, provenance.threads,
                           format_bytes(estimate.bytes_per_rank)));

@@ -68,7 +68,7 @@ std::string read_stream_name(const deck::Value& value) {
   if (name.empty() || name.size() > 100 || !std::ranges::all_of(name, is_plain)) {
     value.fail("this names files, so use up to 100 letters, digits, '_' and '-'");
   }
-  if (name == "tallies" || name.starts_with("checkpoint")) {
+  if (name == "tallies" || name == "mgxs" || name.starts_with("checkpoint")) {
     value.fail(fmt::format("other files of the run are called '{}'; choose another name", name));
   }
   return name;

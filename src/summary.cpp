@@ -35,6 +35,10 @@ Json results_json(const Problem& problem, const Outcome& outcome, const Results&
     json["steps"] = outcome.clock.steps;
     json["time"] = outcome.clock.time;
   }
+  for (const std::string& name : problem.physics) {
+    if (problem.coupling == nullptr || !problem.plan.time_dependent) break;
+    for (const char* key : {"steps", "time"}) json[name][key] = Json(json[key]);
+  }
   json["tallies"] = results.tallies.empty() ? Json::object() : tallies_to_json(results.tallies);
   return json;
 }
@@ -89,7 +93,7 @@ std::string summary_text(const Problem& problem, const Provenance& provenance,
   json["format_version"] = 1;
   json["status"] = status_name(outcome.status);
   if (!outcome.reason.empty()) json["reason"] = outcome.reason;
-  json["physics"] = problem.type->name;
+  json["physics"] = physics_json(problem);
   json["title"] = problem.title();
   json["warnings"] = Json::array();
   json["notes"] = Json::array();
@@ -106,6 +110,10 @@ std::string summary_text(const Problem& problem, const Provenance& provenance,
 bool says_finished(const std::filesystem::path& file) {
   const Json json = Json::parse(std::ifstream(file), nullptr, false);
   return json.contains("status") && json["status"] == status_name(RunStatus::finished);
+}
+
+Json physics_json(const Problem& problem) {
+  return problem.coupling != nullptr ? Json(problem.physics) : Json(problem.physics.front());
 }
 
 Json sizes_json(const Estimate& estimate) {

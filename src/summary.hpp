@@ -48,6 +48,8 @@ struct Provenance {
 /// Whether `file` is the summary of a run that finished.
 [[nodiscard]] bool says_finished(const std::filesystem::path& file);
 
+/// The package's name, or the list of a pair.
+[[nodiscard]] nlohmann::ordered_json physics_json(const Problem& problem);
 [[nodiscard]] nlohmann::ordered_json sizes_json(const Estimate& estimate);
 /// Indented, and with any bytes that are not UTF-8 replaced, as may be in a file's name.
 [[nodiscard]] std::string json_text(const nlohmann::ordered_json& json);

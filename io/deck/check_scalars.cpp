@@ -67,6 +67,41 @@ bool is_in_a_formula(const std::string& definition, const Value& value) {
                              [&](const Value& item) { return is_in_a_formula(definition, item); });
 }
 
+int stack_depth(const Expression& expression) {
+  int depth = 0;
+  int deepest = 0;
+  for (const auto& [operation, value] : expression.code()) {
+    if (operation <= Operation::input) ++depth;
+    if (operation >= Operation::add) depth -= operation == Operation::select ? 2 : 1;
+    deepest = std::max(deepest, depth);
+  }
+  return deepest;
+}
+
+/// The same function of the same quantities, with them and its result in `units`.
+Expression converted(const Expression& written, const Dimension& dimension, const Sharing& sharing,
+                     const UnitSystem& units) {
+  const auto to_written = [&](const Dimension& of) {
+    return sharing.written.convert({1, of}) / units.convert({1, of});
+  };
+  std::vector<Instruction> code;
+  for (const Instruction& instruction : written.code()) {
+    code.push_back(instruction);
+    const Operation operation = instruction.operation;
+    Dimension loaded;
+    if (operation >= Operation::x && operation <= Operation::z) loaded = dimensions::length;
+    if (operation == Operation::t) loaded = dimensions::time;
+    if (operation == Operation::input) {
+      const auto found =
+          sharing.inputs.find(written.inputs().at(static_cast<std::size_t>(instruction.value)));
+      if (found != sharing.inputs.end()) loaded = found->second;
+    }
+    if (loaded == dimensions::none) continue;
+    code.insert(code.end(), {{Operation::constant, to_written(loaded)}, {Operation::multiply}});
+  }
+  return Expression(std::move(code), written.inputs()).times(1 / to_written(dimension));
+}
+
 }  // namespace
 
 void Checker::check_definition_name(const Value& entry) {
@@ -85,7 +120,20 @@ void Checker::check_definition_name(const Value& entry) {
 }
 
 Expression Checker::compile(const Schema& schema, Value& value) const {
-  const UnitSystem units = schema.unit.empty() ? units_ : UnitSystem::of(parse_unit(schema.unit));
+  const std::string section = value.path_.substr(0, value.path_.find('.'));
+  if (std::ranges::count(sharing_->sections, section) == 0 || !schema.unit.empty() ||
+      (schema.has_inputs && schema.dimension == dimensions::none)) {
+    return compile_in(units_, schema, value);
+  }
+  Expression expression =
+      converted(compile_in(sharing_->written, schema, value), schema.dimension, *sharing_, units_);
+  if (stack_depth(expression) > expression_stack_size)
+    value.fail("is nested too deeply to convert its units; simplify it");
+  return expression;
+}
+
+Expression Checker::compile_in(const UnitSystem& system, const Schema& schema, Value& value) const {
+  const UnitSystem units = schema.unit.empty() ? system : UnitSystem::of(parse_unit(schema.unit));
   auto [expression, dimension, definitions] =
       compile_expression(value.text_, value.where_, definitions_, units, value.path_,
                          schema.has_inputs ? UnknownNames::inputs : UnknownNames::errors);

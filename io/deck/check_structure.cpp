@@ -88,8 +88,8 @@ void check_size(const Schema& schema, const Value& value) {
 
 }  // namespace
 
-Checker::Checker(const Node& deck, const UnitSystem& units)
-    : deck_(&deck), units_(units), definitions_(definitions_of(deck)) {
+Checker::Checker(const Node& deck, const UnitSystem& units, const Sharing& sharing)
+    : deck_(&deck), units_(units), sharing_(&sharing), definitions_(definitions_of(deck)) {
   const Node* mesh = deck.find("mesh");
   // A cylindrical mesh keeps its radius where another has x.
   if (const Node* radius = mesh != nullptr ? mesh->find("r") : nullptr)
@@ -198,10 +198,15 @@ void Checker::check_named(const Node& node, const Schema& schema, Value& value) 
 }
 
 Value check(const Node& deck, const Schema& schema, const UnitSystem& units) {
+  return check(deck, schema, units, {});
+}
+
+Value check(const Node& deck, const Schema& schema, const UnitSystem& units,
+            const Sharing& sharing) {
   Value value;
-  const Checker checker(deck, units);
+  const Checker checker(deck, units, sharing);
   checker.check(deck, schema, value);
-  checker.check_definitions(value);
+  if (!sharing.is_excerpt) checker.check_definitions(value);
   return value;
 }
 

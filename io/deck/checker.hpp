@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/expression.hpp"
+#include "io/deck/deck.hpp"
 #include "io/deck/node.hpp"
 #include "io/deck/schema.hpp"
 #include "io/deck/value.hpp"
@@ -12,7 +13,8 @@ namespace quintet::deck {
 /// Turns the nodes of one deck into values. Throws InputError at the first fault.
 class Checker {
  public:
-  Checker(const Node& deck, const UnitSystem& units);
+  /// `deck` and `sharing` must outlive it.
+  Checker(const Node& deck, const UnitSystem& units, const Sharing& sharing);
 
   /// Fills `value`, whose key and path are set.
   void check(const Node& node, const schema::Schema& schema, Value& value) const;
@@ -30,9 +32,12 @@ class Checker {
   void check_scalar(const Node& node, const schema::Schema& schema, Value& value) const;
   void check_number(const schema::Schema& schema, Value& value) const;
   [[nodiscard]] Expression compile(const schema::Schema& schema, Value& value) const;
+  [[nodiscard]] Expression compile_in(const UnitSystem& system, const schema::Schema& schema,
+                                      Value& value) const;
 
   const Node* deck_;
   UnitSystem units_;
+  const Sharing* sharing_;
   Definitions definitions_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +30,20 @@ namespace quintet::deck {
 
 /// Checks a whole deck, evaluates its numbers and fills in its defaults.
 [[nodiscard]] Value check(const Node& deck, const schema::Schema& schema, const UnitSystem& units);
+
+/// How a deck that two packages share is read, when their units differ.
+struct Sharing {
+  /// The sections whose bare numbers are in `written`. Formulas of no dimension never are.
+  std::vector<std::string> sections;
+  UnitSystem written;
+  std::map<std::string, Dimension> inputs;  ///< of formulas, where they too are in `written`
+  /// Whether this is one package's part of a checked deck, and so need not use all of `define`.
+  bool is_excerpt = false;
+};
+
+/// The same, with all that is in those sections converted to `units`.
+[[nodiscard]] Value check(const Node& deck, const schema::Schema& schema, const UnitSystem& units,
+                          const Sharing& sharing);
 
 /// The checked deck as YAML that gives the same values from any folder.
 [[nodiscard]] std::string to_yaml(const Value& deck);

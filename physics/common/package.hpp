@@ -105,8 +105,8 @@ class Package {
   /// Called once, when the run ends for any reason. `solve_seconds` is the time spent in advance()
   /// and in a call of fields() before the first step, before any restarts too.
   [[nodiscard]] virtual Results results(double solve_seconds) = 0;
-  /// Called after results(), to write what lies on no mesh, such as wave functions.
-  virtual void write_states(const std::filesystem::path& /*file*/) {}
+  /// Called after results(), to write what lies on no mesh: wave functions, or a library.
+  virtual void write_own_files(const std::filesystem::path& /*folder*/) {}
 
   /// Called between steps, and after the last. Names that start with "run." are the run loop's.
   virtual void save(CheckpointWriter& checkpoint) = 0;

@@ -1,4 +1,5 @@
 set(kernels
+  groups/scoring.cpp
   neutron/continuous_engine.cpp
   neutron/legendre.cpp
   neutron/multigroup_engine.cpp
@@ -21,6 +22,8 @@ set(steering
   geometry/navigator.cpp
   geometry/solids.cpp
   geometry/stack.cpp
+  groups/constants.cpp
+  neutron/biasing.cpp
   neutron/importance.cpp
   neutron/multigroup.cpp
   neutron/origins.cpp

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 #include "core/suggest.hpp"
 #include "physics/common/neutron_checks.hpp"
+#include "physics/common/read/edges.hpp"
 #include "physics/common/read/values.hpp"
 #include "physics/common/uniform_axes.hpp"
 #include "physics/mc/data/library.hpp"
@@ -116,6 +118,30 @@ void read_transient(const Value& deck, const Model& model, Options& options) {
   }
 }
 
+/// Fine through the thermal peak and the first resonances of uranium 238 and plutonium, and half a
+/// unit of lethargy wide above them.
+std::vector<double> default_groups() {
+  std::vector<double> edges{0,    0.01, 0.02, 0.03,  0.045, 0.06, 0.08, 0.1, 0.14, 0.18, 0.23,
+                            0.28, 0.35, 0.45, 0.625, 0.85,  1,    1.15, 1.5, 2.5,  4,    5.5,
+                            6.2,  7.2,  9,    15,    19.5,  22.5, 30,   35,  39,   50,   75};
+  for (int step = 24; step >= 0; --step) edges.push_back(2e7 * std::exp(-0.5 * step));
+  return edges;
+}
+
+LibraryOptions read_multigroup(const Value& entry, const Model& model, Mode mode) {
+  if (!model.has_continuous_energy()) entry.fail("needs materials that list `nuclides`; remove it");
+  if (mode == Mode::transient) entry.fail("is for a steady run; remove it");
+  const LibraryOptions options{
+      entry.has("groups") ? read::edges(entry["groups"]) : default_groups(),
+      entry["order"].integer()};
+  const auto groups = static_cast<double>(options.edges.size() - 1);
+  if (groups > max_groups ||
+      groups * groups * (options.order + 3) * static_cast<double>(model.materials.size()) > 2e8) {
+    entry.fail("would hold too many values; use fewer groups or a lower order");
+  }
+  return options;
+}
+
 void refuse_other_modes(const Value& section, Mode mode) {
   for (const char* key : {"power", "entropy_mesh"}) {
     if (section.has(key) && mode != Mode::eigenvalue)
@@ -164,6 +190,8 @@ Options read_options(const Value& deck, const Model& model, bool is_fissile,
                   .seed = static_cast<std::uint64_t>(section["seed"].long_integer())};
   refuse_other_modes(section, options.mode);
   read_method(section, model, options);
+  if (const Value* entry = section.find("multigroup"))
+    options.multigroup = read_multigroup(*entry, model, options.mode);
   if (const Value* target = section.find("target"))
     options.target = read_target(*target, model, options.mode);
   if (options.mode == Mode::eigenvalue) {

@@ -23,6 +23,12 @@ struct Target {
   [[nodiscard]] bool is_set() const { return k_sigma || tally != nullptr; }
 };
 
+/// Of the multigroup library that a run writes.
+struct LibraryOptions {
+  std::vector<double> edges;  ///< eV, rising; empty if it writes none
+  int order = 0;
+};
+
 struct Options {
   Mode mode = Mode::fixed_source;
   std::int64_t particles = 0;
@@ -36,6 +42,8 @@ struct Options {
   WindowOptions windows;
   Location windows_place;
   Target target;
+  const Tally* aim = nullptr;  ///< of an importance map
+  LibraryOptions multigroup;
   std::optional<StructuredGrid> entropy_mesh;
   std::optional<double> power;  ///< W
   const deck::Value* initial_flux = nullptr;

@@ -31,6 +31,18 @@ schema::Schema windows_schema() {
   });
 }
 
+schema::Schema multigroup_schema() {
+  const schema::Schema energy = number().in("eV").at_least(0);
+  return map({
+      optional(
+          "groups", either({read::edge_list(energy), read::edge_range(energy, "energy")}),
+          "Their edges; by default 57 groups for thermal and fast systems alike. The outermost "
+          "also take all that lies beyond them."),
+      defaulted("order", integer().at_least(0).at_most(9), "3",
+                "The highest Legendre moment of scattering."),
+  });
+}
+
 schema::Schema target_schema() {
   return map({
       optional("k_sigma", number().above(0), "The standard deviation of k."),
@@ -76,6 +88,8 @@ schema::Schema options_schema() {
       optional("weight_windows", windows_schema(),
                "Bounds on the weight, kept by splitting and roulette after each collision, and "
                "after each mean free path of a flight."),
+      optional("multigroup", multigroup_schema(),
+               "Writes mgxs.h5: the materials collapsed with this run's flux, for `transport`."),
       optional("entropy_mesh", map(read::axis_keys()),
                "For the Shannon entropy of the fission source. By default it spans the fissile "
                "regions, with about 20 particles a cell."),

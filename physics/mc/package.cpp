@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "physics/mc/groups/constants.hpp"
+#include "physics/mc/groups/scoring.hpp"
+#include "physics/mc/guidance.hpp"
 #include "physics/mc/run/eigenvalue_run.hpp"
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/run/fixed_source_run.hpp"
@@ -42,8 +45,7 @@ std::unique_ptr<Package> make(const Setting& setting, const std::shared_ptr<Inpu
   return std::make_unique<FixedSourceRun>(setting, inputs);
 }
 
-Plan plan(const deck::Value& deck, const Model& model) {
-  const auto inputs = std::make_shared<Inputs>(deck, model);
+Plan plan_of(const Model& model, const std::shared_ptr<Inputs>& inputs) {
   return {.time_dependent = inputs->options.mode == Mode::transient,
           .split = Split::none,
           .fields = field_names(*inputs),
@@ -56,7 +58,49 @@ Plan plan(const deck::Value& deck, const Model& model) {
           .make = [inputs](const Setting& setting) { return make(setting, inputs); }};
 }
 
+Plan plan(const deck::Value& deck, const Model& model) {
+  return plan_of(model, std::make_shared<Inputs>(deck, model));
+}
+
+std::vector<Material> collapse_in_bulk(const Model& model, Inputs& inputs,
+                                       const std::vector<double>& edges, int order) {
+  const NuclearData& data = inputs.data.value();
+  const GroupLayout layout{static_cast<int>(data.materials.size()),
+                           static_cast<int>(edges.size()) - 1, order};
+  inputs.arena.publish();
+  const std::vector<double> sums = sums_in_bulk(data.physics, layout, edges);
+  std::vector<Material> materials;
+  for (int i = 0; i < layout.materials; ++i) {
+    materials.push_back(collapse(sums, layout, edges, i).material);
+    materials.back().name = model.materials[i].name;
+  }
+  materials.push_back(empty_material("void", layout.bins));
+  return materials;
+}
+
 }  // namespace
+
+GuidedPlan plan_guided(const deck::Value& deck, const Model& model) {
+  const auto inputs = std::make_shared<Inputs>(deck, model);
+  if (inputs->options.mode != Mode::fixed_source) {
+    deck["mc"]["mode"].fail(
+        "an adjoint solve guides only a steady run with `sources`; for any other, use physics: mc");
+  }
+  if (const deck::Value* windows = deck["mc"].find("weight_windows"))
+    windows->fail("the adjoint solve makes the windows; remove these (mc.weight_windows=null)");
+  return {.plan = plan_of(model, inputs),
+          .collapse = [&model, inputs](
+                          const std::vector<double>& edges,
+                          int order) { return collapse_in_bulk(model, *inputs, edges, order); },
+          .make =
+              [inputs](const Setting& setting, const ImportanceMap& map, const Tally& aim) {
+                inputs->options.aim = &aim;
+                inputs->origins = split_by_energy(
+                    inputs->origins, map,
+                    inputs->data ? inputs->data->physics.highest_energy : unbounded);
+                return std::make_unique<FixedSourceRun>(setting, inputs, &map);
+              }};
+}
 
 PackageType package_type() {
   return {.name = "mc",

@@ -4,6 +4,7 @@ set(kernels
   gravity.cpp
   measure.cpp
   prescribed.cpp
+  run/exchange.cpp
   run/fields.cpp
   step/fallback.cpp
   step/pencil_loops.cpp

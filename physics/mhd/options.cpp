@@ -10,6 +10,7 @@
 #include "physics/common/formula.hpp"
 #include "physics/common/read/values.hpp"
 #include "physics/mhd/cell_inputs.hpp"
+#include "physics/mhd/package.hpp"
 #include "physics/mhd/walls.hpp"
 
 namespace quintet::mhd {
@@ -32,7 +33,7 @@ void check_model(const Value& deck, const Model& model) {
 void read_gas(const Value& section, Gas& gas) {
   const Value* speed = section.find("sound_speed");
   if (speed == nullptr) {
-    gas.gamma = section.has("gamma") ? section["gamma"].number() : 5.0 / 3;
+    gas.gamma = adiabatic_index(section);
     gas.heat_per_pressure = 1 / (gas.gamma - 1);
     return;
   }
@@ -245,6 +246,10 @@ void check_tally(const Value& entry, const Tally& tally, const Model& model,
 }
 
 }  // namespace
+
+double adiabatic_index(const Value& section) {
+  return section.has("gamma") ? section["gamma"].number() : 5.0 / 3;
+}
 
 Options read_options(const Value& deck, const Model& model) {
   check_model(deck, model);

@@ -20,6 +20,8 @@ set(kernels
   push/teams_single.cpp
   run/publish_fields.cpp
   run/publish_particles.cpp
+  tracers/orbits.cpp
+  tracers/swarm.cpp
 )
 set(steering
   atomic/atom.cpp
@@ -40,6 +42,7 @@ set(steering
   run/summary.cpp
   stepper.cpp
   survey.cpp
+  tracers/run.cpp
 )
 quintet_add_library(pic SOURCES ${kernels} ${steering} PUBLIC quintet::particles quintet::blocks)
 set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -21,6 +21,8 @@ struct Options {
   Mode mode{};
   bool adjoint = false;
   std::optional<int> response;  ///< an index into Model::tallies
+  /// A factor on each of that tally's bins, on a structured mesh; empty if all count alike.
+  std::vector<double> response_weights;
   std::optional<double> power;
   QuadratureOptions quadrature;
   int scattering_order = 0;

@@ -36,6 +36,12 @@ Plan plan(const deck::Value& deck, const Model& model) {
     if (!model.elements || stream["coarsen"].integer() == 1) continue;
     stream["coarsen"].fail("the elements of an unstructured mesh cannot be joined; remove it");
   }
+  return plan_with(model, options);
+}
+
+}  // namespace
+
+Plan plan_with(const Model& model, const Options& options) {
   // With many groups to fill the pipeline, pencils save less than the smaller faces of blocks do.
   const Split split = model.groups >= 16 ? Split::blocks : Split::pencils;
   return {.time_dependent = options.mode == Mode::transient,
@@ -49,8 +55,6 @@ Plan plan(const deck::Value& deck, const Model& model) {
             return std::make_unique<SteadyRun>(setting, options);
           }};
 }
-
-}  // namespace
 
 PackageType package_type() {
   return {.name = "transport",

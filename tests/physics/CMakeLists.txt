@@ -1,4 +1,5 @@
 add_subdirectory(common)
+add_subdirectory(coupling)
 add_subdirectory(eigen)
 add_subdirectory(mc)
 add_subdirectory(mhd)

@@ -60,7 +60,9 @@ class Commands(harness.TestCase):
         deck = self.write("a.yaml", STEADY + "mc: {particles: 1e4}\ncoupling: {}\n")
         self.assertIn("particles", (self.run_deck(deck).folder / "deck.yaml").read_text())
         self.assertIn("no 'mc' package", self.quintet(deck, "physics=MC", status=2).stderr)
-        self.assertIn("coupled", self.quintet(deck, "physics=[decay, mc]", status=2).stderr)
+        self.assertIn(
+            "cannot be coupled", self.quintet(deck, "physics=[decay, mc]", status=2).stderr
+        )
 
     def test_bad_input_is_named(self) -> None:
         self.write("t.yaml", TRANSIENT)

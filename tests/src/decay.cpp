@@ -193,5 +193,5 @@ PackageType decay_type() {
 }  // namespace quintet
 
 int main(int argc, char** argv) {
-  return quintet::run_application(argc, argv, {quintet::decay_type()});
+  return quintet::run_application(argc, argv, {.packages = {quintet::decay_type()}});
 }

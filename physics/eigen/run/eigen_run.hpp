@@ -20,7 +20,9 @@ class EigenRun final : public Package {
   [[nodiscard]] std::vector<double> history_row() override { return {residual_}; }
   [[nodiscard]] std::vector<Field> fields() override { return {}; }
   [[nodiscard]] Results results(double solve_seconds) override;
-  void write_states(const std::filesystem::path& file) override { problem_->write_states(file); }
+  void write_own_files(const std::filesystem::path& folder) override {
+    problem_->write_states(folder / "states.h5");
+  }
   void save(CheckpointWriter& checkpoint) override;
   void restore(const CheckpointReader& checkpoint) override;
 

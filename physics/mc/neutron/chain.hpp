@@ -21,8 +21,9 @@ inline constexpr double fission_energy_unit = 2e8;
 
 struct ChainRules {
   bool implicit_capture = false;
-  double yield_factor = 1;    ///< on the neutrons from fission: 1 / k, or 1 / (1 - reactivity)
-  bool unit_weights = false;  ///< whether they have weight 1, or else that of their parent
+  double yield_factor = 1;      ///< on the neutrons from fission: 1 / k, or 1 / (1 - reactivity)
+  bool unit_weights = false;    ///< whether they have weight 1, or else that of their parent
+  std::uint64_t inherited = 0;  ///< the bits of its key that they keep
 
   /// The number of neutrons to make, if a collision makes `yield` on average.
   KOKKOS_FORCEINLINE_FUNCTION int offspring(double yield, Particle& parent) const {
@@ -34,7 +35,7 @@ struct ChainRules {
   KOKKOS_FORCEINLINE_FUNCTION Particle child_of(Particle& parent) const {
     Particle child = parent;
     child.random = parent.random.branch();
-    child.key = parent.random.bits();
+    child.key = (parent.random.bits() & ~inherited) | (parent.key & inherited);
     if (unit_weights) child.weight = 1;
     return child;
   }

@@ -152,6 +152,30 @@ struct ContinuousEnergy {
     return true;
   }
 
+  /// Makes a copy of the neutron that caused a fission one of those that it gives.
+  KOKKOS_FORCEINLINE_FUNCTION void give_birth(const Nuclide& nuclide, Position position,
+                                              Particle& child) const {
+    const Reaction* picked = nuclide.fission.pick(position, child.random);
+    const Reaction& reaction = picked != nullptr ? *picked : nuclide.fission.reactions[0];
+    int chosen = 0;
+    if (double left = child.random(); left < reaction.delayed_bound) {
+      left *= nuclide.nu(child.energy);
+      for (chosen = reaction.products.size - 1; chosen > 0; --chosen) {
+        left -= reaction.products[chosen].yield(child.energy);
+        if (left < 0) break;
+      }
+    }
+    const Product& product = reaction.products[chosen];
+    const bool in_centre_of_mass = reaction.in_centre_of_mass && product.decay == 0;
+    Emission emission{unbounded};
+    // A spectrum's tail may reach beyond the cross sections.
+    for (int attempt = 0; attempt < 100 && emission.energy > highest_energy; ++attempt) {
+      emission = sample(nuclide, product, in_centre_of_mass, child);
+    }
+    take_on(emission, child);
+    delay(child, product.decay);
+  }
+
  private:
   /// No neutron is slower than this, in eV, so that a time of flight is never infinite.
   static constexpr double lowest_energy = 1e-11;
@@ -221,28 +245,9 @@ struct ContinuousEnergy {
     return particle;
   }
 
-  /// Banks a neutron from fission.
   QUINTET_OUT_OF_LINE void emit(const Nuclide& nuclide, Position position, Particle child,
                                 const Shelf& offspring) const {
-    const Reaction* picked = nuclide.fission.pick(position, child.random);
-    const Reaction& reaction = picked != nullptr ? *picked : nuclide.fission.reactions[0];
-    int chosen = 0;
-    if (double left = child.random(); left < reaction.delayed_bound) {
-      left *= nuclide.nu(child.energy);
-      for (chosen = reaction.products.size - 1; chosen > 0; --chosen) {
-        left -= reaction.products[chosen].yield(child.energy);
-        if (left < 0) break;
-      }
-    }
-    const Product& product = reaction.products[chosen];
-    const bool in_centre_of_mass = reaction.in_centre_of_mass && product.decay == 0;
-    Emission emission{unbounded};
-    // A spectrum's tail may reach beyond the cross sections.
-    for (int attempt = 0; attempt < 100 && emission.energy > highest_energy; ++attempt) {
-      emission = sample(nuclide, product, in_centre_of_mass, child);
-    }
-    take_on(emission, child);
-    delay(child, product.decay);
+    give_birth(nuclide, position, child);
     offspring.push(child);
   }
 

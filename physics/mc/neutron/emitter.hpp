@@ -38,6 +38,8 @@ struct Patch {
   /// Whether that was for the part of the box that emits. If not, a point that misses has no
   /// weight.
   bool is_measured = true;
+  double fill = 1;    ///< that part's share of the box, if it is measured
+  double weight = 1;  ///< of its particles, if it is biased
 };
 
 struct SourceFault {
@@ -59,6 +61,7 @@ struct Emit {
   Solids solids;
   int groups = 0;
   double highest_energy = unbounded;
+  std::uint64_t clear_bits = 0;  ///< of a particle's key
   SourceFault* fault = nullptr;
 
   std::uint64_t seed = 0;
@@ -75,6 +78,7 @@ struct Emit {
     const Patch& patch = place(particle, material, random);
     const Emitter& emitter = emitters[patch.emitter];
     particle.direction = emitter.face_axis < 0 ? isotropic(random) : through_face(emitter, random);
+    particle.weight *= patch.weight;
     particle.time = between(patch.start, patch.end, random());
     particle.energy = patch.group;
     if (emitter.watt_a > 0) {
@@ -91,7 +95,7 @@ struct Emit {
       if (!emitter.slowness.empty()) strength *= emitter.slowness[material * groups + patch.group];
       particle.weight *= strength / patch.expected;
     }
-    particle.key = random.bits();
+    particle.key = random.bits() & ~clear_bits;
     particle.random = random;
   }
 

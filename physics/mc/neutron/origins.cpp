@@ -111,6 +111,7 @@ double measure_rooms(Origin& origin, const Measure& measure) {
         if (origin.materials.empty() || origin.materials[fill.material] != 0) room.volume += part;
       });
     }
+    room.fill = room.volume / Measure::size(room.box);
     volume += room.volume;
     if (room.volume > 0) boxes += Measure::size(room.box);
   }

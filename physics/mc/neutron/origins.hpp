@@ -13,12 +13,14 @@ struct Origin {
   struct Room {
     Box box;
     double volume = 0;  ///< of the part of it that emits; for a total rate, its share of all
+    double fill = 1;    ///< that part's share of the box
   };
 
   Source source;
   std::vector<char> materials;  ///< whether each may emit; empty if all may
   std::vector<Room> rooms;
-  int face = -1;  ///< 2 * axis + side
+  int face = -1;       ///< 2 * axis + side
+  int energy_bin = 0;  ///< of an importance map, if its spectrum has been cut to one
   bool is_initial_flux = false;
   bool is_guess = false;
 };

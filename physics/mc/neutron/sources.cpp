@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "physics/common/refuse_together.hpp"
@@ -88,8 +89,11 @@ std::vector<std::pair<Patch, double>> patches_of(const Origin& origin, int group
   for (const Parcel& one : follow_strength(strength, parcels, 256)) {
     const double mean = strength.is_constant() ? strength({}) : one.strength;
     for (const Origin::Room& room : origin.rooms) {
-      const Patch patch{
-          .box = room.box, .start = one.start, .end = one.end, .expected = is_exact ? 0 : mean};
+      const Patch patch{.box = room.box,
+                        .start = one.start,
+                        .end = one.end,
+                        .expected = is_exact ? 0 : mean,
+                        .fill = room.fill};
       patches.emplace_back(patch, mean * one.size() * room.volume);
     }
   }
@@ -147,6 +151,18 @@ double Sources::prepare(double start, double end) {
   kernel_.patches = to_device("mc::source_patches", patches);
   kernel_.below = to_device("mc::source_shares", below);
   return total;
+}
+
+WindowOptions Sources::follow(const ImportanceMap& map, const WindowOptions& plain) {
+  std::vector<double> shares = to_host(kernel_.below);
+  for (std::size_t i = 0; i < shares.size(); ++i)
+    shares[i] = (i + 1 < shares.size() ? shares[i + 1] : 1) - shares[i];
+  Biased biased = bias(to_host(kernel_.patches), shares, origins_, map, plain);
+  std::exclusive_scan(biased.chances.begin(), biased.chances.end(), biased.chances.begin(), 0.0);
+  kernel_.patches = to_device("mc::source_patches", biased.patches);
+  kernel_.below = to_device("mc::source_shares", biased.chances);
+  kernel_.clear_bits = Windows::slack_bits;
+  return std::move(biased.windows);
 }
 
 double Sources::emit(std::uint64_t seed, std::uint64_t batch, std::int64_t first,

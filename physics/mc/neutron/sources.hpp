@@ -4,8 +4,7 @@
 
 #include "core/communicator.hpp"
 #include "physics/common/log.hpp"
-#include "physics/mc/neutron/emitter.hpp"
-#include "physics/mc/neutron/origins.hpp"
+#include "physics/mc/neutron/biasing.hpp"
 #include "physics/mc/tracking/bank.hpp"
 
 namespace quintet::mc {
@@ -21,6 +20,10 @@ class Sources {
   /// roughly if a strength varies: the weights of those drawn make up the difference. If
   /// it has no length, that is their rate, or for an initial flux the population.
   double prepare(double start, double end);
+
+  /// After prepare(). From now on it draws by importance. Returns the windows that go with that,
+  /// which are otherwise like `plain`.
+  [[nodiscard]] WindowOptions follow(const ImportanceMap& map, const WindowOptions& plain);
 
   /// Adds to `bank` the particles of a batch that have these numbers. Their mean weight is
   /// `weight`.

@@ -8,6 +8,7 @@ set(kernels
 )
 set(steering
   birth/sources.cpp
+  matter/motion.cpp
   matter/property.cpp
   matter/radiation.cpp
   options.cpp

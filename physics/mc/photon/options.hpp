@@ -19,6 +19,7 @@ struct Options {
   double weight_cutoff = 1;
   bool tilts = true;
   bool walks = true;
+  bool moves = false;  ///< whether the matter is another package's gas
   std::int64_t max_segments = 0;
   LoopOptions loop;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "physics/mc/photon/in_gas.hpp"
 #include "physics/mc/photon/run/fields.hpp"
 #include "physics/mc/photon/run/run.hpp"
 #include "physics/mc/photon/tracking/engine.hpp"
@@ -17,7 +18,8 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   // Beside the cells' own arrays, the first step has three copies of a site for each.
   double bytes = cells * (160 + 3 * sizeof(Site) + groups * sizeof(Opacity));
   if (groups > 1) bytes += cells * groups * (sizeof(Band) + 5 * sizeof(double));
-  const std::int64_t scores = Ledger(model, options.groups()).size();
+  const std::int64_t scores = Ledger(model, options.groups(), options.moves).size();
+  if (options.moves) bytes += cells * (sizeof(Boost) + 13 * sizeof(double));
   bytes += static_cast<double>(scores) * (Accumulator::copies_of(scores) + 3) * sizeof(double);
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
@@ -33,8 +35,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   return {{{"groups", groups}, {"photons", static_cast<double>(options.photons)}}, bytes};
 }
 
-Plan plan(const deck::Value& deck, const Model& model) {
+Plan plan_run(const deck::Value& deck, const Model& model, bool moves) {
   const auto inputs = std::make_shared<Inputs>(Inputs{read_options(deck, model)});
+  inputs->options.moves = moves;
   inputs->tallies = plan_tallies(deck, model, inputs->options);
   return {.time_dependent = true,
           .split = Split::none,
@@ -46,7 +49,15 @@ Plan plan(const deck::Value& deck, const Model& model) {
           .make = [inputs](const Setting& setting) { return make_run(setting, inputs); }};
 }
 
+Plan plan(const deck::Value& deck, const Model& model) {
+  return plan_run(deck, model, false);
+}
+
 }  // namespace
+
+Plan plan_in_gas(const deck::Value& deck, const Model& model) {
+  return plan_run(deck, model, true);
+}
 
 PackageType package_type() {
   return {.name = "imc",

@@ -11,9 +11,20 @@
 
 namespace quintet::mc {
 
-FixedSourceRun::FixedSourceRun(const Setting& setting, std::shared_ptr<Inputs> inputs)
+FixedSourceRun::FixedSourceRun(const Setting& setting, std::shared_ptr<Inputs> inputs,
+                               const ImportanceMap* map)
     : SteadyRun(setting, std::move(inputs)), rate_(solver().prepare_steady_sources()) {
-  if (!solver().options.windows.lower.empty()) check_windows();
+  Solver& own = solver();
+  if (!own.options.windows.lower.empty()) check_windows();
+  if (map == nullptr) return;
+  Arena& arena = own.inputs->arena;
+  own.course.windows = make_windows(own.sources.follow(*map, own.options.windows), arena);
+  own.rules.inherited = Windows::slack_bits;
+  arena.publish();
+  // The weights of a biased source are a poor estimate of its rate.
+  knows_weight_ = std::ranges::all_of(own.inputs->origins, [](const Origin& origin) {
+    return std::ranges::all_of(origin.source.strength, &Expression::is_constant);
+  });
 }
 
 /// Windows on the wrong scale would split every source particle without end, or kill them all.
@@ -46,7 +57,8 @@ void FixedSourceRun::advance(const Clock& now, double /*dt*/) {
   }
   own.sources.check(own.ranks);
   const Totals totals = own.settle(options.particles);
-  score_batch(totals, own.ranks.sum(weight), rate_ / static_cast<double>(options.particles));
+  const auto particles = static_cast<double>(options.particles);
+  score_batch(totals, knows_weight_ ? particles : own.ranks.sum(weight), rate_ / particles);
 }
 
 std::vector<HistoryColumn> FixedSourceRun::history_columns() const {

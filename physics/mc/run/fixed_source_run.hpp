@@ -7,7 +7,8 @@ namespace quintet::mc {
 /// Each batch is a fresh sample of the sources.
 class FixedSourceRun final : public SteadyRun {
  public:
-  FixedSourceRun(const Setting& setting, std::shared_ptr<Inputs> inputs);
+  FixedSourceRun(const Setting& setting, std::shared_ptr<Inputs> inputs,
+                 const ImportanceMap* map = nullptr);
 
   void advance(const Clock& now, double dt) override;
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
@@ -18,6 +19,7 @@ class FixedSourceRun final : public SteadyRun {
   void check_windows();
 
   double rate_;
+  bool knows_weight_ = false;  ///< whether a batch's mean weight is known to be 1
   Bank bank_;
   Bank unused_;  ///< for particles that wait, of which there are none
 };

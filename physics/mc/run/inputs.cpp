@@ -33,6 +33,11 @@ Inputs::Inputs(const deck::Value& deck, const Model& model) : measure(model) {
   add_materials(deck, model);
   options = read_options(deck, model, std::ranges::count(fissile, 1) > 0, warnings);
   add_origins(deck, model);
+  if (options.multigroup.edges.empty()) return;
+  group_layout = {static_cast<int>(data->materials.size()),
+                  static_cast<int>(options.multigroup.edges.size()) - 1, options.multigroup.order,
+                  layout.size};
+  layout.size += group_layout.size();
 }
 
 void Inputs::add_tallies(const deck::Value& deck, const Model& model) {

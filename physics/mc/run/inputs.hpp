@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "physics/mc/data/nuclear_data.hpp"
+#include "physics/mc/groups/layout.hpp"
 #include "physics/mc/neutron/origins.hpp"
 #include "physics/mc/options.hpp"
 #include "physics/mc/tallies/layout.hpp"
@@ -24,6 +25,7 @@ struct Inputs {
   std::vector<Tally> field_tallies;  ///< on the model's mesh
   TallyLayout layout;                ///< the deck's tallies, then those
   std::int64_t first_field_value = 0;
+  GroupLayout group_layout;         ///< after all those; empty unless a library is written
   std::optional<NuclearData> data;  ///< with continuous energy
   std::vector<char> fissile;        ///< by material
   Options options;

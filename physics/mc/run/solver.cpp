@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "physics/mc/groups/scoring.hpp"
 #include "physics/mc/neutron/multigroup.hpp"
 #include "physics/mc/tallies/meters.hpp"
 
@@ -35,7 +36,11 @@ Solver::Solver(const Setting& setting, std::shared_ptr<Inputs> shared)
       sources(model, inputs->origins, course.navigator.solids,
               inputs->data ? inputs->data->physics.highest_energy : unbounded, inputs->arena),
       cascade_(options.loop.chunk, model.groups > 0) {
-  if (inputs->data) {
+  if (inputs->group_layout.bins > 0) {
+    follow_ =
+        make_collapsing_engine(inputs->data->physics, rules, options.loop.tracking,
+                               inputs->group_layout, inputs->arena.keep(options.multigroup.edges));
+  } else if (inputs->data) {
     follow_ = make_engine(inputs->data->physics, rules, options.loop.tracking);
   } else {
     std::vector<std::string> remarks;
@@ -52,6 +57,7 @@ void Solver::track(const Bank& particles, Bank& later, bool is_scored, double ce
   is_mid_batch = true;
   Course pass = course;
   pass.census_time = census_time;
+  pass.is_scored = is_scored;
   if (!is_scored) pass.meters = {};
   cascade_.run(pass, follow_, particles.particles(), later);
 }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "physics/mc/groups/constants.hpp"
+#include "physics/mc/groups/scoring.hpp"
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/run/summary.hpp"
 
@@ -22,6 +24,7 @@ SteadyRun::SteadyRun(const Setting& setting, std::shared_ptr<Inputs> inputs)
 
 const Tally* SteadyRun::watched() const {
   if (solver_.options.target.tally != nullptr) return solver_.options.target.tally;
+  if (solver_.options.aim != nullptr) return solver_.options.aim;
   const std::vector<Tally>& tallies = solver_.model.tallies;
   const bool is_cheap = !tallies.empty() && tallies.front().size() <= 1000;
   return is_cheap && solver_.options.mode == Mode::fixed_source ? tallies.data() : nullptr;
@@ -79,6 +82,29 @@ std::vector<Field> SteadyRun::fields() {
 void SteadyRun::add_results(double solve_seconds, Results& results) {
   results.values["active_batches"] = active_done();
   summarise(solver_, tallies_, ratio_of(leakage_, weight_), solve_seconds, results);
+}
+
+void SteadyRun::write_own_files(const std::filesystem::path& folder) {
+  GroupLayout layout = solver_.inputs->group_layout;
+  if (layout.bins == 0 || active_done() == 0) return;
+  const NuclearData& data = solver_.inputs->data.value();
+  const std::vector<double>& edges = solver_.options.multigroup.edges;
+  std::vector<double> sums = tallies_.estimates(layout.first, layout.size(), 1).mean;
+  layout.first = 0;
+  const std::vector<int> gaps = fill_gaps(sums, sums_in_bulk(data.physics, layout, edges), layout);
+  std::vector<Collapsed> sets;
+  for (int i = 0; i < layout.materials; ++i) {
+    const MaterialRecord& record = data.materials[i];
+    Material& material = sets.emplace_back(collapse(sums, layout, edges, i)).material;
+    material.name = record.name;
+    material.temperature = record.entries.front().temperature;
+    if (gaps[i] == 0) continue;
+    solver_.log.note(
+        fmt::format("nothing collided in {} of the {} groups of '{}', so mgxs.h5 has the constants "
+                    "of an endless medium there",
+                    gaps[i], layout.bins, record.name));
+  }
+  write_library(folder / "mgxs.h5", sets, solver_.ranks);
 }
 
 void SteadyRun::save(CheckpointWriter& checkpoint) {

@@ -16,6 +16,7 @@ class SteadyRun : public Package {
   [[nodiscard]] Status status() const override;
   [[nodiscard]] Progress progress() const override;
   [[nodiscard]] std::vector<Field> fields() override;
+  void write_own_files(const std::filesystem::path& folder) override;
   void save(CheckpointWriter& checkpoint) override;
   void restore(const CheckpointReader& checkpoint) override;
 

@@ -23,7 +23,7 @@ std::string method_text(const Solver& solver) {
       options.inactive > 0 ? fmt::format(", scored from step {} on", options.inactive + 1) : "",
       options.loop.tracking == Tracking::event ? "event" : "history",
       options.implicit_capture ? "implicit" : "analog",
-      options.windows.lower.empty() ? "" : " · weight windows");
+      solver.course.windows.lower.empty() ? "" : " · weight windows");
 }
 
 void add_materials(const NuclearData& data, Results& results) {

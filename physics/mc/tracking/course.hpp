@@ -32,6 +32,7 @@ struct Course {
 
   std::int64_t max_segments = 0;  ///< of one particle
   Losses* losses = nullptr;
+  bool is_scored = true;
   bool is_repeat = false;  ///< of histories that have been scored, to bank what did not fit
 };
 

@@ -31,6 +31,9 @@ struct Track {
   }
 };
 
+template <class Physics>
+concept scores_collisions = requires(Physics physics) { physics.sums; };
+
 /// The steps of a history. Both loops call just these, in the same order, so they give the same
 /// histories. `Physics` supplies the particle's nature:
 ///
@@ -56,6 +59,8 @@ struct Tracker {
       return false;
     }
     track.particle = particle;
+    if (!course.windows.aims.empty() && !course.windows.apply(track.particle, course.now))
+      return false;
     track.slowness = 0;
     track.is_at_surface = false;
     track.material = -1;
@@ -112,16 +117,21 @@ struct Tracker {
   }
 
   /// Each of the three events returns whether the particle flies on.
-  KOKKOS_FORCEINLINE_FUNCTION bool collide(State& track, const Sink& /*sink*/) const {
+  KOKKOS_FORCEINLINE_FUNCTION bool collide(State& track, [[maybe_unused]] const Sink& sink) const {
     Particle& particle = track.particle;
     arrive(track);
     if (!track.pauses) {
       if (!track.stretch.pieces.empty()) choose_piece(track);
+      if constexpr (scores_collisions<Physics>) {
+        if (course.is_scored && !course.is_repeat)
+          physics.sums.score(physics, track.material, track.sections, particle, sink);
+      }
+      if (!course.windows.aims.empty()) split_and_collide(track);
       const Shelf& offspring = course.offspring_wait ? course.later : course.now;
       if (!physics.collide(track.sections, particle, track.estimators, offspring)) return false;
+      track.material = -1;
     }
     if (!course.windows.apply(particle, course.now)) return false;
-    track.material = -1;
     track.is_at_surface = false;
     draw_depth(track);
     launch(track);
@@ -177,6 +187,20 @@ struct Tracker {
     const double depth = -math::log(track.particle.random());
     track.pauses = depth > course.windows.longest_flight;
     track.depth = math::min(depth, course.windows.longest_flight);
+  }
+
+  /// Copies that are made before a collision each leave it in a direction of their own, and
+  /// the windows keep those that head the right way.
+  QUINTET_OUT_OF_LINE void split_and_collide(State& track) const {
+    const Windows& windows = course.windows;
+    Particle& particle = track.particle;
+    for (int count = windows.split(particle, windows.aimed(particle, false)); count > 1; --count) {
+      Particle copy = Windows::copy_of(particle);
+      if (physics.collide(track.sections, copy, track.estimators, course.now) &&
+          windows.apply(copy, course.now)) {
+        course.now.push(copy);
+      }
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void launch(State& track) const {

@@ -9,6 +9,7 @@
 #include "core/runtime.hpp"
 #include "physics/mhd/cell_inputs.hpp"
 #include "physics/mhd/run/archive.hpp"
+#include "physics/mhd/run/exchange.hpp"
 #include "physics/mhd/run/fields.hpp"
 #include "physics/mhd/run/memory.hpp"
 #include "physics/mhd/run/summary.hpp"
@@ -106,7 +107,7 @@ double Run::propose_step(const Clock& now) {
   return step_control().length(now.steps);
 }
 
-void Run::advance(const Clock& now, double dt) {
+void Run::update(double dt) {
   const BlockMesh& mesh = flow_.mesh();
   // As fast as the step allows on the finest level.
   const double cleaning_speed =
@@ -120,22 +121,27 @@ void Run::advance(const Clock& now, double dt) {
   time_ += dt;
   repairs_.add(step_repairs_);
   cell_updates_ += mesh.total_cells();
+}
 
+bool Run::settle(const Clock& now, double dt) {
+  bool is_new = false;
   try {
-    if ((now.steps + 1) % setting_.model.blocks.interval == 0) regrid();
+    is_new = (now.steps + 1) % setting_.model.blocks.interval == 0 && regrid();
     take_stock(dt);
   } catch (const SolveError&) {
     late_error_ = std::current_exception();
   } catch (const InputError&) {
     late_error_ = std::current_exception();
   }
+  return is_new;
 }
 
-void Run::regrid() {
+bool Run::regrid() {
   std::optional<BlockTree> tree = adapter_.next_tree(flow_, time_, true);
-  if (!tree) return;
+  if (!tree) return false;
   if (const std::string lack = lack_of_memory(*tree); !lack.empty()) throw SolveError(lack);
   change_tree(std::move(*tree), true);
+  return true;
 }
 
 Progress Run::progress() const {
@@ -182,7 +188,19 @@ std::vector<double> Run::history_row() {
 }
 
 std::vector<Field> Run::fields() {
-  return publish_fields(flow_, options_, setting_.model, setting_.decomposition.local());
+  return fields_in(setting_.decomposition.local());
+}
+
+std::vector<Field> Run::fields_in(const IndexBox& box) {
+  return publish_fields(flow_, options_, setting_.model, box);
+}
+
+void Run::sample_motion(const PaddedArray& motion) {
+  write_motion(flow_, time_, motion);
+}
+
+void Run::receive(const Gains& gains) {
+  add_gains(gains, options_.gas, flow_);
 }
 
 const BlockMesh* Run::refined_mesh() const {

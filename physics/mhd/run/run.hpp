@@ -3,8 +3,8 @@
 #include <exception>
 #include <memory>
 
-#include "physics/common/package.hpp"
 #include "physics/mhd/adapt.hpp"
+#include "physics/mhd/fluid.hpp"
 #include "physics/mhd/run/step_control.hpp"
 #include "physics/mhd/step/stepper.hpp"
 #include "physics/mhd/survey.hpp"
@@ -13,12 +13,18 @@
 
 namespace quintet::mhd {
 
-class Run : public Package {
+class Run : public Fluid {
  public:
   Run(const Setting& setting, Options options);
 
   double propose_step(const Clock& now) override;
-  void advance(const Clock& now, double dt) override;
+  void update(double dt) override;
+  bool settle(const Clock& now, double dt) override;
+  [[nodiscard]] const BlockMesh& mesh() const override { return flow_.mesh(); }
+  [[nodiscard]] double total_energy() const override { return last_.total_energy; }
+  std::vector<Field> fields_in(const IndexBox& box) override;
+  void sample_motion(const PaddedArray& motion) override;
+  void receive(const Gains& gains) override;
   [[nodiscard]] Status status() const override { return Status::running; }
   [[nodiscard]] Progress progress() const override;
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
@@ -36,7 +42,7 @@ class Run : public Package {
   void change_tree(BlockTree tree, bool keep_state);
   /// Brings up to date all that follows from the state, `dt` after the last time.
   void take_stock(double dt);
-  void regrid();
+  bool regrid();
   [[nodiscard]] StepControl step_control();
 
   Setting setting_;

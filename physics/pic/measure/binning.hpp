@@ -1,17 +1,31 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "physics/pic/plasma.hpp"
 
 namespace quintet::pic {
 
-/// Collective. The same histogram, with a range for each axis that had none.
-[[nodiscard]] Histogram with_ranges(Histogram histogram, const Plasma& plasma, double time);
+/// Counts the particles of a run, as they are at one time. All is collective.
+class Counter {
+ public:
+  Counter() = default;
+  Counter(const Counter&) = delete;
+  Counter& operator=(const Counter&) = delete;
+  virtual ~Counter() = default;
 
-/// Collective. The real particles in each bin, with the last axis fastest. All axes have ranges.
-[[nodiscard]] std::vector<double> count_in_bins(const Histogram& histogram, const Plasma& plasma,
-                                                double time);
+  /// The least and the greatest value along an axis, of those that it can show.
+  [[nodiscard]] virtual std::array<double, 2> span(const Histogram& histogram,
+                                                   const Histogram::Axis& axis) const = 0;
+  /// The real particles in each bin, with the last axis fastest. All axes have ranges.
+  [[nodiscard]] virtual std::vector<double> count(const Histogram& histogram) const = 0;
+};
+
+[[nodiscard]] std::unique_ptr<Counter> counter_of(const Plasma& plasma, double time);
+
+/// Collective. The same histogram, with a range for each axis that had none.
+[[nodiscard]] Histogram with_ranges(Histogram histogram, const Counter& counter);
 
 [[nodiscard]] std::vector<double> edges_of(const Histogram::Axis& axis);
 

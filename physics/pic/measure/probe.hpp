@@ -25,6 +25,24 @@ inline constexpr std::array<const char*, count> names{
 inline std::vector<std::string> input_names() {
   return {names.begin() + momentum, names.end()};
 }
+
+/// `mass` is in m_e.
+KOKKOS_INLINE_FUNCTION std::array<double, count> of(const Vector3& at, const Vector3& u,
+                                                    double mass, double own_charge,
+                                                    double own_weight, int state) {
+  const double energy = pic::kinetic_energy(u);
+  return {at[0],
+          at[1],
+          at[2],
+          u[0],
+          u[1],
+          u[2],
+          1 + energy,
+          energy * mass * si::electron_rest_energy,
+          own_charge,
+          own_weight,
+          static_cast<double>(state)};
+}
 }  // namespace value
 
 /// Gives kernels the values of a species' particles.
@@ -39,19 +57,9 @@ struct Probe {
     const particles::Columns& columns = population.columns;
     const Vector3 at =
         frame.to_deck(frame.position(population.cell(tile, slot), columns.offset(slot)));
-    const Vector3 u = frame.to_deck(columns.momentum(slot));
-    const double energy = kinetic_energy(u);
-    return {at[0],
-            at[1],
-            at[2],
-            u[0],
-            u[1],
-            u[2],
-            1 + energy,
-            energy * population.mass * si::electron_rest_energy,
-            population.charge_of(slot),
-            columns.weight(slot) * frame.weight_unit(),
-            static_cast<double>(columns.state(slot))};
+    return value::of(at, frame.to_deck(columns.momentum(slot)), population.mass,
+                     population.charge_of(slot), columns.weight(slot) * frame.weight_unit(),
+                     columns.state(slot));
   }
 
   /// For a formula. Its random() is keyed on the particle.

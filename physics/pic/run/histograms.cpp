@@ -7,7 +7,6 @@
 #include "io/report/figures.hpp"
 #include "io/report/page.hpp"
 #include "physics/common/results.hpp"
-#include "physics/pic/measure/binning.hpp"
 #include "physics/pic/measure/probe.hpp"
 
 namespace quintet::pic {
@@ -84,34 +83,34 @@ std::string pictures(const Histogram& histogram, const TallyResult& result,
 
 }  // namespace
 
-void Histograms::record(const Plasma& plasma, double time) {
+void Histograms::record(const Counter& counter, double time) {
   for (std::size_t i = 0; i < series_.size(); ++i) {
     const Histogram& histogram = options_.histograms[i];
     if (!histogram.every) continue;
     Series& series = series_[i];
     const auto period = [&](double when) {
-      return std::floor((when + 1e-6 * plasma.frame.step) / *histogram.every);
+      return std::floor((when + 1e-6 * options_.frame.step) / *histogram.every);
     };
     if (!series.times.empty() && period(time) == period(series.times.back())) continue;
-    const std::vector<double> counts = count_in_bins(histogram, plasma, time);
+    const std::vector<double> counts = counter.count(histogram);
     series.times.push_back(time);
     series.counts.insert(series.counts.end(), counts.begin(), counts.end());
   }
 }
 
-void Histograms::report(const Plasma& plasma, double time, Results& results) const {
+void Histograms::report(const Counter& counter, double time, Results& results) const {
   constexpr std::array units{"1/m2", "1/m", ""};
   for (std::size_t i = 0; i < series_.size(); ++i) {
-    const Histogram histogram = with_ranges(options_.histograms[i], plasma, time);
+    const Histogram histogram = with_ranges(options_.histograms[i], counter);
     auto [times, counts] = series_[i];
     if (times.empty() || times.back() < time) {
-      const std::vector<double> last = count_in_bins(histogram, plasma, time);
+      const std::vector<double> last = counter.count(histogram);
       times.push_back(time);
       counts.insert(counts.end(), last.begin(), last.end());
     }
     TallyResult result{.tally = histogram.name,
                        .score = "particles",
-                       .unit = units.at(plasma.frame.dimensions - 1)};
+                       .unit = units.at(options_.frame.dimensions - 1)};
     for (const Histogram::Axis& axis : histogram.axes)
       result.axes.push_back(tally_axis(axis, options_));
     if (histogram.every) {

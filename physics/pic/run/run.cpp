@@ -31,7 +31,7 @@ class Run final : public Package {
           fmt::format("at the start, {}; check the units in the deck", name_failure(*plasma_)));
     record_.first_energy = ledger_.total();
     gauss_.measure(*plasma_);
-    histograms_.record(*plasma_, 0);
+    histograms_.record(*counter_of(*plasma_, 0), 0);
     if (const int blocks = plasma_->mesh().tree().size(); blocks < setting.communicator.size()) {
       setting.log.warn(
           fmt::format("the mesh has only {} block(s) for {} ranks; a smaller mesh.block would give "
@@ -63,7 +63,7 @@ class Run final : public Package {
       gauss_.measure(*plasma_);
       record_.largest_gauss_error = std::max(record_.largest_gauss_error, gauss_.error);
     }
-    histograms_.record(*plasma_, record_.time);
+    histograms_.record(*counter_of(*plasma_, record_.time), record_.time);
     if (!is_last && record_.steps % options_.balance_interval == 0 && stepper_->balance())
       ++record_.rebalances;
   }
@@ -95,7 +95,7 @@ class Run final : public Package {
 
   Results results(double solve_seconds) override {
     Results all = summarise(*plasma_, record_, ledger_, solve_seconds);
-    histograms_.report(*plasma_, record_.time, all);
+    histograms_.report(*counter_of(*plasma_, record_.time), record_.time, all);
     return all;
   }
 

@@ -29,8 +29,9 @@ void add_populations(const Plasma& plasma, int index, double time, Json& values,
   const Species& species = plasma.options().species[index];
   const Atom& atom = species.atom.value();
   const auto count = static_cast<int>(atom.levels.size());
-  const std::vector<double> by_level = count_in_bins(
-      {"", index, {{value::level, count, false, {{-0.5, count - 0.5}}}}}, plasma, time);
+  const std::vector<double> by_level =
+      counter_of(plasma, time)
+          ->count({"", index, {{value::level, count, false, {{-0.5, count - 0.5}}}}});
   const double total = std::accumulate(by_level.begin(), by_level.end(), 0.0);
   std::vector<double> by_charge(atom.protons + 1);
   for (int i = 0; i < count && total > 0; ++i) {

@@ -14,7 +14,8 @@ Method grid_method(const Setting& setting, const Options& options) {
                                            options, pieces);
   TallyScorer scorer(model, box, pieces, tally_run(options), setting.communicator);
   PointValues interpolate(setting.communicator, interpolation(space->grid, scorer.points()));
-  auto sources = std::make_unique<GridSources>(model, *space, setting.log);
+  auto sources =
+      std::make_unique<GridSources>(model, *space, setting.log, options.response_weights);
   return {std::move(space), std::move(scorer), std::move(interpolate), std::move(sources)};
 }
 

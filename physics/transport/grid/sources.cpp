@@ -5,24 +5,32 @@
 namespace quintet::transport {
 namespace {
 
+double bin_weight(const Tally& tally, const std::vector<double>& weights, int place, int group) {
+  const int bin = tally.by_energy ? tally.energy_bin_of_group[group] : 0;
+  return weights.empty() || bin < 0 ? 1 : weights[place * tally.energy_bins + bin];
+}
+
 Emission point_response(const Model& model, const GridSpace& space, const Tally& tally,
-                        const Vector3& point) {
+                        const std::vector<double>& weights, int place) {
+  const Vector3& point = tally.points[place];
   Source source{.name = tally.name, .where = tally.where, .point = point, .is_total_rate = true};
   const Material& material = model.materials[model.geometry.locate(point).material];
   for (int g = 0; g < model.groups; ++g)
-    source.strength.emplace_back(response_of(tally, material, g));
+    source.strength.emplace_back(bin_weight(tally, weights, place, g) *
+                                 response_of(tally, material, g));
   const SourceCells cells =
       source_cells(model, source, space.partition.local(), space.communicator);
   return {cells.cells, cells.bounds, source_rates(source, cells), point};
 }
 
 std::vector<Emission> response_emissions(const Model& model, const GridSpace& space,
-                                         const TallyScorer& scorer, int tally_index) {
+                                         const TallyScorer& scorer, int tally_index,
+                                         const std::vector<double>& weights) {
   const Tally& tally = model.tallies[tally_index];
   std::vector<Emission> result;
   result.reserve(tally.points.size() + 1);
-  for (const Vector3& point : tally.points)
-    result.push_back(point_response(model, space, tally, point));
+  for (int place = 0; place < std::ssize(tally.points); ++place)
+    result.push_back(point_response(model, space, tally, weights, place));
   if (tally.place == TallyPlace::points) return result;
 
   Emission& emission = result.emplace_back();
@@ -33,7 +41,7 @@ std::vector<Emission> response_emissions(const Model& model, const GridSpace& sp
   for (int g = 0; g < model.groups; ++g) {
     for (const TallyWeight& weight : scorer.weights(tally_index)) {
       const double divisor = tally.average ? scorer.bin_volumes(tally_index)[weight.bin] : 1;
-      emission.rates.push_back(weight.volume / divisor *
+      emission.rates.push_back(weight.volume / divisor * bin_weight(tally, weights, weight.bin, g) *
                                response_of(tally, model.materials[weight.material], g));
     }
   }
@@ -59,8 +67,9 @@ Array3<double> source_density(const GridSpace& space, const std::vector<Emission
   return density;
 }
 
-GridSources::GridSources(const Model& model, const GridSpace& space, Log& log)
-    : model_(&model), space_(&space), log_(&log) {
+GridSources::GridSources(const Model& model, const GridSpace& space, Log& log,
+                         std::vector<double> response_weights)
+    : model_(&model), space_(&space), log_(&log), response_weights_(std::move(response_weights)) {
   for (const Source& source : model.sources) {
     cells_.push_back(source_cells(model, source, space.partition.local(), space.communicator));
   }
@@ -113,7 +122,8 @@ Array3<double> GridSources::density(const SourceTime& time) const {
 }
 
 Array3<double> GridSources::response_density(const TallyScorer& scorer, int tally) const {
-  return source_density(*space_, response_emissions(*model_, *space_, scorer, tally));
+  return source_density(*space_,
+                        response_emissions(*model_, *space_, scorer, tally, response_weights_));
 }
 
 std::unique_ptr<Rays> GridSources::rays(const TallyScorer& scorer,
@@ -121,7 +131,8 @@ std::unique_ptr<Rays> GridSources::rays(const TallyScorer& scorer,
   if (space_->infinite) return nullptr;
   return std::make_unique<GridRays>(
       *model_, *space_, *log_,
-      response ? response_emissions(*model_, *space_, scorer, *response) : emissions({}),
+      response ? response_emissions(*model_, *space_, scorer, *response, response_weights_)
+               : emissions({}),
       response ? FaceValues() : incoming(0));
 }
 

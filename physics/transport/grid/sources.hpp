@@ -24,8 +24,9 @@ struct Emission {
 
 class GridSources final : public Sources {
  public:
-  /// Collective. The arguments must outlive it.
-  GridSources(const Model& model, const GridSpace& space, Log& log);
+  /// Collective. The references must outlive it.
+  GridSources(const Model& model, const GridSpace& space, Log& log,
+              std::vector<double> response_weights = {});
 
   [[nodiscard]] Array3<double> density(const SourceTime& time) const override;
   [[nodiscard]] FaceValues incoming(double time) const override;
@@ -41,6 +42,7 @@ class GridSources final : public Sources {
   const Model* model_;
   const GridSpace* space_;
   Log* log_;
+  std::vector<double> response_weights_;  ///< as in Options
   std::vector<SourceCells> cells_;
 };
 

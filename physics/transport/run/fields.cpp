@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/grid_axes.hpp"
 #include "physics/transport/reaction_rates.hpp"
 
 namespace quintet::transport {
@@ -38,6 +39,34 @@ std::vector<std::string> field_names(const Model& model) {
   names.insert(names.end(), {"absorption_rate", "material"});
   if (model.groups > 1) names.emplace_back("group_flux");
   return names;
+}
+
+Field make_current(const Model& model, const Discretisation& space,
+                   const std::vector<Array3<double>>& parts, double scale) {
+  const std::int64_t cells = space.layout.cells();
+  const Array2<double> current("transport::current", 3 * model.groups, cells);
+  const std::vector<int> axes = active_axes(model.grid);
+  const std::vector<int> degrees = space.harmonics.degrees();
+  std::vector<double> values(degrees.size());
+  double* const value_of = values.data();
+  for (std::size_t own = 0; own < axes.size(); ++own) {
+    space.harmonics.evaluate(
+        own == 0 ? 1 : 0, own == 1 ? 1 : 0, own == 2 ? 1 : 0,
+        KOKKOS_LAMBDA(int m, int /*degree*/, double value) { value_of[m] = value; });
+    for (const Array3<double>& moments : parts) {
+      for (int m = 0; m < moments.extent_int(0); ++m) {
+        for (int g = 0; g < model.groups && degrees[m] == 1; ++g) {
+          const Vector sum = row(current, axes[own] * model.groups + g);
+          const double* first = moments.data() + (m * moments.extent(1) + g) * moments.extent(2);
+          const double factor = scale * values[m] / 3;
+          Kokkos::parallel_for(
+              "transport::current", Range(0, cells),
+              KOKKOS_LAMBDA(std::int64_t cell) { sum(cell) += factor * first[cell]; });
+        }
+      }
+    }
+  }
+  return {"group_current", "1/(cm2 s)", dimensions::per_time / dimensions::area, current};
 }
 
 std::vector<Field> make_fields(const Model& model, const Discretisation& space,

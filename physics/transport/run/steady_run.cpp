@@ -142,6 +142,15 @@ std::vector<Field> SteadyRun::fields() {
   return make_fields(solver_.model, solver_.space, flux());
 }
 
+std::vector<Field> SteadyRun::fields_among(const std::vector<std::string>& names) {
+  std::vector<Field> all = fields();
+  if (std::ranges::count(names, "group_current") == 0) return all;
+  std::vector<Array3<double>> parts{solver_.space.layout.moments(solver_.iteration.state())};
+  if (uncollided_) parts.push_back(uncollided_->moments);
+  all.push_back(make_current(solver_.model, solver_.space, parts, normalisation()));
+  return all;
+}
+
 Balance SteadyRun::balance(const Array2<double>& flux) const {
   Balance result = solver_.equation.balance(flux);
   const double scale = normalisation();

@@ -17,6 +17,9 @@ class SteadyRun final : public Package {
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
   [[nodiscard]] std::vector<double> history_row() override;
   [[nodiscard]] std::vector<Field> fields() override;
+  /// With P1 scattering or higher, "group_current" may be named too: by axis and then group. That
+  /// of an adjoint points away from where particles matter.
+  [[nodiscard]] std::vector<Field> fields_among(const std::vector<std::string>& names) override;
   [[nodiscard]] const NodalMesh* nodal_mesh() const override { return solver_.space.nodal_mesh(); }
   [[nodiscard]] Results results(double solve_seconds) override;
   void save(CheckpointWriter& checkpoint) override;

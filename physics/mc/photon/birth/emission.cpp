@@ -139,7 +139,7 @@ struct Emit {
     photon.direction =
         direction_about(0, 2 * lattice(Lattice::cosine) - 1, lattice(Lattice::azimuth));
     photon.time = emitters.dt * lattice(Lattice::time);
-    photon.key = static_cast<std::uint64_t>(cell);
+    photon.key = static_cast<std::uint64_t>(cell) | thermal_mark;
     const Medium& medium = emitters.medium;
     if (medium.groups == 1) return;
     photon.energy =

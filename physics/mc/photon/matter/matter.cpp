@@ -137,6 +137,15 @@ void Matter::heat(const Array1<const double>& gains) {
   refuse(fault);
 }
 
+void Matter::set_energies(const Array1<double>& energies) {
+  refuse(first_fault("imc::find_energy", cell_count(), FindEnergy{zones_}));
+  const Array1<double>& held = zones_.energy;
+  Kokkos::parallel_for(
+      "imc::lacking_energy", Range(0, cell_count()),
+      KOKKOS_LAMBDA(std::int64_t cell) { energies(cell) -= held(cell); });
+  heat(energies);
+}
+
 void Matter::refuse(std::int64_t fault) const {
   if (fault >= Zones::no_fault) return;
   const SubstanceRecipe& substance = options_.substances[fault / 3 % zones_.substances.size];
@@ -158,11 +167,13 @@ void Matter::refuse(std::int64_t fault) const {
 void Matter::save(CheckpointWriter& checkpoint) const {
   checkpoint.write_list("imc.temperature", to_host(zones_.temperature));
   checkpoint.write_list("imc.material_energy", to_host(zones_.energy));
+  if (options_.moves) checkpoint.write_list("imc.density", to_host(zones_.density_factor));
 }
 
 void Matter::restore(const CheckpointReader& checkpoint) {
   copy_to_device(zones_.temperature, checkpoint.read_list("imc.temperature"));
   copy_to_device(zones_.energy, checkpoint.read_list("imc.material_energy"));
+  if (options_.moves) copy_to_device(zones_.density_factor, checkpoint.read_list("imc.density"));
 }
 
 }  // namespace quintet::mc::photon

@@ -91,6 +91,9 @@ class Matter {
   /// Adds erg to each cell, and finds its temperature. Throws if a cell has none.
   void heat(const Array1<const double>& gains);
 
+  /// After the densities have changed. It uses up `energies`, which are in erg.
+  void set_energies(const Array1<double>& energies);
+
   /// Throws the InputError of a fault that Zones::sum() has reported, if there is one.
   void refuse(std::int64_t fault) const;
 

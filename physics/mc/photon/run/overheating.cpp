@@ -110,6 +110,7 @@ void Overheating::check(const Solver& solver, const Supply& supply, const Settin
                         const Clock& before, double dt) {
   const Zones& zones = solver.matter().zones();
   hottest_ = hottest_material(zones);
+  if (solver.radiation().ledger.pushes > 0) return;  // compression heats a gas past any such bound
   bound_ = std::max(bound_, supply.hottest);
   // A power has no temperature of its own, so the bound is what it has made.
   if (supply.has_volumes) bound_ = std::max(bound_, hottest_radiation(zones, solver.radiation()));

@@ -34,7 +34,7 @@ ResultTable balance_table(const Balance& balance, const std::string& unit) {
            {"leaked", "", text(balance.leaked)}}};
 }
 
-class Run final : public Package {
+class Run final : public RunInGas {
  public:
   Run(const Setting& setting, std::shared_ptr<const Inputs> inputs, const CellPieces& pieces)
       : setting_(setting),
@@ -43,6 +43,17 @@ class Run final : public Package {
         overheating_(solver_),
         tallies_(setting.model, inputs_->tallies, pieces) {
     tallies_.measure(gauges(), 0, 0);
+  }
+
+  void start_in(const GasState& gas) override {
+    solver_.start_in(gas);
+    tallies_.measure(gauges(), 0, 0);
+  }
+  void set_gas(const GasState& gas) override { solver_.set_gas(gas); }
+  [[nodiscard]] Array2<const double> gains() const override { return solver_.motion().gains(); }
+  [[nodiscard]] double radiation_energy() const override { return solver_.balance().radiation; }
+  [[nodiscard]] double radiation_sound_speed() const override {
+    return photon::radiation_sound_speed(solver_.matter().zones(), solver_.radiation());
   }
 
   double propose_step(const Clock& now) override {

@@ -46,17 +46,19 @@ Solver::Solver(const Setting& setting, const Options& options, const CellPieces&
       options_(options),
       ranks_(setting.communicator),
       matter_(model_, options, pieces),
+      motion_(options.moves ? matter_.cell_count() : 0),
       frozen_(options, matter_.cell_count()),
-      radiation_{Ledger(model_, options.groups())},
+      radiation_{Ledger(model_, options.groups(), options.moves)},
       sources_(model_),
       emission_(model_, options),
       control_(matter_.cell_count()),
       accumulator_(radiation_.ledger.size()),
-      engine_(make_engine(model_.grid, options.loop.tracking)),
+      engine_(make_engine(model_.grid, options.loop.tracking, options.moves)),
       exit_ages_(to_device("imc::exit_ages", ExitAges::tabulate())),
       by_cell_("imc::by_cell", matter_.cell_count()) {
   course_ = {.cells = matter_.zones().cells,
              .medium = frozen_.medium(),
+             .boosts = motion_.boosts(),
              .ledger = radiation_.ledger,
              .exit_ages = {{exit_ages_.data(), exit_ages_.extent_int(0)}},
              .sinks = accumulator_.sinks(),
@@ -65,17 +67,31 @@ Solver::Solver(const Setting& setting, const Options& options, const CellPieces&
              .stuck_cell = stuck_cell_.data()};
   Kokkos::deep_copy(stuck_cell_, -1);
   radiation_.scores = Array1<double>("imc::scores", radiation_.ledger.size());
-  radiation_.record(initial_radiation(model_, options, matter_), frozen_.groups());
+  start_radiation();
+}
+
+void Solver::start_radiation() {
+  first_sites_ = initial_radiation(model_, options_, matter_);
+  radiation_.record(first_sites_, frozen_.groups());
   take_stock();
   balance_.first_material = balance_.material;
   balance_.first_radiation = balance_.radiation;
 }
 
+void Solver::start_in(const GasState& gas) {
+  motion_.take(gas, model_.grid, matter_, by_cell_);
+  start_radiation();
+}
+
+void Solver::set_gas(const GasState& gas) {
+  motion_.take(gas, model_.grid, matter_, by_cell_);
+  balance_.carried += total_of(matter_.zones().energy) - balance_.material;
+}
+
 Supply Solver::step(const Clock& now, double dt) {
   frozen_.freeze(matter_, now.time, dt);
   Supply supply = sources_.during(now.time, dt);
-  std::vector<Site> sites =
-      now.steps == 0 ? initial_radiation(model_, options_, matter_) : std::vector<Site>();
+  std::vector<Site> sites = std::exchange(first_sites_, {});
   sites.insert(sites.end(), supply.radiation.begin(), supply.radiation.end());
   find_census_energies(radiation_, now.steps == 0, by_cell_);
   emission_.plan(matter_.zones(), frozen_, sites, by_cell_, dt);
@@ -146,6 +162,11 @@ void Solver::heat_matter(const std::vector<Site>& heating) {
     copy_to_device(by_cell_, gains);
   }
   add_exchange(radiation_, emission_.emitters(), by_cell_);
+  if (options_.moves) {
+    const double energy = total_of(by_cell_);
+    motion_.share(matter_.zones(), radiation_, by_cell_);
+    balance_.carried += total_of(by_cell_) - energy;
+  }
   matter_.heat(by_cell_);
 }
 
@@ -161,6 +182,7 @@ void Solver::save(CheckpointWriter& checkpoint) const {
   checkpoint.write_list("imc.scores", to_host(radiation_.scores));
   checkpoint.write_real("imc.supplied", balance_.supplied);
   checkpoint.write_real("imc.leaked", balance_.leaked);
+  if (options_.moves) checkpoint.write_real("imc.carried", balance_.carried);
   checkpoint.write_integer("imc.segments", counts_.segments);
   checkpoint.write_integer("imc.histories", counts_.histories);
   checkpoint.write_integer("imc.living", counts_.census);
@@ -174,6 +196,8 @@ void Solver::restore(const CheckpointReader& checkpoint) {
   copy_to_device(radiation_.scores, checkpoint.read_list("imc.scores"));
   balance_.supplied = checkpoint.read_real("imc.supplied");
   balance_.leaked = checkpoint.read_real("imc.leaked");
+  if (options_.moves) balance_.carried = checkpoint.read_real("imc.carried");
+  first_sites_ = {};
   counts_ = {.segments = checkpoint.read_integer("imc.segments"),
              .histories = checkpoint.read_integer("imc.histories"),
              .census = checkpoint.read_integer("imc.living"),

@@ -3,7 +3,7 @@
 #include "physics/common/package.hpp"
 #include "physics/mc/photon/birth/census.hpp"
 #include "physics/mc/photon/birth/emission.hpp"
-#include "physics/mc/photon/matter/radiation.hpp"
+#include "physics/mc/photon/matter/motion.hpp"
 #include "physics/mc/photon/tracking/engine.hpp"
 #include "physics/mc/tallies/accumulator.hpp"
 
@@ -15,13 +15,16 @@ struct Balance {
   double first_radiation = 0;
   double supplied = 0;
   double leaked = 0;
+  double carried = 0;  ///< into the heat of a moving gas, by all but the radiation
   double material = 0;
   double radiation = 0;
 
   /// Over all the energy that there has been.
   [[nodiscard]] double error() const {
     const double total = first_material + first_radiation + supplied;
-    return total > 0 ? std::abs(material + radiation + leaked - total) / total : 0;
+    return total > 0 ? std::abs(material + radiation + leaked - carried - total) /
+                           (total + std::abs(carried))
+                     : 0;
   }
 };
 
@@ -41,6 +44,11 @@ class Solver {
   /// Collective. Returns what the sources gave.
   Supply step(const Clock& now, double dt);
 
+  /// If the matter moves: before the first step, and before each.
+  void start_in(const GasState& gas);
+  void set_gas(const GasState& gas);
+
+  [[nodiscard]] const Motion& motion() const { return motion_; }
   [[nodiscard]] const Matter& matter() const { return matter_; }
   [[nodiscard]] const Radiation& radiation() const { return radiation_; }
   [[nodiscard]] const Emitters& emitters() const { return emission_.emitters(); }
@@ -51,6 +59,7 @@ class Solver {
   void restore(const CheckpointReader& checkpoint);
 
  private:
+  void start_radiation();
   void track_newborn(std::int64_t step);
   void check_tracking() const;
   void heat_matter(const std::vector<Site>& heating);
@@ -61,6 +70,7 @@ class Solver {
   Communicator ranks_;
 
   Matter matter_;
+  Motion motion_;
   Linearisation frozen_;
   Radiation radiation_;
   Sources sources_;
@@ -70,7 +80,8 @@ class Solver {
   Engine engine_;
   Course course_;
 
-  Bank census_;  ///< some have no weight, and are gone
+  std::vector<Site> first_sites_;  ///< the radiation at the start, until it becomes photons
+  Bank census_;                    ///< some have no weight, and are gone
   Bank flying_;
   double quantum_ = 1;  ///< of the weights in the census
   Balance balance_;

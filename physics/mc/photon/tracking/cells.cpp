@@ -27,8 +27,11 @@ std::string describe_cell(const StructuredGrid& grid, int cell) {
   return text.empty() ? "the medium" : text;
 }
 
-Ledger::Ledger(const Model& model, int group_count)
-    : groups(group_count), cells(model.grid.all().size()), extents(model.grid.all().end) {
+Ledger::Ledger(const Model& model, int group_count, bool moves)
+    : groups(group_count),
+      pushes(moves ? 3 : 0),
+      cells(model.grid.all().size()),
+      extents(model.grid.all().end) {
   for (int face = 0; face < 6; ++face) {
     const bool is_open = model.boundaries[face / 2][face % 2].kind == BoundaryKind::vacuum;
     first_of_face[face + 1] = first_of_face[face] + (is_open ? cells / extents[face / 2] : 0);

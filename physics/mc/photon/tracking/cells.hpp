@@ -50,15 +50,16 @@ struct Cells {
 /// Where each sum lies among those that photons score.
 struct Ledger {
   int groups = 1;
+  int pushes = 0;  ///< 3 if the matter moves
   std::int64_t cells = 0;
   std::array<std::int64_t, 7> first_of_face{};  ///< among the cells' faces through which they leak
   Index3 extents{};
 
   Ledger() = default;
-  Ledger(const Model& model, int group_count);
+  Ledger(const Model& model, int group_count, bool moves);
 
   [[nodiscard]] constexpr std::int64_t absorbed(std::int64_t cell) const {
-    return cell * (1 + 2 * groups);
+    return cell * (1 + 2 * groups + pushes);
   }
   /// Energy times path.
   [[nodiscard]] constexpr std::int64_t path(std::int64_t cell, int group) const {
@@ -66,6 +67,10 @@ struct Ledger {
   }
   [[nodiscard]] constexpr std::int64_t census(std::int64_t cell, int group) const {
     return path(cell, groups + group);
+  }
+  /// Momentum times c.
+  [[nodiscard]] constexpr std::int64_t pushed(std::int64_t cell, int axis) const {
+    return census(cell, groups + axis);
   }
   [[nodiscard]] constexpr bool leaks_through(int face, const Index3& place) const {
     return first_of_face[face + 1] > first_of_face[face] &&

@@ -18,7 +18,8 @@ Engine engine_of(Tracking tracking) {
 
 }  // namespace
 
-Engine make_engine(const StructuredGrid& grid, Tracking tracking) {
+Engine make_engine(const StructuredGrid& grid, Tracking tracking, bool moves) {
+  if (moves) return engine_of<MovingBricks>(tracking);
   if (grid.is_cylindrical) return engine_of<Rings>(tracking);
   return grid.active[1] || grid.active[2] ? engine_of<Bricks>(tracking) : engine_of<Slab>(tracking);
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "physics/mc/photon/pointwise/doppler.hpp"
 #include "physics/mc/photon/pointwise/sphere_walk.hpp"
 #include "physics/mc/photon/tracking/cells.hpp"
 #include "physics/mc/photon/tracking/medium.hpp"
@@ -17,6 +18,7 @@ namespace quintet::mc::photon {
 struct Course {
   Cells cells;
   Medium medium;
+  const Boost* boosts = nullptr;  ///< by cell, if the matter moves
   Ledger ledger;
   ExitAges exit_ages;
   Sinks sinks;
@@ -34,7 +36,7 @@ struct Course {
 /// and the first of the totals' estimators counts the others.
 using Engine = std::function<void(const Course&, const ParticleSpan&)>;
 
-[[nodiscard]] Engine make_engine(const StructuredGrid& grid, Tracking tracking);
+[[nodiscard]] Engine make_engine(const StructuredGrid& grid, Tracking tracking, bool moves);
 /// The memory that the event loop takes for each photon of a chunk.
 [[nodiscard]] double bytes_per_track();
 

@@ -90,6 +90,9 @@ struct Bricks {
   }
 };
 
+/// A Cartesian mesh through which the matter moves.
+struct MovingBricks : Bricks {};
+
 /// A cylindrical mesh. Photons keep Cartesian coordinates, so their directions need no turning.
 struct Rings : Bricks {
   static constexpr std::array<bool, 3> axes{true, false, true};

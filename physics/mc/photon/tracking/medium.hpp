@@ -12,6 +12,10 @@ inline constexpr double walk_reach = 5;
 /// Diffusion holds only if no more than this share of collisions end a walk or absorb.
 inline constexpr double most_walk_loss = 0.1;
 
+/// In the key of a photon that matter has just emitted, above its cell. Its energy and direction
+/// are those in the frame of that matter.
+inline constexpr std::uint64_t thermal_mark = std::uint64_t{1} << 32U;
+
 /// The many collisions that a random walk stands for. Rates are per cm of path.
 struct Walk {
   double reach = 0;      ///< the clearance that it needs; unbounded if there is no such walk

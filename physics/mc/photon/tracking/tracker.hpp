@@ -37,12 +37,19 @@ struct Track {
   bool has_walked;
   std::int64_t grave;  ///< the sum that takes what it holds at the end; negative for its cell's
   std::int64_t segments;
+
+  // Only where the matter moves:
+  double doppler;   ///< its energy in the frame of that, over its weight
+  Vector3 brought;  ///< its momentum times c when it entered its cell
 };
 
-/// The steps of a photon's history, for both loops.
+/// The steps of a photon's history, for both loops. In moving matter it flies in the frame of the
+/// mesh, and is emitted, scatters and walks in that of its cell. The cell gains the energy and the
+/// momentum that a photon brings, less those with which it leaves.
 template <class Frame>
 struct Tracker {
   using State = Track;
+  static constexpr bool moves = std::is_same_v<Frame, MovingBricks>;
 
   Course course;
 
@@ -71,6 +78,14 @@ struct Tracker {
     find_walls<0>(track);
     find_walls<1>(track);
     find_walls<2>(track);
+    if constexpr (moves) {
+      enter(track);
+      if ((particle.key & thermal_mark) != 0) {
+        track.brought = {};
+        track.doppler = 1;
+        turn(track, track.particle.direction);
+      }
+    }
     look_up(track);
     return true;
   }
@@ -116,7 +131,12 @@ struct Tracker {
         emit_anew(track, choice / track.opacity.reemission, sink);
     }
     track.has_walked = false;
-    track.particle.direction = track.next_direction;
+    if constexpr (moves) {
+      settle(track, sink);
+      turn(track, track.next_direction);
+    } else {
+      track.particle.direction = track.next_direction;
+    }
     track.depth = track.next_depth;
     track.clearance = Frame::clearance(track.particle, track.bounds);
     draw_ahead(track);
@@ -125,6 +145,7 @@ struct Tracker {
 
   KOKKOS_FORCEINLINE_FUNCTION bool cross(Track& track, const Sink& sink) const {
     settle(track, sink);
+    if constexpr (moves) push(track, momentum_of(track), sink);
     track.clearance = 0;
     bool stays = false;
     if (!std::get<2>(Frame::axes) || track.exit.face < 2) {
@@ -134,6 +155,7 @@ struct Tracker {
     } else {
       stays = pass<2>(track);
     }
+    if constexpr (moves) enter(track);
     look_up(track);
     return stays;
   }
@@ -150,6 +172,8 @@ struct Tracker {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void finish(const Track& track, const Sink& sink) const {
+    // One that has leaked or is at the census has all that it last entered or ended with.
+    if constexpr (moves) push(track, track.grave < 0 ? Vector3{} : momentum_of(track), sink);
     sink.add(track.grave < 0 ? course.ledger.absorbed(track.cell) : track.grave, track.held);
     Sink::add_total(sink.totals->segments, track.segments);
     Sink::add_total(sink.totals->estimators[0], std::int64_t{track.home->weight > 0 ? 1 : 0});
@@ -182,7 +206,49 @@ struct Tracker {
 
   KOKKOS_FORCEINLINE_FUNCTION void look_up(Track& track) const {
     track.opacity = course.medium.opacities[course.medium.first_of(track.cell) + track.group];
+    if constexpr (moves) {
+      track.opacity.walk.absorption *= track.doppler;
+      track.opacity.free_path /= track.doppler;
+    }
     set_limit(track);
+  }
+
+  /// In whole quanta.
+  KOKKOS_FORCEINLINE_FUNCTION static Vector3 momentum_of(const Track& track) {
+    const auto [x, y, z] = scaled(track.particle.direction, track.held);
+    return {math::floor(x + 0.5), math::floor(y + 0.5), math::floor(z + 0.5)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void enter(Track& track) const {
+    track.brought = momentum_of(track);
+    track.doppler = course.boosts[track.cell].doppler(track.particle.direction);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void push(const Track& track, const Vector3& kept,
+                                        const Sink& sink) const {
+    for (int axis = 0; axis < 3; ++axis)
+      sink.add(course.ledger.pushed(track.cell, axis), track.brought[axis] - kept[axis]);
+  }
+
+  /// Keeps its energy in the frame of the matter. Its absorption must be settled.
+  KOKKOS_FORCEINLINE_FUNCTION void shift(Track& track, double doppler) const {
+    track.particle.weight *= track.doppler / doppler;
+    track.doppler = doppler;
+    look_up(track);
+  }
+
+  /// Gives it a direction in that frame.
+  KOKKOS_FORCEINLINE_FUNCTION void turn(Track& track, const Vector3& direction) const {
+    const Boost& boost = course.boosts[track.cell];
+    track.particle.direction = boost.aberrated(direction);
+    shift(track, boost.doppler(track.particle.direction));
+  }
+
+  /// Before a walk, in which it stands for photons of all directions.
+  KOKKOS_FORCEINLINE_FUNCTION void join_matter(Track& track) const {
+    const Boost& boost = course.boosts[track.cell];
+    track.particle.direction = boost.reversed().aberrated(track.particle.direction);
+    shift(track, 1 / boost.gamma);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void advance(Track& track, double length) {
@@ -254,29 +320,45 @@ struct Tracker {
   enum class Stop : std::uint8_t { surface, interruption, limit };
 
   /// Diffuses to the surface of the largest sphere that suits it, unless it stops on the way. The
-  /// depth that was drawn for a flight decides when it would get there.
-  KOKKOS_FORCEINLINE_FUNCTION Stop walk(Track& track) const {
+  /// depth that was drawn for a flight decides when it would get there. Moving matter carries the
+  /// sphere along, for as far as it stays in the cell.
+  KOKKOS_FORCEINLINE_FUNCTION Stop walk(Track& track, const Sink& sink) const {
     const Walk& rates = track.opacity.walk;
     Random& random = track.particle.random;
-    const double radius = math::min(track.clearance - rates.reach * (1 / walk_reach), 1e50);
+    double radius = math::min(track.clearance - rates.reach * (1 / walk_reach), 1e50);
+    double to_wall = unbounded;
+    if constexpr (moves) {
+      const Vector3& beta = course.boosts[track.cell].beta;
+      const double speed = math::sqrt(dot(beta, beta));
+      // A typical walk drifts by speed radius^2 / (6 diffusion); there is room for twice that.
+      radius *= 2 / (1 + math::sqrt(1 + 4 * speed * radius / (3 * rates.diffusion)));
+      to_wall = (track.clearance - radius) / speed;
+    }
     const double path_per_age = radius * radius / rates.diffusion;
     const double to_surface = course.exit_ages(track.depth) * path_per_age;
     const double room = track.limit - track.flown;
     const double to_interruption =
         rates.interruption > 0 ? exponential(track) / rates.interruption : unbounded;
-    const double path = math::min(math::min(to_surface, to_interruption), room);
+    double path = math::min(math::min(to_surface, to_interruption), room);
+    if constexpr (moves) path = math::min(path, to_wall);
     const double share = path == to_surface ? 1 : sample_radius(path / path_per_age, random);
     Frame::move(track.particle, track.particle.direction, share * radius);
     track.flown += path;
     track.has_walked = true;
-    if (path == to_surface) return Stop::surface;
+    if constexpr (moves) Frame::move(track.particle, course.boosts[track.cell].beta, path);
+    if (path == to_surface || (moves && path == to_wall)) return Stop::surface;
     if (path < room) return Stop::interruption;
     track.particle.direction = Frame::random_direction(random);
+    if constexpr (moves) {
+      settle(track, sink);
+      turn(track, track.particle.direction);
+    }
     return Stop::limit;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Event walk_in_group(Track& track, const Sink& sink) const {
-    const Stop stop = walk(track);
+    if constexpr (moves) join_matter(track);
+    const Stop stop = walk(track, sink);
     track.rank = course.medium.groups;
     if (stop == Stop::limit) return end(track, sink);
     if (stop == Stop::interruption) emit_anew(track, track.particle.random(), sink);
@@ -300,11 +382,12 @@ struct Tracker {
   KOKKOS_FORCEINLINE_FUNCTION Event walk_in_band(Track& track, int band, const Sink& sink) const {
     const Medium& medium = course.medium;
     Random& random = track.particle.random;
+    if constexpr (moves) join_matter(track);
     const double typical = random() * medium.share_of(medium.planck, track.cell, band);
     track.group = medium.band(track.cell, medium.rank_at(medium.planck, track.cell, typical)).group;
     track.opacity.walk = medium.band(track.cell, band).walk;
     set_limit(track);
-    const Stop stop = walk(track);
+    const Stop stop = walk(track, sink);
     if (stop == Stop::limit) return end(track, sink);
     const double within = medium.share_of(medium.emitted, track.cell, band);
     emit_anew(track, stop == Stop::surface ? within * random() : between(within, 1, random()),

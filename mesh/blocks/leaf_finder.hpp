@@ -1,0 +1,42 @@
+#pragma once
+
+#include "mesh/blocks/block_mesh.hpp"
+
+namespace quintet {
+
+/// Finds, in a kernel, the leaf of the whole mesh that holds a point.
+struct LeafFinder {
+  /// The roots, with x fastest, and then eight places for the children of each node that has any.
+  /// An entry is the first of those, or the complement of a leaf.
+  Array1<int> nodes;
+  Index3 roots{};
+  Index3 last{};  ///< the highest place of a block on the finest level
+  int levels = 0;
+  Vector3 corner{};
+  Vector3 blocks_per_length{};  ///< on that level; zero along an omitted axis
+
+  LeafFinder() = default;
+  explicit LeafFinder(const BlockMesh& mesh);
+
+  /// Or the nearest, for a point that is just outside.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int operator()(const Vector3& point) const {
+    Index3 place{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto index = static_cast<int>((point[axis] - corner[axis]) * blocks_per_length[axis]);
+      place[axis] = math::min(math::max(index, 0), last[axis]);
+    }
+    int node = nodes(root_of(place, levels));
+    for (int shift = levels - 1; node >= 0; --shift) node = nodes(node + child_of(place, shift));
+    return ~node;
+  }
+
+  [[nodiscard]] constexpr int root_of(const Index3& place, int level) const {
+    return ((place[2] >> level) * roots[1] + (place[1] >> level)) * roots[0] + (place[0] >> level);
+  }
+  [[nodiscard]] static constexpr int child_of(const Index3& place, int shift) {
+    return ((place[0] >> shift) & 1) + 2 * ((place[1] >> shift) & 1) +
+           4 * ((place[2] >> shift) & 1);
+  }
+};
+
+}  // namespace quintet

@@ -1,0 +1,162 @@
+#include "physics/coupling/adjoint_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/grid_axes.hpp"
+#include "physics/common/uniform_axes.hpp"
+
+namespace quintet::coupling {
+namespace {
+
+/// Cubic cells over the domain: about 400 in 1D, 128^2 in 2D and 32^3 in 3D.
+void add_mesh(const Tally& aim, Model& model) {
+  const Box bounds = model.geometry.domain.bounding_box();
+  StructuredGrid grid;
+  double size = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    grid.active[axis] = !is_uniform_along(model, axis);
+    if (!grid.active[axis]) {
+      for (Boundary& face : model.boundaries[axis]) face.kind = BoundaryKind::periodic;
+    } else if (size *= bounds.width(axis); size == unbounded) {
+      throw InputError(aim.where,
+                       fmt::format("the adjoint solve for the tally '{}' needs a model with an end "
+                                   "along {}; add a `domain` or a `mesh`",
+                                   aim.name, axis_name(axis)));
+    }
+  }
+  constexpr std::array cells{1, 400, 128, 32};
+  for (const int axis : active_axes(grid)) {
+    const double width = std::pow(size, 1.0 / grid.dimensions()) / cells.at(grid.dimensions());
+    const auto count =
+        static_cast<int>(std::clamp(std::round(bounds.width(axis) / width), 1., 1e3));
+    grid.edges[axis].clear();
+    for (int i = 0; i <= count; ++i)
+      grid.edges[axis].push_back(std::lerp(bounds.low[axis], bounds.high[axis], 1.0 * i / count));
+  }
+  model.grid = grid;
+  model.has_mesh = true;
+}
+
+/// Its mean in lethargy, roughly.
+double mean_response(const ResponseCurve& curve, double low, double high) {
+  constexpr int points = 16;
+  low = std::max(low, std::min(1e-2, 0.1 * high));
+  double sum = 0;
+  for (int i = 0; i < points; ++i) {
+    const double energy = std::clamp(low * std::pow(high / low, (i + 0.5) / points),
+                                     curve.energies.front(), curve.energies.back());
+    const auto above = std::upper_bound(curve.energies.begin(), curve.energies.end() - 1, energy);
+    const auto j = above - curve.energies.begin() - 1;
+    const double first = curve.values[j];
+    const double second = curve.values[j + 1];
+    if (curve.interpolation == ResponseCurve::Interpolation::log) {
+      sum += first * std::pow(second / first, std::log(energy / curve.energies[j]) /
+                                                  std::log(*above / curve.energies[j]));
+    } else if (curve.interpolation == ResponseCurve::Interpolation::linear) {
+      sum += std::lerp(first, second, (energy - curve.energies[j]) / (*above - curve.energies[j]));
+    } else {
+      sum += first;
+    }
+  }
+  return sum / points;
+}
+
+/// Each group that reaches into the tally's energies counts in the bin nearest to its middle.
+void put_in_groups(const std::vector<double>& edges, Tally& tally) {
+  const std::vector<double>& bins = tally.energy_edges;
+  for (auto high = edges.size() - 1; high > 0; --high) {
+    const double low = edges[high - 1];
+    const double middle = std::sqrt(std::max(low, 0.01 * edges[high]) * edges[high]);
+    if (!tally.response_curve.energies.empty())
+      tally.response.push_back(mean_response(tally.response_curve, low, edges[high]));
+    int bin = 0;
+    if (tally.by_energy && (edges[high] <= bins.front() || low >= bins.back())) {
+      bin = -1;
+    } else if (tally.by_energy) {
+      bin = static_cast<int>(std::upper_bound(bins.begin() + 1, bins.end() - 1, middle) -
+                             (bins.begin() + 1));
+    }
+    tally.energy_bin_of_group.push_back(bin);
+  }
+}
+
+void put_in_groups(const std::vector<double>& edges, Source& source) {
+  const Expression strength = std::exchange(source.strength, {}).front();
+  const Spectrum spectrum = std::exchange(source.energy, {}).value();
+  for (auto high = edges.size() - 1; high > 0; --high) {
+    const double below = high == 1 ? 0 : spectrum.share_up_to(std::nextafter(edges[high - 1], 0));
+    const double through =
+        high + 1 == edges.size() ? 1 : spectrum.share_up_to(std::nextafter(edges[high], 0));
+    source.strength.push_back(strength.times(std::max(through - below, 0.0)));
+  }
+}
+
+/// A reaction stands in by the nearest cross section that groups have.
+Score first_score(const Tally& aim) {
+  if (!aim.scores.empty()) return is_of_leakage(aim) ? Score::flux : aim.scores.front();
+  const int mt = aim.reactions.front();
+  if (mt >= 18 && mt <= 21) return Score::fission;
+  return mt == 27 || (mt > 100 && mt < 200) ? Score::absorption : Score::total;
+}
+
+}  // namespace
+
+bool is_of_leakage(const Tally& aim) {
+  return !aim.scores.empty() && aim.scores.front() == Score::leakage;
+}
+
+Model adjoint_model(const Model& exact, const Tally& aim, const std::vector<double>& edges) {
+  if (is_of_leakage(aim) && (aim.place != TallyPlace::shape || aim.shape.kind != ShapeKind::box ||
+                             aim.shape.bounds != Box())) {
+    throw InputError(aim.where,
+                     fmt::format("the windows can aim at the leakage of the whole domain "
+                                 "only; give the tally '{}' another first score",
+                                 aim.name));
+  }
+  Model model = exact;
+  if (!model.has_mesh) add_mesh(aim, model);
+  model.time.reset();
+  model.tallies = {aim};
+  Tally& tally = model.tallies.front();
+  tally.scores = {first_score(aim)};
+  tally.reactions.clear();
+  tally.time_edges.clear();
+  if (exact.has_continuous_energy()) {
+    model.groups = static_cast<int>(edges.size()) - 1;
+    model.group_edges = {edges.rbegin(), edges.rend()};
+    for (Material& material : model.materials) {
+      material = empty_material(material.name, model.groups);
+      material.scatter.resize(4, material.scatter.front());
+    }
+    for (Source& source : model.sources) put_in_groups(edges, source);
+    put_in_groups(edges, tally);
+  }
+  for (double& factor : tally.response) factor = std::abs(factor);
+  return model;
+}
+
+void shine_on_open_faces(Model& model) {
+  model.sources.clear();
+  for (auto& faces : model.boundaries) {
+    for (Boundary& face : faces) {
+      if (face.kind != BoundaryKind::vacuum && face.kind != BoundaryKind::incoming) continue;
+      face = {.kind = BoundaryKind::incoming};
+      for (const int bin : model.tallies.front().energy_bin_of_group)
+        face.flux.emplace_back(bin < 0 ? 0 : 1);
+    }
+  }
+}
+
+void drop_upscatter(Material& material) {
+  for (GroupMatrix& moment : material.scatter) {
+    for (int from = 0; from < material.groups(); ++from) {
+      for (int to = 0; to < from; ++to) moment[from][from] += std::exchange(moment[from][to], 0);
+    }
+  }
+}
+
+}  // namespace quintet::coupling

@@ -1,0 +1,253 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "io/grid_axes.hpp"
+#include "physics/coupling/couplings.hpp"
+#include "physics/coupling/member.hpp"
+#include "physics/coupling/pair.hpp"
+#include "physics/mc/photon/in_gas.hpp"
+#include "physics/mhd/package.hpp"
+
+namespace quintet::coupling {
+namespace {
+
+using deck::Node;
+
+/// Those of imc that a coupled run publishes.
+constexpr std::array radiation_fields{"temperature", "radiation_temperature", "radiation_energy",
+                                      "group_energy"};
+
+/// The gas's units, with keV for temperatures.
+UnitSystem with_temperatures(UnitSystem units) {
+  units.base[4] = UnitSystem::thermal().base[4];
+  units.is_thermal = true;
+  return units;
+}
+
+struct Inputs {
+  std::shared_ptr<const Member> gas;
+  std::shared_ptr<const Member> radiation;
+  Plan gas_plan;
+  Plan radiation_plan;
+  UnitSystem units;
+  double gamma = 0;
+
+  /// The gas's unit of that dimension, in cgs.
+  [[nodiscard]] double unit(const Dimension& dimension) const {
+    return UnitSystem::cgs().convert({1, dimension}) / units.convert({1, dimension});
+  }
+};
+
+Array2<double> scaled_copy(const Array2<const double>& values, double factor) {
+  const Array2<double> result("coupling::field", values.extent(0), values.extent(1));
+  Kokkos::parallel_for(
+      "coupling::convert_field", Range(0, static_cast<std::int64_t>(values.size())),
+      KOKKOS_LAMBDA(std::int64_t i) { result.data()[i] = factor * values.data()[i]; });
+  return result;
+}
+
+/// In each step the gas moves, and then trades energy and momentum with the photons.
+class Run final : public GasPair {
+ public:
+  Run(const Setting& setting, const Inputs& inputs, std::unique_ptr<Package> gas_run)
+      : GasPair(std::move(gas_run), "imc",
+                inputs.radiation_plan.make({inputs.radiation->model, setting.decomposition,
+                                            setting.communicator, setting.log})),
+        inputs_(inputs),
+        grid_(setting.model.grid) {
+    radiation().start_in(gas_state());
+    first_energy_ = total_energy();
+  }
+
+  /// Sound is faster where the gas carries the radiation's pressure along.
+  double propose_step(const Clock& now) override {
+    const double step = gas().propose_step(now);
+    const TimeOptions& time = inputs_.gas->model.time.value();
+    if (time.step && !time.cfl && time.step->growth == 1) return step;
+    const double crossings = radiation().radiation_sound_speed() / inputs_.unit(dimensions::speed) /
+                             gas().mesh().describe({}).least_width;
+    return 1 / std::hypot(1 / step, crossings / time.cfl.value_or(0.3));
+  }
+
+  void advance(const Clock& now, double dt) override {
+    const double seconds = inputs_.unit(dimensions::time);
+    gas().update(dt);
+    radiation().set_gas(gas_state());
+    advance_other({now.steps, now.time * seconds}, dt * seconds);
+    gas().receive({radiation().gains(), 1 / inputs_.unit(dimensions::density * dimensions::speed),
+                   1 / inputs_.unit(dimensions::pressure)});
+    gas().settle(now, dt);
+  }
+
+  [[nodiscard]] std::vector<HistoryColumn> history_columns() const override {
+    std::vector<HistoryColumn> columns = GasPair::history_columns();
+    columns.push_back({"coupling.total_energy"});
+    return columns;
+  }
+
+  std::vector<double> history_row() override {
+    std::vector<double> row = GasPair::history_row();
+    row.push_back(total_energy());
+    return row;
+  }
+
+  std::vector<Field> fields() override {
+    std::vector<Field> all = gas().fields();
+    for (Field& field : other().fields()) {
+      if (std::ranges::count(radiation_fields, field.name) == 0) continue;
+      if (field.dimension == dimensions::pressure) {
+        field.values = scaled_copy(field.values, 1 / inputs_.unit(dimensions::pressure));
+        field.unit.clear();
+      }
+      all.push_back(std::move(field));
+    }
+    return all;
+  }
+
+  Results results(double solve_seconds) override {
+    Results all = GasPair::results(solve_seconds);
+    const double change = total_energy() / first_energy_ - 1;
+    all.values["coupling"] = {{"total_energy", total_energy()}, {"energy_change", change}};
+    all.headlines.push_back({"Total energy change", fmt::format("{:.2g}", change)});
+    return all;
+  }
+
+ private:
+  [[nodiscard]] mc::photon::RunInGas& radiation() const {
+    return dynamic_cast<mc::photon::RunInGas&>(other());
+  }
+
+  [[nodiscard]] mc::photon::GasState gas_state() const {
+    const std::vector<Field> whole = gas().fields_in(grid_.all());
+    const auto values = [&](const char* name) {
+      return std::ranges::find(whole, name, &Field::name)->values;
+    };
+    return {values("density"),
+            values("pressure"),
+            values("velocity"),
+            inputs_.unit(dimensions::density),
+            inputs_.unit(dimensions::pressure) / (inputs_.gamma - 1),
+            inputs_.unit(dimensions::speed)};
+  }
+
+  /// In the gas's units.
+  [[nodiscard]] double total_energy() const {
+    const Dimension integral = dimensions::pressure * dimensions::length.power(grid_.dimensions());
+    return gas().total_energy() + radiation().radiation_energy() / inputs_.unit(integral);
+  }
+
+  const Inputs& inputs_;
+  const StructuredGrid& grid_;
+  double first_energy_ = 0;
+};
+
+deck::Sharing prepare(Node& written, const UnitSystem& units) {
+  require_gas_units(written, units, "photons have the speed of light");
+  return {.sections = {"materials", "sources", "imc"}, .written = with_temperatures(units)};
+}
+
+void check_deck(const deck::Value& deck) {
+  const auto refuse = [](const deck::Value& map, const char* key, const std::string& why) {
+    if (map.has(key)) map[key].fail(why + "; remove it");
+  };
+  if (!deck.has("materials") || deck["materials"].size() != 1) {
+    deck[deck.has("materials") ? "materials" : "physics"].fail(
+        "the gas is one entry of `materials`, with its `specific_heat` and its opacities");
+  }
+  const deck::Value& material = deck["materials"].at(0);
+  if (!material.has("specific_heat"))
+    material.fail("needs a `specific_heat`, which gives the gas its temperature; add one");
+  const std::string from_gas = "the gas has it, from mhd.initial";
+  for (const char* key : {"density", "temperature"}) refuse(material, key, from_gas);
+  refuse(deck["imc"], "initial_temperature", from_gas);
+  if (deck["imc"]["density_factor"].field() != Expression(1))
+    refuse(deck["imc"], "density_factor", from_gas);
+  for (const char* key : {"regions", "parts"}) refuse(deck, key, "the gas fills the mesh");
+  refuse(deck["mhd"], "sound_speed", "an isothermal gas cannot take up heat");
+  if (deck.has("mesh")) refuse(deck["mesh"], "refine", "photons need a uniform mesh");
+}
+
+/// Whether it scores anything that only imc has.
+bool is_of_radiation(const deck::Value& tally) {
+  const auto is_own = [](const std::string& name) {
+    return name.starts_with("radiation_") || name == "material_energy";
+  };
+  return tally.has("score") &&
+         std::ranges::any_of(tally["score"].items(), [&](const deck::Value& score) {
+           return score.is_text() || std::ranges::any_of(score.field().inputs(), is_own);
+         });
+}
+
+Node with_tallies_of(const CoupledDeck& both, bool radiation) {
+  Node excerpt = both.written;
+  if (Node* tallies = excerpt.find("tallies")) {
+    std::erase_if(tallies->items, [&](const Node& tally) {
+      return is_of_radiation(both.checked["tallies"][tally.key]) != radiation;
+    });
+  }
+  return excerpt;
+}
+
+/// Photons leave wherever gas can cross a face. The material's state is a stand-in until the gas
+/// gives its own, and so is the step.
+std::shared_ptr<const Member> read_radiation(const CoupledDeck& both, const Model& gas) {
+  Node excerpt = with_tallies_of(both, true);
+  erase(excerpt, {"mhd", "output"});
+  set(excerpt, "boundaries", "{}");
+  for (const int axis : active_axes(gas.grid)) {
+    for (const int side : {0, 1}) {
+      constexpr std::array kinds{"vacuum", "reflect", "periodic", "vacuum"};
+      set(*excerpt.find("boundaries"), axis_name(axis) + (side == 0 ? "_low" : "_high"),
+          kinds.at(static_cast<std::size_t>(gas.boundaries[axis][side].kind)));
+    }
+  }
+  set(excerpt.find("materials")->items.front(), "density", "1 g/cm3");
+  set(set_default(excerpt, "imc", "{}"), "initial_temperature", "1e-9 keV");
+  erase(*excerpt.find("time"), {"cfl"});
+  set(*excerpt.find("time"), "step", "1");
+  return read_member(both, "imc", excerpt, UnitSystem::thermal(),
+                     {.sections = {"mesh", "materials", "sources", "tallies", "time"},
+                      .written = with_temperatures(both.units),
+                      .inputs = {{"density", dimensions::density}}});
+}
+
+CoupledPlan plan(const CoupledDeck& both) {
+  check_deck(both.checked);
+  const auto inputs = std::make_shared<Inputs>(Inputs{.units = both.units});
+  Node excerpt = with_tallies_of(both, false);
+  erase(excerpt, {"imc", "materials", "sources"});
+  const Member& gas = *(inputs->gas = read_member(both, "mhd", excerpt, both.units));
+  inputs->gas_plan = mhd::package_type().plan(gas.deck, gas.model);
+  inputs->gamma = mhd::adiabatic_index(gas.deck["mhd"]);
+  if (!gas.model.time) gas.deck["mhd"].fail("needs a `time` section, such as time: {end: 1}");
+  const Member& radiation = *(inputs->radiation = read_radiation(both, gas.model));
+  inputs->radiation_plan = mc::photon::plan_in_gas(radiation.deck, radiation.model);
+
+  Plan plan = inputs->gas_plan;
+  plan.split = inputs->radiation_plan.split;
+  for (const std::string& name : inputs->radiation_plan.fields) {
+    if (std::ranges::count(radiation_fields, name) == 0) continue;
+    if (std::ranges::count(plan.fields, name) > 0)
+      gas.deck["mhd"]["initial"]["scalars"][name].fail("is a field of the radiation; rename it");
+    plan.fields.push_back(name);
+  }
+  plan.warnings.insert(plan.warnings.end(), radiation.model.warnings.begin(),
+                       radiation.model.warnings.end());
+  plan.estimate = [inputs](const Decomposition& cut) {
+    return joined(inputs->gas_plan.estimate(cut), inputs->radiation_plan.estimate(cut));
+  };
+  plan.make = [inputs](const Setting& setting) {
+    return std::make_unique<Run>(setting, *inputs, inputs->gas_plan.make(setting));
+  };
+  return {plan, gas.model, with_temperatures(both.units)};
+}
+
+}  // namespace
+
+Coupling radiating_gas() {
+  return {.members = {"mhd", "imc"}, .prepare = prepare, .plan = plan};
+}
+
+}  // namespace quintet::coupling

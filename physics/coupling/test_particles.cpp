@@ -1,0 +1,127 @@
+#include <utility>
+
+#include "physics/coupling/couplings.hpp"
+#include "physics/coupling/member.hpp"
+#include "physics/coupling/pair.hpp"
+#include "physics/mhd/package.hpp"
+#include "physics/pic/tracers/run.hpp"
+
+namespace quintet::coupling {
+namespace {
+
+/// The gas takes its step first, and the particles follow through its fields, from those at the
+/// start to those at the end. Only then may the mesh change.
+class Run final : public GasPair {
+ public:
+  Run(const Setting& setting, const Plan& gas, const Plan& particles)
+      : Run(setting, gas.make(setting), particles) {}
+
+  double propose_step(const Clock& now) override { return gas().propose_step(now); }
+
+  void advance(const Clock& now, double dt) override {
+    gas().update(dt);
+    gas().sample_motion(after_);
+    tracers().set_motion(before_, after_);
+    advance_other(now, dt);
+    std::swap(before_, after_);
+    if (gas().settle(now, dt)) follow_mesh();
+  }
+
+  std::vector<Field> fields() override { return gas().fields(); }
+  std::vector<ParticleSet> particles(const ParticleSelection& wanted) override {
+    return other().particles(wanted);
+  }
+
+  void restore(const CheckpointReader& checkpoint) override {
+    GasPair::restore(checkpoint);
+    follow_mesh();
+  }
+
+ private:
+  Run(const Setting& setting, std::unique_ptr<Package> gas, const Plan& particles)
+      : GasPair(std::move(gas), "pic", particles.make(setting)) {
+    follow_mesh();
+  }
+
+  [[nodiscard]] pic::TracerRun& tracers() const { return dynamic_cast<pic::TracerRun&>(other()); }
+
+  void follow_mesh() {
+    before_ = after_ = {};
+    before_ = {"coupling::motion", gas().mesh(), {1, 1}, 6};
+    after_ = {"coupling::motion", gas().mesh(), {1, 1}, 6};
+    gas().sample_motion(before_);
+    tracers().follow(gas().mesh());
+  }
+
+  PaddedArray before_;
+  PaddedArray after_;
+};
+
+deck::Sharing prepare(deck::Node& written, const UnitSystem& units) {
+  require_gas_units(written, units, "pic is in SI");
+  // Of the three, only this one has both the exact drift and the exact energy in a magnetic field.
+  set_default(set_default(written, "pic", "{}"), "pusher", "higuera_cary");
+  return {.sections = {"pic"}, .written = UnitSystem::si()};
+}
+
+/// Particles are loaded on the root grid, for which its faces and the step do not matter.
+std::shared_ptr<const Member> read_plasma(const CoupledDeck& both) {
+  deck::Node excerpt = both.written;
+  erase(excerpt, {"mhd", "tallies", "output"});
+  set(excerpt, "boundaries", "{x: periodic, y: periodic, z: periodic}");
+  erase(*excerpt.find("mesh"), {"block", "refine"});
+  if (deck::Node* time = excerpt.find("time")) erase(*time, {"step", "cfl"});
+  return read_member(both, "pic", excerpt, UnitSystem::si(),
+                     {.sections = {"mesh", "time"}, .written = both.units});
+}
+
+CoupledPlan plan(const CoupledDeck& both) {
+  deck::Node excerpt = both.written;
+  erase(excerpt, {"pic"});
+  const std::shared_ptr<const Member> gas = read_member(both, "mhd", excerpt, both.units);
+  const Plan gas_plan = mhd::package_type().plan(gas->deck, gas->model);
+  if (std::ranges::count(gas_plan.fields, "magnetic_field") == 0)
+    gas->deck["mhd"]["initial"].fail("has no field to move the particles; add `magnetic_field`");
+  for (const deck::Value& stream : both.checked["output"].items()) {
+    if (gas->model.blocks.levels > 0 && stream.has("species") && stream.has("fields"))
+      stream["fields"].fail("on a refined mesh, particles need a stream of their own; add another");
+  }
+
+  const std::shared_ptr<const Member> plasma = read_plasma(both);
+  const deck::Value& section = both.checked["coupling"];
+  const Plan particle_plan =
+      pic::plan_tracers(plasma->deck, plasma->model, both.units,
+                        {section["gyro_angle"].number(), section["cell_fraction"].number(),
+                         section["max_pushes"].number()});
+  Plan plan = gas_plan;
+  plan.species = particle_plan.species;
+  plan.particle_values = particle_plan.particle_values;
+  plan.warnings.insert(plan.warnings.end(), particle_plan.warnings.begin(),
+                       particle_plan.warnings.end());
+  plan.estimate = [=](const Decomposition& cut) {
+    Estimate estimate = gas_plan.estimate(cut);
+    estimate.bytes_per_rank *= 1.6;  // the velocity and the field, twice over at two times
+    return joined(estimate, particle_plan.estimate(cut));
+  };
+  plan.make = [gas, plasma, gas_plan, particle_plan](const Setting& setting) {
+    return std::make_unique<Run>(setting, gas_plan, particle_plan);
+  };
+  return {plan, gas->model, both.units};
+}
+
+}  // namespace
+
+Coupling test_particles() {
+  using schema::defaulted, schema::number;
+  return {.members = {"mhd", "pic"},
+          .keys = {defaulted("gyro_angle", number().above(0).at_most(1), "0.1",
+                             "The most radians of its gyration that a particle makes in one push."),
+                   defaulted("cell_fraction", number().above(0).at_most(1), "0.25",
+                             "The most of a cell that it crosses in one push."),
+                   defaulted("max_pushes", number().at_least(1).at_most(1e12), "1e6",
+                             "A particle that needs more in one step of the gas stops the run.")},
+          .prepare = prepare,
+          .plan = plan};
+}
+
+}  // namespace quintet::coupling

@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include "physics/common/read/edges.hpp"
+#include "physics/common/read/values.hpp"
+#include "physics/coupling/adjoint_model.hpp"
+#include "physics/coupling/couplings.hpp"
+#include "physics/coupling/guided_run.hpp"
+#include "physics/coupling/pair.hpp"
+#include "physics/transport/package.hpp"
+
+namespace quintet::coupling {
+namespace {
+
+/// eV. Most are fast, since those neutrons get through a shield.
+const std::vector<double> default_edges{0,     0.5, 100, 1e4, 1e5,   4e5,   9e5, 1.5e6,
+                                        2.5e6, 4e6, 6e6, 8e6, 1.1e7, 1.5e7, 2e7};
+
+bool has_groups(const deck::Node& written) {
+  const deck::Node* materials = written.find("materials");
+  return materials != nullptr && std::ranges::any_of(materials->items, [](const deck::Node& each) {
+           return each.find("total") != nullptr || each.find("library") != nullptr;
+         });
+}
+
+/// An importance need only be rough, but it must be positive, however far down. Only plain sweeps
+/// with fix-up are so before they have converged. Thermal neutrons take hundreds of those to do
+/// better than the looser tolerance, and gain nothing by it.
+deck::Sharing prepare(deck::Node& written, const UnitSystem& /*units*/) {
+  const bool is_rough = !has_groups(written);
+  deck::Node& section = set_default(written, "transport", "{}");
+  set_default(section, "solver", "source_iteration");
+  set_default(section, "fixup", "true");
+  set_default(section, "tolerance", is_rough ? "0.3" : "0.05");
+  if (is_rough) set_default(section, "quadrature", "{order: 4}");
+  set_default(section, "flux_floor", "1e-30");
+  set_default(section, "max_sweeps", "300");
+  set_default(section, "scattering_order", "1");
+  return {};
+}
+
+const Tally& read_aim(const deck::Value& deck, const deck::Value& section, const Model& model) {
+  std::vector<std::string> names;
+  for (const Tally& tally : model.tallies) names.push_back(tally.name);
+  const deck::Value* name = section.find("tally");
+  if (name == nullptr && deck["mc"].has("target")) name = deck["mc"]["target"].find("tally");
+  if (name != nullptr) return model.tallies[read::index_of(*name, names, "tally")];
+  if (names.empty()) deck["physics"].fail("the windows aim at a tally; add one to `tallies`");
+  if (names.size() > 1) {
+    deck["tallies"].fail(fmt::format(
+        "the windows aim at one of these; name it, as in coupling: {{tally: {}}}", names.front()));
+  }
+  return model.tallies.front();
+}
+
+std::vector<double> read_edges(const deck::Value& section, const Model& model) {
+  const deck::Value* groups = section.find("groups");
+  if (groups == nullptr)
+    return model.has_continuous_energy() ? default_edges : std::vector<double>();
+  if (!model.has_continuous_energy()) groups->fail("the materials have their own; remove this");
+  std::vector<double> edges = read::edges(*groups);
+  if (edges.size() > 501) groups->fail("are more than the limit of 500; use fewer");
+  return edges;
+}
+
+Estimate estimate(const Guidance& guidance, const Decomposition& cut) {
+  const Model& model = guidance.model;
+  const Plan solve = transport::plan_with(model, guidance.options);
+  Estimate sizes =
+      joined(guidance.monte_carlo.plan.estimate(cut),
+             solve.estimate(Decomposition(model.grid, solve.split, cut.ranks()[2], 0)));
+  // The map, and the windows on the host and on the device.
+  sizes.bytes_per_rank +=
+      12.0 * sizeof(double) * model.groups * static_cast<double>(model.grid.all().size());
+  return sizes;
+}
+
+CoupledPlan plan(const CoupledDeck& both) {
+  const auto guidance = std::make_shared<Guidance>();
+  const Member& exact = *(guidance->exact = read_member(both, "mc", both.written, both.units));
+  const deck::Value& section = both.checked["coupling"];
+  guidance->monte_carlo = mc::plan_guided(exact.deck, exact.model);
+  const Tally& aim = *(guidance->aim = &read_aim(exact.deck, section, exact.model));
+  guidance->edges = read_edges(section, exact.model);
+  const Model& model = guidance->model = adjoint_model(exact.model, aim, guidance->edges);
+  if (static_cast<double>(model.grid.all().size()) * model.groups > 1e8)
+    exact.deck["mesh"].fail("would have more than 1e8 windows; use fewer cells or groups");
+
+  const deck::Value& solver = exact.deck["transport"];
+  if (solver["adjoint"].boolean())
+    solver["adjoint"].fail("the coupling sets up the adjoint solve itself; remove this");
+  guidance->options = transport::read_options(solver, model);
+  if (guidance->options.mode != transport::Mode::fixed_source)
+    solver["mode"].fail("the windows come from a fixed-source solve; remove this");
+  // The first moments tell which way particles should head.
+  guidance->options.scattering_order = std::max(guidance->options.scattering_order, 1);
+  const std::string method = section["method"].text();
+  if (method == "fw_cadis" && is_of_leakage(aim))
+    section["method"].fail("needs a tally over volumes, and not of leakage; use cadis");
+  guidance->evens_errors = method == "auto"
+                               ? model.tallies.front().size() > 1 && !is_of_leakage(aim)
+                               : method == "fw_cadis";
+  guidance->max_split = section["max_split"].integer();
+
+  Plan plan = guidance->monte_carlo.plan;
+  plan.fields.emplace_back("importance");
+  if (model.groups > 1) plan.fields.emplace_back("group_importance");
+  plan.estimate = [guidance](const Decomposition& cut) { return estimate(*guidance, cut); };
+  plan.make = [guidance](const Setting& setting) { return make_guided_run(setting, *guidance); };
+  Model shown = exact.model;
+  shown.grid = model.grid;
+  shown.has_mesh = true;
+  return {plan, shown, both.units};
+}
+
+}  // namespace
+
+Coupling variance_reduction() {
+  using schema::defaulted, schema::optional;
+  const schema::Schema energy = schema::number().in("eV").at_least(0);
+  return {
+      .members = {"transport", "mc"},
+      .shares_units = true,
+      .keys = {optional("tally", schema::text(),
+                        "The tally whose first score the windows aim at; by default that of "
+                        "`mc.target`, or the only one."),
+               defaulted("method", schema::choice({"auto", "cadis", "fw_cadis"}), "auto",
+                         "`cadis` aims at the sum of its bins, and `fw_cadis` at the same relative "
+                         "error in each. `auto` is the latter if it has several."),
+               optional(
+                   "groups",
+                   schema::either({read::edge_list(energy), read::edge_range(energy, "energy")}),
+                   "With continuous energy, the edges of the groups of the adjoint solve and of "
+                   "the windows; by default 14 groups."),
+               defaulted("max_split", schema::integer().at_least(2).at_most(100000), "1000",
+                         "The most particles that one becomes by arriving far above its window, "
+                         "which then rises for them.")},
+      .prepare = prepare,
+      .plan = plan};
+}
+
+}  // namespace quintet::coupling

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "physics/common/material.hpp"
+#include "physics/mc/groups/layout.hpp"
+
+namespace quintet::mc {
+
+/// A material in groups, the fastest first.
+struct Collapsed {
+  Material material;
+  GroupMatrix multiplicity;  ///< neutrons for each collision that scatters
+};
+
+/// From the sums of `layout`, which starts at zero.
+[[nodiscard]] Collapsed collapse(const std::vector<double>& sums, const GroupLayout& layout,
+                                 const std::vector<double>& edges, int material);
+
+/// Gives the bins in which nothing has collided the sums of `stand_in`, with too little weight to
+/// count in a fission spectrum beside any others. Returns how many those are, by material.
+std::vector<int> fill_gaps(std::vector<double>& sums, const std::vector<double>& stand_in,
+                           const GroupLayout& layout);
+
+/// Collective. An OpenMC multigroup library of format 1, from the root rank's values.
+void write_library(const std::filesystem::path& path, const std::vector<Collapsed>& sets,
+                   const Communicator& ranks);
+
+}  // namespace quintet::mc

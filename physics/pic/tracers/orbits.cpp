@@ -1,0 +1,183 @@
+#include "physics/pic/tracers/orbits.hpp"
+
+#include <fmt/format.h>
+
+namespace quintet::pic {
+namespace {
+
+constexpr int motion_values = 12;
+
+/// du/dt = (q / m) (u / gamma - V / c) x B, as drift, kick, drift. The electric field is made from
+/// the gas's velocity V and its field B at the particle, so it has no part along B.
+struct FollowOrbit {
+  Array1<Tracer> tracers;
+  Response response;
+  SubCycling cycling;
+  double duration;
+  Box bounds;
+  std::array<BoundaryKind, faces_per_block> faces;
+  LeafFinder finder;
+  Array1<BlockInfo> blocks;
+  CellSerials serials;
+  PaddedLayout layout;
+  Array1<double> motion;
+  Array1<double> fault;
+
+  struct Gas {
+    Vector3 velocity;
+    Vector3 field;
+    Index3 cell;
+  };
+
+  /// Returns false if it has escaped.
+  KOKKOS_FORCEINLINE_FUNCTION bool keep_inside(Tracer& tracer) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      double& at = tracer.position[axis];
+      if (at >= bounds.low[axis] && at <= bounds.high[axis]) continue;
+      const bool is_high = at > bounds.high[axis];
+      const BoundaryKind kind = faces[2 * axis + static_cast<int>(is_high)];
+      if (kind == BoundaryKind::periodic) {
+        at += is_high ? -bounds.width(axis) : bounds.width(axis);
+      } else if (kind == BoundaryKind::reflect) {
+        at = 2 * (is_high ? bounds.high[axis] : bounds.low[axis]) - at;
+        tracer.momentum[axis] = -tracer.momentum[axis];
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// Linear along each axis between the centres of cells, and in time.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Gas gas_at(int block, const Vector3& position,
+                                                       double share_of_step) const {
+    const BlockInfo& info = blocks(block);
+    Index3 cell{};
+    Vector3 share{};
+    Index3 corners{1, 1, 1};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (layout.stride[axis] == 0) continue;
+      const double cells =
+          (position[axis] - bounds.low[axis]) * info.inverse_width[axis] - info.first[axis] + 0.5;
+      cell[axis] = static_cast<int>(cells) - 1;
+      share[axis] = cells - (cell[axis] + 1);
+      corners[axis] = 2;
+    }
+    const double* first =
+        &motion(motion_values * (block * layout.variable_stride + layout.window(0).at(0, cell)));
+    std::array<double, motion_values> sums{};
+    for (int k = 0; k < corners[2]; ++k) {
+      for (int j = 0; j < corners[1]; ++j) {
+        const double across =
+            (k == 1 ? share[2] : 1 - share[2]) * (j == 1 ? share[1] : 1 - share[1]);
+        const double* low = first + motion_values * (k * layout.stride[2] + j * layout.stride[1]);
+        const double* high = low + motion_values * layout.stride[0];
+        for (int v = 0; v < motion_values; ++v)
+          sums[v] += across * (low[v] + share[0] * (high[v] - low[v]));
+      }
+    }
+    const auto now = [&](int v) { return sums[v] + share_of_step * sums[6 + v]; };
+    return {{now(0), now(1), now(2)}, {now(3), now(4), now(5)}, cell};
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t& pushes) const {
+    Tracer tracer = tracers(index);
+    const double c = response.light_speed;
+    const double per_angle = math::abs(response.charge_over_mass) / cycling.gyro_angle;
+    const double per_cell = c / cycling.cell_fraction;
+    const double per_duration = 1 / duration;
+    while (true) {
+      tracer.leaf = keep_inside(tracer) ? finder(tracer.position) : int{Tracer::escaped};
+      const int block = tracer.leaf - serials.first_leaf;
+      if (block < 0 || block >= blocks.extent_int(0) || tracer.push + tracer.left == 0) break;
+
+      const Gas gas =
+          gas_at(block, tracer.position, 1 - (tracer.left + 0.5 * tracer.push) * per_duration);
+      if (tracer.push > 0) {
+        const Vector3 b = scaled(gas.field, 0.5 * response.charge_over_mass * tracer.push);
+        tracer.momentum =
+            pushed(response.pusher, tracer.momentum, scaled(cross(b, gas.velocity), 1 / c), b);
+        ++pushes;
+      }
+
+      // The rest of the step is cut into equal pushes, as few as the limits allow here.
+      const Vector3& u = tracer.momentum;
+      const double per_gamma = 1 / lorentz_factor(u);
+      const double crossings = per_cell / blocks(block).least_width;
+      const double rate =
+          per_gamma * math::sqrt(math::max(per_angle * per_angle * dot(gas.field, gas.field),
+                                           crossings * crossings * dot(u, u)));
+      if (!(rate * duration <= cycling.max_pushes && dot(gas.velocity, gas.velocity) < c * c)) {
+        const Index3 cell{math::max(gas.cell[0], 0), math::max(gas.cell[1], 0),
+                          math::max(gas.cell[2], 0)};
+        Kokkos::atomic_fetch_max(&fault(0), serials(block, cell));
+        tracer.push = tracer.left = 0;
+        break;
+      }
+      const double next = tracer.left / math::max(math::ceil(rate * tracer.left - 1e-9), 1.);
+      tracer.position = sum(tracer.position, scaled(u, 0.5 * (tracer.push + next) * c * per_gamma));
+      tracer.push = next;
+      tracer.left -= next;
+    }
+    tracers(index) = tracer;
+  }
+};
+
+}  // namespace
+
+Orbits::Orbits(const Model& model, const SubCycling& cycling) : cycling_(cycling) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!model.grid.active[axis]) continue;
+    bounds_.low[axis] = model.grid.edges[axis].front();
+    bounds_.high[axis] = model.grid.edges[axis].back();
+    for (const int side : {0, 1}) faces_[2 * axis + side] = model.boundaries[axis][side].kind;
+  }
+}
+
+void Orbits::follow(const BlockMesh& mesh) {
+  mesh_ = &mesh;
+  finder_ = LeafFinder(mesh);
+}
+
+void Orbits::set_motion(const PaddedArray& before, const PaddedArray& after) {
+  const PaddedLayout layout = layout_ = after.layout;
+  make_room(motion_, "pic::gas_motion",
+            motion_values * layout.variable_stride * mesh_->block_count());
+  const Array1<double>& motion = motion_;
+  for_each_run(
+      "pic::interleave_motion", mesh_->block_count(), layout.grown({1, 1}),
+      KOKKOS_LAMBDA(int block, Index3 cell, int count) {
+        for (int i = 0; i < count; ++i, ++cell[0]) {
+          double* values = &motion(motion_values *
+                                   (block * layout.variable_stride + layout.window(0).at(0, cell)));
+          for (int v = 0; v < 6; ++v) {
+            values[v] = before(block, v, cell);
+            values[6 + v] = after(block, v, cell) - values[v];
+          }
+        }
+      });
+}
+
+std::int64_t Orbits::advance(const Array1<Tracer>& tracers, const Response& response,
+                             double dt) const {
+  using Uneven = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>,
+                                     Kokkos::Schedule<Kokkos::Dynamic>>;
+  std::int64_t pushes = 0;
+  Kokkos::parallel_reduce(
+      "pic::follow_orbits", Uneven(0, static_cast<std::int64_t>(tracers.size())),
+      FollowOrbit{tracers, response, cycling_, dt, bounds_, faces_, finder_, mesh_->device_blocks(),
+                  mesh_->serials(), layout_, motion_, fault_},
+      pushes);
+  return pushes;
+}
+
+void Orbits::check(const std::string& species) const {
+  const double serial = mesh_->ranks().max(to_host(fault_)[0]);
+  if (serial == 0) return;
+  throw SolveError(fmt::format(
+      "near {}, a particle of '{}' needs more than coupling.max_pushes in one step, or the gas "
+      "outruns light; check mhd.units against the species, or shorten time.step",
+      mesh_->name_cell(serial), species));
+}
+
+}  // namespace quintet::pic

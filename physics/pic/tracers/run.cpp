@@ -1,0 +1,188 @@
+#include "physics/pic/tracers/run.hpp"
+
+#include <fmt/format.h>
+
+#include "physics/common/results.hpp"
+#include "physics/pic/loader.hpp"
+#include "physics/pic/measure/probe.hpp"
+#include "physics/pic/run/histograms.hpp"
+#include "physics/pic/survey.hpp"
+#include "physics/pic/tracers/swarm.hpp"
+
+namespace quintet::pic {
+namespace {
+
+double mean_electron_volts(const Swarm::Totals& totals) {
+  return totals.weight > 0 ? totals.energy / totals.weight / si::elementary_charge : 0;
+}
+
+class Run final : public TracerRun {
+ public:
+  Run(const Setting& setting, Options options, const UnitSystem& units, const SubCycling& cycling)
+      : options_(std::move(options)),
+        cycling_(cycling),
+        seconds_(units.base[2]),
+        orbits_(setting.model, cycling),
+        histograms_(options_) {
+    Loader loader(options_);
+    Plasma plasma(options_, setting.communicator, {});
+    loader.start(plasma);
+    swarms_.reserve(plasma.species_count());
+    for (int i = 0; i < plasma.species_count(); ++i) swarms_.emplace_back(plasma, i, units);
+    histograms_.record(*Swarm::counter_of(swarms_, 0), 0);
+  }
+
+  void follow(const BlockMesh& mesh) override {
+    orbits_.follow(mesh);
+    for (Swarm& swarm : swarms_) swarm.advance(orbits_, 0);
+  }
+
+  void set_motion(const PaddedArray& before, const PaddedArray& after) override {
+    orbits_.set_motion(before, after);
+  }
+
+  void advance(const Clock& now, double dt) override {
+    for (Swarm& swarm : swarms_) swarm.advance(orbits_, dt);
+    time_ = (now.time + dt) * seconds_;
+    histograms_.record(*Swarm::counter_of(swarms_, time_), time_);
+  }
+
+  [[nodiscard]] Status status() const override { return Status::running; }
+  [[nodiscard]] Progress progress() const override { return {}; }
+
+  [[nodiscard]] std::vector<HistoryColumn> history_columns() const override {
+    std::vector<HistoryColumn> columns{{"particles"}, {"kinetic_energy"}};
+    for (const Species& species : options_.species) {
+      columns.push_back({species.name + ".mean_energy", true});
+      columns.push_back({species.name + ".max_energy", true});
+    }
+    return columns;
+  }
+
+  std::vector<double> history_row() override {
+    std::vector<double> row(2);
+    for (const Swarm& swarm : swarms_) {
+      const Swarm::Totals totals = swarm.totals();
+      row[0] += static_cast<double>(totals.particles);
+      row[1] += totals.energy;
+      row.insert(row.end(),
+                 {mean_electron_volts(totals), totals.max_energy / si::elementary_charge});
+    }
+    return row;
+  }
+
+  std::vector<Field> fields() override { return {}; }
+
+  std::vector<ParticleSet> particles(const ParticleSelection& wanted) override {
+    std::vector<ParticleSet> sets;
+    for (const Swarm& swarm : swarms_) {
+      if (std::ranges::count(wanted.species, swarm.species().name) > 0)
+        sets.push_back(swarm.publish(wanted, time_ / seconds_));
+    }
+    return sets;
+  }
+
+  Results results(double solve_seconds) override {
+    Results results{
+        .method = fmt::format("test particles, pushed at most {:g} rad and {:g} cells at a time",
+                              cycling_.gyro_angle, cycling_.cell_fraction)};
+    ResultTable table{"Species", {"", "In the mesh", "Escaped", "Mean [eV]", "Highest [eV]"}};
+    std::int64_t particles = 0;
+    std::int64_t pushes = 0;
+    for (const Swarm& swarm : swarms_) {
+      const Swarm::Totals totals = swarm.totals();
+      const double highest = totals.max_energy / si::elementary_charge;
+      particles += totals.particles;
+      pushes += swarm.pushes();
+      results.values["species"][swarm.species().name] = {
+          {"particles", totals.particles},
+          {"escaped", swarm.escaped()},
+          {"real_particles", totals.weight},
+          {"kinetic_energy", totals.energy},
+          {"mean_energy", mean_electron_volts(totals)},
+          {"max_energy", highest}};
+      table.rows.push_back(
+          {swarm.species().name, std::to_string(totals.particles), std::to_string(swarm.escaped()),
+           fmt::format("{:.4g}", mean_electron_volts(totals)), fmt::format("{:.4g}", highest)});
+    }
+    results.values["particles"] = particles;
+    results.values["pushes"] = pushes;
+    results.headlines = {{"Particles", std::to_string(particles)}};
+    results.tables = {table};
+    if (solve_seconds > 0)
+      results.performance["pushes_per_second"] = static_cast<double>(pushes) / solve_seconds;
+    histograms_.report(*Swarm::counter_of(swarms_, time_), time_, results);
+    return results;
+  }
+
+  void save(CheckpointWriter& checkpoint) override {
+    checkpoint.write_real("pic.time", time_);
+    for (const Swarm& swarm : swarms_) swarm.save(checkpoint);
+    histograms_.save(checkpoint);
+  }
+
+  void restore(const CheckpointReader& checkpoint) override {
+    time_ = checkpoint.read_real("pic.time");
+    for (Swarm& swarm : swarms_) swarm.restore(checkpoint);
+    histograms_.restore(checkpoint);
+  }
+
+ private:
+  Options options_;
+  SubCycling cycling_;
+  double seconds_;  ///< in the gas's unit of time
+  Orbits orbits_;
+  Histograms histograms_;
+  std::vector<Swarm> swarms_;
+  double time_ = 0;  ///< s
+};
+
+void refuse_plasma_keys(const deck::Value& section) {
+  for (const char* key : {"lasers", "window", "initial", "external", "collisions"}) {
+    if (section.has(key))
+      section[key].fail("test particles feel the gas's fields alone; remove it");
+  }
+  if (!section.has("species") || section["species"].size() == 0)
+    section.fail("has no particles to follow; add `species`");
+  for (const deck::Value& species : section["species"].items()) {
+    if (!species["mobile"].boolean()) species["mobile"].fail("test particles move; remove it");
+    for (const char* key : {"field_ionization", "kinetics"}) {
+      if (species[key].is_map() || species[key].boolean())
+        species[key].fail("test particles keep their charge; remove it");
+    }
+  }
+}
+
+}  // namespace
+
+Plan plan_tracers(const deck::Value& deck, const Model& model, const UnitSystem& units,
+                  const SubCycling& cycling) {
+  refuse_plasma_keys(deck["pic"]);
+  Options options = read_options(deck, model);
+  if (!deck["pic"].has("histograms")) {
+    std::erase_if(options.histograms, [](const Histogram& each) { return each.axes.size() > 1; });
+    for (Histogram& spectrum : options.histograms) spectrum.axes[0].is_logarithmic = true;
+  }
+  Plan plan{.time_dependent = true,
+            .particle_values = value::input_names(),
+            .warnings = options.warnings,
+            .estimate =
+                [options, survey = Survey(options)](const Decomposition& cut) {
+                  // The plasma from which they are loaded is there beside two copies of them.
+                  const int ranks = cut.ranks()[0] * cut.ranks()[1] * cut.ranks()[2];
+                  Estimate estimate = survey.estimate(options, ranks);
+                  std::erase_if(estimate.sizes,
+                                [](const auto& size) { return size.name != "particles"; });
+                  estimate.bytes_per_rank +=
+                      2.25 * sizeof(Tracer) * estimate.sizes.at(0).count / ranks;
+                  return estimate;
+                },
+            .make =
+                [=](const Setting& setting) {
+                  return std::make_unique<Run>(setting, options, units, cycling);
+                }};
+  for (const Species& species : options.species) plan.species.push_back(species.name);
+  return plan;
+}
+
+}  // namespace quintet::pic

@@ -1,0 +1,4 @@
+foreach(name input particles radiation variance)
+  quintet_add_python_test(coupling.${name} SCRIPT ${name}_test.py)
+endforeach()
+quintet_add_python_test(coupling.validation SCRIPT validation_test.py VALIDATION)

@@ -1,0 +1,90 @@
+"""The long benchmarks of coupled runs. They print the figures of docs/verification.md.
+
+With QUINTET_PLOTS set to a folder, the shocks are drawn there, which needs matplotlib.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+import harness
+import shocks
+from cases import CoupledCase, needs_library, scored, show, sized
+
+
+class Windows(CoupledCase):
+    def compare(self, deck, name, score, guided, analog):
+        first, second = (
+            scored(self.solve(deck, *overrides, threads=2), name, score)
+            for overrides in (guided, (*analog, "physics=mc"))
+        )
+        show(f"{deck}: {first[0]} +- {first[1]} with windows, {second[0]} +- {second[1]} without")
+        self.assert_agree(first, second, sigmas=3, precision=0.04)
+
+    def test_the_duct(self):
+        lean = ("mc.fields=false", "tallies.map=null")
+        self.compare(
+            "kobayashi3", "exit", "flux", (*lean, *sized(1e5, 100)), (*lean, *sized(1e6, 100))
+        )
+
+    @needs_library
+    def test_a_shield_thin_enough_for_analog_particles(self):
+        thin = ("regions.1.box.x=[5, 25]", "regions.2.box.x=[25, 50]", "mc.target=null")
+        thin += ("domain.box.x=[0, 60]", "tallies.dose.box.x=[50, 60]", "tallies.back=null")
+        guided = (*thin, "coupling.tally=dose", *sized(5000, 50))
+        self.compare("shield", "dose", "response", guided, (*thin, *sized(3e4, 50)))
+
+
+class Library(CoupledCase):
+    @needs_library
+    def test_a_pin_cell(self):
+        exact = self.solve("pin_cell", "mc.particles=3e4", threads=2)
+        library = f"define.library={exact.folder / 'mgxs.h5'}"
+        groups = self.solve("pin_cell_groups", library, threads=2).results["k_eff"]
+        k, sigma = exact.results["k_eff"], exact.results["k_eff_sigma"]
+        show(f"Pin cell: {groups:.5f} in groups, {k:.5f} +- {sigma:.5f} with continuous energy")
+        self.assertAlmostEqual(groups, k, delta=0.005)
+
+
+def draw(mach, centres, measured, exact):
+    folder = os.environ.get("QUINTET_PLOTS")
+    if not folder:
+        return
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 3.8), layout="tight")
+    plot = figure.subplots()
+    for i, name in enumerate(("density", "temperature", "radiation_temperature")):
+        plot.plot(centres, measured[name], f"C{i}.", ms=3, label=name.replace("_", " "))
+        plot.plot(centres, exact[name], "k", lw=0.6)
+    title = f"Mach {mach}: Quintet (dots), diffusion theory (lines)"
+    plot.set(xlabel="x (cm)", ylabel="over the value upstream", title=title)
+    plot.legend(frameon=False)
+    figure.savefig(Path(folder) / f"radiative_shock_{mach}.png", dpi=90)
+
+
+class RadiativeShocks(CoupledCase):
+    def measure(self, mach, *overrides):
+        shock = shocks.Shock(mach)
+        run = self.solve("radiative_shock", *shock.overrides(), *overrides, threads=2)
+        centres, measured = shocks.profile_of(run)
+        errors, exact = shock.errors(centres, measured)
+        for name, (of_norm, of_change) in errors.items():
+            show(
+                f"Mach {mach}, {name}: {of_norm:.2%} of the profile, {of_change:.1%} of its change"
+            )
+        draw(mach, centres, measured, exact)
+        self.assertLess(np.max(list(errors.values())), 0.05)
+
+    def test_mach_1_2(self):
+        self.measure(
+            1.2, "mesh.x={edges: [-0.02, 0.02], cells: 128}", "time.end=0.1", "imc.photons=3e4"
+        )
+
+    def test_mach_3(self):
+        self.measure(3)
+
+
+if __name__ == "__main__":
+    harness.main()
