@@ -11,7 +11,7 @@ define:
   warming: 3.66191267
 
 mesh:                       # the model is in the gas's units, with keV for temperatures
-  x: {edges: [-0.025, 0.015], cells: 256}
+  x: {edges: [-0.015, 0.01], cells: 160}
 boundaries: {x: inflow}     # each face keeps its initial state, and lets photons out
 
 materials:
@@ -22,7 +22,7 @@ sources:
   - {face: x_high, temperature: warming * cold * 1 keV}
 
 tallies:
-  precursor: {box: {x: [-0.01, -0.005]}, average: true, score: radiation_temperature}
+  precursor: {box: {x: [-0.005, -0.0025]}, average: true, score: radiation_temperature}
   gas: {score: {mass: density}}
 
 time: {end: 0.03}

@@ -118,12 +118,21 @@ void read_transient(const Value& deck, const Model& model, Options& options) {
   }
 }
 
-/// Fine through the thermal peak and the first resonances of uranium 238 and plutonium, and half a
-/// unit of lethargy wide above them.
+/// Fine through the thermal peak and the first resonance of plutonium, and half a unit of lethargy
+/// wide above 120 eV. A mean cross section overstates what a fuel pin absorbs in a strong
+/// resonance, so the first five of uranium 238 each have groups for their peak and their wings.
 std::vector<double> default_groups() {
-  std::vector<double> edges{0,    0.01, 0.02, 0.03,  0.045, 0.06, 0.08, 0.1, 0.14, 0.18, 0.23,
-                            0.28, 0.35, 0.45, 0.625, 0.85,  1,    1.15, 1.5, 2.5,  4,    5.5,
-                            6.2,  7.2,  9,    15,    19.5,  22.5, 30,   35,  39,   50,   75};
+  std::vector<double> edges{0,    0.01, 0.02, 0.03, 0.045, 0.06,  0.08, 0.1, 0.14,
+                            0.18, 0.23, 0.28, 0.35, 0.45,  0.625, 0.85, 1,   1.15,
+                            1.5,  2.5,  4,    5.5,  9,     15,    30,   50,  80};
+  for (const auto& [peak, width] :
+       {std::pair(6.674, 0.13), {20.87, 0.22}, {36.68, 0.34}, {66.03, 0.25}, {102.56, 0.4}}) {
+    for (const double offset : {1.0, 2.0, 4.0}) {
+      if (peak < 50 || offset != 2)
+        edges.insert(edges.end(), {peak - offset * width, peak + offset * width});
+    }
+  }
+  std::ranges::sort(edges);
   for (int step = 24; step >= 0; --step) edges.push_back(2e7 * std::exp(-0.5 * step));
   return edges;
 }

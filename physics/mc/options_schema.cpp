@@ -36,7 +36,7 @@ schema::Schema multigroup_schema() {
   return map({
       optional(
           "groups", either({read::edge_list(energy), read::edge_range(energy, "energy")}),
-          "Their edges; by default 57 groups for thermal and fast systems alike. The outermost "
+          "Their edges; by default 77 groups for thermal and fast systems alike. The outermost "
           "also take all that lies beyond them."),
       defaulted("order", integer().at_least(0).at_most(9), "3",
                 "The highest Legendre moment of scattering."),

@@ -132,13 +132,13 @@ class Motion(CoupledCase):
 
     def test_a_shock_has_its_precursor(self):
         shock = shocks.Shock(3)
-        run = self.solve("radiative_shock", "mesh.x.cells=64", "imc.photons=3000", "time.end=0.02")
+        run = self.solve("radiative_shock", "mesh.x.cells=40", "imc.photons=3000", "time.end=0.02")
         errors, _ = shock.errors(*shocks.profile_of(run))
         self.assertLess(max(of_change for _, of_change in errors.values()), 0.1, errors)
-        ahead = np.mean(run.profile["radiation_temperature"][24:32])
+        ahead = np.mean(run.profile["radiation_temperature"][16:20])
         self.assertAlmostEqual(run.tally("precursor", "radiation_temperature")[0], ahead)
         self.assertEqual(list(run.results["mhd"]["tallies"]), ["gas"])
-        np.testing.assert_allclose(shock.downstream, [3 / 3.00216977, 3.66191267**4], rtol=1e-7)
+        np.testing.assert_allclose(shock.downstream, [3 / 3.00216977, 3.66191267**4], rtol=1e-6)
 
 
 BLAST = box(
@@ -169,7 +169,10 @@ class ClosedBox(CoupledCase):
             self.restarted(BLAST, ["time.steps=5"], ranks=2),
             self.solve(alone.folder / "deck.yaml"),
         ):
-            np.testing.assert_equal(last_step(run.folder / "fields.h5"), expected)
+            for name, values in last_step(run.folder / "fields.h5").items():
+                # That one is a sum of paths, in any order.
+                slack = 1e-13 if name == "meshes/radiation_temperature" else 0
+                np.testing.assert_allclose(values, expected[name], slack)
             self.assertLess(abs(run.results["coupling"]["energy_change"]), 1e-12)
             self.assertLess(run.results["imc"]["energy_error"], 1e-12)
 

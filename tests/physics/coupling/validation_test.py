@@ -33,7 +33,7 @@ class Windows(CoupledCase):
         thin = ("regions.1.box.x=[5, 25]", "regions.2.box.x=[25, 50]", "mc.target=null")
         thin += ("domain.box.x=[0, 60]", "tallies.dose.box.x=[50, 60]", "tallies.back=null")
         guided = (*thin, "coupling.tally=dose", *sized(5000, 50))
-        self.compare("shield", "dose", "response", guided, (*thin, *sized(3e4, 50)))
+        self.compare("shield", "dose", "response", guided, (*thin, *sized(1e5, 50)))
 
 
 class Library(CoupledCase):
@@ -65,10 +65,20 @@ def draw(mach, centres, measured, exact):
 
 
 class RadiativeShocks(CoupledCase):
-    def measure(self, mach, *overrides):
+    def measure(self, mach, edges, cells, end):
+        """Few photons are in the cold gas at once, so their energy is a mean over time."""
         shock = shocks.Shock(mach)
-        run = self.solve("radiative_shock", *shock.overrides(), *overrides, threads=2)
+        points = edges[0] + (edges[1] - edges[0]) * (np.arange(cells) + 0.5) / cells
+        mean = {"points": points.tolist(), "time": [2 * end / 3, end]}
+        mean["score"] = {"glow": "radiation_temperature^4"}
+        size = (f"mesh.x={{edges: {edges}, cells: {cells}}}", f"time.end={end}")
+        run = self.solve(
+            "radiative_shock", *shock.overrides(), *size, f"tallies.mean={mean}", threads=2
+        )
         centres, measured = shocks.profile_of(run)
+        measured["radiation_temperature"] = (
+            np.ravel(run.tally("mean", "glow")) ** 0.25 / shocks.COLD
+        )
         errors, exact = shock.errors(centres, measured)
         for name, (of_norm, of_change) in errors.items():
             show(
@@ -78,12 +88,10 @@ class RadiativeShocks(CoupledCase):
         self.assertLess(np.max(list(errors.values())), 0.05)
 
     def test_mach_1_2(self):
-        self.measure(
-            1.2, "mesh.x={edges: [-0.02, 0.02], cells: 128}", "time.end=0.1", "imc.photons=3e4"
-        )
+        self.measure(1.2, [-0.02, 0.02], 128, 0.1)
 
     def test_mach_3(self):
-        self.measure(3)
+        self.measure(3, [-0.015, 0.01], 160, 0.03)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,8 @@ class Groups(CoupledCase):
         self.assert_agree(scored(run, "all"), self.exact("all"), precision=0.02)
         self.assertLess(max(relative(scored(run, "all"))), 0.04)
         summed = self.solve(SLAB, "coupling={tally: all, method: cadis}", *sized(1e4, 30))
-        self.assertFalse(np.all(relative(scored(summed, "all")) < 0.1))
+        mean, sigma = scored(summed, "all")
+        self.assertTrue(np.any(sigma >= 0.1 * mean))
 
     def test_round_sources_incoming_flux_fission_and_leakage(self):
         deck = {
@@ -66,7 +67,7 @@ class Groups(CoupledCase):
         }
         plain = self.solve(deck, "physics=mc", *sized(4000, 30))
         for name, score in (("out", "leakage"), ("edge", "flux")):
-            run = self.solve(deck, f"coupling.tally={name}", *sized(2000, 30))
+            run = self.solve(deck, f"coupling.tally={name}", *sized(6000, 30))
             self.assert_agree(scored(run, name, score), scored(plain, name, score), precision=0.05)
             self.assertAlmostEqual(run.results["mc"]["source_rate"], 5.15)
 
@@ -165,10 +166,10 @@ class ContinuousEnergy(CoupledCase):
         groups = self.solve("pin_cell_groups", f"define.library={library}", *coarse)
         self.assertAlmostEqual(groups.results["k_eff"], exact.results["k_eff"], delta=0.025)
         with h5py.File(library) as file:
-            self.assertEqual(file.attrs["energy_groups"], 57)
+            self.assertEqual(file.attrs["energy_groups"], 77)
             water = file["water/294K"]
             # Hydrogen scatters forward, with a mean cosine of 2/3.
-            moments = water["scatter_data/scatter_matrix"][()].reshape(57, 57, 2)[18].sum(axis=0)
+            moments = water["scatter_data/scatter_matrix"][()].reshape(77, 77, 2)[18].sum(axis=0)
             self.assertAlmostEqual(moments[1] / moments[0], 0.61, delta=0.03)
             self.assertAlmostEqual(file["fuel/294K/chi"][()].sum(), 1)
 

@@ -179,7 +179,7 @@ class CrookedPipe(PhotonCase):
 
     def test_500_ev(self):
         draw(500, self.measure(500, "crooked_pipe_500", 1, 3e4))
-        self.measure(500, "crooked_pipe_500", 2, 2e4)
+        self.measure(500, "crooked_pipe_500", 2, 6e4)
 
     def test_walls_that_are_not_graded_delay_the_wave(self):
         run = self.solve("crooked_pipe", "mesh.r.ratio=1", "mesh.z.ratio=1", threads=2)
