@@ -72,12 +72,16 @@ class Bench:
         print_table(["Problem", "One core, s", "Two threads", "Two ranks"], rows)
 
 
-def run_parts(description: str, peer: str, parts: Mapping[str, Callable[[Bench], None]]) -> None:
+def run_parts(
+    description: str, peer: str | None, parts: Mapping[str, Callable[[Bench], None]]
+) -> None:
     """Runs the parts that the command line names. The option `peer` gives the peer's executable."""
     parser = argparse.ArgumentParser(description=description.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=f"{', '.join(parts)}; by default all")
     parser.add_argument("--quintet", type=Path, default=ROOT / "build" / "quintet")
-    parser.add_argument(f"--{peer}", type=Path, dest="peer", help="the peer's executable")
+    parser.set_defaults(peer=None)
+    if peer:
+        parser.add_argument(f"--{peer}", type=Path, dest="peer", help="the peer's executable")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     for name in arguments.parts:

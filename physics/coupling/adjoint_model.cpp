@@ -74,7 +74,9 @@ void put_in_groups(const std::vector<double>& edges, Tally& tally) {
     if (!tally.response_curve.energies.empty())
       tally.response.push_back(mean_response(tally.response_curve, low, edges[high]));
     int bin = 0;
-    if (tally.by_energy && (edges[high] <= bins.front() || low >= bins.back())) {
+    // The outermost groups have no end.
+    if (tally.by_energy && ((high + 1 < edges.size() && edges[high] <= bins.front()) ||
+                            (high > 1 && low >= bins.back()))) {
       bin = -1;
     } else if (tally.by_energy) {
       bin = static_cast<int>(std::upper_bound(bins.begin() + 1, bins.end() - 1, middle) -
@@ -136,6 +138,17 @@ Model adjoint_model(const Model& exact, const Tally& aim, const std::vector<doub
     put_in_groups(edges, tally);
   }
   for (double& factor : tally.response) factor = std::abs(factor);
+  const auto responds = [&](const Material& material) {
+    for (int group = 0; group < model.groups; ++group) {
+      if (tally.factor(tally.scores.front(), material, group) != 0) return true;
+    }
+    return false;
+  };
+  if (!exact.has_continuous_energy() && std::ranges::none_of(model.materials, responds)) {
+    throw InputError(aim.where, fmt::format("the first score of the tally '{}' is zero in every "
+                                            "material; aim the windows at another",
+                                            aim.name));
+  }
   return model;
 }
 

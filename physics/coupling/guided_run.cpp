@@ -76,7 +76,7 @@ class GuidedRun final : public Package {
     std::ranges::copy(row, row_.begin() + (stage_ == Stage::monte_carlo ? 1 : 0));
     if (stage_ == Stage::monte_carlo) return;
     ++sweeps_;
-    if (run_->status() != Status::running) end_solve();
+    if (setting_.communicator.any(run_->status() != Status::running)) end_solve();
     solve_seconds_ += timer.seconds();
   }
 
@@ -125,7 +125,7 @@ class GuidedRun final : public Package {
 
   void save(CheckpointWriter& checkpoint) override {
     checkpoint.write_integer("coupling.stage", static_cast<int>(stage_));
-    checkpoint.write_integer("coupling.steps", steps_);
+    checkpoint.write_integer("coupling.steps", is_repeated_ ? 0 : steps_);
     checkpoint.write_integer("coupling.sweeps", sweeps_);
     checkpoint.write_real("coupling.seconds", setting_.communicator.max(solve_seconds_));
     checkpoint.write_real("coupling.response", response_);
@@ -135,7 +135,7 @@ class GuidedRun final : public Package {
       checkpoint.write_list("coupling.importance", map_.values);
       checkpoint.write_list("coupling.directions", map_.directions);
     }
-    if (steps_ > 0) run_->save(checkpoint);
+    if (steps_ > 0 && !is_repeated_) run_->save(checkpoint);
   }
 
   void restore(const CheckpointReader& checkpoint) override {
@@ -151,6 +151,7 @@ class GuidedRun final : public Package {
       map_.directions = checkpoint.read_list("coupling.directions");
     }
     start_stage();
+    if (is_repeated_) steps_ = 0;
     if (steps_ > 0) run_->restore(checkpoint);
   }
 
@@ -163,6 +164,7 @@ class GuidedRun final : public Package {
 
   void start_stage() {
     run_.reset();
+    is_repeated_ = false;
     const Communicator& ranks = setting_.communicator;
     if (stage_ == Stage::monte_carlo) {
       run_ = guidance_.monte_carlo.make({guidance_.exact->model, exact_cut_, ranks, setting_.log},
@@ -182,8 +184,10 @@ class GuidedRun final : public Package {
       options.response_weights = weights_;
     }
     const Plan plan = transport::plan_with(model_, options);
-    cut_.emplace(model_.grid, plan.split, ranks.size(), ranks.rank());
-    run_ = plan.make({model_, *cut_, ranks, solve_log_});
+    is_repeated_ = ranks_in_solve(model_.grid, plan.split, ranks.size()) < ranks.size();
+    const Communicator& solvers = is_repeated_ ? alone_ : ranks;
+    cut_.emplace(model_.grid, plan.split, solvers.size(), solvers.rank());
+    run_ = plan.make({model_, *cut_, solvers, solve_log_});
   }
 
   /// A rough solution costs efficiency but biases nothing, so the run goes on with it.
@@ -224,7 +228,7 @@ class GuidedRun final : public Package {
     map_.values.assign(map_.mesh.all().size() * map_.bins, 0);
     map_.directions.assign(3 * map_.values.size(), 0);
     for (std::int64_t i = 0; i < std::ssize(flux); ++i) {
-      if (!(flux[i] > 0)) continue;
+      if (!(flux[i] > 0) || (is_repeated_ && !setting_.communicator.is_root())) continue;
       const std::int64_t index =
           index_of(box.cell(i % box.size()), static_cast<int>(i / box.size()));
       map_.values[index] = flux[i];
@@ -266,6 +270,8 @@ class GuidedRun final : public Package {
   Log solve_log_;  ///< what transport says of its accuracy is no reason to doubt the answer
   Decomposition exact_cut_;
   std::optional<Decomposition> cut_;
+  Communicator alone_{MPI_COMM_SELF};
+  bool is_repeated_ = false;  ///< on each rank; such a solve is small, and starts anew in a restart
   mc::ImportanceMap map_;
   std::vector<double> weights_;  ///< on the bins of the tally, from the forward solve
 
@@ -279,6 +285,15 @@ class GuidedRun final : public Package {
 };
 
 }  // namespace
+
+int ranks_in_solve(const StructuredGrid& grid, Split split, int ranks) {
+  try {
+    static_cast<void>(Decomposition(grid, split, ranks, 0));
+  } catch (const InputError&) {
+    return 1;
+  }
+  return ranks;
+}
 
 std::unique_ptr<Package> make_guided_run(const Setting& setting, const Guidance& guidance) {
   return std::make_unique<GuidedRun>(setting, guidance);

@@ -21,6 +21,9 @@ struct Guidance {
   int max_split = 0;
 };
 
+/// How the ranks share a solve. If its mesh cannot give each a cell, each makes all of it.
+[[nodiscard]] int ranks_in_solve(const StructuredGrid& grid, Split split, int ranks);
+
 /// Its steps are the sweeps of a forward solve, if that is needed, and of the adjoint solve, and
 /// then the batches. `guidance` must outlive it.
 [[nodiscard]] std::unique_ptr<Package> make_guided_run(const Setting& setting,

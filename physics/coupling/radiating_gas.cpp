@@ -66,9 +66,8 @@ class Run final : public GasPair {
     const double step = gas().propose_step(now);
     const TimeOptions& time = inputs_.gas->model.time.value();
     if (time.step && !time.cfl && time.step->growth == 1) return step;
-    const double crossings = radiation().radiation_sound_speed() / inputs_.unit(dimensions::speed) /
-                             gas().mesh().describe({}).least_width;
-    return 1 / std::hypot(1 / step, crossings / time.cfl.value_or(0.3));
+    const double speed = radiation().radiation_sound_speed() / inputs_.unit(dimensions::speed);
+    return std::min(step, gas().step_with_sound(speed));
   }
 
   void advance(const Clock& now, double dt) override {

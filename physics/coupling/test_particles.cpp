@@ -59,8 +59,10 @@ class Run final : public GasPair {
 
 deck::Sharing prepare(deck::Node& written, const UnitSystem& units) {
   require_gas_units(written, units, "pic is in SI");
+  deck::Node& section = set_default(written, "pic", "{}");
+  set_default(section, "self_fields", "false");
   // Of the three, only this one has both the exact drift and the exact energy in a magnetic field.
-  set_default(set_default(written, "pic", "{}"), "pusher", "higuera_cary");
+  set_default(section, "pusher", "higuera_cary");
   return {.sections = {"pic"}, .written = UnitSystem::si()};
 }
 
@@ -93,6 +95,15 @@ CoupledPlan plan(const CoupledDeck& both) {
       pic::plan_tracers(plasma->deck, plasma->model, both.units,
                         {section["gyro_angle"].number(), section["cell_fraction"].number(),
                          section["max_pushes"].number()});
+  const deck::Value* histograms = plasma->deck["pic"].find("histograms");
+  for (const Tally& tally : gas->model.tallies) {
+    const auto is_its_spectrum = [&](const std::string& name) {
+      return name + "_spectrum" == tally.name;
+    };
+    if (histograms != nullptr ? histograms->has(tally.name)
+                              : std::ranges::any_of(particle_plan.species, is_its_spectrum))
+      gas->deck["tallies"][tally.name].fail("is also the name of a histogram; rename it");
+  }
   Plan plan = gas_plan;
   plan.species = particle_plan.species;
   plan.particle_values = particle_plan.particle_values;

@@ -65,9 +65,9 @@ std::vector<double> read_edges(const deck::Value& section, const Model& model) {
 Estimate estimate(const Guidance& guidance, const Decomposition& cut) {
   const Model& model = guidance.model;
   const Plan solve = transport::plan_with(model, guidance.options);
-  Estimate sizes =
-      joined(guidance.monte_carlo.plan.estimate(cut),
-             solve.estimate(Decomposition(model.grid, solve.split, cut.ranks()[2], 0)));
+  const int ranks = ranks_in_solve(model.grid, solve.split, cut.ranks()[2]);
+  Estimate sizes = joined(guidance.monte_carlo.plan.estimate(cut),
+                          solve.estimate(Decomposition(model.grid, solve.split, ranks, 0)));
   // The map, and the windows on the host and on the device.
   sizes.bytes_per_rank +=
       12.0 * sizeof(double) * model.groups * static_cast<double>(model.grid.all().size());

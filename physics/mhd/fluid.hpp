@@ -27,6 +27,8 @@ class Fluid : public Package {
   virtual bool settle(const Clock& now, double dt) = 0;
 
   [[nodiscard]] virtual const BlockMesh& mesh() const = 0;
+  /// The step that the Courant number allows, were `speed` added in quadrature to that of sound.
+  [[nodiscard]] virtual double step_with_sound(double speed) const = 0;
   /// As it was last measured.
   [[nodiscard]] virtual double total_energy() const = 0;
   /// Of an unrefined mesh: the fields on any box of the grid.

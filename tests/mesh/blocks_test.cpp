@@ -4,6 +4,7 @@
 #include <functional>
 #include <random>
 
+#include "mesh/blocks/leaf_finder.hpp"
 #include "mesh/blocks/refined_box.hpp"
 #include "mesh/blocks/refinement.hpp"
 #include "mesh/blocks/remap.hpp"
@@ -184,6 +185,29 @@ TEST(Regrid, FollowsAFrontAndKeepsIntegralAndBounds) {
       EXPECT_TRUE(place < 0 || mesh->tree().finest_level() > 0);
     }
     EXPECT_EQ(mesh->tree().leaves(), BlockTree(forest.roots).leaves());
+  }
+}
+
+std::vector<int> leaves_of_cells(const BlockMesh& mesh) {
+  const LeafFinder finder(mesh);
+  const Array1<BlockInfo>& blocks = mesh.device_blocks();
+  const Window dense = Window::dense(0, {{}, mesh.cells()});
+  const Array1<int> found("test::leaves", mesh.block_count() * dense.variable_stride);
+  for_each_cell(
+      "test::find_leaves", mesh, KOKKOS_LAMBDA(int block, const Index3& cell) {
+        const FieldPoint at = blocks(block).point(cell, 0, 0);
+        found(dense.at(block, cell)) = finder({at.x, at.y, at.z});
+      });
+  return to_host(found);
+}
+
+TEST(LeafFinder, FindsTheLeafOfEveryCell) {
+  for (int dimensions = 1; dimensions <= 3; ++dimensions) {
+    const Forest forest(dimensions);
+    const BlockMesh mesh(forest.grid, forest.random_tree(7, 3), Communicator());
+    const std::vector<int> leaves = leaves_of_cells(mesh);
+    for (int i = 0; i < std::ssize(leaves); ++i)
+      ASSERT_EQ(leaves[i], mesh.first_leaf() + i / mesh.cells_per_block());
   }
 }
 

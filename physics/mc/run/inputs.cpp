@@ -34,6 +34,11 @@ Inputs::Inputs(const deck::Value& deck, const Model& model) : measure(model) {
   options = read_options(deck, model, std::ranges::count(fissile, 1) > 0, warnings);
   add_origins(deck, model);
   if (options.multigroup.edges.empty()) return;
+  if (const double highest = data->physics.highest_energy;
+      options.multigroup.edges.end()[-2] >= highest) {
+    deck["mc"]["multigroup"].fail(fmt::format(
+        "has a group above {:g} eV, where the data of some nuclide end; remove it", highest));
+  }
   group_layout = {static_cast<int>(data->materials.size()),
                   static_cast<int>(options.multigroup.edges.size()) - 1, options.multigroup.order,
                   layout.size};

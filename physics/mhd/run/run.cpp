@@ -107,6 +107,11 @@ double Run::propose_step(const Clock& now) {
   return step_control().length(now.steps);
 }
 
+double Run::step_with_sound(double speed) const {
+  const double width = mesh().describe({mesh().tree().finest_level()}).least_width;
+  return options_.cfl / std::hypot(last_.rate, speed / width);
+}
+
 void Run::update(double dt) {
   const BlockMesh& mesh = flow_.mesh();
   // As fast as the step allows on the finest level.

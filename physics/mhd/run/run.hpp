@@ -21,6 +21,7 @@ class Run : public Fluid {
   void update(double dt) override;
   bool settle(const Clock& now, double dt) override;
   [[nodiscard]] const BlockMesh& mesh() const override { return flow_.mesh(); }
+  [[nodiscard]] double step_with_sound(double speed) const override;
   [[nodiscard]] double total_energy() const override { return last_.total_energy; }
   std::vector<Field> fields_in(const IndexBox& box) override;
   void sample_motion(const PaddedArray& motion) override;

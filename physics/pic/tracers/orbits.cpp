@@ -107,10 +107,11 @@ struct FollowOrbit {
       const double rate =
           per_gamma * math::sqrt(math::max(per_angle * per_angle * dot(gas.field, gas.field),
                                            crossings * crossings * dot(u, u)));
-      if (!(rate * duration <= cycling.max_pushes && dot(gas.velocity, gas.velocity) < c * c)) {
+      const bool outruns = dot(gas.velocity, gas.velocity) >= c * c;
+      if (outruns || !(rate * duration <= cycling.max_pushes)) {
         const Index3 cell{math::max(gas.cell[0], 0), math::max(gas.cell[1], 0),
                           math::max(gas.cell[2], 0)};
-        Kokkos::atomic_fetch_max(&fault(0), serials(block, cell));
+        Kokkos::atomic_fetch_max(&fault(outruns ? 1 : 0), serials(block, cell));
         tracer.push = tracer.left = 0;
         break;
       }
@@ -172,12 +173,17 @@ std::int64_t Orbits::advance(const Array1<Tracer>& tracers, const Response& resp
 }
 
 void Orbits::check(const std::string& species) const {
-  const double serial = mesh_->ranks().max(to_host(fault_)[0]);
+  const std::vector<double> own = to_host(fault_);
+  const double serial = mesh_->ranks().max(std::max(own[0], own[1]));
   if (serial == 0) return;
+  if (const double fast = mesh_->ranks().max(own[1]); fast > 0) {
+    throw SolveError(
+        fmt::format("the gas outruns light near {}; check mhd.units", mesh_->name_cell(fast)));
+  }
   throw SolveError(fmt::format(
-      "near {}, a particle of '{}' needs more than coupling.max_pushes in one step, or the gas "
-      "outruns light; check mhd.units against the species, or shorten time.step",
-      mesh_->name_cell(serial), species));
+      "near {}, a particle of '{}' needs more than the {:g} of coupling.max_pushes in one step; "
+      "check its gyration against mhd.units, or shorten time.step",
+      mesh_->name_cell(serial), species, cycling_.max_pushes));
 }
 
 }  // namespace quintet::pic

@@ -38,7 +38,9 @@ class Orbits {
   LeafFinder finder_;
   PaddedLayout layout_;
   Array1<double> motion_;  ///< by block and cell: six values, and then their changes over the step
-  Array1<double> fault_{"pic::orbit_fault", 1};  ///< the serial of a cell, or zero
+  /// The serial of a cell, or zero: where there were too many pushes, and where the gas outran
+  /// light.
+  Array1<double> fault_{"pic::orbit_fault", 2};
 };
 
 }  // namespace quintet::pic

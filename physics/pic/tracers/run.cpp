@@ -142,6 +142,10 @@ void refuse_plasma_keys(const deck::Value& section) {
     if (section.has(key))
       section[key].fail("test particles feel the gas's fields alone; remove it");
   }
+  if (section["self_fields"].boolean())
+    section["self_fields"].fail("test particles do not act on the gas; remove it");
+  if (section["precision"].text() != "double")
+    section["precision"].fail("test particles are in double precision; remove it");
   if (!section.has("species") || section["species"].size() == 0)
     section.fail("has no particles to follow; add `species`");
   for (const deck::Value& species : section["species"].items()) {

@@ -38,6 +38,7 @@ class Refusals(CoupledCase):
                 ("transport.adjoint=true", "itself"),
                 ("transport=3", "expected"),
                 ("tallies.exit.score=leakage", "whole domain"),
+                ("tallies.exit.score=fission", "zero in every material"),
                 ("mc.multigroup={}", "`nuclides`"),
             ],
         )
@@ -45,6 +46,7 @@ class Refusals(CoupledCase):
     @needs_library
     def test_continuous_energy(self):
         self.refuses("pin_cell", [("physics=[transport, mc]", "steady run with `sources`")])
+        self.refuses("pin_cell", [("mc.multigroup.groups=[0, 1e9, 2e9]", "has a group above")])
         self.refuses("shield", [("domain=null", "boundaries=null", "add a `domain`")])
 
     def test_radiating_gas(self):
@@ -52,7 +54,7 @@ class Refusals(CoupledCase):
             "radiative_shock",
             [
                 ("mhd.units=null", "needs physical units"),
-                ("mhd=null", "mhd"),
+                ("mhd=null", "`mhd` is missing"),
                 ("materials=null", "one entry of `materials`"),
                 ("materials.gas.specific_heat=null", "needs a `specific_heat`"),
                 ("materials.gas.density=1", "from mhd.initial"),
@@ -73,6 +75,8 @@ class Refusals(CoupledCase):
                 ("mhd.units=null", "needs physical units"),
                 ("mhd.initial.magnetic_field=null", "no field"),
                 ("pic=null", "output=[]", "add `species`"),
+                ("pic.self_fields=true", "do not act on the gas"),
+                ("tallies.spectrum.score=density", "name of a histogram"),
                 ("pic.window={}", "gas's fields alone"),
                 ("pic.species.protons.mobile=false", "test particles move"),
                 (refined, "output.fast.fields=density", "stream of their own"),
@@ -86,7 +90,10 @@ class Refusals(CoupledCase):
         self.assertRegex(run.stderr, "near the cell at x = .*'protons'")
         run = self.solve("radiative_shock", "define.sound=c / 4", "time.steps=1", status=3)
         self.assertIn("of light speed", run.stderr)
-        run = self.solve("kobayashi3", "tallies.exit.response=[0]", "mesh.x.cells=6", status=3)
+        run = self.solve("cosmic_rays", *small, "mhd.units.time=size / (2 * c)", status=3)
+        self.assertIn("outruns light near the cell", run.stderr)
+        empty = ("regions.4.material=void", "tallies.exit.score=total", "mesh.x.cells=6")
+        run = self.solve("kobayashi3", *empty, status=3)
         self.assertIn("no particle from the sources can reach", run.stderr)
         self.assertEqual(run.summary["status"], "failed")
 

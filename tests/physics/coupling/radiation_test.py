@@ -88,6 +88,19 @@ class Equilibrium(CoupledCase):
             self.assertAlmostEqual(np.mean(run.profile[name]), 1, delta=0.01)
         self.assertLess(abs(run.results["coupling"]["energy_change"]), 1e-12)
 
+    def test_the_recoil_from_noise_does_not_cool_the_gas(self):
+        deck = box(
+            {"x": axis(0, 8, 8)},
+            {"scattering": 0.3},
+            {"pressure": 0.01},
+            time={"steps": 400, "step": 0.1, "cfl": 0.4},
+            imc={"initial_radiation_temperature": "1 keV", "photons": 2000},
+            tallies={"mean": {"average": True, "score": "pressure"}},
+        )
+        history = self.solve(deck).history
+        np.testing.assert_allclose(history["dt"], 0.1)
+        self.assertGreater(history["mhd.mean.pressure"][-1], 0.0099)
+
 
 class Motion(CoupledCase):
     def test_a_thick_gas_carries_a_pulse_along_as_it_diffuses(self):

@@ -108,6 +108,16 @@ class Groups(CoupledCase):
         again = self.solve(alone.folder / "deck.yaml")
         self.assertEqual(again.results["mc"]["segments"], alone.results["mc"]["segments"])
 
+    def test_more_ranks_than_the_adjoint_has_cells(self):
+        deck = {
+            "physics": BOTH,
+            "materials": {"stuff": {"total": [1], "scatter": [[0.75]]}},
+            "sources": {"rate_density": [1]},
+            "tallies": {"all": {"by": "material"}},
+        }
+        run = self.solve(deck, *sized(1000, 20), "checkpoint.every_steps=4", ranks=2)
+        self.assert_agree(scored(run, "all"), (np.array([4.0]), 0))
+
     def test_the_duct(self):
         coarse = ("mesh.x.cells=12", "mesh.y.cells=20", "mesh.z.cells=12")
         run = self.solve("kobayashi3", *coarse, *sized(4000, 25))
@@ -137,6 +147,18 @@ class ContinuousEnergy(CoupledCase):
             plain = self.solve(deck, "physics=mc", *sized(4000, 20))
             run = self.solve(deck, *sized(1500, 20))
             self.assert_agree(scored(run, "far"), scored(plain, "far"))
+
+    def test_a_tally_below_the_groups(self):
+        deck = {
+            "physics": BOTH,
+            "domain": {"box": {"x": [0, 8]}},
+            "materials": {"water": {"nuclides": {"H1": 0.066, "O16": 0.033}}},
+            "sources": {"point": [4, 0, 0], "rate": 1, "energy": {"lines": [1e3], "weights": [1]}},
+            "tallies": {"slow": {"energy": [0, 0.1]}},
+            "coupling": {"groups": [0.1, 10, 1e4]},
+        }
+        plain = self.solve(deck, "physics=mc", *sized(300, 20))
+        self.assert_agree(scored(self.solve(deck, *sized(300, 20)), "slow"), scored(plain, "slow"))
 
     def test_a_shield_that_no_analog_particle_would_cross(self):
         slab = (

@@ -44,14 +44,19 @@ void Motion::share(const Zones& zones, const Radiation& radiation,
                    const Array1<double>& energies) const {
   const Array1<Boost>& boosts = boosts_;
   const Array2<double>& gains = gains_;
+  const Array1<double>& debts = debts_;
   Kokkos::parallel_for(
       "imc::share_gains", Range(0, radiation.ledger.cells), KOKKOS_LAMBDA(std::int64_t cell) {
         gains(3, cell) = energies(cell) / zones.volume(cell);
+        double recoil = 0;
         for (int axis = 0; axis < 3; ++axis) {
           const double push = radiation.scores(radiation.ledger.pushed(cell, axis));
           gains(axis, cell) = push / (light_speed * zones.volume(cell));
           energies(cell) -= boosts(cell).beta[axis] * push;
+          recoil += 0.5 * gains(axis, cell) * push / (light_speed * zones.density_factor(cell));
         }
+        energies(cell) -= recoil;
+        debts(cell) = recoil > 0 ? math::min(recoil / radiation.energy(cell), 0.5) : 0;
       });
 }
 

@@ -59,6 +59,7 @@ Solver::Solver(const Setting& setting, const Options& options, const CellPieces&
   course_ = {.cells = matter_.zones().cells,
              .medium = frozen_.medium(),
              .boosts = motion_.boosts(),
+             .debts = motion_.debts().data(),
              .ledger = radiation_.ledger,
              .exit_ages = {{exit_ages_.data(), exit_ages_.extent_int(0)}},
              .sinks = accumulator_.sinks(),
@@ -182,7 +183,10 @@ void Solver::save(CheckpointWriter& checkpoint) const {
   checkpoint.write_list("imc.scores", to_host(radiation_.scores));
   checkpoint.write_real("imc.supplied", balance_.supplied);
   checkpoint.write_real("imc.leaked", balance_.leaked);
-  if (options_.moves) checkpoint.write_real("imc.carried", balance_.carried);
+  if (options_.moves) {
+    checkpoint.write_real("imc.carried", balance_.carried);
+    checkpoint.write_list("imc.debts", to_host(motion_.debts()));
+  }
   checkpoint.write_integer("imc.segments", counts_.segments);
   checkpoint.write_integer("imc.histories", counts_.histories);
   checkpoint.write_integer("imc.living", counts_.census);
@@ -196,7 +200,10 @@ void Solver::restore(const CheckpointReader& checkpoint) {
   copy_to_device(radiation_.scores, checkpoint.read_list("imc.scores"));
   balance_.supplied = checkpoint.read_real("imc.supplied");
   balance_.leaked = checkpoint.read_real("imc.leaked");
-  if (options_.moves) balance_.carried = checkpoint.read_real("imc.carried");
+  if (options_.moves) {
+    balance_.carried = checkpoint.read_real("imc.carried");
+    copy_to_device(motion_.debts(), checkpoint.read_list("imc.debts"));
+  }
   first_sites_ = {};
   counts_ = {.segments = checkpoint.read_integer("imc.segments"),
              .histories = checkpoint.read_integer("imc.histories"),

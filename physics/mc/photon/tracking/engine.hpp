@@ -19,6 +19,7 @@ struct Course {
   Cells cells;
   Medium medium;
   const Boost* boosts = nullptr;  ///< by cell, if the matter moves
+  const double* debts = nullptr;  ///< likewise; see Motion
   Ledger ledger;
   ExitAges exit_ages;
   Sinks sinks;

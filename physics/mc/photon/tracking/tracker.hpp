@@ -84,6 +84,8 @@ struct Tracker {
         track.brought = {};
         track.doppler = 1;
         turn(track, track.particle.direction);
+      } else if (particle.time == 0) {
+        track.particle.weight *= 1 - course.debts[track.cell];
       }
     }
     look_up(track);

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "../samples.hpp"
+#include "physics/mc/photon/pointwise/doppler.hpp"
 #include "physics/mc/photon/pointwise/elementary.hpp"
 #include "physics/mc/photon/pointwise/fleck.hpp"
 #include "physics/mc/photon/pointwise/heat.hpp"
@@ -17,6 +18,17 @@ constexpr double pi = std::numbers::pi;
 
 double planck(double x) {
   return 15 / std::pow(pi, 4) * x * x * x / std::expm1(x);
+}
+
+TEST(Boost, IsALorentzTransformation) {
+  const Boost boost = Boost::of({0.3, -0.2, 0.4});
+  const Vector3 own{0.48, 0.6, -0.64};
+  const Vector3 seen = boost.aberrated(own);
+  EXPECT_NEAR(norm(seen), 1, 1e-15);
+  EXPECT_NEAR(boost.doppler(seen) * boost.reversed().doppler(own), 1, 1e-15);
+  EXPECT_LT(norm(difference(boost.reversed().aberrated(seen), own)), 1e-15);
+  EXPECT_NEAR(Boost::of({0.6, 0, 0}).aberrated({0, 1, 0})[0], 0.6, 1e-15);
+  EXPECT_NEAR(Boost::of({0.6, 0, 0}).doppler({1, 0, 0}), 0.5, 1e-15);
 }
 
 template <class Function>

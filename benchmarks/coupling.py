@@ -1,0 +1,69 @@
+#!/usr/bin/env python3
+"""Times coupled runs: what the adjoint's windows gain, and two threads and ranks.
+
+    benchmarks/coupling.py [--repeats N] [windows] [scaling]
+
+Run it on an idle machine, with OPENMC_CROSS_SECTIONS set.
+"""
+
+from typing import Any
+
+from bench import ROOT, Bench, print_table, run_parts, seconds
+
+EXAMPLES = ROOT / "inputs" / "coupling"
+DUCT = ROOT / "inputs" / "transport" / "kobayashi3.yaml"
+SHIELD = EXAMPLES / "shield.yaml"
+GUIDED = "physics=[transport, mc]"
+
+
+def estimate(summary: Any, name: str, score: str) -> tuple[float, float]:
+    result = summary["results"]["tallies"][name][score]
+    return result["mean"][0], result["sigma"][0]
+
+
+def row(label: str, summary: Any, name: str, score: str) -> list[str]:
+    mean, sigma = estimate(summary, name, score)
+    return [
+        label,
+        f"{mean:.4g} ± {sigma / mean:.1%}",
+        f"{seconds(summary):.1f}",
+        f"{summary['performance'].get('transport_seconds', 0):.1f}",
+        f"{(mean / sigma) ** 2 / seconds(summary):.3g}",
+    ]
+
+
+def windows(bench: Bench) -> None:
+    """Many small batches, since a figure of merit is only as good as its sigma."""
+    size = ("mc.particles=25000", "mc.batches.active=200")
+    analog = bench.run(DUCT, "physics=mc", "mc.particles=1e5", "mc.batches.active=300")
+    guided = bench.run(DUCT, GUIDED, "coupling.tally=exit", *size)
+    rows = [row("Duct, analog", analog, "exit", "flux"), row("Duct, CADIS", guided, "exit", "flux")]
+
+    # No analog particle gets through. If a share p of histories score, n of them have a relative
+    # variance of at least 1 / (n p), and p is at most the share that enters the tally.
+    size = ("mc.target=null", "mc.particles=2000", "mc.batches.active=100")
+    guided = bench.run(SHIELD, "coupling.tally=dose", *size)
+    analog = bench.run(SHIELD, "physics=mc", *size)
+    # The flux there is the length of their tracks, whose mean in 10 cm of void is far above 1 cm.
+    share = estimate(guided, "back", "flux")[0] / guided["results"]["mc"]["source_rate"]
+    bound = share * analog["performance"]["particles_per_second"]
+    rows.append(["Shield, analog", "none scores", f"{seconds(analog):.1f}", "0", f"< {bound:.1g}"])
+    rows.append(row("Shield, CADIS", guided, "dose", "response"))
+    print_table(["Run", "Tally", "Seconds", "In the adjoint", "Figure of merit"], rows)
+
+
+def scaling(bench: Bench) -> None:
+    rays = EXAMPLES / "cosmic_rays.yaml"
+    pushes = bench.best(rays, "time.steps=150")["performance"]["pushes_per_second"]
+    print(f"Test particles: {pushes:.3g} pushes a second on one core\n")
+    bench.print_scaling(
+        {
+            "Duct, CADIS": (EXAMPLES / "kobayashi3.yaml", ["mc.batches.active=8"]),
+            "Radiative shock": (EXAMPLES / "radiative_shock.yaml", ["time.steps=100"]),
+            "Cosmic rays": (rays, ["time.steps=150"]),
+        }
+    )
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, None, {"windows": windows, "scaling": scaling})
