@@ -41,9 +41,9 @@ def windows(bench: Bench) -> None:
 
     # No analog particle gets through. If a share p of histories score, n of them have a relative
     # variance of at least 1 / (n p), and p is at most the share that enters the tally.
-    size = ("mc.target=null", "mc.particles=2000", "mc.batches.active=100")
-    guided = bench.run(SHIELD, "coupling.tally=dose", *size)
-    analog = bench.run(SHIELD, "physics=mc", *size)
+    short = ("mc.target=null", "mc.particles=2000", "mc.batches.active=100")
+    guided = bench.run(SHIELD, "coupling.tally=dose", *short)
+    analog = bench.run(SHIELD, "physics=mc", *short)
     # The flux there is the length of their tracks, whose mean in 10 cm of void is far above 1 cm.
     share = estimate(guided, "back", "flux")[0] / guided["results"]["mc"]["source_rate"]
     bound = share * analog["performance"]["particles_per_second"]

@@ -16,9 +16,9 @@ struct Collapsed {
   GroupMatrix multiplicity;  ///< neutrons for each collision that scatters
 };
 
-/// From the sums of `layout`, which starts at zero.
+/// The material of that `index`, from the sums of `layout`, which starts at zero.
 [[nodiscard]] Collapsed collapse(const std::vector<double>& sums, const GroupLayout& layout,
-                                 const std::vector<double>& edges, int material);
+                                 const std::vector<double>& edges, int index);
 
 /// Gives the bins in which nothing has collided the sums of `stand_in`, with too little weight to
 /// count in a fission spectrum beside any others. Returns how many those are, by material.

@@ -11,7 +11,7 @@ struct GroupSums {
   GroupLayout layout;
   Table<double> edges;  ///< the outermost bins have no end
 
-  KOKKOS_INLINE_FUNCTION void score(ContinuousEnergy physics, int material,
+  KOKKOS_INLINE_FUNCTION void score(const ContinuousEnergy& physics, int material,
                                     const ContinuousEnergy::Sections& sections,
                                     const Particle& particle, const Sink& sink) const {
     const int from = interval_of(edges, particle.energy);
@@ -36,9 +36,10 @@ struct GroupSums {
       sink.add(layout.transfer(material, from, interval_of(edges, child.energy)) + layout.births,
                particle.weight * hit.barns.nu_fission / hit.barns.total);
     }
-    physics.rules = {.implicit_capture = true, .yield_factor = 0};
+    ContinuousEnergy scatterer = physics;
+    scatterer.rules = {.implicit_capture = true, .yield_factor = 0};
     Estimators unused{};
-    if (!physics.collide(sections, probe, unused, {})) return;
+    if (!scatterer.collide(sections, probe, unused, {})) return;
     const std::int64_t first = layout.transfer(material, from, interval_of(edges, probe.energy));
     sink.add(first + layout.events, particle.weight * (1 - hit.barns.absorption / hit.barns.total));
     const double cosine = dot(particle.direction, probe.direction);

@@ -73,7 +73,7 @@ std::string unit_of_tally(const Tally& tally, const StructuredGrid& grid, const 
   const std::size_t slash = unit.find("/cm");
   const int power = grid.dimensions() + (grid.is_cylindrical ? 1 : 0) -
                     (slash == std::string::npos ? 0 : unit.back() - '0');
-  const std::string head = unit.substr(0, slash);
+  std::string head = unit.substr(0, slash);
   if (power == 0) return head;
   return fmt::format("{}{}cm{}", head, power > 0 ? "*" : "/",
                      std::abs(power) > 1 ? std::to_string(std::abs(power)) : "");

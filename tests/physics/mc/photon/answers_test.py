@@ -189,7 +189,8 @@ class Matter(PhotonCase):
             {"absorption": "3 * density^1.5 / (T^2 * E)", "specific_heat": 1e15},
             {"absorption": table, "specific_heat": "1e8 J/kg/eV"},
             {
-                "absorption": "300 / m * (density / (1000 kg/m3))^1.5 * (1 keV / T)^2 * (1000 eV / E)",
+                "absorption": "300 / m * (density / (1000 kg/m3))^1.5"
+                " * (1 keV / T)^2 * (1000 eV / E)",
                 "specific_heat": "1e15 erg/g/keV",
             },
         )

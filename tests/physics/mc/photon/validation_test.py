@@ -71,9 +71,8 @@ class RandomWalk(PhotonCase):
             for key in ("material_energy", "radiation_energy", "leaked_energy")
         }
         shown = ", ".join(f"{key} {ratio - 1:+.2%}" for key, ratio in ratios.items())
-        print(
-            f"Walks, {name}: {plain['segments'] / walked['segments']:.1f} times fewer segments; {shown}"
-        )
+        saving = plain["segments"] / walked["segments"]
+        print(f"Walks, {name}: {saving:.1f} times fewer segments; {shown}")
         np.testing.assert_allclose(list(ratios.values()), 1, 0.02)
 
     def test_an_opaque_marshak_wave(self):
@@ -163,7 +162,8 @@ class CrookedPipe(PhotonCase):
             for own, other in zip(ours[2:], theirs[2:], strict=True)
         ]
         print(
-            f"Crooked Pipe, {drive} eV, n = {refinement}: points 1 and 2 within {errors[0]:.1%} and {errors[1]:.1%};",
+            f"Crooked Pipe, {drive} eV, n = {refinement}:",
+            f"points 1 and 2 within {errors[0]:.1%} and {errors[1]:.1%};",
             "arrivals " + ", ".join(f"{own:.3g} ns ({other:.3g})" for own, other in arrivals),
             f"in {run.summary['performance']['solve_seconds']:.0f} s",
             flush=True,
