@@ -1,27 +1,79 @@
 #include "core/messages.hpp"
 
+#if __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+#include <cstdlib>
+#include <string_view>
+
+#include "core/error.hpp"
+
 namespace quintet {
 namespace {
 
 using HostArray = Kokkos::View<double*, Kokkos::LayoutRight, Kokkos::HostSpace>;
 
+/// What the MPI library says of itself. Open MPI and MPICH can be asked; Cray's is told by its
+/// user.
+bool mpi_knows_this_device() {
+#if defined(CRAY_MPICH_VERSION)
+  const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+  return enabled != nullptr && std::string_view(enabled) == "1";
+#elif defined(KOKKOS_ENABLE_CUDA) && defined(OMPI_HAVE_MPI_EXT_CUDA)
+  return MPIX_Query_cuda_support() == 1;
+#elif defined(KOKKOS_ENABLE_HIP) && defined(OMPI_HAVE_MPI_EXT_ROCM)
+  return MPIX_Query_rocm_support() == 1;
+#elif defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_GPU_SUPPORT_CUDA)
+  int known = 0;
+  return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &known) == MPI_SUCCESS && known != 0;
+#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_GPU_SUPPORT_HIP)
+  int known = 0;
+  return MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &known) == MPI_SUCCESS && known != 0;
+#else
+  return false;
+#endif
+}
+
+bool choose_device_arrays() {
+  const char* setting = std::getenv("QUINTET_GPU_AWARE_MPI");
+  const std::string_view choice = setting != nullptr ? setting : "";
+  if (choice.empty()) return mpi_knows_this_device();
+  if (choice != "0" && choice != "1") {
+    throw InputError("QUINTET_GPU_AWARE_MPI is '" + std::string(choice) +
+                     "'; set it to 1 if MPI can take GPU memory, to 0 if not, or unset it");
+  }
+  return choice == "1";
+}
+
 }  // namespace
 
+bool mpi_takes_device_arrays() {
+  static const bool takes = !gpu_loops || choose_device_arrays();
+  return takes;
+}
+
 MessageBuffer::MessageBuffer(const std::string& label, std::size_t size)
-    : device_(label, size), host_(gpu_loops ? size : 0) {}
+    : device_(label, size), host_(mpi_takes_device_arrays() ? 0 : size) {}
+
+double* MessageBuffer::wire() {
+  if (!host_.empty()) return host_.data();
+  // The kernel that unpacks the last message may not have ended.
+  if constexpr (!device_is_host) Device().fence();
+  return device_.data();
+}
 
 void MessageBuffer::publish(std::size_t count) {
-  if constexpr (gpu_loops) {
-    Kokkos::deep_copy(HostArray(host_.data(), count), Array1<double>(device_.data(), count));
-  } else {
+  if (host_.empty()) {
     Device().fence();
+  } else {
+    Kokkos::deep_copy(HostArray(host_.data(), count), Array1<double>(device_.data(), count));
   }
 }
 
 void MessageBuffer::collect(std::size_t count) {
-  if constexpr (gpu_loops) {
-    Kokkos::deep_copy(Array1<double>(device_.data(), count), HostArray(host_.data(), count));
-  }
+  if (host_.empty()) return;
+  Kokkos::deep_copy(Array1<double>(device_.data(), count), HostArray(host_.data(), count));
 }
 
 std::vector<std::vector<double>> exchange_lists(const Communicator& communicator,

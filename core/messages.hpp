@@ -8,15 +8,19 @@
 
 namespace quintet {
 
-/// A device array that MPI sends from or receives into, through a host copy on GPUs.
+/// Whether MPI may be handed device arrays: always on a CPU, and on a GPU if the library says that
+/// it can take them. QUINTET_GPU_AWARE_MPI, 0 or 1, overrules the library.
+[[nodiscard]] bool mpi_takes_device_arrays();
+
+/// A device array that MPI sends from or receives into, through a host copy where it must.
 class MessageBuffer {
  public:
   MessageBuffer() = default;
   MessageBuffer(const std::string& label, std::size_t size);
 
   [[nodiscard]] const Array1<double>& device() const { return device_; }
-  /// The address to give to MPI.
-  [[nodiscard]] double* wire() { return gpu_loops ? host_.data() : device_.data(); }
+  /// The address to give to MPI. No kernel is still at work on what it points to.
+  [[nodiscard]] double* wire();
   /// Makes the first `count` values that kernels wrote visible at wire().
   void publish(std::size_t count);
   /// Makes the first `count` values that MPI wrote visible to kernels.

@@ -79,6 +79,10 @@ std::string check_text(const Problem& problem, int ranks) {
   add("ranks", ranks);
   add("memory", fmt::format("about {} on each rank, {} in all",
                             format_bytes(estimate.bytes_per_rank), format_bytes(total)));
+  if (estimate.replicated_bytes > 0) {
+    add("replicated", fmt::format("{} of a rank's memory, which more ranks do not shrink",
+                                  format_bytes(estimate.replicated_bytes)));
+  }
   for (const std::string& warning : warnings_of(problem, total))
     text += "warning: " + warning + "\n";
   return text;
@@ -95,6 +99,7 @@ std::string check_json(const Problem& problem, int ranks) {
   json["ranks"] = ranks;
   json["memory_bytes_per_rank"] = estimate.bytes_per_rank;
   json["memory_bytes"] = total;
+  json["replicated_bytes"] = estimate.replicated_bytes;
   json["warnings"] = warnings_of(problem, total);
   return json_text(json);
 }

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/kokkos.hpp"
+#include "core/messages.hpp"
 #include "core/pack.hpp"
 #include "io/hdf5/handle.hpp"
 #include "src/build_info.hpp"
@@ -37,6 +38,7 @@ nlohmann::ordered_json versions() {
       fmt::format("{}{}", Device::name(), gpu_loops && device_is_host ? " (gpu-like)" : "");
   result["simd_width"] = pack_width;
   result["mpi"] = mpi_version();
+  if (gpu_loops) result["gpu_aware_mpi"] = mpi_takes_device_arrays();
   result["hdf5"] = hdf5::library_version();
   for (const auto& [library, version] : build_info::libraries) result[library] = version;
   return result;
@@ -48,9 +50,10 @@ std::string version_text() {
   for (const auto& [name, value] : all.items()) {
     if (name == "quintet") continue;
     text += fmt::format("  {:<15}{}\n",
-                        name == "back_end"     ? "back end"
-                        : name == "simd_width" ? "SIMD width"
-                                               : name,
+                        name == "back_end"        ? "back end"
+                        : name == "gpu_aware_mpi" ? "GPU-aware MPI"
+                        : name == "simd_width"    ? "SIMD width"
+                                                  : name,
                         value.is_string() ? value.get<std::string>() : value.dump());
   }
   return text;

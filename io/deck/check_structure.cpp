@@ -107,7 +107,6 @@ void Checker::check(const Node& node, const Schema& schema, Value& value) const 
   // The parser places an empty value at whatever follows it.
   const bool at_key = node.kind == Node::Kind::null && !node.key.empty();
   value.where_ = at_key ? node.key_where : node.where;
-  if (schema.kind == Kind::unsupported) value.fail(schema.refusal);
   if (!suits(node, schema, false)) fail_form(node, schema, value);
   if (schema.kind == Kind::unchecked) {
     keep_as_written(node, value);

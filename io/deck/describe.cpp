@@ -158,8 +158,6 @@ std::string summary(const Schema& schema) {
       std::ranges::transform(schema.inner, forms.begin(), summary);
       return fmt::format("{}", fmt::join(forms, ", or "));
     }
-    case Kind::unsupported:
-      return "not supported";
     default:
       return "not checked";
   }

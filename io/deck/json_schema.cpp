@@ -117,8 +117,6 @@ Json convert(const Schema& schema) {
       for (const Schema& form : schema.inner) forms.push_back(convert(form));
       return any_of(forms);
     }
-    case Kind::unsupported:
-      return {{"not", Json::object()}};
     default:
       return Json::object();
   }

@@ -125,10 +125,6 @@ Schema either(std::vector<Schema> forms) {
   return {.kind = Kind::either, .inner = std::move(forms)};
 }
 
-Schema unsupported(std::string refusal) {
-  return {.kind = Kind::unsupported, .refusal = std::move(refusal)};
-}
-
 Schema unchecked() {
   return {};
 }

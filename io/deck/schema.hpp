@@ -29,7 +29,6 @@ enum class Kind : std::uint8_t {
   map,
   named,
   either,
-  unsupported,
   unchecked
 };
 
@@ -56,7 +55,7 @@ struct Schema {
   bool single_allowed = false;  ///< a lone item stands for a list of one
   bool has_inputs = false;      ///< a field that is a formula
   std::string shorthand_key;
-  std::string refusal;  ///< of an unsupported key; of a file, what to do if it is missing
+  std::string refusal;  ///< of a file: what to do if it is missing
 
   // The range of an integer or a number, or of a field where it is constant.
   [[nodiscard]] Schema at_least(double value) const;
@@ -116,8 +115,6 @@ struct Key {
 [[nodiscard]] Schema named(Schema item);
 /// The first of `forms` that suits what was written: a word of a choice, a scalar, a list or a map.
 [[nodiscard]] Schema either(std::vector<Schema> forms);
-/// A key of the grammar that this build refuses; `refusal` says why and what to do instead.
-[[nodiscard]] Schema unsupported(std::string refusal);
 /// Anything, kept as written: the section of a package that this build lacks.
 [[nodiscard]] Schema unchecked();
 

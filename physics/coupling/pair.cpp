@@ -34,6 +34,7 @@ Estimate joined(Estimate first, const Estimate& second) {
       first.sizes.push_back(size);
   }
   first.bytes_per_rank += second.bytes_per_rank;
+  first.replicated_bytes += second.replicated_bytes;
   return first;
 }
 

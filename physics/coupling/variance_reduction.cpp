@@ -69,8 +69,10 @@ Estimate estimate(const Guidance& guidance, const Decomposition& cut) {
   Estimate sizes = joined(guidance.monte_carlo.plan.estimate(cut),
                           solve.estimate(Decomposition(model.grid, solve.split, ranks, 0)));
   // The map, and the windows on the host and on the device.
-  sizes.bytes_per_rank +=
+  const double map_bytes =
       12.0 * sizeof(double) * model.groups * static_cast<double>(model.grid.all().size());
+  sizes.bytes_per_rank += map_bytes;
+  sizes.replicated_bytes += map_bytes;
   return sizes;
 }
 

@@ -30,12 +30,14 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
     values += 2.0 * options.active * static_cast<double>(inputs.first_field_value);
   if (options.on_mesh) values += 12 * static_cast<double>(model.grid.all().size());
   values += 2.0 * static_cast<double>(options.windows.lower.size());
+  const double replicated = table_bytes + values * sizeof(double);
   return {{inputs.data ? Estimate::Size{"nuclides", 1.0 * inputs.data->nuclide_count}
                        : Estimate::Size{"groups", 1.0 * model.groups},
            {"particles", static_cast<double>(options.particles)},
            {"batches", 1.0 * options.inactive + options.active},
            {"tally_bins", size}},
-          table_bytes + banked * sizeof(Particle) + tracks + values * sizeof(double)};
+          replicated + banked * sizeof(Particle) + tracks,
+          replicated};
 }
 
 std::unique_ptr<Package> make(const Setting& setting, const std::shared_ptr<Inputs>& inputs) {

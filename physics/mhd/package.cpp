@@ -18,7 +18,8 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
   return {{{"blocks", blocks},
            {"block cells", 1.0 * options.block[0] * options.block[1] * options.block[2]},
            {"variables", 1.0 * options.gas.variables()}},
-          own * bytes_per_block(options, model.blocks.levels > 0) + tree_bytes};
+          own * bytes_per_block(options, model.blocks.levels > 0) + tree_bytes,
+          tree_bytes};
 }
 
 Plan plan(const deck::Value& deck, const Model& model) {

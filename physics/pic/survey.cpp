@@ -148,9 +148,12 @@ Estimate Survey::estimate(const Options& options, int ranks) const {
                         (options.external.is_empty() ? 0 : variable::count) +
                         (options.smoothing > 0 ? 6 : 3) + 1;
   const double published = cells * (10 + static_cast<double>(options.species.size())) / ranks;
+  // The tree, and the loads by which its blocks are dealt.
+  const double tree_bytes = 4 * sizeof(BlockKey) * blocks;
   Estimate result{{{"blocks", blocks}, {"particles", std::round(count)}},
                   sizeof(double) * (std::ceil(blocks / ranks) * padded * variables + published) +
-                      particle_bytes / ranks};
+                      particle_bytes / ranks + tree_bytes,
+                  tree_bytes};
   if (freed > 0) result.sizes.push_back({"bound electrons", std::round(freed)});
   return result;
 }

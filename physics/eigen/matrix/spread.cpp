@@ -2,6 +2,8 @@
 
 #include <type_traits>
 
+#include "core/messages.hpp"
+
 namespace quintet::eigen {
 namespace {
 
@@ -16,13 +18,13 @@ MPI_Datatype mpi_type() {
 /// Lets MPI work on a device array, through a host copy where it must.
 template <class Real, class Call>
 void through_host(const Array1<Real>& array, const Call& call) {
-  if constexpr (gpu_loops) {
+  if (mpi_takes_device_arrays()) {
+    Device().fence();
+    call(array.data());
+  } else {
     std::vector<Real> copy = to_host(array);
     call(copy.data());
     copy_to_device(array, copy);
-  } else {
-    Device().fence();
-    call(array.data());
   }
 }
 

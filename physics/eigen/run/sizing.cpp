@@ -75,6 +75,9 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   if (inputs.apply != Apply::automatic) is_stored = inputs.apply == Apply::stored;
   if (is_stored) estimate.sizes.push_back({"stored elements", std::round(costs.elements)});
   estimate.bytes_per_rank = is_stored ? stored : factorised;
+  estimate.replicated_bytes =
+      Factorised::work_bytes(dimension) +
+      configurations.bytes(is_stored ? force_ranks.front() : force_ranks.back());
 }
 
 }  // namespace quintet::eigen

@@ -27,12 +27,14 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
              static_cast<double>(tally.scores.size() + tally.formulas.size());
     bytes += tally.points.empty() ? 24 * cells : 0;
   }
+  const double replicated = bytes;
   // Three banks, of which a checkpoint passes one through the host twice over.
   const double photons = (1.5 * static_cast<double>(options.photons) + cells) / ranks;
   bytes += 4.5 * photons * sizeof(Particle);
   if (options.loop.tracking == Tracking::event)
     bytes += std::min(photons, static_cast<double>(options.loop.chunk)) * bytes_per_track();
-  return {{{"groups", groups}, {"photons", static_cast<double>(options.photons)}}, bytes};
+  return {
+      {{"groups", groups}, {"photons", static_cast<double>(options.photons)}}, bytes, replicated};
 }
 
 Plan plan_run(const deck::Value& deck, const Model& model, bool moves) {
