@@ -52,6 +52,11 @@ std::string describe(const Particle& particle, bool has_groups) {
                      particle.weight)) {
     return place + " ceased to be a number; check the data";
   }
+  if (particle.weight > Losses::heaviest) {
+    return place +
+           " has grown to a million times its weight; check that scattering does not exceed the "
+           "total, and that no weight window is that high";
+  }
   return place + " passed mc.max_segments. In a closed system, something must absorb them";
 }
 

@@ -8,10 +8,13 @@
 
 namespace quintet::mc {
 
-/// The histories that were cut off, because they would not end or were no longer numbers.
+/// The histories that were cut off, because they would not end, kept growing or were no longer
+/// numbers.
 struct Losses {
   /// More than this many in one batch stop the run.
   static constexpr std::int64_t tolerated = 10;
+  /// Within a generation. Its fission sites have unit weight, so a heavier one would make millions.
+  static constexpr double heaviest = 1e6;
 
   std::int64_t count = 0;
   Particle first{};

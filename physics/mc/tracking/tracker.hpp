@@ -120,6 +120,10 @@ struct Tracker {
   KOKKOS_FORCEINLINE_FUNCTION bool collide(State& track, [[maybe_unused]] const Sink& sink) const {
     Particle& particle = track.particle;
     arrive(track);
+    if (particle.weight > Losses::heaviest && course.offspring_wait) {
+      lose(particle);
+      return false;
+    }
     if (!track.pauses) {
       if (!track.stretch.pieces.empty()) choose_piece(track);
       if constexpr (scores_collisions<Physics>) {

@@ -153,7 +153,7 @@ class ContinuousEnergy(CoupledCase):
             "physics": BOTH,
             "domain": {"box": {"x": [0, 8]}},
             "materials": {"water": {"nuclides": {"H1": 0.066, "O16": 0.033}}},
-            "sources": {"point": [4, 0, 0], "rate": 1, "energy": {"lines": [1e3], "weights": [1]}},
+            "sources": {"box": {"x": [3, 5]}, "rate": 1, "energy": 1e3},
             "tallies": {"slow": {"energy": [0, 0.1]}},
             "coupling": {"groups": [0.1, 10, 1e4]},
         }

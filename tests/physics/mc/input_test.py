@@ -179,6 +179,11 @@ class Failures(MonteCarloCase):
         )
         self.assertIn("raise their lower bounds", self.failure(*steep))
 
+    def test_scattering_that_multiplies_without_end_within_a_generation(self):
+        growing = "materials.stuff={total: [1], scatter: [[1.6]], nu_fission: [0.1]}"
+        message = self.failure("domain=null", "sources=null", growing)
+        self.assertIn("a million times its weight", message)
+
     def test_particles_that_never_end_are_counted(self):
         closed = ("domain=null", "materials.stuff.scatter=[[1]]", "mc.max_segments=1e4")
         for tracking in ("history", "event"):
