@@ -2,7 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 namespace quintet {
+namespace {
+
+bool looks_like_a_formula(const std::string& text) {
+  if (text.find_first_of("=+-@\t\r") != 0) return false;
+  char* end = nullptr;
+  static_cast<void>(std::strtod(text.c_str(), &end));
+  return end != text.c_str() + text.size();
+}
+
+}  // namespace
 
 std::string escape_markup(std::string_view text) {
   std::string result;
@@ -18,9 +30,11 @@ std::string escape_markup(std::string_view text) {
 }
 
 std::string escape_csv(std::string_view text) {
-  if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
+  std::string field(text);
+  if (looks_like_a_formula(field)) field.insert(0, 1, '\'');
+  if (field.find_first_of(",\"\r\n") == std::string::npos) return field;
   std::string result = "\"";
-  for (const char letter : text) result.append(letter == '"' ? 2 : 1, letter);
+  for (const char letter : field) result.append(letter == '"' ? 2 : 1, letter);
   return result + '"';
 }
 

@@ -18,6 +18,7 @@ quintet_add_library(application HOST
   SOURCES
     application.cpp
     check.cpp
+    collect.cpp
     command_line.cpp
     console.cpp
     ending.cpp

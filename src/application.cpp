@@ -5,6 +5,7 @@
 #include "core/runtime.hpp"
 #include "io/deck/describe.hpp"
 #include "src/check.hpp"
+#include "src/collect.hpp"
 #include "src/command_line.hpp"
 #include "src/console.hpp"
 #include "src/ending.hpp"
@@ -27,6 +28,7 @@ std::string reference(const CommandLine& line, const Catalogue& catalogue) {
 std::string answer(const CommandLine& line, const Catalogue& catalogue) {
   if (line.command == Command::help) return line.help;
   if (line.command == Command::version) return version_text();
+  if (line.command == Command::collect) return collect_csv(line.folders, line.results);
   if (line.command == Command::describe) return reference(line, catalogue);
   const Problem problem(line.deck, line.overrides, catalogue);
   return line.json ? check_json(problem, line.ranks) : check_text(problem, line.ranks);

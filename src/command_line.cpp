@@ -72,6 +72,17 @@ CLI::App& add_check(CLI::App& app, CommandLine& line) {
   return check;
 }
 
+CLI::App& add_collect(CLI::App& app, CommandLine& line) {
+  CLI::App& collect =
+      *app.add_subcommand("collect", "Print the overrides and results of several runs as CSV");
+  collect.add_option("DIR", line.folders, "Their output folders")->type_name("")->required();
+  collect.add_option("--results", line.results, "Only these, such as k_eff or tallies.dose [all]")
+      ->type_name("NAME,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  return collect;
+}
+
 CLI::App& add_describe(CLI::App& app, CommandLine& line) {
   CLI::App& describe = *app.add_subcommand("describe", "Print the deck reference");
   describe.add_option("TOPIC", line.topic, "Only this part of it")->type_name("SECTION[.KEY]");
@@ -83,7 +94,7 @@ CLI::App& add_describe(CLI::App& app, CommandLine& line) {
 /// The arguments, last first as CLI11 takes them, with `run` put in if no command is named.
 std::vector<std::string> arguments_of(int argc, const char* const* argv) {
   if (argc < 2) throw InputError("no deck was given; run 'quintet DECK', or see 'quintet --help'");
-  constexpr std::array own{"run", "check", "describe", "--version", "--help", "-h"};
+  constexpr std::array own{"run", "check", "collect", "describe", "--version", "--help", "-h"};
   std::vector<std::string> arguments(argv + 1, argv + argc);
   std::ranges::reverse(arguments);
   if (std::ranges::find(own, arguments.back()) == own.end()) arguments.emplace_back("run");
@@ -110,6 +121,7 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
   app.add_flag("--version", version, "Print the version and how it was built");
   const CLI::App& run = add_run(app, line);
   const CLI::App& check = add_check(app, line);
+  const CLI::App& collect = add_collect(app, line);
   const CLI::App& describe = add_describe(app, line);
   app.require_subcommand(0, 1)->footer(footer);
   try {
@@ -121,7 +133,9 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
   }
 
   if (version) return {.command = Command::version};
-  line.command = describe ? Command::describe : check ? Command::check : Command::run;
+  if (check) line.command = Command::check;
+  if (collect) line.command = Command::collect;
+  if (describe) line.command = Command::describe;
   line.overrides = overrides_of(check ? check : run);
   if (line.output.empty()) line.output = line.deck.stem() += ".out";
   return line;

@@ -7,7 +7,7 @@
 
 namespace quintet {
 
-enum class Command { run, check, describe, version, help };
+enum class Command { run, check, collect, describe, version, help };
 
 struct CommandLine {
   Command command = Command::run;
@@ -28,6 +28,10 @@ struct CommandLine {
   // check
   int ranks = 1;
   bool json = false;
+
+  // collect
+  std::vector<std::filesystem::path> folders;
+  std::vector<std::string> results;
 
   // describe
   std::string topic;

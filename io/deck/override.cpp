@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 #include "core/suggest.hpp"
 #include "io/deck/encoding.hpp"
@@ -33,13 +34,17 @@ std::string first_step(const std::string& path, const std::vector<std::string>& 
   return step;
 }
 
-/// An index one past the end appends.
-std::size_t list_index(const std::string& step, std::vector<std::string> names,
-                       const Location& where) {
+std::optional<std::size_t> as_index(const std::string& step) {
   std::size_t index = 0;
   const char* const last = step.data() + step.size();
   const auto [end, error] = std::from_chars(step.data(), last, index);
-  if (error == std::errc() && end == last && index <= names.size()) return index;
+  return error == std::errc() && end == last ? std::optional(index) : std::nullopt;
+}
+
+/// An index one past the end appends.
+std::size_t list_index(const std::string& step, std::vector<std::string> names,
+                       const Location& where) {
+  if (const auto index = as_index(step); index && *index <= names.size()) return *index;
   const std::size_t count = names.size();
   std::erase(names, "");
   throw InputError(where, fmt::format("the list has {} items, counted from 0, and none is '{}'{}",
@@ -93,6 +98,16 @@ void apply_override(Node& deck, const std::string& assignment) {
     throw InputError(where, fmt::format("nesting deeper than the limit of {} levels", max_depth));
   }
   assign(deck, path, parse_fragment(text.substr(equals + 1), where, true));
+}
+
+const Node* find_path(const Node& deck, const std::string& path) {
+  const std::vector<std::string> names = item_names(deck);
+  const std::string step = first_step(path, names);
+  auto index = static_cast<std::size_t>(std::ranges::find(names, step) - names.begin());
+  if (deck.kind == Kind::list && index == names.size()) index = as_index(step).value_or(index);
+  if (index >= names.size()) return nullptr;
+  const Node& item = deck.items[index];
+  return step.size() < path.size() ? find_path(item, path.substr(step.size() + 1)) : &item;
 }
 
 }  // namespace quintet::deck

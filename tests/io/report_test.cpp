@@ -56,6 +56,9 @@ TEST(Spread, KeepsBothEnds) {
 TEST(Escape, TextStaysText) {
   EXPECT_EQ(escape_markup("<a b=\"&\">\x01"), "&#60;a b=&#34;&#38;&#34;&#62; ");
   EXPECT_EQ(escape_csv("plain"), "plain");
+  EXPECT_EQ(escape_csv("-1.5e-3"), "-1.5e-3");
+  EXPECT_EQ(escape_csv("-1+A2"), "'-1+A2");
+  EXPECT_EQ(escape_csv("=SUM(A1,A2)"), "\"'=SUM(A1,A2)\"");
   EXPECT_EQ(escape_csv("a,\"b\""), "\"a,\"\"b\"\"\"");
 }
 
