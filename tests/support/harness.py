@@ -18,6 +18,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 ROOT = Path(__file__).resolve().parents[2]
 INPUTS = ROOT / "inputs"
 EXECUTABLE = os.environ.get("QUINTET_EXECUTABLE", str(ROOT / "build" / "quintet"))
@@ -36,6 +38,11 @@ def read_csv(path: Path) -> dict[str, list[float]]:
     with path.open(newline="", encoding="utf-8") as file:
         header, *rows = csv.reader(file)
     return {name: [float(row[i]) for row in rows] for i, name in enumerate(header)}
+
+
+def read_yaml(path: Path) -> Any:
+    """With every scalar as text, since PyYAML's ideas of numbers are not the deck's."""
+    return yaml.load(path.read_bytes(), yaml.BaseLoader)
 
 
 @dataclass

@@ -1,0 +1,53 @@
+"""No continuous-energy library, however damaged, crashes or hangs a run."""
+
+import json
+
+from library import write_library
+
+import harness
+from cases import LIBRARY, filled, needs_library, sized
+from fuzzing import FuzzCase, damage_hdf5
+
+FISSION = (1, {"yield": 0.9, "energy": 1e6}, {"yield": 0.1, "energy": 1e4, "decay": 0.5})
+BANDS = [[[0.5, 1], [1, 3], [0.5, 1], [0.2, 1], [0.3, 1], [0, 0]]] * 2
+NUCLIDE = {
+    "reactions": {2: (2, {}), 102: (1,), 16: ([0, 0, 0, 0, 1, 1], {"energy": 10}), 18: FISSION},
+    "mass": 9,
+    "tables": (BANDS, {"interpolation": 2, "multiply_smooth": 1}),
+}
+
+
+class Files(FuzzCase):
+    def medium(self, material):
+        source = {"point": [0, 0, 0], "rate": 1, "energy": 14e6}
+        deck = filled(material, sources=source, domain={"x": [-9, 9]}, mc={"mode": "fixed_source"})
+        return self.write("deck.yaml", json.dumps(deck)), *sized(100, 2)
+
+    def test_a_written_library(self):
+        run = (*self.medium({"nuclides": {"Aa1": 1}}), write_library(self.folder, Aa1=NUCLIDE))
+        index, nuclide = "cross_sections.xml", "data/Aa1.h5"
+        self.fuzz_file(index, (self.folder / index).read_bytes(), *run, trials=8)
+        data = (self.folder / nuclide).read_bytes()
+        self.fuzz_file(nuclide, data, *run, trials=25, damage=damage_hdf5)
+
+    @needs_library
+    def test_evaluated_data(self):
+        """Between them, these have every law."""
+        materials = {
+            "B10": {"nuclides": {"B10": 0.01}},
+            "O16": {"nuclides": {"O16": 0.1}},
+            "U238": {"nuclides": {"U238": 0.05}},
+            "c_H_in_H2O": {"nuclides": {"H1": 0.1}, "thermal": "c_H_in_H2O"},
+            "c_Graphite": {"nuclides": {"C0": 1}, "thermal": "c_Graphite"},
+        }
+        for name, material in materials.items():
+            index = LIBRARY.read_text(encoding="utf-8")
+            index = index.replace('path="', f'path="{LIBRARY.parent}/')
+            self.write("index.xml", index.replace(f"{LIBRARY.parent}/{name}.h5", f"{name}.h5"))
+            data = (LIBRARY.parent / f"{name}.h5").read_bytes()
+            run = (*self.medium(material), "mc.library=index.xml")
+            self.fuzz_file(f"{name}.h5", data, *run, trials=3, damage=damage_hdf5)
+
+
+if __name__ == "__main__":
+    harness.main()
