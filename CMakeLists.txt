@@ -20,9 +20,7 @@ add_subdirectory(io)
 add_subdirectory(physics)
 add_subdirectory(src)
 
-install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs/ TYPE DOC)
-install(DIRECTORY inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/quintet PATTERN "*.out" EXCLUDE)
+include(cmake/Packaging.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

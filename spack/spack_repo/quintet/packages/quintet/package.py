@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
 
+import json
+
 from spack.package import *
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
@@ -83,3 +85,10 @@ class Quintet(CMakePackage, CudaPackage, ROCmPackage):
     def test_version(self):
         """The installed executable starts and finds its libraries."""
         assert "Quintet" in Executable(self.prefix.bin.quintet)("--version", output=str)
+
+    def test_example(self):
+        """An installed example finds the critical size of a slab."""
+        deck = self.prefix.share.quintet.inputs.transport.join("sood_slab.yaml")
+        Executable(self.prefix.bin.quintet)(deck, "-o", "slab.out", "--quiet")
+        with open(join_path("slab.out", "summary.json"), encoding="utf-8") as file:
+            assert abs(json.load(file)["results"]["k_eff"] - 1) < 1e-3
