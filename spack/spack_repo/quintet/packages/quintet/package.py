@@ -45,7 +45,8 @@ class Quintet(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("py-numpy", type="test")
     depends_on("py-pyyaml", type="test")
 
-    # Kokkos Kernels does not take its back ends from Kokkos, so both are told.
+    # Kokkos Kernels does not take its back ends from Kokkos, so both are told. It has no variant
+    # for ROCm, and follows Kokkos there.
     for back_end in ("openmp", "cuda"):
         for state in "+~":
             depends_on(f"kokkos {state}{back_end}", when=f"{state}{back_end}")
@@ -53,6 +54,7 @@ class Quintet(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("kokkos ~rocm", when="~rocm")
     for arch in CudaPackage.cuda_arch_values:
         depends_on(f"kokkos cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
+        depends_on(f"kokkos-kernels cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
     for arch in ROCmPackage.amdgpu_targets:
         depends_on(f"kokkos +rocm amdgpu_target={arch}", when=f"+rocm amdgpu_target={arch}")
     depends_on("kokkos +wrapper", when="+cuda %gcc")
@@ -73,7 +75,7 @@ class Quintet(CMakePackage, CudaPackage, ROCmPackage):
         if self.run_tests:
             args.append(self.define("Python3_EXECUTABLE", self.spec["python"].command.path))
         if self.spec.satisfies("+cuda"):
-            args.append(self.define("CMAKE_CXX_COMPILER", self.spec["kokkos"].kokkos_cxx))
+            args.append(self.define("CMAKE_CXX_COMPILER", self["kokkos"].kokkos_cxx))
         if self.spec.satisfies("+rocm"):
             args.append(self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc))
         return args
