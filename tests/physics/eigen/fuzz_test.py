@@ -30,7 +30,9 @@ class Files(FuzzCase):
         )
         self.fuzz("a.snt", text, nucleus="Li7", interaction={"file": "a.snt"})
         packed = gzip.compress(text.encode(), mtime=0)
-        self.fuzz("b.snt.gz", packed, damaged_bytes, nucleus="Li7", interaction="b.snt.gz")
+        self.fuzz(
+            "b.snt.gz", packed, damaged_bytes, nucleus="Li7", interaction={"file": "b.snt.gz"}
+        )
 
     def test_int_and_its_spaces(self):
         text = writers.nushell((-len(ISOSPIN), 1, 2, 4, 6, 0.3), ISOSPIN)

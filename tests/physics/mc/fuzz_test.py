@@ -20,7 +20,9 @@ NUCLIDE = {
 class Files(FuzzCase):
     def medium(self, material):
         source = {"point": [0, 0, 0], "rate": 1, "energy": 14e6}
-        deck = filled(material, sources=source, domain={"x": [-9, 9]}, mc={"mode": "fixed_source"})
+        deck = filled(
+            material, sources=source, domain={"sphere": {"radius": 9}}, mc={"mode": "fixed_source"}
+        )
         return self.write("deck.yaml", json.dumps(deck)), *sized(100, 2)
 
     def test_a_written_library(self):
