@@ -38,6 +38,7 @@ class Bench:
         ranks: int = 1,
         status: int = 0,
         history: Path | None = None,
+        environment: Mapping[str, str] | None = None,
     ) -> Any:
         """The summary of one run, which must end with `status`. Its history goes to `history`."""
         launcher = ["mpiexec", "-n", str(ranks)] if ranks > 1 else []
@@ -45,9 +46,8 @@ class Bench:
         with tempfile.TemporaryDirectory(dir=self.folder) as output:
             options = ["-o", output, "--threads", str(threads), "--quiet"]
             command = [*launcher, str(self.quintet), str(deck), *overrides, *options]
-            done = subprocess.run(
-                command, check=False, env=os.environ | root, stderr=subprocess.PIPE
-            )
+            variables = {**os.environ, **root, **(environment or {})}
+            done = subprocess.run(command, check=False, env=variables, stderr=subprocess.PIPE)
             if done.returncode != status:
                 raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
             if history:

@@ -1,0 +1,185 @@
+#!/usr/bin/env python3
+"""Counts each package's messages, and sets them beside the models of docs/scaling.md.
+
+    benchmarks/messages.py [counts]
+
+It needs Open MPI, whose monitoring does the counting. Nothing is timed, so the ranks may share
+cores. A figure is the difference between a longer run and a shorter one, for one rank and step.
+"""
+
+import math
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import ROOT, Bench, print_table, run_parts
+
+DOUBLE = 8
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    ranks: int
+    deck: str
+    overrides: Sequence[str]
+    limit: str  # the key that ends the run
+    unit: str  # the result that counts its steps
+    messages: float | None = None  # by the model
+    size: float | None = None
+    in_collectives: bool = False  # whether `size` is of the messages that make up collectives
+    payload: float | None = None  # of all the collectives of a step
+
+
+def cube(cells: int) -> list[str]:
+    return [f"mesh.{axis}.cells={cells}" for axis in "xyz"]
+
+
+def sweep(cells: int, along_y: int, along_z: int) -> Case:
+    """One group, and 16 directions in an octant."""
+    ranks = along_y * along_z
+    links = along_z * (along_y - 1) + along_y * (along_z - 1)
+    return Case(
+        f"Sweep, {cells}³ cells",
+        ranks,
+        "transport/diffusive_cube",
+        [
+            *cube(cells),
+            "transport.solver=source_iteration",
+            "transport.quadrature={type: product, polar: 4, azimuthal: 4}",
+        ],
+        "transport.max_sweeps",
+        "sweeps",
+        messages=8 * (cells // 8) * links / ranks,
+        size=8 * 16 * DOUBLE * (along_y + along_z - 2) * cells**2 / ranks,
+    )
+
+
+def mhd(side: int) -> Case:
+    """A block of 16³ for each rank, in a periodic box: 3 stages, 3 ghost cells, 9 variables."""
+    box = ["mesh.z={edges: [0, 1], cells: n}", "boundaries.z=periodic"]
+    return Case(
+        "MHD, 16³ cells a rank",
+        side**3,
+        "mhd/orszag_tang",
+        [f"define.n={16 * side}", "mesh.block=16", *box],
+        "time.steps",
+        "steps",
+        messages=3 * (6 if side > 2 else 3),
+        size=3 * 6 * 16**2 * 3 * 9 * DOUBLE,
+    )
+
+
+def pic(side: int) -> Case:
+    """The same blocks. The model leaves out the particles that change rank."""
+    species = [f"pic.species.{name}.per_cell=1" for name in ("electrons", "protons")]
+    return Case(
+        "PIC, 16³ cells a rank",
+        side**3,
+        "pic/kelvin_helmholtz",
+        [f"define.n={16 * side}", "mesh.block=16", *species],
+        "time.steps",
+        "steps",
+        messages=18 if side > 2 else 12,
+        size=DOUBLE * (9 * (21**3 - 16**3) + 18 * 16**2),
+    )
+
+
+def eigen(apply: str, ranks: int) -> Case:
+    partners = ranks - 1 if apply == "factorised" else 2 * (math.isqrt(ranks) - 1)
+    return Case(
+        f"²⁸Si, {apply}",
+        ranks,
+        "eigen/magnesium24",
+        ["eigen.nucleus=Si28", f"eigen.apply={apply}", "eigen.solver=lanczos"],
+        "eigen.max_iterations",
+        "applies",
+        size=2 * partners * 4 * 93710 / ranks,
+        in_collectives=True,
+    )
+
+
+def others(ranks: int) -> list[Case]:
+    sweeps = ("transport.max_sweeps", "sweeps")
+    plain = ["transport={solver: source_iteration, element_order: 1}"]
+    batches = ["mc.particles=8000", "mc.batches.inactive=1"]
+    return [
+        Case("Sweep and diffusion, 24³", ranks, "transport/diffusive_cube", cube(24), *sweeps),
+        Case("Sweep, 512 hexahedra", ranks, "transport/twisted_box", plain, *sweeps),
+        Case("Generation of 8000", ranks, "mc/sood_sphere", batches, "mc.batches.active", ""),
+        Case(
+            "Crooked Pipe, 4512 cells",
+            ranks,
+            "imc/crooked_pipe",
+            [],
+            "time.steps",
+            "steps",
+            payload=DOUBLE * 3 * 4512,
+        ),
+    ]
+
+
+def count(bench: Bench, case: Case, limit: int) -> Counter[str]:
+    """Over all ranks. E is a program's own messages, I those within collectives, A2A the calls."""
+    totals: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {
+            "pml": "ob1,monitoring",
+            "pml_monitoring_enable": "2",
+            "pml_monitoring_enable_output": "3",
+            "pml_monitoring_filename": f"{folder}/rank",
+            "rmaps_base_oversubscribe": "1",
+            "mpi_yield_when_idle": "1",
+        }
+        summary = bench.run(
+            ROOT / "inputs" / f"{case.deck}.yaml",
+            *case.overrides,
+            f"{case.limit}={limit}",
+            "output=[]",
+            "checkpoint.at_end=false",
+            ranks=case.ranks,
+            status=3 if case.unit in ("sweeps", "applies") else 0,
+            environment={f"OMPI_MCA_{name}": value for name, value in settings.items()},
+        )
+        for file in Path(folder).glob("*.prof"):
+            for kind, *fields in (line.split("\t") for line in file.read_text().splitlines()):
+                for field in fields:
+                    if field.endswith(("bytes", "msgs sent")):
+                        totals[f"{kind} {field.split()[1]}"] += int(field.split()[0])
+    totals["steps"] = (summary["performance"] | summary["results"]).get(case.unit, limit)
+    return totals
+
+
+def beside(measured: float, model: float | None, scale: float = 1) -> str:
+    return f"{measured / scale:.4g}" + ("" if model is None else f" ({model / scale:.4g})")
+
+
+def counts(bench: Bench) -> None:
+    cases = [sweep(24, 2, 4), sweep(32, 4, 4), mhd(2), mhd(3), pic(2), pic(3), *others(8)]
+    cases += [*others(16), *(eigen(way, n) for way in ("factorised", "stored") for n in (9, 16))]
+    rows = []
+    for case in cases:
+        short, long = count(bench, case, 4), count(bench, case, 8)
+        steps = long["steps"] - short["steps"]
+        each = {key: (long[key] - short[key]) / steps / case.ranks for key in long}
+        kind = "I" if case.in_collectives else "E"
+        collectives = [
+            f"{each['A2A msgs']:.3g}",
+            beside(each["A2A bytes"] / (case.ranks - 1), case.payload, 1e3),
+        ]
+        rows.append(
+            [
+                case.name,
+                str(case.ranks),
+                beside(each.get(f"{kind} msgs", 0), case.messages),
+                beside(each.get(f"{kind} bytes", 0), case.size, 1e3),
+                *(["", ""] if case.in_collectives else collectives),
+            ]
+        )
+    print_table(["Step", "Ranks", "Messages", "kB", "Collectives", "Their kB"], rows)
+
+
+if __name__ == "__main__":
+    run_parts(__doc__, None, {"counts": counts})
