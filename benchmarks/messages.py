@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Counts each package's messages, and sets them beside the models of docs/scaling.md.
 
-    benchmarks/messages.py [counts]
+    benchmarks/messages.py [counts] [projection]
 
 It needs Open MPI, whose monitoring does the counting. Nothing is timed, so the ranks may share
 cores. A figure is the difference between a longer run and a shorter one, for one rank and step.
@@ -93,7 +93,7 @@ def eigen(apply: str, ranks: int) -> Case:
         f"²⁸Si, {apply}",
         ranks,
         "eigen/magnesium24",
-        ["eigen.nucleus=Si28", f"eigen.apply={apply}", "eigen.solver=lanczos"],
+        ["eigen.nucleus=Si28", "eigen.states=1", f"eigen.apply={apply}", "eigen.solver=lanczos"],
         "eigen.max_iterations",
         "applies",
         size=2 * partners * 4 * 93710 / ranks,
@@ -181,5 +181,45 @@ def counts(bench: Bench) -> None:
     print_table(["Step", "Ranks", "Messages", "kB", "Collectives", "Their kB"], rows)
 
 
+def projection(_: Bench) -> None:
+    """For 1000 ranks. The rates are those of docs/performance.md; nothing overlaps."""
+    latency, bandwidth, collective = 2e-6, 2e9, 50e-6
+    # Seconds of work, messages, bytes, collectives, and the share of stages that are not idle.
+    steps = {
+        "Sweep, 1000³ cells, 1 group, 128 directions; 1 × 25 × 40 ranks": (
+            1e6 * 128 * 1e-9,
+            2 * 1000,
+            128 * DOUBLE * 1000 * (40 + 25),
+            6,
+            1000 / (1000 + 4 * 24 + 2 * 39),
+        ),
+        "Sweep, 320³ cells, 64 groups, 384 directions; 10 × 10 × 10 ranks": (
+            32**3 * 64 * 384 * 0.57e-9,
+            3 * 512,
+            64 * 384 * DOUBLE * 3 * 32**2,
+            6,
+            512 / (512 + 14 * 9),
+        ),
+        "MHD, 640³ cells": (64**3 / 2.44e6, 18, 3 * 6 * 64**2 * 3 * 9 * DOUBLE, 6, 1),
+        "PIC, 320³ cells, 32 particles in each": (
+            32**4 * 66e-9,
+            18 + 26,
+            DOUBLE * (9 * (37**3 - 32**3) + 18 * 32**2),
+            4,
+            1,
+        ),
+        "Generation of 10⁷ in C5G7, 10⁵ tally bins": (1e4 / 156733, 2, 2 * DOUBLE * 1.3e5, 12, 1),
+        "Photons, 10⁹ segments a step, 10⁵ cells": (1e6 / 3.5e7, 1000, 2 * DOUBLE * 3e5, 10, 1),
+        "Stored product, dimension 10⁸, 10¹¹ elements": (1e8 * 2.33e-9, 20, 8 * 63 * 1e5, 4, 1),
+        "Factorised product, dimension 10⁹": (1e6 * 60e-9, 20, 8 * 1e9, 4, 1),
+    }
+    rows = []
+    for name, (work, messages, size, collectives, busy) in steps.items():
+        talk = messages * latency + size / bandwidth + collectives * collective
+        figures = (f"{1e3 * work:.0f}", f"{1e3 * talk:.1f}", f"{1 - busy:.0%}")
+        rows.append([name, *figures, f"{busy * work / (work + talk):.0%}"])
+    print_table(["Step", "Work, ms", "Messages, ms", "Pipeline idle", "Efficiency"], rows)
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, None, {"counts": counts})
+    run_parts(__doc__, None, {"counts": counts, "projection": projection})

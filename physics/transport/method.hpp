@@ -22,11 +22,12 @@ struct MethodSize {
   double global_cells = 0;
   double moments = 0;
   double directions = 0;
-  double lagged = 0;     ///< in each state
-  double sweep = 0;      ///< in the sweeper and the mesh
-  double angular = 0;    ///< that a transient adds
-  double diffusion = 0;  ///< in the preconditioner
-  double set_up = 0;     ///< while the mesh is being divided, before any state exists
+  double lagged = 0;      ///< in each state
+  double sweep = 0;       ///< in the sweeper and the mesh
+  double angular = 0;     ///< that a transient adds
+  double diffusion = 0;   ///< in the preconditioner
+  double set_up = 0;      ///< while the mesh is being divided, before any state exists
+  double whole_mesh = 0;  ///< the part of that which every rank repeats
 };
 
 [[nodiscard]] inline TallyScorer::Run tally_run(const Options& options) {

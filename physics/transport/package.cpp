@@ -27,7 +27,8 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
            {"directions", size.directions},
            {"moments", size.moments},
            {"unknowns", groups * size.directions * size.global_cells}},
-          std::max(values, size.set_up) * sizeof(double)};
+          std::max(values, size.set_up) * sizeof(double),
+          size.whole_mesh * sizeof(double)};
 }
 
 Plan plan(const deck::Value& deck, const Model& model) {

@@ -76,7 +76,8 @@ MethodSize element_method_size(const Model& model, const Options& options, int r
                passed * (model.groups + 1);
   size.angular = size.cells * groups * size.directions;
   size.diffusion = 2.5 * entries + connected * (1.5 * (model.groups + 1) + 3);
-  size.set_up = mesh.count() * 50 + size.global_cells + elements * (50 + 1.5 * size.directions);
+  size.whole_mesh = mesh.count() * 50 + size.global_cells;
+  size.set_up = size.whole_mesh + elements * (50 + 1.5 * size.directions);
   return size;
 }
 
