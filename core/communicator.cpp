@@ -1,9 +1,11 @@
 #include "core/communicator.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/narrow.hpp"
 
 namespace quintet {
 namespace {
@@ -35,9 +37,13 @@ void Communicator::barrier() const {
 
 void Communicator::sum(std::span<double> values) const {
   if (size_ == 1) return;
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE,
-                          MPI_SUM, handle_),
-            "MPI_Allreduce");
+  // In parts, since MPI counts in an int and takes as much memory again for its work.
+  constexpr std::size_t part = std::size_t{1} << 24U;
+  for (std::size_t first = 0; first < values.size(); first += part) {
+    const auto count = static_cast<int>(std::min(part, values.size() - first));
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, &values[first], count, MPI_DOUBLE, MPI_SUM, handle_),
+              "MPI_Allreduce");
+  }
 }
 
 double Communicator::sum(double value) const {
@@ -68,12 +74,13 @@ void Communicator::broadcast(std::string& text, int root) const {
 }
 
 std::vector<double> Communicator::gather_all(std::span<const double> values) const {
-  const auto count = static_cast<int>(values.size());
+  const int count = narrow(values.size(), "values to gather");
   std::vector<int> counts(size_);
   check_mpi(MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, handle_), "MPI_Allgather");
+  std::vector<double> all(
+      narrow(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}), "values to gather"));
   std::vector<int> offsets(size_);
   std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
-  std::vector<double> all(offsets.back() + counts.back());
   check_mpi(MPI_Allgatherv(values.data(), count, MPI_DOUBLE, all.data(), counts.data(),
                            offsets.data(), MPI_DOUBLE, handle_),
             "MPI_Allgatherv");

@@ -79,25 +79,28 @@ void MessageBuffer::collect(std::size_t count) {
 std::vector<std::vector<double>> exchange_lists(const Communicator& communicator,
                                                 const std::vector<std::vector<double>>& outgoing) {
   const int ranks = communicator.size();
-  std::vector<int> sending(ranks);
-  std::vector<int> receiving(ranks);
-  for (int rank = 0; rank < ranks; ++rank) sending[rank] = static_cast<int>(outgoing[rank].size());
-  check_mpi(
-      MPI_Alltoall(sending.data(), 1, MPI_INT, receiving.data(), 1, MPI_INT, communicator.handle()),
-      "MPI_Alltoall");
+  std::vector<std::int64_t> sending(ranks);
+  std::vector<std::int64_t> receiving(ranks);
+  for (int rank = 0; rank < ranks; ++rank) sending[rank] = std::ssize(outgoing[rank]);
+  check_mpi(MPI_Alltoall(sending.data(), 1, MPI_INT64_T, receiving.data(), 1, MPI_INT64_T,
+                         communicator.handle()),
+            "MPI_Alltoall");
 
+  // MPI counts in an int, so a long list goes in parts, which arrive in order.
+  constexpr std::int64_t part = std::int64_t{1} << 24U;
+  const auto length = [](std::int64_t left) { return static_cast<int>(left < part ? left : part); };
   std::vector<std::vector<double>> incoming(ranks);
   std::vector<MPI_Request> requests;
   for (int rank = 0; rank < ranks; ++rank) {
     incoming[rank].resize(receiving[rank]);
-    if (receiving[rank] > 0) {
-      check_mpi(MPI_Irecv(incoming[rank].data(), receiving[rank], MPI_DOUBLE, rank, 0,
-                          communicator.handle(), &requests.emplace_back()),
+    for (std::int64_t first = 0; first < receiving[rank]; first += part) {
+      check_mpi(MPI_Irecv(&incoming[rank][first], length(receiving[rank] - first), MPI_DOUBLE, rank,
+                          0, communicator.handle(), &requests.emplace_back()),
                 "MPI_Irecv");
     }
-    if (sending[rank] > 0) {
-      check_mpi(MPI_Isend(outgoing[rank].data(), sending[rank], MPI_DOUBLE, rank, 0,
-                          communicator.handle(), &requests.emplace_back()),
+    for (std::int64_t first = 0; first < sending[rank]; first += part) {
+      check_mpi(MPI_Isend(&outgoing[rank][first], length(sending[rank] - first), MPI_DOUBLE, rank,
+                          0, communicator.handle(), &requests.emplace_back()),
                 "MPI_Isend");
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/narrow.hpp"
+
 namespace quintet {
 namespace {
 
@@ -19,8 +21,8 @@ struct Parcels {
 
   void add(const IndexBox& box) {
     boxes.push_back(box);
-    counts.push_back(static_cast<int>(box.size()));
-    offsets.push_back(static_cast<int>(values.size()));
+    counts.push_back(narrow(box.size(), "coarse cells"));
+    offsets.push_back(narrow(values.size(), "coarse cells"));
     values.resize(values.size() + box.size());
   }
   template <class Visit>

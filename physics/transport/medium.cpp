@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/linear/vector.hpp"
+#include "core/narrow.hpp"
 #include "core/pack.hpp"
 
 namespace quintet::transport {
@@ -26,7 +27,7 @@ Medium::Medium(const std::vector<Material>& materials, Mixtures mixtures, std::i
         fraction[entry * pack_width + (cell - first)] = share.fraction;
       }
     }
-    offsets.push_back(static_cast<int>(material.size()));
+    offsets.push_back(narrow(material.size(), "pieces of cells"));
   }
   packs_ = {to_device("medium::offsets", offsets), to_device("medium::material", material),
             Array2<double>("medium::fraction", material.size(), pack_width)};

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "core/narrow.hpp"
+
 namespace quintet::mc {
 namespace {
 
@@ -17,7 +19,7 @@ void add_mesh(const Model& model, Navigator& navigator, Arena& arena) {
   for (int cell = 0; cell < all.size(); ++cell) {
     const std::span<const Piece> own = mixed.of(all.number(cell_of(model.grid, cell)));
     pieces.insert(pieces.end(), own.begin(), own.end());
-    first.push_back(static_cast<int>(pieces.size()));
+    first.push_back(narrow(pieces.size(), "pieces of cells"));
   }
   navigator.first_piece = arena.keep(first);
   navigator.pieces = arena.keep(pieces);

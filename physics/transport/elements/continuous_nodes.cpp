@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/narrow.hpp"
+
 namespace quintet::transport {
 namespace {
 
@@ -83,7 +85,7 @@ SparsePattern ContinuousNodes::pattern(const NodalMesh& mesh) const {
         if (std::exchange(last_seen[row[node]], own) != own) result.columns.push_back(row[node]);
       }
     }
-    result.offsets.push_back(static_cast<int>(result.columns.size()));
+    result.offsets.push_back(narrow(result.columns.size(), "entries in its diffusion matrix"));
   }
   return result;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/narrow.hpp"
+
 namespace quintet::transport {
 namespace {
 
@@ -47,7 +49,7 @@ void link_neighbours(VertexNumbering& numbering) {
     for (const auto* column = columns.data(); column != columns.data() + most; ++column) {
       if (std::find(columns.data(), column, *column) == column) pattern.columns.push_back(*column);
     }
-    pattern.offsets.push_back(static_cast<int>(pattern.columns.size()));
+    pattern.offsets.push_back(narrow(pattern.columns.size(), "entries in its diffusion matrix"));
   }
 }
 
@@ -55,7 +57,7 @@ void link_neighbours(VertexNumbering& numbering) {
 
 VertexNumbering::VertexNumbering(const GridSpace& space) : vertices(space.grid.local) {
   for (int axis = 0; axis < space.grid.dimensions; ++axis) ++vertices.end[axis];
-  pattern.owned = static_cast<int>(owned_vertices(space.grid, space.grid.local).size());
+  pattern.owned = narrow(owned_vertices(space.grid, space.grid.local).size(), "vertices");
 
   std::vector<Ghost> owners(vertices.size());
   for (std::int64_t n = 0; n < vertices.size(); ++n) {

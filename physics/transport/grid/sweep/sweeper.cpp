@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/narrow.hpp"
 #include "physics/transport/grid/angular_flux.hpp"
 #include "physics/transport/grid/archive.hpp"
 
@@ -210,10 +211,10 @@ void GridSweeper::swap_periodic_faces(const Vector& after) {
     const Array3<double> flux = space_->lagged_flux(after, face);
     const int partner = grid.wrapped_neighbour[face.axis][face.side];
     std::vector<double> values = to_host(flux);
-    check_mpi(
-        MPI_Sendrecv_replace(values.data(), static_cast<int>(values.size()), MPI_DOUBLE, partner, 0,
-                             partner, 0, space_->communicator.handle(), MPI_STATUS_IGNORE),
-        "MPI_Sendrecv_replace");
+    check_mpi(MPI_Sendrecv_replace(
+                  values.data(), narrow(values.size(), "values on a periodic face"), MPI_DOUBLE,
+                  partner, 0, partner, 0, space_->communicator.handle(), MPI_STATUS_IGNORE),
+              "MPI_Sendrecv_replace");
     copy_to_device(flux, values);
   }
 }

@@ -1,0 +1,32 @@
+"""Messages give the same answer whether or not they pass through the host."""
+
+import os
+from unittest import mock
+
+import harness
+from small_runs import SMALL_RUNS
+
+
+class Staging(harness.TestCase):
+    def setUp(self):
+        super().setUp()
+        if "(gpu-like)" not in self.quintet("--version").stdout:
+            self.skipTest("only the gpu-like build is sure to have both ways")
+
+    def test_both_ways_agree(self):
+        for name in ("transport", "elements", "mc", "mhd", "eigen"):
+            small, histories = SMALL_RUNS[name], []
+            for direct in (False, True):
+                with mock.patch.dict(os.environ, QUINTET_GPU_AWARE_MPI=str(int(direct))):
+                    run = self.run_deck(small.deck, *small.overrides, ranks=2)
+                self.assertIs(run.summary["provenance"]["versions"]["gpu_aware_mpi"], direct)
+                histories.append(run.history)
+            self.assertEqual(*histories, name)
+
+    def test_another_setting_is_refused(self):
+        done = self.quintet("--version", env=os.environ | {"QUINTET_GPU_AWARE_MPI": "on"}, status=2)
+        self.assertIn("set it to 1", done.stderr)
+
+
+if __name__ == "__main__":
+    harness.main()
