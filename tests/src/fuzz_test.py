@@ -10,10 +10,9 @@ from fuzzing import WORDS, FuzzCase, damage_hdf5, damaged_bytes, damaged_text
 from small_runs import SMALL_RUNS
 
 VALUES = (*WORDS, None, [], {}, [0], [1, 0], [[1]], "true", "1 cm", "1/0", "x", "sqrt(-1)", "1 / x")
-TOKENS = (
-    *"x y t pi c random() min( max( sqrt( exp( ( ( ) ) , + - * / ^ ? : < == && ! .".split(),
-    *"0 1 2.5 1e308 1e-320 1e 99999999999 cm keV ns g/cm3 cm^-3 m^99999999999 /s µm %".split(),
-)
+SYMBOLS = "x y t pi c random() min( max( sqrt( exp( ( ( ) ) , + - * / ^ ? : < == && ! ."
+QUANTITIES = "0 1 2.5 1e308 1e-320 1e 99999999999 cm keV ns g/cm3 cm^-3 m^99999999999 /s µm %"
+TOKENS = (*SYMBOLS.split(), *QUANTITIES.split())
 
 
 def places(node):

@@ -1,4 +1,4 @@
-"""Each tutorial's commands run, and print the tables that it shows, in which numbers are rounded."""
+"""Each tutorial's commands run, and print the tables that it shows with rounded numbers."""
 
 import csv
 import os

@@ -24,8 +24,17 @@ ROOT = Path(__file__).resolve().parents[2]
 INPUTS = ROOT / "inputs"
 EXECUTABLE = os.environ.get("QUINTET_EXECUTABLE", str(ROOT / "build" / "quintet"))
 MPIEXEC = os.environ.get("QUINTET_MPIEXEC", "mpiexec")
+DATA = Path(os.environ.get("QUINTET_DATA", ROOT.parent / "shared" / "data")).resolve()
+LIBRARY = DATA / "nuclear" / "cross_sections.xml"
+os.environ.update(QUINTET_DATA=str(DATA), OPENMC_CROSS_SECTIONS=str(LIBRARY))
 
 main = unittest.main
+needs_library = unittest.skipUnless(LIBRARY.is_file(), "the nuclear data are absent")
+
+
+def show(text: str) -> None:
+    """Prints a figure that docs/verification.md quotes."""
+    print(f"\n    {text}", flush=True)
 
 
 def command(*arguments: object, ranks: int = 1) -> list[str]:

@@ -1,8 +1,6 @@
 """What the tests of coupled runs share."""
 
 import json
-import os
-import unittest
 from pathlib import Path
 
 import h5py
@@ -11,11 +9,7 @@ import numpy as np
 import harness
 
 EXAMPLES = harness.INPUTS / "coupling"
-DATA = Path(os.environ.get("QUINTET_DATA", harness.ROOT.parent / "shared" / "data")).resolve()
-LIBRARY = DATA / "nuclear" / "cross_sections.xml"
-os.environ["OPENMC_CROSS_SECTIONS"] = str(LIBRARY)
 
-needs_library = unittest.skipUnless(LIBRARY.is_file(), "the nuclear data are absent")
 
 LIGHT = 2.99792458e10  # cm/s
 RADIATION = 1.3720169e14  # erg/(cm3 keV4)
@@ -46,11 +40,6 @@ def last_step(path):
 
         step.visititems(keep)
     return arrays
-
-
-def show(text):
-    """Prints a figure that docs/verification.md quotes."""
-    print(f"\n    {text}", flush=True)
 
 
 class CoupledCase(harness.TestCase):

@@ -3,7 +3,8 @@
 import json
 
 import harness
-from cases import EXAMPLES, CoupledCase, needs_library
+from cases import EXAMPLES, CoupledCase
+from harness import needs_library
 
 
 class Refusals(CoupledCase):

@@ -4,7 +4,8 @@ import h5py
 import numpy as np
 
 import harness
-from cases import CoupledCase, axis, last_step, show
+from cases import CoupledCase, axis, last_step
+from harness import show
 
 C = 10  # in the units of plasma(), in which a proton's charge over its mass is 1
 PROTON = 1.67262192369e-27 * 299792458  # m c

@@ -4,7 +4,8 @@ import numpy as np
 
 import harness
 import shocks
-from cases import LIGHT, RADIATION, CoupledCase, axis, last_step, show
+from cases import LIGHT, RADIATION, CoupledCase, axis, last_step
+from harness import show
 
 C = 10  # in the units of box(), in which a T^4 is T^4
 UNITS = {"length": "2 cm", "time": f"{2 * C / LIGHT} s"}

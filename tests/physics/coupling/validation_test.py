@@ -10,7 +10,8 @@ import numpy as np
 
 import harness
 import shocks
-from cases import CoupledCase, needs_library, scored, show, sized
+from cases import CoupledCase, scored, sized
+from harness import needs_library, show
 
 
 class Windows(CoupledCase):

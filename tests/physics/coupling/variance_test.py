@@ -4,7 +4,8 @@ import h5py
 import numpy as np
 
 import harness
-from cases import CoupledCase, axis, last_step, needs_library, scored, sized
+from cases import CoupledCase, axis, last_step, scored, sized
+from harness import needs_library
 
 BOTH = ["transport", "mc"]
 

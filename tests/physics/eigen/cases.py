@@ -1,7 +1,6 @@
 """What the tests of the eigen package share."""
 
 import json
-import os
 import unittest
 from pathlib import Path
 
@@ -11,8 +10,7 @@ import yaml
 import harness
 
 EXAMPLES = harness.INPUTS / "eigen"
-DATA = Path(os.environ.get("QUINTET_DATA", harness.ROOT.parent / "shared" / "data")).resolve()
-FILES = DATA / "interactions"
+FILES = harness.DATA / "interactions"
 G_SPIN = {"proton": 5.585, "neutron": -3.826}
 
 needs_files = unittest.skipUnless(FILES.is_dir(), "the interaction files are absent")

@@ -5,7 +5,8 @@ import unittest
 from published import Published
 
 import harness
-from cases import DATA, TRANSPORT, QuickCase, needs_library, sized
+from cases import TRANSPORT, QuickCase, sized
+from harness import DATA, needs_library
 
 
 class Benchmarks(Published, QuickCase):

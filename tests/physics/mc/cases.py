@@ -1,8 +1,6 @@
 """What the Monte Carlo tests share: decks as dictionaries, and judgements within the noise."""
 
 import json
-import os
-import unittest
 from pathlib import Path
 from statistics import NormalDist
 
@@ -14,11 +12,6 @@ import harness
 EXAMPLES = harness.INPUTS / "mc"
 TRANSPORT = harness.INPUTS / "transport"
 HERE = Path(__file__).parent
-DATA = Path(os.environ.get("QUINTET_DATA", harness.ROOT.parent / "shared" / "data")).resolve()
-LIBRARY = DATA / "nuclear" / "cross_sections.xml"
-os.environ["OPENMC_CROSS_SECTIONS"] = str(LIBRARY)
-
-needs_library = unittest.skipUnless(LIBRARY.is_file(), "the nuclear data are absent")
 
 
 def reference(name, package="mc"):
@@ -50,11 +43,6 @@ def scored(run, name, score="flux"):
 
 def result(run, name):
     return run.results[name], run.results[f"{name}_sigma"]
-
-
-def show(text):
-    """Prints a figure that docs/verification.md quotes."""
-    print(f"\n    {text}", flush=True)
 
 
 class MonteCarloCase(harness.TestCase):

@@ -5,8 +5,9 @@ import json
 from library import write_library
 
 import harness
-from cases import LIBRARY, filled, needs_library, sized
+from cases import filled, sized
 from fuzzing import FuzzCase, damage_hdf5
+from harness import LIBRARY, needs_library
 
 FISSION = (1, {"yield": 0.9, "energy": 1e6}, {"yield": 0.1, "energy": 1e4, "decay": 0.5})
 BANDS = [[[0.5, 1], [1, 3], [0.5, 1], [0.2, 1], [0.3, 1], [0, 0]]] * 2

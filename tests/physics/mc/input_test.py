@@ -4,7 +4,8 @@ import json
 import os
 
 import harness
-from cases import EXAMPLES, TRANSPORT, MonteCarloCase, axis, filled, needs_library, sized
+from cases import EXAMPLES, TRANSPORT, MonteCarloCase, axis, filled, sized
+from harness import needs_library
 
 BALL = filled(
     {"total": [1], "scatter": [[0.5]]},

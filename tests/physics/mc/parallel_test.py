@@ -3,7 +3,8 @@
 import numpy as np
 
 import harness
-from cases import TRANSPORT, MonteCarloCase, axis, filled, needs_library, sized
+from cases import TRANSPORT, MonteCarloCase, axis, filled, sized
+from harness import needs_library
 
 MULTIPLYING = {
     "total": [1],

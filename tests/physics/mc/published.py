@@ -4,7 +4,8 @@ import json
 
 import numpy as np
 
-from cases import TRANSPORT, axis, filled, reference, result, scored, show, sized
+from cases import TRANSPORT, axis, filled, reference, result, scored, sized
+from harness import show
 
 
 class Published:

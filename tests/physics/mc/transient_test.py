@@ -3,7 +3,8 @@
 import numpy as np
 
 import harness
-from cases import TRANSPORT, QuickCase, filled, reference, result, scored, show, sized
+from cases import TRANSPORT, QuickCase, filled, reference, result, scored, sized
+from harness import show
 
 PULSE = {"point": [0, 0, 0], "rate": 1e9, "time": [0, 1e-9]}
 

@@ -6,7 +6,8 @@ import numpy as np
 from published import Published
 
 import harness
-from cases import TRANSPORT, MonteCarloCase, needs_library, reference, scored, show, sized
+from cases import TRANSPORT, MonteCarloCase, reference, scored, sized
+from harness import needs_library, show
 
 
 def detectors(points):

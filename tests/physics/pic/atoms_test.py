@@ -4,7 +4,8 @@ import numpy as np
 from problems import Problems
 
 import harness
-from cases import EPSILON_0, FS, INPUTS, M_E, Q_E, UM, C, PicCase, axis, column, deck, last, show
+from cases import EPSILON_0, FS, INPUTS, M_E, Q_E, UM, C, PicCase, axis, column, deck, last
+from harness import show
 
 HELIUM = [24.5873888, 54.417765]
 HYDROGEN = 13.59843449

@@ -19,10 +19,6 @@ FIELD_OF_A0 = 2 * np.pi * M_E * C**2 / (Q_E * WAVELENGTH)
 FWHM_PER_TAU = (2 * np.log(2)) ** 0.5
 
 
-def show(text):
-    print(f"\n    {text}", flush=True)
-
-
 def axis(low, high, cells):
     return {"edges": [low, high], "cells": cells}
 
@@ -102,7 +98,7 @@ def envelope(wave):
 
 class PicCase(harness.TestCase):
     def assert_near(self, label, measured, expected, tolerance):
-        show(f"{label}: {measured:.7g} against {expected:.7g}")
+        harness.show(f"{label}: {measured:.7g} against {expected:.7g}")
         self.assertLess(abs(measured / expected - 1), tolerance)
 
     def assert_same(self, first, second, tolerance):

@@ -20,9 +20,9 @@ from cases import (
     envelope,
     laser,
     last,
-    show,
     snapshots,
 )
+from harness import show
 
 WAVE_BREAKING = M_E * C * WP / Q_E
 

@@ -3,7 +3,8 @@
 from problems import Problems
 
 import harness
-from cases import INPUTS, PicCase, column, show
+from cases import INPUTS, PicCase, column
+from harness import show
 
 
 class Validation(Problems, PicCase):

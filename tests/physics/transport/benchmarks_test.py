@@ -1,13 +1,13 @@
 """Published benchmarks that take a few seconds at most."""
 
-import os
 import unittest
 
 import numpy as np
 import yaml
 
 import harness
-from cases import DATA, REFERENCE, TransportCase, axis, filled, show, table
+from cases import REFERENCE, TransportCase, axis, filled, table
+from harness import DATA, show
 
 
 class Benchmarks(TransportCase):
@@ -54,7 +54,6 @@ class Benchmarks(TransportCase):
 
     @unittest.skipUnless((DATA / "multigroup").is_dir(), "the multigroup libraries are absent")
     def test_libraries(self):
-        os.environ["QUINTET_DATA"] = str(DATA)
         # k-infinity as the tests of Open-Sn/opensn give it.
         for name, expected in (("uo2", 1.5029618), ("u235_84g", 2.280431)):
             library = f"materials.fuel.library={DATA}/multigroup/{name}.h5"

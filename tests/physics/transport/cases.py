@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,6 @@ import yaml
 import harness
 
 EXAMPLES = harness.INPUTS / "transport"
-DATA = Path(os.environ.get("QUINTET_DATA", harness.ROOT.parent / "shared" / "data")).resolve()
 REFERENCE = Path(__file__).parent / "reference"
 
 # Three groups with upscatter and P2 scattering.

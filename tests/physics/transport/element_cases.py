@@ -8,7 +8,8 @@ import h5py
 import numpy as np
 
 import meshes
-from cases import TransportCase, filled, show
+from cases import TransportCase, filled
+from harness import show
 
 # The level-symmetric S4 set has three directions of equal weight in each octant.
 LOW_COSINE = math.sqrt((5 - math.sqrt(10)) / 15)

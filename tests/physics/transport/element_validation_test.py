@@ -10,8 +10,9 @@ import numpy as np
 import yaml
 
 import harness
-from cases import DATA, REFERENCE, filled, show, table
+from cases import REFERENCE, filled, table
 from element_cases import ElementCase
+from harness import DATA, show
 
 SHAPES = {
     "sphere": "Sphere(1) = {{0, 0, 0, {0}, 0, Pi / 2, Pi / 2}};",

@@ -6,8 +6,9 @@ import numpy as np
 
 import harness
 import meshes
-from cases import FUEL, PRODUCTION, REMOVAL, TIGHT, axis, filled, show
+from cases import FUEL, PRODUCTION, REMOVAL, TIGHT, axis, filled
 from element_cases import ElementCase, nodal
+from harness import show
 
 ORDERS = (1, 2, 3)
 OPEN = {"type": "incoming", "flux": [3]}

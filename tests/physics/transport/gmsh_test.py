@@ -9,8 +9,9 @@ import numpy as np
 
 import harness
 import meshes
-from cases import DATA, axis, filled
+from cases import axis, filled
 from element_cases import ElementCase, nodal
+from harness import DATA
 
 FORMATS = [{"version": v, "binary": b} for v, b in product((2.2, 4.1), (False, True))]
 

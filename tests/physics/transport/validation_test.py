@@ -3,7 +3,8 @@
 import numpy as np
 
 import harness
-from cases import TransportCase, show
+from cases import TransportCase
+from harness import show
 
 
 class Validation(TransportCase):

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 
 import json
+from pathlib import Path
 
 from spack.package import *
 from spack_repo.builtin.build_systems.cmake import CMakePackage
@@ -92,5 +93,5 @@ class Quintet(CMakePackage, CudaPackage, ROCmPackage):
         """An installed example finds the critical size of a slab."""
         deck = self.prefix.share.quintet.inputs.transport.join("sood_slab.yaml")
         Executable(self.prefix.bin.quintet)(deck, "-o", "slab.out", "--quiet")
-        with open(join_path("slab.out", "summary.json"), encoding="utf-8") as file:
-            assert abs(json.load(file)["results"]["k_eff"] - 1) < 1e-3
+        summary = json.loads(Path("slab.out/summary.json").read_text(encoding="utf-8"))
+        assert abs(summary["results"]["k_eff"] - 1) < 1e-3
