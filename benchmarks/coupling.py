@@ -34,10 +34,12 @@ def row(label: str, summary: Any, name: str, score: str) -> list[str]:
 
 def windows(bench: Bench) -> None:
     """Many small batches, since a figure of merit is only as good as its sigma."""
-    size = ("mc.particles=25000", "mc.batches.active=200")
     analog = bench.run(DUCT, "physics=mc", "mc.particles=1e5", "mc.batches.active=300")
-    guided = bench.run(DUCT, GUIDED, "coupling.tally=exit", *size)
-    rows = [row("Duct, analog", analog, "exit", "flux"), row("Duct, CADIS", guided, "exit", "flux")]
+    rows = [row("Duct, analog", analog, "exit", "flux")]
+    for seed in range(1, bench.repeats + 1):
+        size = ("mc.particles=1e4", "mc.batches.active=500", f"mc.seed={seed}")
+        guided = bench.run(DUCT, GUIDED, "coupling.tally=exit", *size)
+        rows.append(row(f"Duct, CADIS, seed {seed}", guided, "exit", "flux"))
 
     # No analog particle gets through. If a share p of histories score, n of them have a relative
     # variance of at least 1 / (n p), and p is at most the share that enters the tally.
