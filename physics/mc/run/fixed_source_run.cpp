@@ -72,10 +72,10 @@ std::vector<double> FixedSourceRun::history_row() {
 
 Results FixedSourceRun::results(double solve_seconds) {
   Results results;
-  add_results(solve_seconds, results);
   const double scale = rate_ / static_cast<double>(solver().options.particles);
   results.values["source_rate"] = scale * batch_weight().value;
   results.values["source_rate_sigma"] = scale * batch_weight().sigma;
+  add_results(solve_seconds, results);
   return results;
 }
 

@@ -52,7 +52,7 @@ void Inputs::add_tallies(const deck::Value& deck, const Model& model) {
       static_cast<double>(model.grid.all().size()) * std::max(model.groups, 1) > 2e9) {
     deck["mesh"].fail(
         "has too many cells for mc, whose ranks each hold them all; use fewer, or set "
-        "mc.fields to false");
+        "mc.fields to false and mc.geometry to exact");
   }
   if (wants_fields(deck, model))
     field_tallies = make_field_tallies(model, wants_group_flux(deck, model));

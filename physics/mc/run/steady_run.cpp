@@ -82,6 +82,7 @@ std::vector<Field> SteadyRun::fields() {
 void SteadyRun::add_results(double solve_seconds, Results& results) {
   results.values["active_batches"] = active_done();
   summarise(solver_, tallies_, ratio_of(leakage_, weight_), solve_seconds, results);
+  withhold_unknown(active_done(), results);
 }
 
 void SteadyRun::write_own_files(const std::filesystem::path& folder) {

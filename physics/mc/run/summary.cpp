@@ -105,4 +105,19 @@ void summarise(const Solver& solver, const Moments& tallies, const Mean& leakage
   if (solver.ranks.is_root()) add_tallies(solver, tallies, results);
 }
 
+void withhold_unknown(int scored_batches, Results& results) {
+  if (scored_batches >= 2) return;
+  for (const std::string key : {"k_eff", "leakage", "source_rate"}) {
+    if (!results.values.contains(key)) continue;
+    results.values[key + "_sigma"] = nullptr;
+    if (scored_batches == 0) results.values[key] = nullptr;
+  }
+  results.values.erase("k_estimators");
+  for (TallyResult& tally : results.tallies) tally.sigma.clear();
+  if (scored_batches > 0) return;
+  results.values.erase("entropy");
+  results.tallies.clear();
+  results.headlines = {{"Scored batches", "none"}};
+}
+
 }  // namespace quintet::mc

@@ -18,4 +18,8 @@ void report(Results& results, const std::string& key, const std::string& label, 
 void summarise(const Solver& solver, const Moments& tallies, const Mean& leakage,
                double solve_seconds, Results& results);
 
+/// A mean needs one scored batch, and its sigma two. Makes those that have fewer null, or drops
+/// them.
+void withhold_unknown(int scored_batches, Results& results);
+
 }  // namespace quintet::mc

@@ -202,6 +202,17 @@ class Failures(MonteCarloCase):
         faint = ("mc.mode=eigenvalue", "materials.stuff.nu_fission=[1e-12]")
         self.assertIn("no neutron caused a fission", self.failure(*faint))
 
+    def test_an_early_stop_gives_no_false_zeros(self):
+        deck = (harness.INPUTS / "mc/sood_sphere.yaml", "mc.particles=200", "--walltime", "0:00:00")
+        none = self.run_deck(*deck, status=75).results
+        self.assertEqual((none["k_eff"], none["k_eff_sigma"], none["leakage"]), (None, None, None))
+        self.assertFalse(none.get("tallies"))
+        one = self.run_deck(*deck, "mc.batches.inactive=0", status=75).results
+        self.assertGreater(one["k_eff"], 0.3)
+        self.assertIsNone(one["k_eff_sigma"])
+        for scores in one["tallies"].values():
+            self.assertNotIn("sigma", next(iter(scores.values())))
+
     def test_a_transient_keeps_its_batches(self):
         deck = BALL | {"time": {"end": 1, "step": 1}, "mesh": dict.fromkeys("xyz", axis(2, 2))}
         run = self.solve(deck, "materials.stuff.speed=1", *sized(10, 2))
