@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/machine.hpp"
@@ -18,9 +19,9 @@ namespace {
 constexpr double program_bytes = 30e6;
 
 /// A warning and not an error, since the deck may be meant for a larger machine.
-std::vector<std::string> warnings_of(const Problem& problem, double total_bytes) {
-  std::vector<std::string> warnings = problem.model.warnings;
-  if (const double available = node_memory(); total_bytes > available) {
+std::vector<std::string> warnings_of(const Problem& problem, const Estimate& estimate, int ranks) {
+  std::vector<std::string> warnings = run_warnings(problem, estimate, ranks);
+  if (const double available = node_memory(); estimate.bytes_per_rank * ranks > available) {
     warnings.push_back(
         fmt::format("the run would be refused on this machine alone, which has {} "
                     "of memory available",
@@ -36,6 +37,12 @@ Estimate estimate_run(const Problem& problem, int ranks) {
   const Decomposition decomposition(grid, problem.plan.split, ranks, 0);
   Estimate estimate = problem.plan.estimate(decomposition);
   if (const auto& elements = problem.model.elements) {
+    if (elements->count() < ranks) {
+      throw InputError(
+          {problem.file.string()},
+          fmt::format("its {} element(s) cannot be shared among {} ranks; use fewer ranks",
+                      elements->count(), ranks));
+    }
     estimate.sizes.insert(estimate.sizes.begin(), {"elements", elements->count()});
   } else if (problem.model.has_mesh) {
     estimate.sizes.insert(estimate.sizes.begin(),
@@ -45,6 +52,19 @@ Estimate estimate_run(const Problem& problem, int ranks) {
   const auto row_bytes = sizeof(double) * static_cast<double>(decomposition.local().size());
   estimate.bytes_per_rank += program_bytes + row_bytes;
   return estimate;
+}
+
+std::vector<std::string> run_warnings(const Problem& problem, const Estimate& estimate, int ranks) {
+  std::vector<std::string> warnings = problem.model.warnings;
+  const auto blocks = std::ranges::find(estimate.sizes, "blocks", &Estimate::Size::name);
+  if (blocks != estimate.sizes.end() && blocks->count < ranks &&
+      !problem.model.blocks.is_adaptive()) {
+    warnings.push_back(
+        fmt::format("the mesh has only {} block(s) for {} ranks; to give them all work, use a "
+                    "smaller mesh.block, and counts of cells that it divides",
+                    blocks->count, ranks));
+  }
+  return warnings;
 }
 
 std::string format_sizes(const Estimate& estimate) {
@@ -83,7 +103,7 @@ std::string check_text(const Problem& problem, int ranks) {
     add("replicated", fmt::format("{} of a rank's memory, which more ranks do not shrink",
                                   format_bytes(estimate.replicated_bytes)));
   }
-  for (const std::string& warning : warnings_of(problem, total))
+  for (const std::string& warning : warnings_of(problem, estimate, ranks))
     text += "warning: " + warning + "\n";
   return text;
 }
@@ -100,7 +120,7 @@ std::string check_json(const Problem& problem, int ranks) {
   json["memory_bytes_per_rank"] = estimate.bytes_per_rank;
   json["memory_bytes"] = total;
   json["replicated_bytes"] = estimate.replicated_bytes;
-  json["warnings"] = warnings_of(problem, total);
+  json["warnings"] = warnings_of(problem, estimate, ranks);
   return json_text(json);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/communicator.hpp"
 #include "src/problem.hpp"
@@ -12,6 +13,10 @@ namespace quintet {
 
 /// "15625 cells, 2 groups, 80 directions".
 [[nodiscard]] std::string format_sizes(const Estimate& estimate);
+
+/// The deck's warnings, and those of this many ranks.
+[[nodiscard]] std::vector<std::string> run_warnings(const Problem& problem,
+                                                    const Estimate& estimate, int ranks);
 
 /// Collective. Throws InputError on every rank if any node has too little memory for its ranks.
 void require_memory(const Problem& problem, const Estimate& estimate, const Communicator& world);

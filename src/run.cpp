@@ -59,7 +59,8 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
   console.say(fmt::format("  {}; ranks {}, threads {}; about {} a rank", format_sizes(estimate),
                           provenance.ranks, provenance.threads,
                           format_bytes(estimate.bytes_per_rank)));
-  for (const std::string& warning : problem.model.warnings) log.warn(warning);
+  for (const std::string& warning : run_warnings(problem, estimate, world.size()))
+    log.warn(warning);
 
   // The package is made before the folder changes, so that an earlier run outlives a refusal.
   const Decomposition decomposition(problem.model.grid, problem.plan.split, world.size(),

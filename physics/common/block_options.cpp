@@ -13,6 +13,8 @@ namespace {
 
 /// Indices within a block are ints, also those of its values.
 constexpr double max_block_cells = 1 << 26;
+/// So are the numbers of blocks.
+constexpr double max_blocks = 1 << 30;
 
 /// Large enough for the ghost cells to cost little; smaller where they must follow a front.
 int preferred_size(int dimensions, bool is_refined) {
@@ -70,6 +72,13 @@ Index3 choose_block(const deck::Value& mesh, const StructuredGrid& grid,
   if (1.0 * shape[0] * shape[1] * shape[2] > max_block_cells) {
     mesh.fail(fmt::format("blocks of {} cells are too large; use counts that smaller blocks divide",
                           fmt::join(shape, " x ")));
+  }
+  const double blocks = static_cast<double>(grid.all().size()) / shape[0] / shape[1] / shape[2];
+  if (blocks > max_blocks) {
+    mesh.fail(
+        fmt::format("makes {:.3g} blocks, but every rank lists them all, and at most {:.3g}; use a "
+                    "larger mesh.block",
+                    blocks, max_blocks));
   }
   return shape;
 }

@@ -147,12 +147,14 @@ Estimate Survey::estimate(const Options& options, int ranks) const {
   const int variables = (options.has_layers() ? 4 : 2) * variable::count +
                         (options.external.is_empty() ? 0 : variable::count) +
                         (options.smoothing > 0 ? 6 : 3) + 1;
-  const double published = cells * (10 + static_cast<double>(options.species.size())) / ranks;
+  const double own_blocks = std::ceil(blocks / ranks);
+  const double share = own_blocks / blocks;
+  const double published = share * cells * (10 + static_cast<double>(options.species.size()));
   // The tree, and the loads by which its blocks are dealt.
   const double tree_bytes = 4 * sizeof(BlockKey) * blocks;
   Estimate result{{{"blocks", blocks}, {"particles", std::round(count)}},
-                  sizeof(double) * (std::ceil(blocks / ranks) * padded * variables + published) +
-                      particle_bytes / ranks + tree_bytes,
+                  sizeof(double) * (own_blocks * padded * variables + published) +
+                      share * particle_bytes + tree_bytes,
                   tree_bytes};
   if (freed > 0) result.sizes.push_back({"bound electrons", std::round(freed)});
   return result;

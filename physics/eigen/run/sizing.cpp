@@ -40,8 +40,9 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   const Method method = inputs.solver.method;
   estimate.sizes = {{"dimension", dimension}, {"states", 1.0 * inputs.count}};
   if (dimension > largest_dimension) {
+    estimate.replicated_bytes = Factorised::work_bytes(dimension);
     estimate.bytes_per_rank =
-        Factorised::work_bytes(dimension) + sizeof(double) * dimension * inputs.count / ranks;
+        estimate.replicated_bytes + sizeof(double) * dimension * inputs.count / ranks;
     return;
   }
 

@@ -43,13 +43,6 @@ Run::Run(const Setting& setting, Options options)
   take_stock(0);
   first_ = last_;
 
-  const int blocks = flow_.mesh().tree().size();
-  if (blocks < setting.communicator.size() && !setting.model.blocks.is_adaptive()) {
-    setting.log.warn(
-        fmt::format("the mesh has only {} block(s) for {} ranks; a smaller mesh.block "
-                    "would give them all work",
-                    blocks, setting.communicator.size()));
-  }
   if (first_.div_b > suspect_divergence) {
     setting.log.warn(
         fmt::format("the initial field is far from solenoidal (div B dx / B is {:.2g}); "

@@ -32,12 +32,6 @@ class Run final : public Package {
     record_.first_energy = ledger_.total();
     gauss_.measure(*plasma_);
     histograms_.record(*counter_of(*plasma_, 0), 0);
-    if (const int blocks = plasma_->mesh().tree().size(); blocks < setting.communicator.size()) {
-      setting.log.warn(
-          fmt::format("the mesh has only {} block(s) for {} ranks; a smaller mesh.block would give "
-                      "them all work",
-                      blocks, setting.communicator.size()));
-    }
   }
 
   double propose_step(const Clock& /*now*/) override { return options_.frame.step; }

@@ -25,6 +25,11 @@ class Input(MhdCase):
         deck = self.write("deck.json", DECK)
         faults = {
             "use one of 4, 5, 10, 20": ["mesh.block=8"],
+            "use a larger mesh.block": [
+                "mesh.block=4",
+                "mesh.x.cells=1e6",
+                "mesh.y={edges: [0, 1], cells: 1e5}",
+            ],
             "needs at least 3": ["mesh.y={edges: [0, 1], cells: 2}"],
             "an even number": ["mesh.x.cells=21", "mesh.refine={levels: 1, fields: density}"],
             "cells of one width": ["mesh.x.ratio=1.1"],

@@ -31,6 +31,12 @@ class Input(PicCase):
         self.assertEqual(report["sizes"]["particles"], 32 * 128**3)
         self.assertAlmostEqual(report["memory_bytes_per_rank"] / 32 / 128**3, 90, delta=10)
 
+    def test_idle_ranks_take_no_share_of_the_memory(self):
+        deck = (INPUTS / "kelvin_helmholtz.yaml", "define.n=47", "--json", "--ranks")
+        one, many = (json.loads(self.quintet("check", *deck, ranks).stdout) for ranks in (1, 8))
+        self.assertGreater(many["memory_bytes_per_rank"], 0.99 * one["memory_bytes_per_rank"])
+        self.assertIn("only 1 block(s) for 8 ranks", str(many["warnings"]))
+
     def test_check_warns_of_each_scale_that_is_not_resolved(self):
         deck = self.write("deck.json", DECK)
         cases = {
