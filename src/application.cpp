@@ -51,7 +51,7 @@ int run_application(int argc, char** argv, const Catalogue& catalogue) {
     }
     if (line.command != Command::run) {
       release_stop_signals();
-      if (world.is_root()) print(answer(line, catalogue));
+      if (world.is_root()) print_answer(answer(line, catalogue));
       return ending.succeed(ExitStatus::finished);
     }
     const Problem problem(line.deck, line.overrides, catalogue);

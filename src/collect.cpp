@@ -99,7 +99,12 @@ Run read_run(const fs::path& folder, bool all_tallies) {
             .results = result_cells(summary, all_tallies)};
     for (const std::string assignment : summary.at("provenance").at("overrides")) {
       const std::size_t equals = assignment.find('=');
-      run.inputs.emplace_back(assignment.substr(0, equals), assignment.substr(equals + 1));
+      const std::string key = assignment.substr(0, equals);
+      // A key that is set whole undoes what was set within it.
+      for (auto& [name, text] : run.inputs) {
+        if (lies_within(name, key)) text.clear();
+      }
+      run.inputs.emplace_back(key, assignment.substr(equals + 1));
     }
     return run;
   } catch (const Json::exception& error) {

@@ -6,10 +6,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
+
+#include "core/error.hpp"
 
 namespace quintet {
 namespace {
@@ -34,6 +38,11 @@ std::size_t terminal_width() {
 void print(const std::string& text) {
   std::fputs(text.c_str(), stdout);
   std::fflush(stdout);
+}
+
+void print_answer(const std::string& text) {
+  if ((std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) && errno != EPIPE)
+    throw Error(fmt::format("cannot write to the standard output: {}", std::strerror(errno)));
 }
 
 void print_error(const std::string& message) {

@@ -9,6 +9,9 @@ namespace quintet {
 /// These two never throw: a closed pipe is no reason to lose a run.
 void print(const std::string& text);
 void print_error(const std::string& message);
+/// For text that is all that a command makes: throws if it cannot be written, unless its reader
+/// left.
+void print_answer(const std::string& text);
 
 /// "1.5 GB".
 [[nodiscard]] std::string format_bytes(double bytes);

@@ -66,7 +66,7 @@ OutputFolder::OutputFolder(fs::path path, const Communicator& ranks)
     : path_(std::move(path)), ranks_(ranks) {
   on_root(ranks_, [&] {
     std::error_code failure;
-    fs::create_directories(path_, failure);
+    is_new_ = fs::create_directories(path_, failure);
     if (failure) fail_to_write(path_, failure.value());
     lock_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock_ < 0) fail_to_write(path_, errno);
@@ -82,6 +82,8 @@ OutputFolder::OutputFolder(fs::path path, const Communicator& ranks)
 }
 
 OutputFolder::~OutputFolder() {
+  // This removes only an empty folder, which a refused run would leave.
+  if (is_new_) rmdir(path_.c_str());
   if (lock_ >= 0) close(lock_);
 }
 

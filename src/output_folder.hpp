@@ -39,7 +39,8 @@ class OutputFolder {
 
   std::filesystem::path path_;
   Communicator ranks_;
-  int lock_ = -1;  ///< a descriptor of the folder, on the root rank
+  int lock_ = -1;        ///< a descriptor of the folder, on the root rank
+  bool is_new_ = false;  ///< whether this rank made it
 };
 
 }  // namespace quintet

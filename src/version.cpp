@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/communicator.hpp"
 #include "core/kokkos.hpp"
 #include "core/messages.hpp"
 #include "core/pack.hpp"
@@ -18,7 +19,7 @@ namespace {
 std::string mpi_version() {
   std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> buffer{};
   int length = 0;
-  MPI_Get_library_version(buffer.data(), &length);
+  check_mpi(MPI_Get_library_version(buffer.data(), &length), "MPI_Get_library_version");
   const std::string text = buffer.data();
   return text.substr(0, text.find_first_of(",\n"));
 }

@@ -3,6 +3,8 @@
 import csv
 import io
 import math
+import subprocess
+from pathlib import Path
 
 import harness
 from decay_decks import STEADY, TRANSIENT
@@ -57,6 +59,18 @@ class Collect(harness.TestCase):
         self.assertEqual(rows[0]["time"], "{end: 1, step: 0.5}")
         self.assertEqual(float(rows[0]["results.time"]), 1)
         self.assertEqual(rows[0]["regions.0.name"], "all")
+
+    def test_a_later_override_undoes_those_within_it(self):
+        run = self.run_deck(TRANSIENT, "time.end=9", "time={end: 1, step: 0.5}")
+        (row,) = self.collect(run.folder)
+        self.assertEqual((row["time.end"], row["time"]), ("", "{end: 1, step: 0.5}"))
+
+    def test_a_table_that_cannot_be_written(self):
+        line = harness.command("collect", self.run_deck(STEADY).folder)
+        with Path("/dev/full").open("w") as full:
+            done = subprocess.run(line, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("No space left", done.stderr)
 
     def test_bad_input_is_named(self):
         run = self.run_deck(STEADY)

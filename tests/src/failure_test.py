@@ -98,6 +98,11 @@ class Resources(harness.TestCase):
         self.assertIn("56 TB of memory", self.quintet(deck, *sizes, status=2).stderr)
         self.assertEqual(list(self.folder.iterdir()), [deck])
 
+    def test_a_refused_run_leaves_no_folder(self) -> None:
+        deck = self.write("a.yaml", TRANSIENT)
+        self.quintet(deck, "--restart-from", deck, status=2)
+        self.assertEqual(list(self.folder.iterdir()), [deck])
+
     def test_an_unwritable_folder(self) -> None:
         # Permissions do not stop root, but nobody can make a folder inside a file.
         output = self.write("file", "") / "out"
