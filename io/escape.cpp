@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace quintet {
@@ -36,6 +37,12 @@ std::string escape_csv(std::string_view text) {
   std::string result = "\"";
   for (const char letter : field) result.append(letter == '"' ? 2 : 1, letter);
   return result + '"';
+}
+
+std::string printable(std::string_view word) {
+  std::string text(word.substr(0, 40));
+  std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+  return text;
 }
 
 }  // namespace quintet

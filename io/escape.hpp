@@ -12,4 +12,7 @@ namespace quintet {
 /// goes before it.
 [[nodiscard]] std::string escape_csv(std::string_view text);
 
+/// The start of a word from a file that may not be text, fit to quote in a message.
+[[nodiscard]] std::string printable(std::string_view word);
+
 }  // namespace quintet

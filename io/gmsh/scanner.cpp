@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "io/escape.hpp"
 #include "io/files.hpp"
 
 namespace quintet::gmsh {
@@ -16,12 +17,6 @@ namespace {
 
 bool is_space(char letter) {
   return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
-}
-
-std::string printable(std::string_view word) {
-  std::string text(word.substr(0, 40));
-  std::ranges::replace_if(text, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return text;
 }
 
 }  // namespace

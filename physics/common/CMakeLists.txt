@@ -16,6 +16,7 @@ quintet_add_library(common HOST
     read/elements.cpp
     read/gas.cpp
     read/geometry.cpp
+    read/group_edge.cpp
     read/lattice_map.cpp
     read/library.cpp
     read/materials.cpp

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "physics/common/read/edges.hpp"
+#include "physics/common/read/group_edge.hpp"
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/shapes.hpp"
 #include "physics/common/read/values.hpp"
@@ -75,19 +76,6 @@ void read_place(const Value& entry, const Model& model, Tally& tally) {
   }
 }
 
-/// The index among the falling group edges of the one that `energy` stands for. Energies beyond
-/// the groups stand for the outermost edges.
-int matching_edge(double energy, const GroupVector& edges, const Value& where) {
-  const double inside = std::clamp(energy, edges.back(), edges.front());
-  const auto distance = [&](double edge) { return std::abs(edge - inside); };
-  const auto nearest = std::ranges::min_element(edges, {}, distance);
-  if (distance(*nearest) > 1e-4 * inside) {
-    where.fail(fmt::format("{:g} eV lies inside a group; the nearest group edge is {:g} eV", energy,
-                           *nearest));
-  }
-  return static_cast<int>(nearest - edges.begin());
-}
-
 void read_energy(const Value* energy, const Model& model, Tally& tally) {
   std::vector<int>& bin_of = tally.energy_bin_of_group;
   bin_of.assign(model.groups, 0);
@@ -112,8 +100,8 @@ void read_energy(const Value* energy, const Model& model, Tally& tally) {
   tally.energy_bins = static_cast<int>(tally.energy_edges.size()) - 1;
   std::ranges::fill(bin_of, -1);
   for (int bin = 0; bin < tally.energy_bins; ++bin) {
-    const int first = matching_edge(tally.energy_edges[bin + 1], model.group_edges, *energy);
-    const int last = matching_edge(tally.energy_edges[bin], model.group_edges, *energy);
+    const int first = matching_edge(tally.energy_edges[bin + 1], model.group_edges, "eV", *energy);
+    const int last = matching_edge(tally.energy_edges[bin], model.group_edges, "eV", *energy);
     std::fill(bin_of.begin() + first, bin_of.begin() + last, bin);
   }
 }

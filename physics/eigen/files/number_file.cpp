@@ -9,6 +9,8 @@
 #include <cstring>
 #include <utility>
 
+#include "io/escape.hpp"
+
 namespace quintet::eigen {
 namespace {
 
@@ -17,12 +19,6 @@ constexpr std::size_t most_comments = 1000;
 
 bool is_gap(char c) {
   return c == ' ' || c == ',' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a';
-}
-
-std::string printable(std::string_view word) {
-  std::string text(word.substr(0, 24));
-  std::ranges::replace_if(text, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return text;
 }
 
 }  // namespace

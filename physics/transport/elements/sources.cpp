@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "physics/common/read/values.hpp"
 #include "physics/common/refuse_together.hpp"
 #include "physics/transport/elements/rays/element_rays.hpp"
 
@@ -10,10 +11,7 @@ namespace quintet::transport {
 namespace {
 
 bool varies_in_space(const Source& source) {
-  return std::ranges::any_of(source.strength, [](const Expression& rate) {
-    return rate.depends_on(Variable::x) || rate.depends_on(Variable::y) ||
-           rate.depends_on(Variable::z);
-  });
+  return std::ranges::any_of(source.strength, read::varies_in_space);
 }
 
 }  // namespace

@@ -6,24 +6,13 @@
 #include <cmath>
 
 #include "physics/common/formula.hpp"
+#include "physics/common/read/group_edge.hpp"
 #include "physics/mc/photon/run/fields.hpp"
 
 namespace quintet::mc::photon {
 namespace {
 
 using deck::Value;
-
-/// Energies beyond the groups stand for the outermost edges.
-int matching_edge(double energy, const std::vector<double>& edges, const Value& where) {
-  const double inside = std::clamp(energy, edges.front(), edges.back());
-  const auto nearest =
-      std::ranges::min_element(edges, {}, [&](double edge) { return std::abs(edge - inside); });
-  if (std::abs(*nearest - inside) > 1e-4 * inside) {
-    where.fail(fmt::format("{:g} keV lies inside a group; the nearest group edge is {:g} keV",
-                           energy, *nearest));
-  }
-  return static_cast<int>(nearest - edges.begin());
-}
 
 void plan_energy(const Value* energy, const Options& options, TallyPlan& plan) {
   Tally& tally = plan.tally;
@@ -36,7 +25,7 @@ void plan_energy(const Value* energy, const Options& options, TallyPlan& plan) {
   if (energy->is_text()) tally.energy_edges = options.group_edges;
   tally.energy_bins = static_cast<int>(tally.energy_edges.size()) - 1;
   for (const double edge : tally.energy_edges)
-    plan.first_groups.push_back(matching_edge(edge, options.group_edges, *energy));
+    plan.first_groups.push_back(read::matching_edge(edge, options.group_edges, "keV", *energy));
 }
 
 TallyPlan plan_tally(const Value& entry, const Tally& tally, const Options& options) {
