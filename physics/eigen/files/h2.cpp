@@ -250,7 +250,7 @@ class Binary final : public Source {
   void read_columns(BySpecies<int> counts, Interaction& result) {
     std::vector<Orbit> orbits(counts[proton], {proton});
     orbits.insert(orbits.end(), counts[neutron], {neutron});
-    for (int Orbit::* column : {&Orbit::n, &Orbit::l, &Orbit::two_j}) {
+    for (const auto column : {&Orbit::n, &Orbit::l, &Orbit::two_j}) {
       for (Orbit& orbit : orbits)
         orbit.*column = integer("an orbit's n, l or 2j", 0, 2 * most_shell);
       end_record();

@@ -22,9 +22,11 @@ FixedSourceRun::FixedSourceRun(const Setting& setting, std::shared_ptr<Inputs> i
   own.rules.inherited = Windows::slack_bits;
   arena.publish();
   // The weights of a biased source are a poor estimate of its rate.
-  knows_weight_ = std::ranges::all_of(own.inputs->origins, [](const Origin& origin) {
-    return std::ranges::all_of(origin.source.strength, &Expression::is_constant);
-  });
+  knows_weight_ = true;
+  for (const Origin& origin : own.inputs->origins) {
+    for (const Expression& strength : origin.source.strength)
+      knows_weight_ = knows_weight_ && strength.is_constant();
+  }
 }
 
 /// Windows on the wrong scale would split every source particle without end, or kill them all.
