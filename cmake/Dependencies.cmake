@@ -18,6 +18,14 @@ if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Set HDF5_ROOT to a parallel one.")
 endif()
 
+# h5pcc may also repeat the flags that HDF5 itself was built with. These two would turn assertions
+# off, and keep GCC from using the precompiled headers.
+get_target_property(hdf5_definitions HDF5::HDF5 INTERFACE_COMPILE_DEFINITIONS)
+if(hdf5_definitions)
+  list(FILTER hdf5_definitions EXCLUDE REGEX "^(NDEBUG|_FORTIFY_SOURCE)(=|$)")
+  set_property(TARGET HDF5::HDF5 PROPERTY INTERFACE_COMPILE_DEFINITIONS ${hdf5_definitions})
+endif()
+
 # Debian's shared HDF5 loads curl and its ciphers, for remote files, which takes 6 MB in every rank.
 # Its archive does not.
 set(debian_hdf5 /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/hdf5/openmpi/lib/libhdf5)
