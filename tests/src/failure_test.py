@@ -122,8 +122,12 @@ class Resources(harness.TestCase):
 
         arguments = [self.write("a.yaml", TRANSIENT), "mesh.x.cells=4e4", "output=[]", "--restart"]
         self.quintet(*arguments, "time.end=0.2")
+        # Open MPI 5's shared memory is a file too, and by default a larger one than the limit.
+        environment = os.environ | {"OMPI_MCA_btl_sm_segment_size": str(2**22)}
         for ranks in (1, 2):
-            done = self.quintet(*arguments, ranks=ranks, status=1, preexec_fn=limit_file_size)
+            done = self.quintet(
+                *arguments, ranks=ranks, status=1, preexec_fn=limit_file_size, env=environment
+            )
             self.assertEqual(done.stderr.count("free some space"), 1, done.stderr)
             names = [file.name for file in (self.folder / "a.out").glob("checkpoint*")]
             self.assertEqual(names, ["checkpoint_000002.h5"])
