@@ -136,10 +136,17 @@ void Group::link(const std::string& member, const std::string& alias) const {
 template <class T>
 Dataset Group::write(const std::string& member, const Block& block,
                      std::span<const T> values) const {
+  const std::string action = "create '" + member + "'";
+  const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE), action);
+  // MPI-IO writes across a gap between blocks what it read there, which is undefined past the end
+  // of the file. Filling costs a second write, so only an array with gaps is filled.
+  if (ranks_.sum(std::int64_t{std::ssize(values)}) < element_count(block.global)) {
+    check(H5Pset_fill_time(layout.id(), H5D_FILL_TIME_ALLOC), action);
+  }
   Dataset dataset(
       own(H5Dcreate2(handle_.id(), member.c_str(), native_type<T>(), make_space(block.global).id(),
-                     H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
-          "create '" + member + "'"),
+                     H5P_DEFAULT, layout.id(), H5P_DEFAULT),
+          action),
       name_of(member), ranks_);
   dataset.write(block, values);
   return dataset;
