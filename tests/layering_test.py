@@ -2,6 +2,8 @@
 
 import re
 import unittest
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import PurePath
 
 import harness
@@ -19,6 +21,18 @@ def may_include(source: PurePath, header: PurePath) -> bool:
     if source.parts[0] == "physics":
         return source.parts[1] in (header.parts[1], "coupling")
     return source == PurePath("src/main.cpp")
+
+
+def visible_types(text: str) -> Iterator[str]:
+    """The full names of the types that a formatted source defines outside unnamed namespaces."""
+    scopes: list[str] = []
+    for line in text.splitlines():
+        if opened := re.match(r"namespace ?([\w:]*) \{", line):
+            scopes.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            scopes.pop()
+        elif all(scopes) and (found := re.match(r"(?:class|struct|enum class) (\w+) .*\{", line)):
+            yield "::".join([*scopes, found[1]])
 
 
 class Layering(unittest.TestCase):
@@ -49,6 +63,16 @@ class Layering(unittest.TestCase):
         ]
         self.assertGreater(len(includes), 100)
         self.assertEqual([f"{a} includes {b}" for a, b in includes if not may_include(a, b)], [])
+
+    def test_no_two_types_share_a_name(self) -> None:
+        """The linker would silently give both the inline methods of one."""
+        homes = defaultdict(set)
+        for floor in FLOORS:
+            for file in (harness.ROOT / floor).rglob("*.[ch]pp"):
+                for name in visible_types(file.read_text(encoding="utf-8")):
+                    homes[name].add(file)
+        self.assertIn("quintet::Communicator", homes)
+        self.assertEqual({name: files for name, files in homes.items() if len(files) > 1}, {})
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ std::vector<double> remote_couplings(const Communicator& communicator, const Spa
     }
   }
   const Vector shared = to_device("aggregation::couplings", sums);
-  Halo(communicator, fine.owned, fine.ghosts).accumulate(shared);
+  VectorHalo(communicator, fine.owned, fine.ghosts).accumulate(shared);
   return to_host(shared);
 }
 
@@ -59,7 +59,7 @@ void adopt_ghosts(const Communicator& communicator, const SparsePattern& fine,
   if (communicator.size() == 1) return;
   const Vector shared = to_device("aggregation::parents",
                                   std::vector<double>(result.parent.begin(), result.parent.end()));
-  Halo(communicator, fine.owned, fine.ghosts).update(shared);
+  VectorHalo(communicator, fine.owned, fine.ghosts).update(shared);
   const std::vector<double> remote = to_host(shared);
   const auto parent_of = [&](int i) {
     return Ghost{fine.ghosts[i - fine.owned].rank, static_cast<int>(remote[i])};

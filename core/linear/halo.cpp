@@ -2,7 +2,8 @@
 
 namespace quintet {
 
-Halo::Halo(const Communicator& communicator, int owned, const std::vector<Ghost>& ghosts)
+VectorHalo::VectorHalo(const Communicator& communicator, int owned,
+                       const std::vector<Ghost>& ghosts)
     : communicator_(communicator), owned_(owned) {
   std::vector<std::vector<double>> wanted(communicator.size());
   for (const Ghost& ghost : ghosts) wanted[ghost.rank].push_back(ghost.index);
@@ -16,7 +17,7 @@ Halo::Halo(const Communicator& communicator, int owned, const std::vector<Ghost>
   ghost_side_ = make_side(wanted);
 }
 
-Halo::Side Halo::make_side(const std::vector<std::vector<double>>& lists) {
+VectorHalo::Side VectorHalo::make_side(const std::vector<std::vector<double>>& lists) {
   Side side;
   int total = 0;
   for (int rank = 0; rank < std::ssize(lists); ++rank) {
@@ -28,7 +29,7 @@ Halo::Side Halo::make_side(const std::vector<std::vector<double>>& lists) {
   return side;
 }
 
-void Halo::transfer(Side& from, Side& to) const {
+void VectorHalo::transfer(Side& from, Side& to) const {
   constexpr int tag = 1;
   std::vector<MPI_Request> requests;
   for (const auto& [rank, first, count] : to.stretches) {
@@ -47,7 +48,7 @@ void Halo::transfer(Side& from, Side& to) const {
   to.buffer.collect(to.buffer.device().size());
 }
 
-void Halo::update(const Vector& values) {
+void VectorHalo::update(const Vector& values) {
   if (communicator_.size() == 1) return;
   const auto shared = shared_;
   const auto sent = owner_side_.buffer.device();
@@ -62,7 +63,7 @@ void Halo::update(const Vector& values) {
       KOKKOS_LAMBDA(std::int64_t i) { values(owned + i) = received(i); });
 }
 
-void Halo::accumulate(const Vector& values) {
+void VectorHalo::accumulate(const Vector& values) {
   if (communicator_.size() == 1) return;
   const auto shared = shared_;
   const auto sent = ghost_side_.buffer.device();

@@ -17,10 +17,10 @@ struct Ghost {
 
 /// Keeps ghosts in step with their owners, in vectors that hold the own entries and then the
 /// ghosts. Every rank must make the same calls.
-class Halo {
+class VectorHalo {
  public:
   /// `ghosts` must be sorted.
-  Halo(const Communicator& communicator, int owned, const std::vector<Ghost>& ghosts);
+  VectorHalo(const Communicator& communicator, int owned, const std::vector<Ghost>& ghosts);
 
   /// Sets each ghost to its owner's value.
   void update(const Vector& values);

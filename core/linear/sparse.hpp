@@ -40,10 +40,10 @@ class SparseProduct {
 
   /// y = A x for the matrix with these `values`. The ghosts of both vectors are overwritten.
   void apply(const Vector& values, const Vector& x, const Vector& y);
-  [[nodiscard]] Halo& halo() { return halo_; }
+  [[nodiscard]] VectorHalo& halo() { return halo_; }
 
  private:
-  Halo halo_;
+  VectorHalo halo_;
   Array1<int> offsets_;
   Array1<int> columns_;
 };
