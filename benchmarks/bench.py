@@ -36,11 +36,11 @@ class Bench:
         *overrides: str,
         threads: int = 1,
         ranks: int = 1,
-        status: int = 0,
+        statuses: Sequence[int] = (0,),
         history: Path | None = None,
         environment: Mapping[str, str] | None = None,
     ) -> Any:
-        """The summary of one run, which must end with `status`. Its history goes to `history`."""
+        """The summary of one run, which must end with one of `statuses`, and its `history`."""
         launcher = ["mpiexec", "-n", str(ranks)] if ranks > 1 else []
         root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
         with tempfile.TemporaryDirectory(dir=self.folder) as output:
@@ -48,7 +48,7 @@ class Bench:
             command = [*launcher, str(self.quintet), str(deck), *overrides, *options]
             variables = {**os.environ, **root, **(environment or {})}
             done = subprocess.run(command, check=False, env=variables, stderr=subprocess.PIPE)
-            if done.returncode != status:
+            if done.returncode not in statuses:
                 raise RuntimeError(f"{command} failed: {done.stderr.decode()}")
             if history:
                 (Path(output) / "history.csv").replace(history)

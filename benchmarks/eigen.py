@@ -147,7 +147,7 @@ def products(bench: Bench) -> None:
         ):
             options = (f"eigen.apply={apply}", f"eigen.solver={solver}", "eigen.max_iterations=12")
             runs = [
-                bench.run(deck, *options, status=3)["performance"] for _ in range(bench.repeats)
+                bench.run(deck, *options, statuses=[3])["performance"] for _ in range(bench.repeats)
             ]
             times.append(min(runs, key=lambda run: float(run["seconds_per_apply"])))
         one, eight, factorised = (1e3 * run["seconds_per_apply"] for run in times)

@@ -71,7 +71,7 @@ def size(bench: Bench) -> None:
         cells = []
         for ranks in (1, 2):
             start = time.perf_counter()
-            run = bench.run(deck, "transport.max_sweeps=1", ranks=ranks, status=3)
+            run = bench.run(deck, "transport.max_sweeps=1", ranks=ranks, statuses=[3])
             rest = time.perf_counter() - start - seconds(run)
             cells += [f"{rest:.1f}", f"{run['performance']['peak_memory_bytes'] / 1e6:.0f}"]
         rows.append([f"{run['sizes']['elements']}", *cells])

@@ -140,7 +140,7 @@ def count(bench: Bench, case: Case, limit: int) -> Counter[str]:
             "output=[]",
             "checkpoint.at_end=false",
             ranks=case.ranks,
-            status=3 if case.unit in ("sweeps", "applies") else 0,
+            statuses=[3 if case.unit in ("sweeps", "applies") else 0],
             environment={f"OMPI_MCA_{name}": value for name, value in settings.items()},
         )
         for file in Path(folder).glob("*.prof"):
