@@ -11,6 +11,15 @@
 #include "io/files.hpp"
 
 namespace quintet {
+namespace {
+
+/// Whether the file starts with this header, whose quoted names may span lines.
+bool skip_header(std::istream& rows, const std::string& header) {
+  std::string start(header.size() + 1, ' ');
+  return rows.read(start.data(), std::ssize(start)) && start == header + "\n";
+}
+
+}  // namespace
 
 HistoryFile::HistoryFile(std::filesystem::path path, std::span<const std::string> columns)
     : path_(std::move(path)), width_(columns.size() + 1) {
@@ -20,7 +29,7 @@ HistoryFile::HistoryFile(std::filesystem::path path, std::span<const std::string
 void HistoryFile::start(const std::filesystem::path& earlier, std::int64_t last_step) const {
   std::string text = header_ + "\n";
   std::ifstream rows(earlier);
-  if (std::string row; std::getline(rows, row) && row == header_) {
+  if (std::string row; skip_header(rows, header_)) {
     // A row that runs into the end of the file was cut short by a kill.
     while (std::getline(rows, row) && !rows.eof() && std::atoll(row.c_str()) <= last_step) {
       text += row + "\n";
@@ -44,7 +53,7 @@ std::vector<std::vector<double>> HistoryFile::read(std::int64_t stride) const {
   std::vector<std::vector<double>> columns(width_);
   std::ifstream rows(path_);
   std::string row;
-  std::getline(rows, row);
+  skip_header(rows, header_);
   for (std::int64_t number = 0; std::getline(rows, row); ++number) {
     if (number % stride != 0 && rows.peek() != std::ifstream::traits_type::eof()) continue;
     std::istringstream cells(row);

@@ -41,7 +41,7 @@ Index3 choose_ranks(const StructuredGrid& grid, Split split, int total) {
   if (best[0] == 0) {
     throw InputError(
         fmt::format("a mesh of {} x {} x {} cells cannot be cut into {} boxes, one per rank; "
-                    "use fewer ranks or more cells",
+                    "use fewer ranks, a count with smaller prime factors, or more cells",
                     cells[0], cells[1], cells[2], total));
   }
   return best;

@@ -30,11 +30,13 @@ quintet_add_library(application HOST
     restart.cpp
     run.cpp
     run_loop.cpp
+    same_problem.cpp
     schedule.cpp
     stop_request.cpp
     summary.cpp
     tally_figures.cpp
     tally_file.cpp
+    tally_lines.cpp
     version.cpp
   PUBLIC
     quintet::common

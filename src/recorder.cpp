@@ -14,8 +14,8 @@
 #include "physics/common/results.hpp"
 #include "src/report.hpp"
 #include "src/restart.hpp"
-#include "src/tally_figures.hpp"
 #include "src/tally_file.hpp"
+#include "src/tally_lines.hpp"
 
 namespace quintet {
 namespace {

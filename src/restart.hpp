@@ -33,9 +33,9 @@ void restore_run(RunState& state, const CheckpointReader& checkpoint);
 void require_same_problem(const RestartPoint& point, const Problem& problem,
                           const Provenance& provenance);
 
-/// Whether the folder holds the finished run of exactly this deck. Throws InputError if it holds
-/// the finished run of a deck that differs in a way that a restart does not allow.
+/// Whether the folder holds the finished run of exactly this problem. Throws InputError if it holds
+/// the finished run of one that differs in a way that a restart does not allow.
 [[nodiscard]] bool is_finished(const OutputFolder& folder, const Problem& problem,
-                               const Communicator& world);
+                               const Provenance& provenance, const Communicator& world);
 
 }  // namespace quintet

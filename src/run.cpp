@@ -43,11 +43,11 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
   Console console(console_level(line, world));
   Log log([&](const Log::Entry& entry) { console.show(entry); });
   OutputFolder folder(line.output, world);
-  if (line.restart && is_finished(folder, problem, world)) {
+  Provenance provenance = find_provenance(problem, world);
+  if (line.restart && is_finished(folder, problem, provenance, world)) {
     console.say(fmt::format("The run in {} is already finished.", folder.path().string()));
     return ExitStatus::finished;
   }
-  Provenance provenance = find_provenance(problem, world);
   std::optional<RestartPoint> restart = find_restart(line, folder, log, world);
   if (restart) {
     require_same_problem(*restart, problem, provenance);

@@ -107,9 +107,14 @@ std::string summary_text(const Problem& problem, const Provenance& provenance,
   return json_text(json);
 }
 
-bool says_finished(const std::filesystem::path& file) {
-  const Json json = Json::parse(std::ifstream(file), nullptr, false);
-  return json.contains("status") && json["status"] == status_name(RunStatus::finished);
+std::optional<Checksums> data_files_if_finished(const std::filesystem::path& file) {
+  try {
+    const Json json = Json::parse(std::ifstream(file));
+    if (json.at("status") != status_name(RunStatus::finished)) return std::nullopt;
+    return json.at("provenance").at("data_files").get<Checksums>();
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
 }
 
 Json physics_json(const Problem& problem) {

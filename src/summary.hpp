@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 
 #include "core/communicator.hpp"
@@ -28,13 +29,16 @@ struct Outcome {
   double peak_memory = 0;  ///< bytes, of the largest rank
 };
 
+/// Of files, by their paths.
+using Checksums = std::map<std::string, std::string>;
+
 /// Where a run came from.
 struct Provenance {
   std::string started;  ///< UTC
   std::string restarted_from;
   int ranks = 1;
   int threads = 1;
-  std::map<std::string, std::string> data_files;  ///< checksums by path
+  Checksums data_files;
 };
 
 /// Collective.
@@ -45,8 +49,8 @@ struct Provenance {
                                        const Outcome& outcome, const Results& results,
                                        const Log& log);
 
-/// Whether `file` is the summary of a run that finished.
-[[nodiscard]] bool says_finished(const std::filesystem::path& file);
+/// Nothing unless `file` is the summary of a run that finished.
+[[nodiscard]] std::optional<Checksums> data_files_if_finished(const std::filesystem::path& file);
 
 /// The package's name, or the list of a pair.
 [[nodiscard]] nlohmann::ordered_json physics_json(const Problem& problem);

@@ -10,6 +10,7 @@
 
 #include "io/report/figures.hpp"
 #include "io/report/page.hpp"
+#include "src/tally_view.hpp"
 
 namespace quintet {
 namespace {
@@ -17,87 +18,15 @@ namespace {
 constexpr int most_rows = 40;
 constexpr int most_columns = 8;
 
-/// A result seen as a matrix: places down, and energies and times across.
-class TallyView {
- public:
-  explicit TallyView(const TallyResult& result) : result_(result) {
-    const auto first_other = std::ranges::find_if(result.axes, [](const TallyAxis& axis) {
-      return axis.name == "group" || axis.name == "energy" || axis.name == "time";
-    });
-    place_axes = {result.axes.begin(), first_other};
-    other_axes = {first_other, result.axes.end()};
-    for (const TallyAxis& axis : place_axes) places *= static_cast<int>(axis.size());
-    for (const TallyAxis& axis : other_axes) columns *= static_cast<int>(axis.size());
-  }
+/// Whether the energies and times of a place make a readable row.
+bool fits_a_row(const TallyView& view) {
+  return view.other_axes.size() < 2 && view.columns <= most_columns;
+}
 
-  [[nodiscard]] std::size_t index(int place, int column) const {
-    return static_cast<std::size_t>(place) * columns + column;
-  }
-  [[nodiscard]] double total(int place) const {
-    const double* row = &result_.mean[index(place, 0)];
-    return std::accumulate(row, row + columns, 0.0);
-  }
-  [[nodiscard]] std::string title(bool summed = false) const {
-    return report::with_unit(result_.tally + ": " + result_.score, result_.unit) +
-           (summed && columns > 1 ? ", bins summed" : "");
-  }
-  /// For a figure that cannot show each error: their range among the bins that have scored.
-  [[nodiscard]] std::string error_note() const {
-    std::vector<double> errors;
-    for (std::size_t i = 0; i < result_.sigma.size(); ++i) {
-      if (result_.mean[i] != 0)
-        errors.push_back(100 * result_.sigma[i] / std::abs(result_.mean[i]));
-    }
-    if (errors.empty()) return {};
-    std::ranges::sort(errors);
-    return fmt::format("; a bin's error: median {:.2g}%, worst {:.3g}%", errors[errors.size() / 2],
-                       errors.back());
-  }
-  /// Of `count` values from `first` on; none if there are no errors.
-  [[nodiscard]] std::vector<double> sigmas(std::size_t first, std::size_t count) const {
-    if (result_.sigma.empty()) return {};
-    return {&result_.sigma[first], &result_.sigma[first] + count};
-  }
-  /// Whether the energies and times of a place make a readable row.
-  [[nodiscard]] bool fits_a_row() const { return other_axes.size() < 2 && columns <= most_columns; }
-  /// Whether they make a small table, with times down and energies across.
-  [[nodiscard]] bool fits_by_time() const {
-    return other_axes.size() == 2 && other_axes[0].size() <= most_columns &&
-           places * other_axes[1].size() <= most_rows;
-  }
-  [[nodiscard]] std::string cell(int place, int column) const {
-    const std::size_t at = index(place, column);
-    const double mean = result_.mean[at];
-    if (result_.sigma.empty()) return fmt::format("{:.6g}", mean);
-    const double sigma = result_.sigma[at];
-    if (mean == 0 || !(sigma > 0)) return fmt::format("{:.6g} ± {:.2g}", mean, sigma);
-    // As many digits as reach the second of the error.
-    const double digits =
-        std::floor(std::log10(std::abs(mean))) - std::floor(std::log10(sigma)) + 1;
-    return fmt::format("{:.{}e} ± {:.1e}", mean, static_cast<int>(std::clamp(digits, 1.0, 6.0)),
-                       sigma);
-  }
-
-  std::span<const TallyAxis> place_axes;
-  std::span<const TallyAxis> other_axes;
-  int places = 1;
-  int columns = 1;
-
- private:
-  const TallyResult& result_;
-};
-
-/// The label of bin `number` of these axes together, the last fastest.
-std::string bin_label(std::span<const TallyAxis> axes, std::size_t number) {
-  if (axes.empty()) return {};
-  const TallyAxis& axis = axes.back();
-  const std::size_t bin = number % axis.size();
-  const std::string outer = bin_label(axes.first(axes.size() - 1), number / axis.size());
-  const std::string own =
-      axis.edges.empty()
-          ? (axis.name == "group" ? "group " : "") + axis.labels[bin]
-          : fmt::format("{:.4g} to {:.4g} {}", axis.edges[bin], axis.edges[bin + 1], axis.unit);
-  return outer.empty() ? own : outer + ", " + own;
+/// Whether they make a small table, with times down and energies across.
+bool fits_by_time(const TallyView& view) {
+  return view.other_axes.size() == 2 && view.other_axes[0].size() <= most_columns &&
+         view.places * view.other_axes[1].size() <= most_rows;
 }
 
 /// Whether an axis reads best on a logarithmic scale.
@@ -121,7 +50,7 @@ std::vector<double> bin_positions(const TallyAxis& axis) {
 }
 
 std::string table_of(const TallyView& view) {
-  const bool summed = !view.fits_a_row();
+  const bool summed = !fits_a_row(view);
   const int columns = summed ? 1 : view.columns;
   report::Row header{view.place_axes.size() == 1 ? view.place_axes[0].name : "place"};
   for (int column = 0; column < columns; ++column) {
@@ -260,7 +189,7 @@ std::string tally_figures(const TallyResult& result, const std::string& length_u
   }
 
   std::string html = map ? report::figure(*map) : "";
-  if (view.fits_by_time()) {
+  if (fits_by_time(view)) {
     html += table_by_time(view);
   } else if (view.places <= most_rows) {
     html += table_of(view);
@@ -270,36 +199,10 @@ std::string tally_figures(const TallyResult& result, const std::string& length_u
        (view.places > 4 && (result.axes[0].name == "point" || !result.axes[0].edges.empty())))) {
     html += profile_of(view);
   }
-  if (view.columns > most_columns || !(view.fits_a_row() || view.fits_by_time())) {
+  if (view.columns > most_columns || !(fits_a_row(view) || fits_by_time(view))) {
     html += curves_of(result, view);
   }
   return html;
-}
-
-std::vector<std::string> tally_lines(std::span<const TallyResult> results) {
-  constexpr std::size_t most_values = 8;
-  constexpr std::size_t most_lines = 30;
-  std::vector<std::string> lines;
-  for (const TallyResult& result : results) {
-    const std::size_t count = result.mean.size();
-    if (count == 0 || count > most_values || lines.size() + count >= most_lines) continue;
-    const TallyView view(result);
-    std::span<const TallyAxis> axes = result.axes;
-    // The one bin of a shape is named as its tally is.
-    if (!axes.empty() && axes.front().name == "shape") axes = axes.subspan(1);
-    if (axes.empty()) {
-      lines.push_back(fmt::format("{:<20} {}", view.title(), view.cell(0, 0)));
-      continue;
-    }
-    lines.push_back(view.title());
-    std::size_t width = 18;
-    for (std::size_t i = 0; i < count; ++i) width = std::max(width, bin_label(axes, i).size());
-    for (int i = 0; i < view.places * view.columns; ++i) {
-      lines.push_back(fmt::format("  {:<{}} {}", bin_label(axes, i), width,
-                                  view.cell(i / view.columns, i % view.columns)));
-    }
-  }
-  return lines;
 }
 
 }  // namespace quintet

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
 #include <string>
-#include <vector>
 
 #include "physics/common/tally_result.hpp"
 
@@ -11,8 +9,5 @@ namespace quintet {
 /// One score of a tally for the report: a map of a lattice or a mesh, curves over many groups,
 /// times or points, and a table if it is small.
 [[nodiscard]] std::string tally_figures(const TallyResult& result, const std::string& length_unit);
-
-/// The first of the results that have only a few values, as lines for the terminal.
-[[nodiscard]] std::vector<std::string> tally_lines(std::span<const TallyResult> results);
 
 }  // namespace quintet

@@ -9,9 +9,15 @@
 set -u
 
 left=$(squeue --noheader --job "$SLURM_JOB_ID" --format %L)
-[[ $left == *:*:* ]] || left=0:$left # under an hour, squeue gives MM:SS
+case $left in
+  *:*:*) limit=(--walltime "$left") ;;
+  *:*) limit=(--walltime "0:$left") ;; # under an hour, squeue gives MM:SS
+  *) limit=() ;;                       # UNLIMITED
+esac
 
-srun quintet "$@" --restart --walltime "$left"
+export OMP_PLACES=cores OMP_PROC_BIND=close
+cpus=${SLURM_CPUS_PER_TASK:-1}
+srun --cpus-per-task="$cpus" quintet "$@" --threads "$cpus" --restart "${limit[@]}"
 status=$?
 # A job that was cancelled also ends with 75, but Slurm does not queue that again.
 ((status != 75)) || scontrol requeue "$SLURM_JOB_ID"

@@ -44,6 +44,7 @@ class Decks(FuzzCase):
             self.survive_a_step(small.deck, *small.overrides)
             filled = harness.read_yaml(self.folder / "step.out/deck.yaml")
             sizes = self.sizes("step.out/deck.yaml")
+            self.assertIsNotNone(sizes, name)
             for pick in self.trials(5, name):
                 deck = copy.deepcopy(filled)
                 container, key = pick.choice(list(places(deck)))
@@ -57,12 +58,13 @@ class Decks(FuzzCase):
     def test_expressions_and_units(self):
         sod = (harness.INPUTS / "mhd/sod.yaml", "mesh.x.cells=16")
         slab = harness.INPUTS / "imc/marshak_coarse.yaml", "imc.photons=100"
+        targets = ((sod, "mhd.initial.density"), (slab, "materials.slab.absorption"))
+        for deck, key in targets:
+            self.assertEqual(self.survive_a_step(*deck, f"{key}='1 + x'").returncode, 75)
         for pick in self.trials(30):
             text = pick.choice(("", " ")).join(pick.choices(TOKENS, k=pick.choice((1, 2, 3, 5, 9))))
             text = pick.choice((text, text, "(" * 9999 + text, f"1{'+x' * 9999}", f"1 + ({text})"))
-            deck, key = pick.choice(
-                ((sod, "mhd.initial.density"), (slab, "materials.slab.absorption"))
-            )
+            deck, key = pick.choice(targets)
             with self.subTest(text[:80]):
                 self.survive_a_step(*deck, f"{key}='{text}'")
 
@@ -75,7 +77,7 @@ class Checkpoints(FuzzCase):
             data = next(self.folder.glob("step.out/checkpoint*")).read_bytes()
             file = self.folder / "saved.h5"
             file.write_bytes(data)
-            self.survive_a_step(*run, "--restart-from", file)
+            self.assertIn(self.survive_a_step(*run, "--restart-from", file).returncode, (0, 75))
             history = (self.folder / "step.out/history.csv").read_text()
             for pick in self.trials(2, name):
                 in_bytes = pick.random() < 0.5
@@ -87,6 +89,12 @@ class Checkpoints(FuzzCase):
                         self.assertEqual(
                             (self.folder / "step.out/history.csv").read_text(), history
                         )
+
+    def test_one_of_other_physics_is_named(self):
+        self.survive_a_step(harness.INPUTS / "imc/marshak_coarse.yaml")
+        (file,) = self.folder.glob("step.out/checkpoint*")
+        done = self.quintet(harness.INPUTS / "mhd/sod.yaml", "--restart-from", file, status=2)
+        self.assertIn("its physics is imc and the deck's is mhd", done.stderr)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,11 @@ def answer(run):
     """The history and the final fields; of an iteration, only what it converges to."""
     if "states" in run.results:
         return {"energy": [state["energy"] for state in run.results["states"]]}
-    values = {} if "sweeps" in run.results else dict(run.history)
+    values = dict(run.history)
+    if "sweeps" in run.results:
+        kept = ("time", "population", "fission_source") if "time" in values else ()
+        values = {name: values[name] for name in kept if name in values}
+        values["k_eff"] = run.results.get("k_eff", 0)
     # These are rounding errors.
     for name in [name for name in values if name.endswith("_error")]:
         del values[name]

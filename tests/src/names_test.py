@@ -88,6 +88,12 @@ class Names(harness.TestCase):
                         continue
                     self.assert_sound(self.run_deck(deck).folder)
 
+    def test_a_name_of_two_lines_survives_a_restart(self):
+        run = (harness.INPUTS / "mhd/sod.yaml", r'tallies={t: {score: {"a\nb": density}}}')
+        first = self.run_deck(*run, "time.steps=2")
+        second = self.run_deck(*run, "time.steps=4", "--restart", output=first.folder)
+        self.assertEqual(second.history, self.run_deck(*run, "time.steps=4").history)
+
 
 if __name__ == "__main__":
     harness.main()

@@ -69,6 +69,18 @@ class Restart(RestartCase):
         data.write_text("two")
         self.assertIn("data.txt has changed", self.restart("decay.data=data.txt", status=2).stderr)
 
+    def test_a_data_file_may_move_but_not_change(self) -> None:
+        data = self.write("data.txt", "one")
+        self.restart("decay.data=data.txt", "time.steps=3")
+        moved = data.rename(self.folder / "a $ign.txt")
+        there = "decay.data=a $$ign.txt"
+        self.assertIn("Continuing after step 3", self.restart(there).stdout)
+        self.assertIn("already finished", self.restart(there).stdout)
+        data.write_text("two")
+        self.assertIn("in decay.data", self.restart("decay.data=data.txt", status=2).stderr)
+        moved.write_text("two")
+        self.assertIn("ign.txt has changed", self.restart(there, status=2).stderr)
+
     def test_a_finished_run_without_checkpoints_is_guarded_too(self) -> None:
         self.restart("checkpoint.at_end=false")
         self.assertEqual(self.checkpoints(), [])

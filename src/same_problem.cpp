@@ -1,0 +1,124 @@
+#include "src/same_problem.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "io/deck/deck.hpp"
+
+namespace quintet {
+namespace {
+
+[[noreturn]] void refuse(const EarlierProblem& earlier, const Problem& problem,
+                         const std::string& cause, const std::string& fix) {
+  throw InputError({problem.file.string()},
+                   fmt::format("cannot continue the run in {}, because {}; {}, or start a new run "
+                               "without restarting",
+                               earlier.source.string(), cause, fix));
+}
+
+std::string physics_of(const deck::Node& written) {
+  const deck::Node* physics = written.find("physics");
+  if (physics == nullptr) return "unknown";
+  std::vector<std::string> names;
+  for (const deck::Node& item : physics->items) names.push_back(item.text);
+  std::ranges::sort(names);
+  return names.empty() ? physics->text : fmt::format("{}", fmt::join(names, " + "));
+}
+
+/// A file name as a written deck spells it.
+std::string spelled(const std::string& path) {
+  std::string text;
+  for (const char letter : path) text.append(letter == '$' ? 2 : 1, letter);
+  return text;
+}
+
+const std::string* checksum_of(const deck::Node& name, const Checksums& files) {
+  for (const auto& [path, checksum] : files) {
+    if (spelled(path) == name.text) return &checksum;
+  }
+  return nullptr;
+}
+
+/// Gives each file of the earlier deck the name that its key has now, if the content is the same.
+void follow_moved_files(deck::Node& earlier, const Checksums& earlier_files, const deck::Node& now,
+                        const Checksums& files) {
+  const std::string* before = checksum_of(earlier, earlier_files);
+  const std::string* after = checksum_of(now, files);
+  if (before != nullptr && after != nullptr && *before == *after) earlier.text = now.text;
+  for (std::size_t i = 0; i < earlier.items.size(); ++i) {
+    deck::Node& item = earlier.items[i];
+    const deck::Node* twin = i < now.items.size() ? &now.items[i] : nullptr;
+    if (now.kind == deck::Node::Kind::map) twin = now.find(item.key);
+    if (twin != nullptr) follow_moved_files(item, earlier_files, *twin, files);
+  }
+}
+
+std::vector<std::string> keys_that_may_change(const Problem& problem) {
+  std::vector<std::string> keys{"time.end", "time.steps"};
+  keys.insert(keys.end(), problem.restart_keys.begin(), problem.restart_keys.end());
+  keys.insert(keys.end(), {"output", "checkpoint"});
+  return keys;
+}
+
+std::vector<std::string> changed_keys(const EarlierProblem& earlier, const Problem& problem,
+                                      const Checksums& files) {
+  deck::Node written = deck::read_text(earlier.deck, earlier.source);
+  const deck::Node now = deck::read_text(deck::to_yaml(problem.deck), problem.file);
+  if (physics_of(written) != physics_of(now)) {
+    refuse(
+        earlier, problem,
+        fmt::format("its physics is {} and the deck's is {}", physics_of(written), physics_of(now)),
+        "use that run's deck");
+  }
+  follow_moved_files(written, earlier.data_files, now, files);
+  try {
+    return deck::differing_keys(problem.check(written), problem.deck);
+  } catch (const InputError& error) {
+    refuse(earlier, problem, fmt::format("it had other units or data files ({})", error.what()),
+           "use that run's deck and files");
+  }
+}
+
+void require_same_files(const EarlierProblem& earlier, const Problem& problem,
+                        const Checksums& files) {
+  const Checksums& before = earlier.data_files;
+  for (const auto& [path, checksum] : files) {
+    const auto found = before.find(path);
+    const bool same =
+        found != before.end()
+            ? found->second == checksum
+            : std::ranges::count(before, checksum, &Checksums::value_type::second) > 0;
+    if (!same) refuse(earlier, problem, path + " has changed", "put the old file back");
+  }
+}
+
+}  // namespace
+
+bool differs_from(const EarlierProblem& earlier, const Problem& problem,
+                  const Provenance& provenance) {
+  std::vector<std::string> changed = changed_keys(earlier, problem, provenance.data_files);
+  const bool differs = !changed.empty();
+  const std::vector<std::string> allowed = keys_that_may_change(problem);
+  std::erase_if(changed, [&](const std::string& path) {
+    return std::ranges::any_of(
+        allowed, [&](const std::string& key) { return (path + ".").starts_with(key + "."); });
+  });
+  if (changed.empty()) {
+    require_same_files(earlier, problem, provenance.data_files);
+    return differs;
+  }
+  constexpr std::size_t most_named = 8;
+  if (changed.size() > most_named) {
+    changed[most_named] = fmt::format("and {} more", changed.size() - most_named);
+    changed.resize(most_named + 1);
+  }
+  refuse(earlier, problem,
+         fmt::format("the deck has changed in {}. A restart may change only {}",
+                     fmt::join(changed, ", "), fmt::join(allowed, ", ")),
+         "undo the change");
+}
+
+}  // namespace quintet

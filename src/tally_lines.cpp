@@ -1,0 +1,33 @@
+#include "src/tally_lines.hpp"
+
+#include "src/tally_view.hpp"
+
+namespace quintet {
+
+std::vector<std::string> tally_lines(std::span<const TallyResult> results) {
+  constexpr std::size_t most_values = 8;
+  constexpr std::size_t most_lines = 30;
+  std::vector<std::string> lines;
+  for (const TallyResult& result : results) {
+    const std::size_t count = result.mean.size();
+    if (count == 0 || count > most_values || lines.size() + count >= most_lines) continue;
+    const TallyView view(result);
+    std::span<const TallyAxis> axes = result.axes;
+    // The one bin of a shape is named as its tally is.
+    if (!axes.empty() && axes.front().name == "shape") axes = axes.subspan(1);
+    if (axes.empty()) {
+      lines.push_back(fmt::format("{:<20} {}", view.title(), view.cell(0, 0)));
+      continue;
+    }
+    lines.push_back(view.title());
+    std::size_t width = 18;
+    for (std::size_t i = 0; i < count; ++i) width = std::max(width, bin_label(axes, i).size());
+    for (int i = 0; i < view.places * view.columns; ++i) {
+      lines.push_back(fmt::format("  {:<{}} {}", bin_label(axes, i), width,
+                                  view.cell(i / view.columns, i % view.columns)));
+    }
+  }
+  return lines;
+}
+
+}  // namespace quintet

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/report/page.hpp"
+#include "physics/common/tally_result.hpp"
+
+namespace quintet {
+
+/// A result seen as a matrix: places down, and energies and times across.
+class TallyView {
+ public:
+  explicit TallyView(const TallyResult& result) : result_(result) {
+    const auto first_other = std::ranges::find_if(result.axes, [](const TallyAxis& axis) {
+      return axis.name == "group" || axis.name == "energy" || axis.name == "time";
+    });
+    place_axes = {result.axes.begin(), first_other};
+    other_axes = {first_other, result.axes.end()};
+    for (const TallyAxis& axis : place_axes) places *= static_cast<int>(axis.size());
+    for (const TallyAxis& axis : other_axes) columns *= static_cast<int>(axis.size());
+  }
+
+  [[nodiscard]] std::size_t index(int place, int column) const {
+    return static_cast<std::size_t>(place) * columns + column;
+  }
+  [[nodiscard]] double total(int place) const {
+    const double* row = &result_.mean[index(place, 0)];
+    return std::accumulate(row, row + columns, 0.0);
+  }
+  [[nodiscard]] std::string title(bool summed = false) const {
+    return report::with_unit(result_.tally + ": " + result_.score, result_.unit) +
+           (summed && columns > 1 ? ", bins summed" : "");
+  }
+  /// For a figure that cannot show each error: their range among the bins that have scored.
+  [[nodiscard]] std::string error_note() const {
+    std::vector<double> errors;
+    for (std::size_t i = 0; i < result_.sigma.size(); ++i) {
+      if (result_.mean[i] != 0)
+        errors.push_back(100 * result_.sigma[i] / std::abs(result_.mean[i]));
+    }
+    if (errors.empty()) return {};
+    std::ranges::sort(errors);
+    return fmt::format("; a bin's error: median {:.2g}%, worst {:.3g}%", errors[errors.size() / 2],
+                       errors.back());
+  }
+  /// Of `count` values from `first` on; none if there are no errors.
+  [[nodiscard]] std::vector<double> sigmas(std::size_t first, std::size_t count) const {
+    if (result_.sigma.empty()) return {};
+    return {&result_.sigma[first], &result_.sigma[first] + count};
+  }
+  [[nodiscard]] std::string cell(int place, int column) const {
+    const std::size_t at = index(place, column);
+    const double mean = result_.mean[at];
+    if (result_.sigma.empty()) return fmt::format("{:.6g}", mean);
+    const double sigma = result_.sigma[at];
+    if (mean == 0 || !(sigma > 0)) return fmt::format("{:.6g} ± {:.2g}", mean, sigma);
+    // As many digits as reach the second of the error.
+    const double digits =
+        std::floor(std::log10(std::abs(mean))) - std::floor(std::log10(sigma)) + 1;
+    return fmt::format("{:.{}e} ± {:.1e}", mean, static_cast<int>(std::clamp(digits, 1.0, 6.0)),
+                       sigma);
+  }
+
+  std::span<const TallyAxis> place_axes;
+  std::span<const TallyAxis> other_axes;
+  int places = 1;
+  int columns = 1;
+
+ private:
+  const TallyResult& result_;
+};
+
+/// The label of bin `number` of these axes together, the last fastest.
+inline std::string bin_label(std::span<const TallyAxis> axes, std::size_t number) {
+  if (axes.empty()) return {};
+  const TallyAxis& axis = axes.back();
+  const std::size_t bin = number % axis.size();
+  const std::string outer = bin_label(axes.first(axes.size() - 1), number / axis.size());
+  const std::string own =
+      axis.edges.empty()
+          ? (axis.name == "group" ? "group " : "") + axis.labels[bin]
+          : fmt::format("{:.4g} to {:.4g} {}", axis.edges[bin], axis.edges[bin + 1], axis.unit);
+  return outer.empty() ? own : outer + ", " + own;
+}
+
+}  // namespace quintet
