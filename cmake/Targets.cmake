@@ -33,11 +33,14 @@ foreach(kind kernel strict host)
 endforeach()
 target_precompile_headers(quintet_host_headers PRIVATE <fstream> <nlohmann/json.hpp>)
 
-# quintet_add_library(NAME [HOST | STRICT] SOURCES file... [PUBLIC library...] [PRIVATE library...])
-# Makes the static library quintet_NAME, also known as quintet::NAME.
+# quintet_add_library(NAME [HOST | STRICT] SOURCES file... [HOST_SOURCES file...]
+#                     [PUBLIC library...] [PRIVATE library...])
+# Makes the static library quintet_NAME, also known as quintet::NAME. HOST_SOURCES are the files with
+# no hot loop in a library that has some.
 function(quintet_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST;STRICT" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(quintet_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOST;STRICT" "" "SOURCES;HOST_SOURCES;PUBLIC;PRIVATE")
+  add_library(quintet_${name} STATIC ${arg_SOURCES} ${arg_HOST_SOURCES})
+  set_property(SOURCE ${arg_HOST_SOURCES} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   add_library(quintet::${name} ALIAS quintet_${name})
   if(arg_HOST)
     quintet_set_kind(quintet_${name} host)

@@ -1,9 +1,6 @@
 quintet_add_library(core
   SOURCES
     communicator.cpp
-    detail/parser.cpp
-    detail/scanner.cpp
-    detail/term.cpp
     exact_sum.cpp
     expression.cpp
     gauss.cpp
@@ -12,6 +9,10 @@ quintet_add_library(core
     runtime.cpp
     suggest.cpp
     units.cpp
+  HOST_SOURCES
+    detail/parser.cpp
+    detail/scanner.cpp
+    detail/term.cpp
   PUBLIC
     Random123::Random123
   PRIVATE
@@ -19,7 +20,3 @@ quintet_add_library(core
 )
 
 add_subdirectory(linear)
-
-# Compiling a deck's expressions is host code, which is not worth optimising in full.
-set_source_files_properties(detail/parser.cpp detail/scanner.cpp detail/term.cpp
-  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -1,4 +1,4 @@
-# k-infinity and the spectrum of a material in an OpenMC multigroup library. Name the file with
+# k-infinity and the spectrum of a material in an OpenMC multigroup library. None comes with Quintet, so name yours with
 #   materials.fuel.library=FILE
 title: Infinite medium from a multigroup library
 physics: transport

@@ -2,20 +2,29 @@
 
 #include <string>
 
-#include "core/communicator.hpp"
 #include "core/error.hpp"
+#include "core/first_text.hpp"
 
 namespace quintet {
 
 /// Collective. If any rank has a `complaint` about its part of the input, all throw the InputError
 /// of the lowest such rank, which lets a run in progress write its outputs.
 inline void refuse_together(const Communicator& ranks, const Location& where,
-                            std::string complaint) {
-  const int mine = complaint.empty() ? ranks.size() : ranks.rank();
-  const auto first = static_cast<int>(ranks.min(mine));
-  if (first == ranks.size()) return;
-  ranks.broadcast(complaint, first);
-  throw InputError(where, complaint);
+                            const std::string& complaint) {
+  const std::string first = first_text(complaint, ranks);
+  if (!first.empty()) throw InputError(where, first);
+}
+
+/// Likewise for an InputError from `work`, which must not be collective itself.
+template <class Work>
+void refuse_together(const Communicator& ranks, const Work& work) {
+  std::string complaint;
+  try {
+    work();
+  } catch (const InputError& error) {
+    complaint = error.what();
+  }
+  refuse_together(ranks, {}, complaint);
 }
 
 }  // namespace quintet

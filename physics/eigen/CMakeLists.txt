@@ -60,7 +60,6 @@ set(steering
   solvers/levels.cpp
   solvers/solver.cpp
 )
-quintet_add_library(eigen SOURCES ${kernels} ${steering}
+quintet_add_library(eigen SOURCES ${kernels} HOST_SOURCES ${steering}
   PUBLIC quintet::common quintet::linear
   PRIVATE Kokkos::kokkoskernels ZLIB::ZLIB)
-set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -50,8 +50,7 @@ set(steering
   window_options.cpp
 )
 # Strict rounding gives a step the same bits in the history loop as in the event loop.
-quintet_add_library(mc STRICT SOURCES ${kernels} ${steering}
+quintet_add_library(mc STRICT SOURCES ${kernels} HOST_SOURCES ${steering}
   PUBLIC quintet::common
   PRIVATE quintet::linear pugixml::pugixml)
-set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 add_subdirectory(photon)

@@ -30,6 +30,7 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
     values += 2.0 * options.active * static_cast<double>(inputs.first_field_value);
   if (options.on_mesh) values += 12 * static_cast<double>(model.grid.all().size());
   values += 2.0 * static_cast<double>(options.windows.lower.size());
+  if (options.entropy_mesh) values += 2 * static_cast<double>(options.entropy_mesh->all().size());
   const double replicated = table_bytes + values * sizeof(double);
   return {{inputs.data ? Estimate::Size{"nuclides", 1.0 * inputs.data->nuclide_count}
                        : Estimate::Size{"groups", 1.0 * model.groups},

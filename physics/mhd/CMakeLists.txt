@@ -27,5 +27,5 @@ set(steering
   tallies.cpp
   walls.cpp
 )
-quintet_add_library(mhd STRICT SOURCES ${kernels} ${steering} PUBLIC quintet::common quintet::blocks)
-set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+quintet_add_library(mhd STRICT SOURCES ${kernels} HOST_SOURCES ${steering}
+  PUBLIC quintet::common quintet::blocks)

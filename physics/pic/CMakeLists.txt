@@ -26,6 +26,7 @@ set(kernels
 set(steering
   atomic/atom.cpp
   atomic/rate_tables.cpp
+  measure/failure.cpp
   options.cpp
   package.cpp
   plasma.cpp
@@ -44,5 +45,5 @@ set(steering
   survey.cpp
   tracers/run.cpp
 )
-quintet_add_library(pic SOURCES ${kernels} ${steering} PUBLIC quintet::particles quintet::blocks)
-set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+quintet_add_library(pic SOURCES ${kernels} HOST_SOURCES ${steering}
+  PUBLIC quintet::particles quintet::blocks)

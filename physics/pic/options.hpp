@@ -73,7 +73,6 @@ struct Laser {
   Beam beam;  ///< with its fields in the solver's units
   int axis = 0;
   int node = 0;  ///< counted from the first live one at the start
-  double a0 = 0;
 };
 
 struct Collision {

@@ -74,6 +74,5 @@ set(steering
   sources.cpp
   state_layout.cpp
 )
-quintet_add_library(transport SOURCES ${kernels} ${steering} PUBLIC quintet::common quintet::linear)
-# Full optimisation would double the compile time of these files and gain nothing.
-set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+quintet_add_library(transport SOURCES ${kernels} HOST_SOURCES ${steering}
+  PUBLIC quintet::common quintet::linear)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/first_text.hpp"
 #include "core/pack.hpp"
 
 namespace quintet::transport {
@@ -18,18 +19,14 @@ constexpr double vanishing = 1e-100;
   const auto worst = std::ranges::max_element(
       values, {}, [](double value) { return std::isnan(value) ? unbounded : std::abs(value); });
   const bool found = !(std::abs(*worst) < 1e150);
-  const int ranks = space.communicator.size();
-  const auto teller =
-      static_cast<int>(space.communicator.min(found ? space.communicator.rank() : ranks));
   const std::int64_t number = worst - values.begin();
   const std::int64_t cell = std::min(number % space.layout.stride(), space.layout.cells() - 1);
-  std::string place =
-      fmt::format("{}, group {}", space.describe(cell), number / space.layout.stride());
-  space.communicator.broadcast(place, teller % ranks);
+  const std::string place =
+      fmt::format(" in {}, group {}", space.describe(cell), number / space.layout.stride());
   throw SolveError(
-      fmt::format("the flux has grown without bound in {}; the system may be "
+      fmt::format("the flux has grown without bound{}; the system may be "
                   "supercritical, or have no way to lose particles",
-                  place));
+                  first_text(found ? place : "", space.communicator)));
 }
 
 KOKKOS_INLINE_FUNCTION Pack magnitude(Pack value) {

@@ -71,7 +71,9 @@ void Iteration::start(const Task& task) {
   accelerating_ = options_->diffusion_acceleration;
   production_ = equation_->production(layout_->scalar_flux(state_));
   if (!(production_ > 0)) {
-    throw InputError("no fissile material lies in the mesh, so there is no eigenvalue");
+    throw InputError(
+        "no fissile material lies in the mesh, so there is no eigenvalue; check that a region "
+        "holds it, and that later ones do not cover it");
   }
   Kokkos::deep_copy(layout_->inverse_k(state_), inverse_k_);
 }

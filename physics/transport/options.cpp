@@ -70,6 +70,7 @@ void read_initial_state(const deck::Value& value, const Model& model, Options& o
     return;
   }
   options.initial = InitialState::given;
+  options.initial_place = value["flux"].where();
   for (const auto& item : value["flux"].items()) options.initial_flux.push_back(item.field());
   if (std::ssize(options.initial_flux) != model.groups) {
     value["flux"].fail(fmt::format("expected a value for each of the {} groups, but found {}",

@@ -41,6 +41,7 @@ struct Options {
   TimeScheme time_scheme{};
   InitialState initial{};
   std::vector<Expression> initial_flux;
+  Location initial_place;
   Expression reactivity;
   Location reactivity_place;
 };

@@ -20,8 +20,11 @@ double response_of(const Tally& tally, const Material& material, int group) {
 double incoming_flux(const Boundary& boundary, int group, const FieldPoint& point) {
   const double value = boundary.flux[group](point);
   if (std::isfinite(value) && value >= 0) return value;
-  throw InputError(boundary.where, fmt::format("the incoming flux is {} at ({}, {}, {}), t = {}",
-                                               value, point.x, point.y, point.z, point.t));
+  throw InputError(
+      boundary.where,
+      fmt::format(
+          "the incoming flux is {} at ({}, {}, {}), t = {}; it must be finite and not negative",
+          value, point.x, point.y, point.z, point.t));
 }
 
 }  // namespace quintet::transport

@@ -1,5 +1,5 @@
 quintet_add_library(particles
-  SOURCES archive.cpp cell_lists.cpp migration.cpp selection.cpp store.cpp tiling.cpp
+  SOURCES archive.cpp cell_lists.cpp migration.cpp selection.cpp store.cpp
+  HOST_SOURCES tiling.cpp
   PUBLIC quintet::common
 )
-set_source_files_properties(tiling.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -281,7 +281,8 @@ class Binary final : public Source {
 Interaction read_h2(const std::filesystem::path& path) {
   std::uint32_t first = 0;
   ByteFile(path).read(&first, sizeof(first));
-  if (first == 0x04000000) throw InputError({path.string()}, "big-endian h2 files are not read");
+  if (first == 0x04000000)
+    throw InputError({path.string()}, "big-endian h2 files are not read; write it as text");
   return first == sizeof(std::int32_t) ? Binary(path).read() : Text(path).read();
 }
 

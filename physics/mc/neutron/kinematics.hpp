@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "core/constants.hpp"
 #include "physics/mc/neutron/law.hpp"
 
 // Energies are in eV, and `mass` is the target's in neutron masses. Speeds are square roots of a
@@ -9,11 +10,11 @@
 namespace quintet::mc {
 
 inline constexpr double neutron_rest_energy = 939.56542052e6;
-inline constexpr double boltzmann_constant = 8.617333262e-5;  // eV/K
+inline constexpr double boltzmann_constant = si::boltzmann / si::elementary_charge;  // eV/K
 
 /// In s/cm.
 KOKKOS_FORCEINLINE_FUNCTION double neutron_slowness(double energy) {
-  constexpr double light_speed = 2.99792458e10;
+  constexpr double light_speed = 100 * si::light_speed;
   return (energy + neutron_rest_energy) /
          (light_speed * math::sqrt(energy * (energy + 2 * neutron_rest_energy)));
 }

@@ -22,5 +22,5 @@ set(steering
   run/tally_plan.cpp
   tracking/cells.cpp
 )
-quintet_add_library(imc STRICT SOURCES ${kernels} ${steering} PUBLIC quintet::mc)
-set_source_files_properties(${steering} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+quintet_add_library(imc STRICT SOURCES ${kernels} HOST_SOURCES ${steering}
+  PUBLIC quintet::mc)

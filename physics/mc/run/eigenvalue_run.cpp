@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/constants.hpp"
 #include "physics/mc/run/summary.hpp"
 #include "physics/mc/tracking/population.hpp"
 
@@ -13,7 +14,6 @@ namespace quintet::mc {
 namespace {
 
 constexpr std::array estimator_names{"collision", "absorption", "track_length"};
-constexpr double joules_per_electron_volt = 1.602176634e-19;
 
 /// Even cells over the fissile regions, about one for 20 particles.
 StructuredGrid default_entropy_mesh(const Box& bounds, std::int64_t particles) {
@@ -81,7 +81,7 @@ void EigenvalueRun::advance(const Clock& now, double /*dt*/) {
 
   add_to_combined(batches_done() - 1);
   const double joules =
-      totals.estimator(estimator::fission_energy) * fission_energy_unit * joules_per_electron_volt;
+      totals.estimator(estimator::fission_energy) * fission_energy_unit * si::elementary_charge;
   if (options.power && joules == 0)
     throw SolveError("the fissions release no energy, so there is no power");
   score_batch(totals, static_cast<double>(particles),

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/first_text.hpp"
 #include "physics/mc/tracking/population.hpp"
 
 namespace quintet::mc {
@@ -58,13 +59,6 @@ std::string describe(const Particle& particle, bool has_groups) {
            "total, and that no weight window is that high";
   }
   return place + " passed mc.max_segments. In a closed system, something must absorb them";
-}
-
-/// The text of the lowest rank that has one.
-std::string first_text(std::string text, const Communicator& ranks) {
-  const auto first = static_cast<int>(ranks.min(text.empty() ? ranks.size() : ranks.rank()));
-  if (first < ranks.size()) ranks.broadcast(text, first);
-  return text;
 }
 
 }  // namespace

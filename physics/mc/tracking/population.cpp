@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/reductions.hpp"
+
 namespace quintet::mc {
 namespace {
 
@@ -89,12 +91,7 @@ void rescale(const Bank& from, const Rescaling& rescaling, const Windows& window
 double effective_count(const Bank& bank, const Windows& windows, const Communicator& ranks,
                        double start, double end) {
   const EffectiveWeight weight{bank.particles().data, windows, {start, end}};
-  double largest = 0;
-  Kokkos::parallel_reduce(
-      "mc::largest_weight", Range(0, bank.size()),
-      KOKKOS_LAMBDA(std::int64_t i, double& most) { most = math::max(most, weight(i)); },
-      Kokkos::Max<double>(largest));
-  largest = ranks.max(std::max(largest, 0.0));
+  const double largest = ranks.max(largest_of("mc::largest_weight", bank.size(), weight));
   if (largest == 0) return 0;
   const double quantum = 0x1p-24 * largest;
   std::int64_t quanta = 0;
@@ -109,14 +106,9 @@ double effective_count(const Bank& bank, const Windows& windows, const Communica
 
 double total_weight(const ParticleSpan& particles, double time) {
   const Particle* data = particles.data;
-  double total = 0;
-  Kokkos::parallel_reduce(
-      "mc::total_weight", Range(0, particles.size),
-      KOKKOS_LAMBDA(std::int64_t i, double& sum) {
-        sum += data[i].time <= time ? data[i].weight : 0;
-      },
-      total);
-  return total;
+  return sum_of(
+      "mc::total_weight", particles.size,
+      KOKKOS_LAMBDA(std::int64_t i) { return data[i].time <= time ? data[i].weight : 0; });
 }
 
 double entropy(const Bank& bank, const Grid& grid, const Communicator& ranks) {

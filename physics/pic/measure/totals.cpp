@@ -1,55 +1,6 @@
 #include "physics/pic/measure/totals.hpp"
 
-#include <fmt/format.h>
-
-#include "physics/pic/fault.hpp"
-
 namespace quintet::pic {
-namespace {
-
-/// The square of anything larger overflows, in a sum or in a float.
-constexpr double largest_field = 1e150;
-constexpr double largest_momentum = 1e18;
-
-std::string bad_particle(const Plasma& plasma, int species) {
-  const Population population = plasma.population(species);
-  const FaultReport report;
-  particles::for_each_particle(
-      "pic::find_bad_particle", population.tile_count, population.columns,
-      KOKKOS_LAMBDA(int tile, std::int64_t slot) {
-        const Vector3 u = population.columns.momentum(slot);
-        if (math::sqrt(dot(u, u)) < largest_momentum &&
-            math::isfinite(population.columns.weight(slot)))
-          return;
-        report.raise(0, math::sqrt(dot(u, u)), population.cell(tile, slot),
-                     population.columns.offset(slot), population.columns.ids[slot]);
-      });
-  const auto fault = report.first();
-  if (!fault) return {};
-  return fmt::format("particle {} of '{}' at {} has the momentum {:g} m c", fault->id,
-                     plasma.options().species[species].name,
-                     plasma.name_place(fault->cell, fault->offset), fault->value);
-}
-
-std::string bad_cell(const Plasma& plasma) {
-  const PaddedArray& fields = plasma.fields;
-  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
-  const FaultReport report;
-  for_each_cell(
-      "pic::find_bad_cell", plasma.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
-        for (int which = 0; which < variable::count; ++which) {
-          if (!(math::abs(fields(block, which, cell)) < largest_field))
-            report.raise(which, 0, blocks(block).first + cell, {0.5, 0.5, 0.5});
-        }
-      });
-  const auto fault = report.first();
-  if (!fault) return {};
-  return fmt::format("the {} field in the cell at {} has overflowed",
-                     fault->which < variable::magnetic ? "electric" : "magnetic",
-                     plasma.name_place(fault->cell, fault->offset));
-}
-
-}  // namespace
 
 double field_energy(const Plasma& plasma, int first_variable) {
   const PaddedArray& fields = plasma.fields;
@@ -109,18 +60,6 @@ Census take_census(const Plasma& plasma, int species) {
              total.internal_energy + part.internal_energy};
   }
   return total;
-}
-
-std::string name_failure(const Plasma& plasma) {
-  std::string found;
-  for (int species = 0; species < plasma.species_count() && found.empty(); ++species)
-    found = bad_particle(plasma, species);
-  if (found.empty()) found = bad_cell(plasma);
-  const Communicator& ranks = plasma.ranks();
-  const auto first = static_cast<int>(ranks.min(found.empty() ? ranks.size() : ranks.rank()));
-  if (first == ranks.size()) return "the energy has overflowed";
-  ranks.broadcast(found, first);
-  return found;
 }
 
 }  // namespace quintet::pic

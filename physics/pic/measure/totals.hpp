@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "physics/pic/plasma.hpp"
 
 // Sums over this rank, in the solver's units.
@@ -19,8 +17,5 @@ struct Census {
 };
 
 [[nodiscard]] Census take_census(const Plasma& plasma, int species);
-
-/// Collective. Names a particle whose momentum, or else a cell whose field, is no longer finite.
-[[nodiscard]] std::string name_failure(const Plasma& plasma);
 
 }  // namespace quintet::pic

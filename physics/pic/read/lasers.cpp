@@ -236,7 +236,6 @@ Laser read_laser(const Value& entry, Options& options) {
       si::light_speed * peak_time + (beam.focus[normal] - plane) / beam.direction[normal];
 
   const double field = read_peak_field(entry, beam);
-  laser.a0 = field * si::elementary_charge / (si::electron_rest_energy * beam.wavenumber);
   set_polarization(entry, frame, field, laser);
 
   check_timing(entry, laser, peak_time, std::hypot(1.5 * fwhm, lead), options);

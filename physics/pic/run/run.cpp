@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "physics/pic/measure/failure.hpp"
 #include "physics/pic/measure/gauss.hpp"
 #include "physics/pic/measure/totals.hpp"
 #include "physics/pic/run/archive.hpp"

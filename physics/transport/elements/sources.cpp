@@ -158,8 +158,7 @@ FaceValues ElementSources::incoming(double time) const {
   const int face_nodes = space.tables.face_nodes;
   const std::size_t groups = space.layout.groups();
   std::vector<double> values;
-  std::string complaint;
-  try {
+  refuse_together(space.communicator, [&] {
     for (std::size_t i = 0; i < space.open_faces.size(); ++i) {
       const auto& [place, part, condition] = space.open_faces[i];
       if (condition->kind != BoundaryKind::incoming) continue;
@@ -175,10 +174,7 @@ FaceValues ElementSources::incoming(double time) const {
         }
       }
     }
-  } catch (const InputError& error) {
-    complaint = error.what();
-  }
-  refuse_together(space.communicator, {}, complaint);
+  });
   FaceValues flux;
   flux[0] = Array2<double>("transport::incoming", values.size() / groups, groups);
   copy_to_device(flux[0], values);

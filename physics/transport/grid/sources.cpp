@@ -1,5 +1,6 @@
 #include "physics/transport/grid/sources.hpp"
 
+#include "physics/common/refuse_together.hpp"
 #include "physics/transport/grid/rays/grid_rays.hpp"
 
 namespace quintet::transport {
@@ -106,14 +107,16 @@ std::vector<double> GridSources::incoming_at(int axis, int side, double time) co
 
 FaceValues GridSources::incoming(double time) const {
   FaceValues flux = space_->open_faces("transport::incoming");
-  for (int face = 0; face < 6; ++face) {
-    if (flux[face].size() > 0 &&
-        space_->grid.boundary[face / 2][face % 2] == BoundaryKind::incoming) {
-      copy_to_device(flux[face], incoming_at(face / 2, face % 2, time));
-    } else {
-      flux[face] = {};
+  refuse_together(space_->communicator, [&] {
+    for (int face = 0; face < 6; ++face) {
+      if (flux[face].size() > 0 &&
+          space_->grid.boundary[face / 2][face % 2] == BoundaryKind::incoming) {
+        copy_to_device(flux[face], incoming_at(face / 2, face % 2, time));
+      } else {
+        flux[face] = {};
+      }
     }
-  }
+  });
   return flux;
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/constants.hpp"
 #include "physics/common/results.hpp"
 #include "physics/transport/run/fields.hpp"
 #include "physics/transport/run/side_solves.hpp"
@@ -120,13 +121,12 @@ double SteadyRun::normalisation() const {
   if (!solver_.options.power) {
     return solver_.iteration.k() / solver_.equation.production(solver_.scalar_flux());
   }
-  constexpr double joules_per_electronvolt = 1.602176634e-19;
-  const ReactionRates heating(
-      solver_.space.medium, 1, [](const Material& material, int, int group) {
-        return material.kappa_fission.empty()
-                   ? 0
-                   : joules_per_electronvolt * material.kappa_fission[group];
-      });
+  const ReactionRates heating(solver_.space.medium, 1,
+                              [](const Material& material, int, int group) {
+                                return material.kappa_fission.empty()
+                                           ? 0
+                                           : si::elementary_charge * material.kappa_fission[group];
+                              });
   return *solver_.options.power / solver_.space.integral(heating(solver_.scalar_flux()));
 }
 

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "physics/common/refuse_together.hpp"
 #include "physics/common/results.hpp"
 #include "physics/transport/overshoot.hpp"
 #include "physics/transport/run/fields.hpp"
@@ -56,17 +57,21 @@ void TransientRun::begin() {
 
 void TransientRun::begin_from_given_flux() {
   std::vector<double> values(flux_.size());
-  for (int g = 0; g < solver_.model.groups; ++g) {
-    for (std::int64_t n = 0; n < solver_.space.layout.cells(); ++n) {
-      const FieldPoint centre = solver_.space.point_of(n);
-      const double value = values[g * flux_.extent(1) + n] =
-          solver_.options.initial_flux[g](centre);
-      if (!std::isfinite(value) || value < 0) {
-        throw InputError(fmt::format("transport.initial.flux is {} at ({}, {}, {}) in group {}",
-                                     value, centre.x, centre.y, centre.z, g));
+  refuse_together(solver_.space.communicator, [&] {
+    for (int g = 0; g < solver_.model.groups; ++g) {
+      for (std::int64_t n = 0; n < solver_.space.layout.cells(); ++n) {
+        const FieldPoint centre = solver_.space.point_of(n);
+        const double value = values[g * flux_.extent(1) + n] =
+            solver_.options.initial_flux[g](centre);
+        if (!std::isfinite(value) || value < 0) {
+          throw InputError(solver_.options.initial_place,
+                           fmt::format("transport.initial.flux is {} at ({}, {}, {}) in group {}; "
+                                       "it must be finite and not negative",
+                                       value, centre.x, centre.y, centre.z, g));
+        }
       }
     }
-  }
+  });
   copy_to_device(flux_, values);
   Kokkos::deep_copy(solver_.scalar_flux(), flux_);
   solver_.equation.sweeper().set_isotropic(flux_);

@@ -55,6 +55,17 @@ class Failures(TransportCase):
             with self.subTest(message):
                 self.assertIn(message, self.quintet(deck, *overrides, status=2).stderr)
 
+    def test_a_flux_that_is_negative_on_one_rank_still_leaves_the_outputs(self):
+        deck = filled({"total": [1], "speed": [1]}, {"x": axis(1, 4), "y": axis(1, 4)})
+        deck["time"] = {"end": 1, "step": 0.1}
+        face = "boundaries.x_low={type: incoming, flux: ['t > 0.5 && y > 0.75 ? -1 : 1']}"
+        run = self.solve(deck, face, ranks=2, status=2)
+        self.assertIn("the incoming flux is -1", run.summary["reason"])
+        self.assertEqual(run.results["steps"], 5)
+        run = self.solve(deck, "transport.initial={flux: ['0.8 - y']}", ranks=2, status=2)
+        self.assertEqual(run.stderr.count("must be finite and not negative"), 1)
+        self.assertNotIn("MPI_ABORT", run.stderr)
+
     def test_more_ranks_than_cells(self):
         run = self.solve(SLAB, "mesh.x.cells=1", ranks=2, status=2)
         self.assertEqual(run.stderr.count("use fewer ranks"), 1)

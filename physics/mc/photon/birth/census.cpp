@@ -1,5 +1,7 @@
 #include "physics/mc/photon/birth/census.hpp"
 
+#include "core/narrow.hpp"
+#include "core/reductions.hpp"
 #include "physics/mc/photon/pointwise/elementary.hpp"
 
 // Banks are filled here by scans. Threads that push one photon each would all wait for one counter.
@@ -62,7 +64,7 @@ void sift(const Bank& from, double scale, const Wanted& wanted, Bank& kept, Bank
   kept.resize(0);
   light.resize(0);
   light.reserve(from.size());
-  std::int64_t counts = from.size() * Sift::one_kept;
+  std::int64_t counts = narrow(from.size(), "census photons") * Sift::one_kept;
   do {
     kept.reserve(counts / Sift::one_kept);
     counts = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/mc/photon/sums.hpp"
+#include "physics/mc/photon/birth/budget.hpp"
 #include "physics/mc/tracking/bank.hpp"
 
 namespace quintet::mc::photon {

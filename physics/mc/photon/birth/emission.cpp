@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/reductions.hpp"
 #include "io/grid_axes.hpp"
 #include "physics/mc/geometry/direction.hpp"
 #include "physics/mc/photon/pointwise/elementary.hpp"

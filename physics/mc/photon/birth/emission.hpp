@@ -1,9 +1,9 @@
 #pragma once
 
+#include "physics/mc/photon/birth/budget.hpp"
 #include "physics/mc/photon/birth/importance.hpp"
 #include "physics/mc/photon/birth/sources.hpp"
 #include "physics/mc/photon/matter/linearisation.hpp"
-#include "physics/mc/photon/sums.hpp"
 #include "physics/mc/tracking/particle.hpp"
 
 namespace quintet::mc::photon {

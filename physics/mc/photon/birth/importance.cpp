@@ -1,7 +1,7 @@
 #include "physics/mc/photon/birth/importance.hpp"
 
+#include "core/reductions.hpp"
 #include "physics/mc/photon/pointwise/elementary.hpp"
-#include "physics/mc/photon/sums.hpp"
 
 namespace quintet::mc::photon {
 namespace {

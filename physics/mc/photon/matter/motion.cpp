@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "physics/mc/photon/sums.hpp"
+#include "core/reductions.hpp"
 
 namespace quintet::mc::photon {
 namespace {

@@ -1,6 +1,6 @@
 #include "physics/mc/photon/matter/radiation.hpp"
 
-#include "physics/mc/photon/sums.hpp"
+#include "core/reductions.hpp"
 
 namespace quintet::mc::photon {
 

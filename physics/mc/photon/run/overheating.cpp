@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/reductions.hpp"
 #include "physics/mc/photon/pointwise/fleck.hpp"
 #include "physics/mc/photon/pointwise/heat.hpp"
 

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/reductions.hpp"
+
 namespace quintet::mc::photon {
 namespace {
 
