@@ -60,7 +60,8 @@ using Pack = double __attribute__((vector_size(pack_width * sizeof(double))));
 namespace detail {
 
 /// A pack at any address. Unlike memcpy, a store through it is known to change only doubles.
-using LoosePack = double __attribute__((vector_size(sizeof(Pack)), aligned(sizeof(double))));
+using LoosePack [[gnu::vector_size(sizeof(Pack)), gnu::aligned(sizeof(double))]] = double;
+static_assert(alignof(LoosePack) == alignof(double), "Clang ignores `aligned` after the type");
 
 /// The sums of neighbouring lanes: those of `a` in the low half, those of `b` in the high half.
 template <int... lanes>

@@ -46,9 +46,9 @@ struct Stage {
     double energy;  ///< zero for an isothermal gas
     double psi;
 
-    [[nodiscard]] constexpr double of(int v, const Gas& gas) const {
+    [[nodiscard]] constexpr double of(int v, const Gas& fluid) const {
       if (v == variable::energy) return energy;
-      return gas.magnetic && v == variable::psi ? psi : 1;
+      return fluid.magnetic && v == variable::psi ? psi : 1;
     }
   };
 
