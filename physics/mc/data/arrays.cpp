@@ -67,6 +67,7 @@ std::vector<InterpolationRange> interpolation_ranges(const hdf5::Object& object,
     if (law < 1 || law > 5 || codes[i] > 25) {
       refuse(object, fmt::format("the interpolation {} is not supported", codes[i]));
     }
+    if (breakpoints[i] < 1) refuse(object, "its breakpoints should count from 1");
     ranges.push_back({breakpoints[i] - 1, static_cast<Interpolation>(law)});
   }
   return ranges;

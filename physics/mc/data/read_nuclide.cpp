@@ -90,8 +90,12 @@ class NuclideReader {
     for (const std::string& name : reactions.members()) add(reactions.group(name));
     if (!has_elastic_) refuse(reactions, "there is no elastic scattering");
     if (nu_) {
-      for (int i = 0; i < points(); ++i)
-        barns_[i].nu_fission = (*nu_)(energies_[i]) * barns_[i].fission;
+      for (int i = 0; i < points(); ++i) {
+        const double nu = (*nu_)(energies_[i]);
+        // Each neutron is made in turn, so a wild yield would hold up the run for ever.
+        if (!(std::abs(nu) <= 1000)) refuse(reactions, "a fission yields more than 1000 neutrons");
+        barns_[i].nu_fission = nu * barns_[i].fission;
+      }
       nuclide_.nu = nu_->kept_in(*arena_);
     }
     if (data_->has("urr") && data_->group("urr").has(temperature_)) {

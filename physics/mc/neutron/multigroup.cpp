@@ -112,6 +112,9 @@ void check_probabilities(const Model& model) {
       if (material.total[from] <= 0 && total_of(row) + material.nu_fission[from] > 0) {
         refuse("neutrons scatter or cause fission but `total` is not above zero; raise it");
       }
+      if (material.nu_fission[from] > 1000 * std::abs(material.total[from])) {
+        refuse("a collision yields more than 1000 neutrons; check `nu_fission` and `total`");
+      }
     }
   }
 }

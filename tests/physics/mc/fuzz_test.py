@@ -33,6 +33,11 @@ class Files(FuzzCase):
         data = (self.folder / nuclide).read_bytes()
         self.fuzz_file(nuclide, data, *run, trials=25, damage=damage_hdf5)
 
+    def test_a_wild_yield_is_refused(self):
+        wild = NUCLIDE | {"reactions": {2: (2, {}), 18: (1, {"yield": 1e300, "energy": 1e6})}}
+        run = (*self.medium({"nuclides": {"Aa1": 1}}), write_library(self.folder, Aa1=wild))
+        self.assertIn(b"more than 1000 neutrons", self.survive_a_step(*run).stderr)
+
     @needs_library
     def test_evaluated_data(self):
         """Between them, these have every law."""

@@ -55,6 +55,7 @@ class Refusals(MonteCarloCase):
             [
                 ("boundaries.x=reflect", "no flat face at x_low"),
                 ("sources=null", "needs `sources`"),
+                ("materials.stuff.nu_fission=[1e30]", "more than 1000 neutrons"),
                 ("mc.mode=eigenvalue", "no material is fissile"),
                 (
                     "mc.mode=eigenvalue",
