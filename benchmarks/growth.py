@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
 from bench import ROOT, Bench, print_table, run_parts
 
 STEPS = 10
@@ -97,7 +98,7 @@ def run(bench: Bench, deck: Path, changes: Sequence[str]) -> Any:
     runs = [bench.run(deck, *changes, statuses=(0, 3)) for _ in range(bench.repeats)]
     if runs[0]["status"] == "failed":
         raise RuntimeError(f"{deck} failed with {changes}: {runs[0]['reason']}")
-    return min(runs, key=lambda summary: summary["performance"]["wall_seconds"])
+    return min(runs, key=lambda summary: float(summary["performance"]["wall_seconds"]))
 
 
 def elements(bench: Bench, deck: Path, *changes: str) -> float:
