@@ -68,7 +68,7 @@ def shortened(deck: Any) -> list[str]:
 
 
 def finer_file(bench: Bench, mesh: Path) -> Path:
-    """Gmsh splits each element of a solid mesh into eight."""
+    """Gmsh splits each element of a solid mesh into eight straight ones, which cost less."""
     finer = bench.folder / mesh.name
     subprocess.run(["gmsh", mesh, "-refine", "-o", finer], capture_output=True, check=True)
     return finer
@@ -115,8 +115,10 @@ def counted_growth(size: float, small: Any, large: Any) -> float:
         ("results", "sweeps", size),
         ("performance", "applies", size),
     ):
-        if key in small[part]:
-            return float(scale * large[part][key] / small[part][key])
+        # A coupled run's photons count their segments in a section of their own.
+        before, after = (one[part].get("imc", one[part]) for one in (small, large))
+        if key in before:
+            return float(scale * after[key] / before[key])
     return size
 
 
