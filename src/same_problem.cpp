@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/deck/deck.hpp"
+#include "io/deck/file_name.hpp"
 
 namespace quintet {
 namespace {
@@ -28,16 +29,9 @@ std::string physics_of(const deck::Node& written) {
   return names.empty() ? physics->text : fmt::format("{}", fmt::join(names, " + "));
 }
 
-/// A file name as a written deck spells it.
-std::string spelled(const std::string& path) {
-  std::string text;
-  for (const char letter : path) text.append(letter == '$' ? 2 : 1, letter);
-  return text;
-}
-
 const std::string* checksum_of(const deck::Node& name, const Checksums& files) {
   for (const auto& [path, checksum] : files) {
-    if (spelled(path) == name.text) return &checksum;
+    if (deck::spell_file(path) == name.text) return &checksum;
   }
   return nullptr;
 }

@@ -88,6 +88,12 @@ std::filesystem::path resolve_file(const Node& name, const Definitions& definiti
                                name.overridden ? "the working folder" : "the deck's folder"));
 }
 
+std::string spell_file(std::string_view path) {
+  std::string text;
+  for (const char letter : path) text.append(letter == '$' ? 2 : 1, letter);
+  return text;
+}
+
 bool mentions(const Node& node, std::string_view name) {
   std::string_view text = node.text;
   for (auto at = text.find('$'); at != std::string_view::npos; at = text.find('$')) {

@@ -19,4 +19,7 @@ namespace quintet::deck {
 /// Whether any scalar in `node` holds $name or ${name}.
 [[nodiscard]] bool mentions(const Node& node, std::string_view name);
 
+/// A path as a deck must spell it, with each dollar sign doubled.
+[[nodiscard]] std::string spell_file(std::string_view path);
+
 }  // namespace quintet::deck

@@ -6,6 +6,7 @@
 
 #include "core/suggest.hpp"
 #include "io/deck/deck.hpp"
+#include "io/deck/file_name.hpp"
 
 namespace quintet::deck {
 namespace {
@@ -44,11 +45,8 @@ std::string on_one_line(const Value& checked) {
   const Value& value = as_written(checked);
   if (value.kind() == Value::Kind::null) return "null";
   if (!value.is_list() && !value.is_map()) {
-    std::string text;
-    for (const char letter : value.spelling()) {
-      text.append(letter == '$' && value.kind() == Value::Kind::file ? 2 : 1, letter);
-    }
-    return scalar(text);
+    const bool is_file = value.kind() == Value::Kind::file;
+    return scalar(is_file ? spell_file(value.spelling()) : value.spelling());
   }
   std::vector<std::string> items;
   items.reserve(value.size());
