@@ -2,12 +2,58 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 #include <utility>
 
 #include "core/linear/dense.hpp"
 
 namespace quintet {
+namespace {
+
+/// A whole matrix, as rows of (column, value).
+using WholeMatrix = std::vector<std::map<int, double>>;
+
+std::vector<double> inverse_rows_directly(const WholeMatrix& matrix, int first, int count) {
+  const std::size_t size = matrix.size();
+  std::vector<double> dense(size * size);
+  for (std::size_t i = 0; i < size; ++i) {
+    for (const auto& [column, value] : matrix[i]) dense[i * size + column] = value;
+  }
+  invert_positive_definite(dense, static_cast<int>(size));
+  const auto rows = std::span(dense).subspan(first * size, count * size);
+  return {rows.begin(), rows.end()};
+}
+
+/// By a multigrid of this rank's own, in a time and memory linear in the size.
+std::vector<double> inverse_rows_by_solving(const WholeMatrix& matrix, int first, int count,
+                                            int direct_rows) {
+  SparsePattern pattern{.owned = static_cast<int>(matrix.size())};
+  std::vector<double> values;
+  for (int i = 0; i < pattern.owned; ++i) {
+    pattern.columns.push_back(i);
+    values.push_back(matrix[i].at(i));
+    for (const auto& [column, value] : matrix[i]) {
+      if (column == i) continue;
+      pattern.columns.push_back(column);
+      values.push_back(value);
+    }
+    pattern.offsets.push_back(static_cast<int>(values.size()));
+  }
+  Multigrid alone(Communicator(MPI_COMM_SELF), pattern, values, 2, direct_rows);
+  const Multigrid::Matrix prepared = alone.prepare(values);
+  std::vector<double> rows;
+  for (int i = first; i < first + count; ++i) {
+    std::vector<double> unit(matrix.size());
+    unit[i] = 1;
+    copy_to_device(alone.right_side(), unit);
+    const std::vector<double> row = to_host(alone.solve(prepared, 1e-10, 200));
+    rows.insert(rows.end(), row.begin(), row.end());
+  }
+  return rows;
+}
+
+}  // namespace
 
 Multigrid::Level::Level(const Communicator& communicator, const SparsePattern& pattern)
     : owned(pattern.owned), product(communicator, pattern), offsets(pattern.offsets) {
@@ -29,9 +75,8 @@ void Multigrid::Level::link(Aggregation aggregation) {
 }
 
 Multigrid::Multigrid(const Communicator& communicator, const SparsePattern& pattern,
-                     std::vector<double> typical, int passes)
-    : communicator_(communicator), coarsest_(pattern) {
-  constexpr int direct_rows = 128;
+                     std::vector<double> typical, int passes, int direct_rows)
+    : communicator_(communicator), direct_rows_(direct_rows), coarsest_(pattern) {
   const auto total = [&](const SparsePattern& level) {
     return communicator.sum(std::int64_t{level.owned});
   };
@@ -80,22 +125,29 @@ Array2<double> Multigrid::invert_coarsest(const std::vector<double>& values) con
   for (const double rows : communicator_.gather_all(own_rows)) {
     first.push_back(first.back() + static_cast<int>(rows));
   }
-  const auto global = [&](int i) -> std::size_t {
+  const auto global = [&](int i) {
     if (i < coarsest_.owned) return first[communicator_.rank()] + i;
     const Ghost& ghost = coarsest_.ghosts[i - coarsest_.owned];
     return first[ghost.rank] + ghost.index;
   };
-  const std::size_t size = first.back();
-  std::vector<double> dense(size * size);
+  std::vector<double> entries;
   for (int i = 0; i < coarsest_.rows(); ++i) {
     for (int entry = coarsest_.offsets[i]; entry < coarsest_.offsets[i + 1]; ++entry) {
-      dense[global(i) * size + global(coarsest_.columns[entry])] += values[entry];
+      entries.insert(entries.end(),
+                     {1.0 * global(i), 1.0 * global(coarsest_.columns[entry]), values[entry]});
     }
   }
-  communicator_.sum(dense);
-  invert_positive_definite(dense, first.back());
-  const Array2<double> inverse("multigrid::inverse", coarsest_.owned, size);
-  copy_to_device(inverse, std::span(dense).subspan(global(0) * size, inverse.size()));
+  entries = communicator_.gather_all(entries);
+  WholeMatrix whole(first.back());
+  for (std::size_t i = 0; i < entries.size(); i += 3)
+    whole[static_cast<int>(entries[i])][static_cast<int>(entries[i + 1])] += entries[i + 2];
+
+  const int start = first[communicator_.rank()];
+  const Array2<double> inverse("multigrid::inverse", coarsest_.owned, whole.size());
+  copy_to_device(inverse,
+                 communicator_.size() == 1 || first.back() <= direct_rows_
+                     ? inverse_rows_directly(whole, start, coarsest_.owned)
+                     : inverse_rows_by_solving(whole, start, coarsest_.owned, direct_rows_));
   return inverse;
 }
 

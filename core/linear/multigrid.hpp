@@ -20,9 +20,9 @@ class Multigrid {
   };
 
   /// The aggregates are chosen for the `typical` values. Each level has about 2^passes times fewer
-  /// rows than the one before.
+  /// rows than the one before. The last has at most `direct_rows`, or one for each rank.
   Multigrid(const Communicator& communicator, const SparsePattern& pattern,
-            std::vector<double> typical, int passes);
+            std::vector<double> typical, int passes, int direct_rows = 128);
 
   [[nodiscard]] Matrix prepare(std::vector<double> values);
 
@@ -53,6 +53,7 @@ class Multigrid {
   [[nodiscard]] Array2<double> invert_coarsest(const std::vector<double>& values) const;
 
   Communicator communicator_;
+  int direct_rows_;
   std::vector<Level> levels_;
   SparsePattern coarsest_;
 };

@@ -78,7 +78,7 @@ TEST(Davidson, FindsTheGreatestOfCloseEigenvaluesThroughRestarts) {
 
 // A chain of conductances over all ranks, earthed at its start and fed at its end, carries one
 // current, so the potential is the sum of the resistances.
-TEST(Multigrid, SolvesAChainWithJumpsAcrossRanks) {
+void solve_chain(int direct_rows) {
   constexpr int owned = 1500;
   const Communicator ranks;
   const bool last = ranks.rank() + 1 == ranks.size();
@@ -99,7 +99,7 @@ TEST(Multigrid, SolvesAChainWithJumpsAcrossRanks) {
     pattern.offsets.push_back(static_cast<int>(values.size()));
   }
 
-  Multigrid multigrid(ranks, pattern, values, 2);
+  Multigrid multigrid(ranks, pattern, values, 2, direct_rows);
   std::vector<double> feed(pattern.rows());
   if (last) feed.back() = 1;
   const Multigrid::Matrix matrix = multigrid.prepare(values);
@@ -112,6 +112,14 @@ TEST(Multigrid, SolvesAChainWithJumpsAcrossRanks) {
     }
     expected += 1 / conductance(node);
   }
+}
+
+TEST(Multigrid, SolvesAChainWithJumpsAcrossRanks) {
+  solve_chain(128);
+}
+
+TEST(Multigrid, SolvesItWithMoreRanksThanRowsToInvert) {
+  solve_chain(1);
 }
 
 }  // namespace
