@@ -10,10 +10,12 @@ set(kernels
   observables/hops.cpp
   solvers/lobpcg.cpp
   solvers/tall.cpp
+  window/window.cpp
 )
 set(steering
   apply/costs.cpp
   apply/factorised.cpp
+  apply/hand.cpp
   apply/schedule.cpp
   apply/strategy.cpp
   apply/term.cpp
@@ -59,6 +61,7 @@ set(steering
   solvers/lanczos.cpp
   solvers/levels.cpp
   solvers/solver.cpp
+  window/patches.cpp
 )
 quintet_add_library(eigen SOURCES ${kernels} HOST_SOURCES ${steering}
   PUBLIC quintet::common quintet::linear

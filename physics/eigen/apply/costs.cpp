@@ -44,6 +44,8 @@ Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& r
         job_bytes += sizeof(Job) + 2.0 * sizeof(JobPiece) * remainder.pieces;
       }
       const Strategy strategy(census, term);
+      fetched += basis.dimension *
+                 choices(census.space().active[strategy.outer], term.taken()[strategy.outer]);
       factorised_seconds += 1e-9 * strategy.cost;
       scratch_bytes = std::max(scratch_bytes, strategy.scratch_bytes);
     }

@@ -13,6 +13,7 @@ struct Costs {
   double elements = 0;  ///< in half of the matrix
   double group_matrix_bytes = 0;
   double job_bytes = 0;
+  double fetched = 0;        ///< the entries in the windows of all ranks, where each has few
   double scratch_bytes = 0;  ///< of each thread
   double build_seconds = 0;
   double stored_seconds = 0;  ///< for one vector, like the next

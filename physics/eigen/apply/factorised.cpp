@@ -14,44 +14,51 @@ int width_for(double dimension) {
 
 }  // namespace
 
-double Factorised::work_bytes(double dimension) {
-  return sizeof(float) * dimension * (width_for(dimension) * (1.0 + worker_count()) + 1);
+double Factorised::work_bytes(double dimension, double window_size, int ranks) {
+  const double wires = 2 * (1 - 1.0 / ranks);
+  return sizeof(float) * window_size * (width_for(dimension) * (1.0 + worker_count()) + wires);
 }
 
-Factorised::Factorised(const Communicator& world, const Distribution& distribution,
-                       const Configurations& configurations,
-                       const std::vector<GroupMatrices>& forces)
-    : width_(width_for(static_cast<double>(distribution.dimension))),
-      spread_(world, distribution, width_, worker_count()) {
-  std::vector<Strategy> strategies;
-  double total = 0;
+Factorised::Factorised(const Communicator& world, const Configurations& configurations,
+                       const Basis& basis, const std::vector<GroupMatrices>& forces)
+    : width_(width_for(basis.dimension)) {
+  std::vector<Hand> hands;
+  Lines lines(configurations.census(), basis);
+  if (world.size() == 1) lines.add_all();
   for (const GroupMatrices& force : forces) {
-    for (const Term& term : force.terms)
-      total += strategies.emplace_back(configurations.census(), term).cost;
+    for (const Term& term : force.terms) {
+      const Hand& hand = hands.emplace_back(world, configurations.census(), term);
+      if (world.size() > 1) hand.add_lines(configurations, lines);
+    }
   }
-  schedule_ = Schedule(world, total);
-  auto strategy = strategies.begin();
+  const Patches& patches = patches_.emplace(world, lines);
+  input_ = uninitialised<Array1<float>>("eigen::input", window_size() * width_);
+  outputs_ = uninitialised<Array2<float>>("eigen::outputs", worker_count(), input_.size());
+  Kokkos::deep_copy(outputs_, 0);
+
+  auto hand = hands.begin();
   for (const GroupMatrices& force : forces) {
     matrices_.emplace_back(
         Kokkos::create_mirror_view_and_copy(Device::memory_space(), force.values));
-    for (std::size_t i = 0; i < force.terms.size(); ++i) {
+    for (const std::vector<std::int64_t>& starts : force.starts) {
       std::vector<const float*> channels;
-      for (const std::int64_t start : force.starts[i])
-        channels.push_back(matrices_.back().data() + start);
-      schedule_.add(configurations, force.terms[i], *strategy++, channels);
+      channels.reserve(starts.size());
+      for (const std::int64_t start : starts) channels.push_back(matrices_.back().data() + start);
+      schedule_.add(configurations, *hand++, patches, channels);
     }
   }
   schedule_.finish();
 }
 
 void Factorised::apply(const Rows& x, const Rows& y) {
+  const Window& window = patches_->window();
   for (int v = 0; v < count_of(y); ++v) clear(row(y, v));
   for (int first = 0; first < count_of(x); first += width_) {
     const int count = std::min(width_, count_of(x) - first);
-    const Spread<float>::Strides strides{1, spread_.size()};
-    spread_.gather(some_rows(x, first, count), strides);
-    schedule_.run({spread_.input().data(), spread_.outputs(), spread_.size(), count});
-    spread_.add_back(some_rows(y, first, count), strides);
+    for (int v = 0; v < count; ++v)
+      window.gather(row(x, first + v), input_.data() + v * window.size());
+    schedule_.run({input_.data(), outputs_, window.size(), count});
+    for (int v = 0; v < count; ++v) window.add_back(outputs_, v * window.size(), row(y, first + v));
   }
 }
 

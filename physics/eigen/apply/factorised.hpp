@@ -2,27 +2,31 @@
 
 #include "physics/eigen/apply/group_matrices.hpp"
 #include "physics/eigen/apply/schedule.hpp"
-#include "physics/eigen/matrix/spread.hpp"
 #include "physics/eigen/solvers/solver.hpp"
 
 namespace quintet::eigen {
 
 /// Applies forces without their matrix in the basis: it needs only links within each species and
-/// the forces between groups. The ranks share the work, and each holds whole vectors for it.
+/// the forces between groups. Each rank fetches the lines of a vector that its share of the work
+/// needs.
 class Factorised final : public SymmetricOperator {
  public:
-  /// The configurations must outlive it.
-  Factorised(const Communicator& world, const Distribution& distribution,
-             const Configurations& configurations, const std::vector<GroupMatrices>& forces);
+  /// The configurations and the basis must outlive it. Collective.
+  Factorised(const Communicator& world, const Configurations& configurations, const Basis& basis,
+             const std::vector<GroupMatrices>& forces);
 
   void apply(const Rows& x, const Rows& y) override;
 
-  /// What a rank needs for vectors.
-  [[nodiscard]] static double work_bytes(double dimension);
+  /// The entries of a vector that this rank fetches.
+  [[nodiscard]] std::int64_t window_size() const { return patches_->window().size(); }
+  /// What one of `ranks` needs for windows of this size.
+  [[nodiscard]] static double work_bytes(double dimension, double window_size, int ranks);
 
  private:
   int width_;
-  Spread<float> spread_;
+  std::optional<Patches> patches_;
+  Array1<float> input_;
+  Array2<float> outputs_;  ///< by worker; zero between products
   std::vector<Array1<float>> matrices_;
   Schedule schedule_;
 };

@@ -11,18 +11,21 @@ namespace quintet::eigen {
 
 /// The share of one species in putting groups back.
 struct Side {
-  const Link* links;    ///< null if none of its nucleons are taken
-  std::int64_t stride;  ///< in the vector, between its determinants
-  int groups;
-  int step;  ///< in the channel, between its groups
+  const Link* links = nullptr;  ///< null if none of its nucleons are taken
+  std::int64_t stride = 0;      ///< in the window, between its lines
+  int groups = 0;
+  int step = 0;                 ///< in the channel, between its groups
+  const int* places = nullptr;  ///< as in Patch; only an outer species has them
 
-  /// `count` is the number of determinants that are left.
+  /// To a line of the patch. `count` is the number of determinants that are left.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Link link(int group, int left, int count) const {
-    return links == nullptr ? Link::to(left, false) : links[std::int64_t{group} * count + left];
+    const Link whole =
+        links == nullptr ? Link::to(left, false) : links[std::int64_t{group} * count + left];
+    return places == nullptr ? whole : whole.with_index(places[whole.index()]);
   }
 };
 
-/// The groups of one part of a channel, and the block of the basis that they lead to.
+/// The groups of one part of a channel, and the patch of the basis that they lead to.
 struct JobPiece {
   std::int64_t offset;
   int position;
@@ -56,7 +59,7 @@ KOKKOS_FORCEINLINE_FUNCTION PackOf<float> held(PackOf<float> pack) {
 /// How many states a kernel takes together.
 inline constexpr int tile_width = 64;
 
-/// The vectors, one after another.
+/// The windows of the vectors, one after another.
 struct Operands {
   const float* x;
   Array2<float> y;  ///< a copy for each worker

@@ -1,27 +1,28 @@
 #include "physics/eigen/apply/schedule.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 #include <utility>
 
 #include "physics/eigen/solvers/workers.hpp"
 
 namespace quintet::eigen {
+namespace {
 
 /// Turns the remainders of one term into jobs and sweeps.
-class Schedule::Builder {
+class Builder {
  public:
-  Builder(const Configurations& configurations, const Term& term,
+  Builder(const Configurations& configurations, const Hand& hand, const Patches& patches,
           const std::vector<const float*>& matrices)
       : configurations_(configurations),
-        term_(term),
+        term_(*hand.term),
+        patches_(patches),
         matrices_(matrices),
-        own_(term.remainders().size()) {}
-
-  /// Makes room for the pieces of the remainders that this rank has a part of.
-  void keep(const std::vector<int>& remainders) {
+        own_(term_.remainders().size()) {
+    for (const Hand::Lot& lot : hand.lots) {
+      for (const int i : lot.remainders) own_[i].reserve(term_.remainders()[i].pieces);
+    }
     std::size_t count = 0;
-    for (const int i : remainders) own_[i].reserve(term_.remainders()[i].pieces);
     for (const Term::Piece& piece : term_.pieces()) {
       if (own_[piece.remainder].capacity() == 0) continue;
       own_[piece.remainder].push_back(piece);
@@ -34,8 +35,10 @@ class Schedule::Builder {
     const Term::Remainder& own = term_.remainders()[remainder];
     const JobPiece* first = stored_.data() + pieces_.size();
     for (const Term::Piece& piece : own_[remainder]) {
-      pieces_.push_back({piece.block->offset, static_cast<int>(piece.part->position),
-                         side(piece, outer), side(piece, 1 - outer)});
+      const Patch& patch = patches_.of(*piece.block, outer);
+      pieces_.push_back({patch.offset, static_cast<int>(piece.part->position),
+                         side(piece, outer, patch), side(piece, 1 - outer, patch)});
+      pieces_.back().outer.places = patch.places;
     }
     return {.count = static_cast<std::int64_t>(own.size()),
             .outer_size = static_cast<int>(own.sizes[outer]),
@@ -77,81 +80,43 @@ class Schedule::Builder {
   }
 
  private:
-  [[nodiscard]] Side side(const Term::Piece& piece, int species) const {
-    const Census& census = configurations_.census();
-    const auto groups = [&](int kind) {
-      return static_cast<int>(
-          census.sectors(kind, term_.taken()[kind])[piece.part->sectors[kind]].size);
-    };
+  [[nodiscard]] Side side(const Term::Piece& piece, int species, const Patch& patch) const {
     const int taken = term_.taken()[species];
     const int sector = piece.block->sectors[species];
     return {taken == 0 ? nullptr
                        : configurations_.links(species, taken).of(sector, piece.cuts[species]),
-            species == proton ? census.size(*piece.block, neutron) : 1, groups(species),
-            species == proton ? groups(neutron) : 1};
+            species == proton ? patch.width : 1, term_.groups(piece, species),
+            species == proton ? term_.groups(piece, neutron) : 1};
   }
 
   const Configurations& configurations_;
   const Term& term_;
+  const Patches& patches_;
   const std::vector<const float*>& matrices_;
   std::vector<std::vector<Term::Piece>> own_;  ///< by remainder
   std::vector<JobPiece> pieces_;
   Array1<JobPiece> stored_;
 };
 
-Schedule::Schedule(const Communicator& world, double total_cost)
-    : first_worker_(world.rank() * worker_count()),
-      share_(total_cost / (world.size() * worker_count())),
-      host_jobs_(worker_count()),
-      sweeps_(worker_count()) {}
+}  // namespace
 
-std::vector<Schedule::Share> Schedule::deal(std::int64_t count, int granule, double cost) {
-  const double granules = std::ceil(static_cast<double>(count) / granule);
-  const auto start_of = [&](int worker) {
-    const double fraction =
-        std::clamp(((first_worker_ + worker) * share_ - done_) / cost, 0.0, 1.0);
-    return std::min(count, granule * static_cast<std::int64_t>(std::round(fraction * granules)));
-  };
-  std::vector<Share> shares;
-  for (int worker = 0; worker < worker_count(); ++worker) {
-    if (start_of(worker) < start_of(worker + 1))
-      shares.push_back({worker, start_of(worker), start_of(worker + 1)});
-  }
-  done_ += cost;
-  return shares;
-}
+Schedule::Schedule() : host_jobs_(worker_count()), sweeps_(worker_count()) {}
 
-void Schedule::add(const Configurations& configurations, const Term& term, const Strategy& strategy,
+void Schedule::add(const Configurations& configurations, const Hand& hand, const Patches& patches,
                    const std::vector<const float*>& matrices) {
-  std::vector<std::vector<Share>> dealt;
-  std::vector<int> kept;
-  for (const auto& [members, cost] : strategy.families) {
-    const double count = term.remainders()[members[0]].sizes[strategy.outer];
-    dealt.push_back(deal(static_cast<std::int64_t>(count), sweep_width, cost));
-    if (!dealt.back().empty()) kept.insert(kept.end(), members.begin(), members.end());
-  }
-  for (const auto& [remainder, cost] : strategy.loners) {
-    dealt.push_back(
-        deal(static_cast<std::int64_t>(term.remainders()[remainder].size()), tile_width, cost));
-    if (!dealt.back().empty()) kept.push_back(remainder);
-  }
-
-  Builder builder(configurations, term, matrices);
-  builder.keep(kept);
-  auto shares = dealt.begin();
-  for (const Strategy::Family& family : strategy.families) {
-    Sweep sweep = shares->empty() ? Sweep{} : builder.sweep(family.remainders, strategy.outer);
-    for (const auto [worker, first, end] : *shares++) {
-      sweep.first = static_cast<int>(first);
-      sweep.count = static_cast<int>(end - first);
-      sweeps_[worker].push_back(sweep);
+  Builder builder(configurations, hand, patches, matrices);
+  for (const Hand::Lot& lot : hand.lots) {
+    if (lot.is_sweep) {
+      Sweep sweep = builder.sweep(lot.remainders, lot.outer);
+      for (const auto [worker, first, end] : lot.shares) {
+        sweep.first = static_cast<int>(first);
+        sweep.count = static_cast<int>(end - first);
+        sweeps_[worker].push_back(sweep);
+      }
+      continue;
     }
-  }
-  for (const auto& [remainder, cost] : strategy.loners) {
-    Job job = shares->empty()
-                  ? Job{}
-                  : builder.job(remainder, 1 - inner_species(term.remainders()[remainder]));
-    for (const auto [worker, first, end] : *shares++) {
+    Job job = builder.job(lot.remainders[0], lot.outer);
+    for (const auto [worker, first, end] : lot.shares) {
       for (job.first = first; job.first < end; job.first += job.count) {
         job.count = gpu_loops ? std::min<std::int64_t>(tile_width, end - job.first) : end - first;
         host_jobs_[worker].push_back(job);

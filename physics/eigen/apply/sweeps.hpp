@@ -11,7 +11,7 @@ namespace quintet::eigen {
 /// A block of the basis with some outer nucleons taken. It has a row for each group that was taken
 /// and each inner determinant.
 struct Sheet {
-  std::int64_t offset;  ///< of the block in a vector
+  std::int64_t offset;  ///< of the block's patch in a window
   Side outer;
   std::int64_t inner_stride;
   int inner_size;

@@ -57,6 +57,11 @@ class Term {
   [[nodiscard]] const std::vector<Channel>& channels() const { return channels_; }
   [[nodiscard]] const std::vector<Remainder>& remainders() const { return remainders_; }
   [[nodiscard]] std::vector<Piece> pieces() const;
+  /// How many groups of one species a piece has.
+  [[nodiscard]] int groups(const Piece& piece, int species) const {
+    return static_cast<int>(
+        census_->sectors(species, taken_[species])[piece.part->sectors[species]].size);
+  }
   /// By the sector that is left of a species, the entries of a vector that one of its determinants
   /// leads to.
   [[nodiscard]] std::map<int, double> entries_by_sector(int species) const;

@@ -19,6 +19,9 @@ struct Link {
   [[nodiscard]] KOKKOS_INLINE_FUNCTION static Link to(int index, bool is_negative) {
     return {static_cast<std::uint32_t>(index) << 2U | (is_negative ? 2U : 1U)};
   }
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Link with_index(int index) const {
+    return {static_cast<std::uint32_t>(index) << 2U | (bits & 3U)};
+  }
   [[nodiscard]] KOKKOS_INLINE_FUNCTION std::uint32_t index() const { return bits >> 2U; }
   [[nodiscard]] KOKKOS_INLINE_FUNCTION float sign() const {
     return static_cast<float>(static_cast<int>(bits & 1U) - static_cast<int>(bits >> 1U & 1U));

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "physics/eigen/forces/wigner.hpp"
-#include "physics/eigen/matrix/spread.hpp"
 
 namespace quintet::eigen {
 namespace {
@@ -27,27 +26,25 @@ Dense couple(const Census& census, const Dense& density, int rank, double factor
 
 }  // namespace
 
-WholeVector DensityMeter::whole(const WaveFunction& state) const {
-  const auto dimension = static_cast<std::int64_t>(state.basis->dimension);
-  Spread<float> spread(world_, {dimension, world_.size(), world_.rank()}, 1, 0);
-  spread.gather(state.vector, {1, 0});
-  return spread.input();
+const HopLines& DensityMeter::lines(const Basis* basis) {
+  return lines_.try_emplace(basis, world_, configurations_.census(), *basis).first->second;
 }
 
 const Hops& DensityMeter::hops(const Basis* bra, const Basis* ket) {
-  return hops_.try_emplace({bra, ket}, configurations_, *bra, *ket).first->second;
+  const HopLines& to = lines(bra);
+  return hops_.try_emplace({bra, ket}, world_, configurations_, to, lines(ket)).first->second;
 }
 
 void DensityMeter::start_from(const WaveFunction& initial) {
   initial_ = initial;
   kets_ = {};
-  kets_[0] = whole(initial);
+  kets_[0] = lines(initial.basis).gather(row(initial.vector, 0));
 }
 
 Densities DensityMeter::to(const WaveFunction& final, const std::vector<int>& ranks) {
   const int two_j = initial_.two_j;
   const int two_m = initial_.basis->two_m;
-  WholeVector bra;
+  std::optional<Array1<float>> bra;
   std::array<Dense, 2> uncoupled;
   Densities densities;
   for (const int rank : ranks) {
@@ -62,9 +59,9 @@ Densities DensityMeter::to(const WaveFunction& final, const std::vector<int>& ra
     const int step = std::abs(geometry(two_m)) < 1e-10 ? 1 : 0;
     if (uncoupled[step].rows == 0) {
       const Basis* basis = step == 0 ? initial_.basis : raised_bases_.at(initial_.basis);
-      if (kets_[step].size() == 0) kets_[step] = hops(basis, initial_.basis).raise(kets_[0]);
-      if (bra.size() == 0) bra = whole(final);
-      uncoupled[step] = hops(final.basis, basis).density(world_, bra, kets_[step]);
+      if (!kets_[step]) kets_[step] = hops(basis, initial_.basis).raise(*kets_[0]);
+      if (!bra) bra = lines(final.basis).gather(row(final.vector, 0));
+      uncoupled[step] = hops(final.basis, basis).density(*bra, *kets_[step]);
     }
     const double norm = step == 0 ? 1 : std::sqrt((two_j - two_m) * (two_j + two_m + 2)) / 2;
     densities[rank] = couple(configurations_.census(), uncoupled[step], rank,

@@ -33,15 +33,17 @@ class DensityMeter {
   [[nodiscard]] Densities to(const WaveFunction& final, const std::vector<int>& ranks);
 
  private:
-  [[nodiscard]] WholeVector whole(const WaveFunction& state) const;
+  const HopLines& lines(const Basis* basis);
   const Hops& hops(const Basis* bra, const Basis* ket);
 
   Communicator world_;
   const Configurations& configurations_;
   std::map<const Basis*, const Basis*> raised_bases_;
+  std::map<const Basis*, HopLines> lines_;
   std::map<std::pair<const Basis*, const Basis*>, Hops> hops_;
   WaveFunction initial_{};
-  std::array<WholeVector, 2> kets_;  ///< the initial state, and J+ times it once that is needed
+  /// The windows of the initial state, and of J+ times it once that is needed.
+  std::array<std::optional<Array1<float>>, 2> kets_;
 };
 
 }  // namespace quintet::eigen

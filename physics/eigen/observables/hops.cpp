@@ -11,10 +11,41 @@ namespace {
 using End = Hops::End;
 using Hop = Hops::Hop;
 
+/// This rank's part of the spectators of a sector. Where they are fewer than the ranks, several
+/// ranks have the same one, and take turns at its hops.
+struct Spectators {
+  Spectators(const Communicator& world, std::int64_t all) {
+    const auto parts = static_cast<int>(std::min<std::int64_t>(all, world.size()));
+    const int part = world.rank() % parts;
+    first = all * part / parts;
+    count = static_cast<int>(all * (part + 1) / parts - first);
+    turn = world.rank() / parts;
+    turns = (world.size() - part + parts - 1) / parts;
+  }
+
+  std::int64_t first;
+  int count;
+  int turn;
+  int turns;
+};
+
+Lines spectator_lines(const Communicator& world, const Census& census, const Basis& basis) {
+  Lines lines(census, basis);
+  for (const int species : {proton, neutron}) {
+    if (census.space().active[1 - species] == 0) continue;
+    for (const BasisBlock& block : basis.blocks) {
+      const Spectators own(world, census.size(block, species));
+      for (int i = 0; i < own.count; ++i) lines.add(block, species, own.first + i);
+    }
+  }
+  return lines;
+}
+
 /// Of a block, by the species that moves, the other's sector and the sector that is left.
 using Ends = std::multimap<std::array<int, 3>, End>;
 
-Ends ends_of(const Configurations& configurations, const Basis& basis) {
+Ends ends_of(const Communicator& world, const Configurations& configurations,
+             const HopLines& lines) {
   const Census& census = configurations.census();
   Ends ends;
   std::int64_t first_group = 0;
@@ -22,11 +53,15 @@ Ends ends_of(const Configurations& configurations, const Basis& basis) {
     if (census.space().active[species] == 0) continue;
     const Determinants& groups = configurations.groups(species, 1);
     const LinkTables& tables = configurations.links(species, 1);
-    for (const BasisBlock& block : basis.blocks) {
+    for (const BasisBlock& block : lines.basis->blocks) {
       const int sector = block.sectors[species];
+      const Patch& patch = lines.patches.of(block, 1 - species);
+      const std::int64_t skipped =
+          patch.places == nullptr ? Spectators(world, census.size(block, 1 - species)).first : 0;
+      const std::int64_t offset = patch.offset + skipped * (species == proton ? 1 : patch.width);
       for (int number = 0; const Cut& cut : census.cuts(species, sector, 1)) {
         ends.emplace(std::array{species, block.sectors[1 - species], cut.left},
-                     End{block.offset, tables.of(sector, number++), census.size(block, neutron),
+                     End{offset, tables.of(sector, number++), patch.width,
                          first_group + groups.first(cut.taken), groups.size(cut.taken)});
       }
     }
@@ -35,7 +70,7 @@ Ends ends_of(const Configurations& configurations, const Basis& basis) {
   return ends;
 }
 
-/// Where a determinant of the moving species starts in a vector, and the step between spectators.
+/// Where a determinant of the moving species starts in a window, and the step between spectators.
 struct Line {
   std::int64_t start;
   std::int64_t step;
@@ -65,16 +100,29 @@ KOKKOS_INLINE_FUNCTION double overlap(const float* a, std::int64_t a_step, const
 
 }  // namespace
 
-Hops::Hops(const Configurations& configurations, const Basis& bra, const Basis& ket)
-    : census_(configurations.census()), bra_dimension_(static_cast<std::int64_t>(bra.dimension)) {
-  const Ends bra_ends = ends_of(configurations, bra);
+HopLines::HopLines(const Communicator& world, const Census& census, const Basis& own)
+    : basis(&own), patches(world, spectator_lines(world, census, own)) {}
+
+Array1<float> HopLines::gather(const Vector& x) const {
+  auto values = uninitialised<Array1<float>>("eigen::window", patches.window().size());
+  patches.window().gather(x, values.data());
+  return values;
+}
+
+Hops::Hops(const Communicator& world, const Configurations& configurations, const HopLines& bra,
+           const HopLines& ket)
+    : world_(world), census_(configurations.census()), bra_(bra) {
+  const Ends bra_ends = ends_of(world, configurations, bra);
   std::vector<Hop> hops;
-  for (const auto& [key, end] : ends_of(configurations, ket)) {
-    const auto [species, spectators, left] = key;
+  std::int64_t number = 0;
+  for (const auto& [key, end] : ends_of(world, configurations, ket)) {
+    const auto [species, sector, left] = key;
+    const Spectators own(
+        world, static_cast<std::int64_t>(census_.sectors_less(1 - species, 0)[sector].size));
     for (auto [match, last] = bra_ends.equal_range(key); match != last; ++match) {
+      if (number++ % own.turns != own.turn) continue;
       hops.push_back({match->second, end, species,
-                      static_cast<int>(census_.sectors_less(species, 1)[left].size),
-                      static_cast<int>(census_.sectors_less(1 - species, 0)[spectators].size)});
+                      static_cast<int>(census_.sectors_less(species, 1)[left].size), own.count});
     }
   }
   hops_ = to_device("eigen::hops", hops);
@@ -87,17 +135,14 @@ Hops::Hops(const Configurations& configurations, const Basis& bra, const Basis& 
   states_ = to_device("eigen::hop_states", states);
 }
 
-Dense Hops::density(const Communicator& world, const WholeVector& bra,
-                    const WholeVector& ket) const {
+Dense Hops::density(const Array1<float>& bra, const Array1<float>& ket) const {
   const auto size = static_cast<int>(census_.states().size());
   const Array2<double> sums("eigen::density", size, size);
-  const Hop* hops = hops_.data() + world.rank();
+  const Hop* hops = hops_.data();
   const int* states = states_.data();
-  const int ranks = world.size();
-  const std::int64_t count = (std::ssize(hops_) + ranks - 1 - world.rank()) / ranks;
   Kokkos::parallel_for(
-      "eigen::density", teams(count, 64), KOKKOS_LAMBDA(const Team& team) {
-        const Hop hop = hops[std::int64_t{team.league_rank()} * ranks];
+      "eigen::density", teams(std::ssize(hops_), 64), KOKKOS_LAMBDA(const Team& team) {
+        const Hop hop = hops[team.league_rank()];
         for (int pair = 0; pair < hop.bra.groups * hop.ket.groups; ++pair) {
           const std::int64_t a = pair / hop.ket.groups;
           const std::int64_t b = pair % hop.ket.groups;
@@ -121,11 +166,11 @@ Dense Hops::density(const Communicator& world, const WholeVector& bra,
       });
   Dense result(size, size);
   result.values = to_host(sums);
-  world.sum(result.values);
+  world_.sum(result.values);
   return result;
 }
 
-WholeVector Hops::raise(const WholeVector& ket) const {
+Array1<float> Hops::raise(const Array1<float>& ket) const {
   std::vector<float> host_factors;
   for (const auto [orbit, two_m] : census_.states()) {
     const int two_j = census_.space().orbits[orbit].two_j;
@@ -133,7 +178,7 @@ WholeVector Hops::raise(const WholeVector& ket) const {
         static_cast<float>(std::sqrt((two_j - two_m) * (two_j + two_m + 2)) / 2));
   }
   const Array1<float> factors = to_device("eigen::raising_factors", host_factors);
-  WholeVector raised("eigen::raised", bra_dimension_);
+  const Array2<float> raised("eigen::raised", 1, bra_.patches.window().size());
   const Hop* hops = hops_.data();
   const int* states = states_.data();
   Kokkos::parallel_for(
@@ -151,12 +196,16 @@ WholeVector Hops::raise(const WholeVector& ket) const {
             const Line x = line_of(hop.bra, hop.species, to);
             const Line y = line_of(hop.ket, hop.species, from);
             for (int i = 0; factor != 0 && i < hop.spectators; ++i) {
-              Kokkos::atomic_add(&raised(x.start + i * x.step), factor * ket(y.start + i * y.step));
+              Kokkos::atomic_add(&raised(0, x.start + i * x.step),
+                                 factor * ket(y.start + i * y.step));
             }
           });
         }
       });
-  return raised;
+  const auto dimension = static_cast<std::int64_t>(bra_.basis->dimension);
+  const Vector own("eigen::raised", Distribution(dimension, world_.size(), world_.rank()).length);
+  bra_.patches.window().add_back(raised, 0, own);
+  return bra_.gather(own);
 }
 
 }  // namespace quintet::eigen

@@ -3,20 +3,31 @@
 #include "core/communicator.hpp"
 #include "core/linear/dense.hpp"
 #include "physics/eigen/basis/configurations.hpp"
+#include "physics/eigen/window/patches.hpp"
 
 namespace quintet::eigen {
 
-/// All the entries of a vector, on every rank.
-using WholeVector = Array1<float>;
+/// What this rank needs of the vectors of a basis for hops. The ranks share out the spectators, the
+/// determinants of the species that does not move.
+struct HopLines {
+  /// The census and the basis must outlive it. Collective.
+  HopLines(const Communicator& world, const Census& census, const Basis& own);
 
-/// The moves of one nucleon that lead from one basis to another.
+  /// The window of a vector. Collective.
+  [[nodiscard]] Array1<float> gather(const Vector& x) const;
+
+  const Basis* basis;
+  Patches patches;
+};
+
+/// This rank's share of the moves of one nucleon that lead from one basis to another.
 class Hops {
  public:
-  /// A block, seen as some one-nucleon states beside what is left of their species.
+  /// A patch, seen as some one-nucleon states beside what is left of their species.
   struct End {
     std::int64_t offset;
     const Link* links;
-    std::int64_t width;  ///< of the block's rows
+    std::int64_t width;  ///< of its rows
     std::int64_t first_group;
     int groups;
   };
@@ -25,21 +36,23 @@ class Hops {
     End ket;
     int species;
     int left;
-    int spectators;  ///< the determinants of the other species
+    int spectators;  ///< how many this rank has
   };
 
-  /// The configurations must cover both bases, and outlive this.
-  Hops(const Configurations& configurations, const Basis& bra, const Basis& ket);
+  /// The configurations must cover both bases. They and `bra` must outlive this.
+  Hops(const Communicator& world, const Configurations& configurations, const HopLines& bra,
+       const HopLines& ket);
 
-  /// Element (a, b) is <bra| c+_a c_b |ket>, for the states of one nucleon. Collective.
-  [[nodiscard]] Dense density(const Communicator& world, const WholeVector& bra,
-                              const WholeVector& ket) const;
-  /// J+ |ket>, if the bra's basis has an M that is higher by 1.
-  [[nodiscard]] WholeVector raise(const WholeVector& ket) const;
+  /// Element (a, b) is <bra| c+_a c_b |ket>, for the states of one nucleon, from the windows of the
+  /// two. Collective.
+  [[nodiscard]] Dense density(const Array1<float>& bra, const Array1<float>& ket) const;
+  /// The window of J+ |ket>, if the bra's basis has an M that is higher by 1. Collective.
+  [[nodiscard]] Array1<float> raise(const Array1<float>& ket) const;
 
  private:
+  Communicator world_;
   const Census& census_;
-  std::int64_t bra_dimension_;
+  const HopLines& bra_;
   Array1<Hop> hops_;
   Array1<int> states_;  ///< of the groups of both species
 };

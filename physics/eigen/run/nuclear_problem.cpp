@@ -110,7 +110,9 @@ Task NuclearProblem::open(int stage, int attempt) {
     stored_bytes_ = std::max(stored_bytes_, stored->bytes());
     matrix_ = std::move(stored);
   } else {
-    matrix_ = std::make_unique<Factorised>(world_, task.distribution, configurations_, forces);
+    auto product = std::make_unique<Factorised>(world_, configurations_, bases_[stage], forces);
+    window_size_ = std::max(window_size_, product->window_size());
+    matrix_ = std::move(product);
   }
   task.matrix = matrix_.get();
   return task;
@@ -119,7 +121,7 @@ Task NuclearProblem::open(int stage, int attempt) {
 Dense NuclearProblem::measure(const Operator& observable, const Rows& vectors) const {
   std::vector<GroupMatrices> forces;
   forces.emplace_back(configurations_, bases_[stage_], observable.as_force());
-  Factorised product(world_, distribution(stage_), configurations_, forces);
+  Factorised product(world_, configurations_, bases_[stage_], forces);
   Dense matrix = project(world_, product, vectors);
   for (int i = 0; i < matrix.rows; ++i) matrix(i, i) += observable.constant;
   return matrix;
@@ -222,6 +224,7 @@ Results NuclearProblem::results() {
       fmt::format("{} with {}; {}", results.values["nucleus"].get<std::string>(),
                   inputs_->forces.name(), is_stored_ ? "stored matrix" : "factorised product");
   results.performance["apply"] = is_stored_ ? "stored" : "factorised";
+  if (!is_stored_) results.performance["window"] = world_.max(static_cast<double>(window_size_));
   if (stored_elements_ > 0) {
     results.performance["stored_elements"] = stored_elements_;
     results.performance["bytes_per_element"] =

@@ -44,6 +44,7 @@ class NuclearProblem final : public Eigenproblem {
   std::unique_ptr<SymmetricOperator> matrix_;
   std::int64_t stored_elements_ = 0;  ///< of the largest matrix
   std::int64_t stored_bytes_ = 0;
+  std::int64_t window_size_ = 0;  ///< the largest of this rank's factorised products
   double strongest_center_of_mass_ = 0;
   std::vector<State> states_;
   Spectrum spectrum_;

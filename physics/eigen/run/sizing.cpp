@@ -40,9 +40,7 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   const Method method = inputs.solver.method;
   estimate.sizes = {{"dimension", dimension}, {"states", 1.0 * inputs.count}};
   if (dimension > largest_dimension) {
-    estimate.replicated_bytes = Factorised::work_bytes(dimension);
-    estimate.bytes_per_rank =
-        estimate.replicated_bytes + sizeof(double) * dimension * inputs.count / ranks;
+    estimate.bytes_per_rank = sizeof(double) * dimension * inputs.count / ranks;
     return;
   }
 
@@ -59,8 +57,10 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   }
   // J, T and the centre of mass are measured by a factorised product either way, once the solver's
   // vectors are gone.
-  const double product = Factorised::work_bytes(dimension) + costs.job_bytes / ranks +
-                         costs.scratch_bytes * worker_count() + costs.group_matrix_bytes;
+  const double window = std::min(dimension, 2 * costs.fetched / ranks);
+  const double product = Factorised::work_bytes(dimension, window, ranks) +
+                         costs.job_bytes / ranks + costs.scratch_bytes * worker_count() +
+                         costs.group_matrix_bytes;
   const double shared =
       4 * operator_bytes(inputs.forces.pair_basis()) + std::max(vectors, 2 * kept + product);
   const double factorised = shared + configurations.bytes(force_ranks.back()) + product;
@@ -77,7 +77,6 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   if (is_stored) estimate.sizes.push_back({"stored elements", std::round(costs.elements)});
   estimate.bytes_per_rank = is_stored ? stored : factorised;
   estimate.replicated_bytes =
-      Factorised::work_bytes(dimension) +
       configurations.bytes(is_stored ? force_ranks.front() : force_ranks.back());
 }
 
