@@ -6,6 +6,7 @@ quintet_add_library(core
     gauss.cpp
     machine.cpp
     messages.cpp
+    parcel.cpp
     runtime.cpp
     suggest.cpp
     units.cpp

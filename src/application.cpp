@@ -30,7 +30,7 @@ std::string answer(const CommandLine& line, const Catalogue& catalogue) {
   if (line.command == Command::version) return version_text();
   if (line.command == Command::collect) return collect_csv(line.folders, line.results);
   if (line.command == Command::describe) return reference(line, catalogue);
-  const Problem problem(line.deck, line.overrides, catalogue);
+  const Problem problem(line.deck, line.overrides, catalogue, Communicator(MPI_COMM_SELF));
   return line.json ? check_json(problem, line.ranks) : check_text(problem, line.ranks);
 }
 
@@ -54,7 +54,7 @@ int run_application(int argc, char** argv, const Catalogue& catalogue) {
       if (world.is_root()) print_answer(answer(line, catalogue));
       return ending.succeed(ExitStatus::finished);
     }
-    const Problem problem(line.deck, line.overrides, catalogue);
+    const Problem problem(line.deck, line.overrides, catalogue, world);
     return ending.succeed(run(problem, line, since_start, world));
   } catch (const std::exception& error) {
     return ending.fail(error);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/machine.hpp"
 #include "core/runtime.hpp"
@@ -18,10 +19,14 @@ namespace {
 /// The libraries, MPI's buffers and the deck.
 constexpr double program_bytes = 30e6;
 
+double total_bytes(const Estimate& estimate, int ranks) {
+  return estimate.bytes_per_rank * ranks + estimate.root_bytes;
+}
+
 /// A warning and not an error, since the deck may be meant for a larger machine.
 std::vector<std::string> warnings_of(const Problem& problem, const Estimate& estimate, int ranks) {
   std::vector<std::string> warnings = run_warnings(problem, estimate, ranks);
-  if (const double available = node_memory(); estimate.bytes_per_rank * ranks > available) {
+  if (const double available = node_memory(); total_bytes(estimate, ranks) > available) {
     warnings.push_back(
         fmt::format("the run would be refused on this machine alone, which has {} "
                     "of memory available",
@@ -51,6 +56,7 @@ Estimate estimate_run(const Problem& problem, int ranks) {
   // Output passes through the host one row of a field at a time.
   const auto row_bytes = sizeof(double) * static_cast<double>(decomposition.local().size());
   estimate.bytes_per_rank += program_bytes + row_bytes;
+  if (ranks == 1) estimate.bytes_per_rank += std::exchange(estimate.root_bytes, 0);
   return estimate;
 }
 
@@ -76,7 +82,15 @@ std::string format_sizes(const Estimate& estimate) {
 
 void require_memory(const Problem& problem, const Estimate& estimate, const Communicator& world) {
   const double available = memory_of_rank(world);
-  if (estimate.bytes_per_rank <= available) return;
+  const int on_node = SubCommunicator::of_node(world)->size();
+  if (estimate.bytes_per_rank <= available) {
+    if (!world.any(world.is_root() && total_bytes(estimate, on_node) > available * on_node)) return;
+    throw InputError(
+        {problem.file.string()},
+        fmt::format("the first rank needs about {} more memory than the others to divide the mesh, "
+                    "which its node does not have; use a coarser mesh or a larger node",
+                    format_bytes(estimate.root_bytes)));
+  }
   throw InputError(
       {problem.file.string()},
       fmt::format("the run needs about {} of memory on each rank, but only {} is available ({}); "
@@ -88,7 +102,7 @@ void require_memory(const Problem& problem, const Estimate& estimate, const Comm
 
 std::string check_text(const Problem& problem, int ranks) {
   const Estimate estimate = estimate_run(problem, ranks);
-  const double total = estimate.bytes_per_rank * ranks;
+  const double total = total_bytes(estimate, ranks);
   std::string text = fmt::format("{} is valid\n", problem.file.string());
   const auto add = [&](const std::string& name, const auto& value) {
     text += fmt::format("  {:<15} {}\n", name, value);
@@ -103,6 +117,10 @@ std::string check_text(const Problem& problem, int ranks) {
     add("replicated", fmt::format("{} of a rank's memory, which more ranks do not shrink",
                                   format_bytes(estimate.replicated_bytes)));
   }
+  if (estimate.root_bytes > 0) {
+    add("set-up", fmt::format("{} more on the first rank, while it divides the mesh",
+                              format_bytes(estimate.root_bytes)));
+  }
   for (const std::string& warning : warnings_of(problem, estimate, ranks))
     text += "warning: " + warning + "\n";
   return text;
@@ -110,7 +128,7 @@ std::string check_text(const Problem& problem, int ranks) {
 
 std::string check_json(const Problem& problem, int ranks) {
   const Estimate estimate = estimate_run(problem, ranks);
-  const double total = estimate.bytes_per_rank * ranks;
+  const double total = total_bytes(estimate, ranks);
   nlohmann::ordered_json json;
   json["physics"] = physics_json(problem);
   json["time_dependent"] = problem.plan.time_dependent;
@@ -120,6 +138,7 @@ std::string check_json(const Problem& problem, int ranks) {
   json["memory_bytes_per_rank"] = estimate.bytes_per_rank;
   json["memory_bytes"] = total;
   json["replicated_bytes"] = estimate.replicated_bytes;
+  json["first_rank_extra_bytes"] = estimate.root_bytes;
   json["warnings"] = warnings_of(problem, estimate, ranks);
   return json_text(json);
 }

@@ -101,7 +101,8 @@ schema::Schema deck_schema(const Catalogue& catalogue, const std::vector<std::st
 }
 
 Problem::Problem(const std::filesystem::path& deck_file,
-                 const std::vector<std::string>& deck_overrides, const Catalogue& catalogue)
+                 const std::vector<std::string>& deck_overrides, const Catalogue& catalogue,
+                 const Communicator& ranks)
     : file(deck_file), overrides(deck_overrides) {
   deck::Node written = deck::read(file, overrides);
   const deck::Node* asked = written.find("physics");
@@ -124,7 +125,7 @@ Problem::Problem(const std::filesystem::path& deck_file,
     plan = std::move(both.plan);
     field_units = both.field_units;
   } else {
-    model = read_model(deck);
+    model = read_model(deck, ranks);
     plan = type->plan(deck, model);
     field_units = units;
   }

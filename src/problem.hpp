@@ -18,9 +18,9 @@ namespace quintet {
 /// It stays in place, because the plan may point into it.
 class Problem {
  public:
-  /// Throws InputError. Not collective. `catalogue` must outlive the problem.
+  /// Collective. Throws InputError. `catalogue` must outlive the problem.
   Problem(const std::filesystem::path& deck_file, const std::vector<std::string>& deck_overrides,
-          const Catalogue& catalogue);
+          const Catalogue& catalogue, const Communicator& ranks);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 

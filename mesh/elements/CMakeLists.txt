@@ -9,6 +9,7 @@ quintet_add_library(elements
     global_order.cpp
     lagrange.cpp
     locator.cpp
+    mesh_part.cpp
     nodal_mesh.cpp
     partition.cpp
     reference.cpp

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace quintet {
 
@@ -48,13 +49,12 @@ void ElementMesh::reorder(std::span<const int> elements) {
 
 ElementMesh ElementMesh::subset(std::span<const int> elements) const {
   ElementMesh part = without_points(elements);
-  std::vector<int> renumbered(points.size(), -1);
+  std::unordered_map<int, int> renumbered;
   for (int& point : part.element_points) {
-    if (renumbered[point] < 0) {
-      renumbered[point] = static_cast<int>(part.points.size());
-      part.points.push_back(points[point]);
-    }
-    point = renumbered[point];
+    const auto [entry, is_new] =
+        renumbered.try_emplace(point, static_cast<int>(part.points.size()));
+    if (is_new) part.points.push_back(points[point]);
+    point = entry->second;
   }
   return part;
 }

@@ -6,7 +6,7 @@
 
 #include "core/communicator.hpp"
 #include "mesh/elements/locator.hpp"
-#include "mesh/elements/partition.hpp"
+#include "mesh/elements/mesh_part.hpp"
 
 namespace quintet {
 
@@ -20,29 +20,31 @@ struct NodeWeight {
 /// Nodes are numbered element after element, on the rank and in the whole mesh alike.
 class NodalMesh {
  public:
-  NodalMesh(const ElementMesh& whole, const Partition& partition, int order,
-            const Communicator& ranks);
+  NodalMesh(MeshPart part, const Communicator& ranks);
   NodalMesh(const NodalMesh&) = delete;
   NodalMesh& operator=(const NodalMesh&) = delete;
 
   /// This rank's. Their links name neighbours by their numbers in the whole mesh.
-  [[nodiscard]] const ElementMesh& elements() const { return elements_; }
+  [[nodiscard]] const ElementMesh& elements() const { return part_.elements; }
+  [[nodiscard]] const MeshPart::Neighbour& neighbour(int element, int face) const {
+    return part_.neighbours[elements().face_number(element, face)];
+  }
   [[nodiscard]] const Communicator& ranks() const { return ranks_; }
-  [[nodiscard]] int order() const { return order_; }
+  [[nodiscard]] int order() const { return part_.order; }
   [[nodiscard]] const Lagrange& basis(int element) const {
-    return Lagrange::of(elements_.kinds[element], order_);
+    return Lagrange::of(elements().kinds[element], order());
   }
   [[nodiscard]] std::int64_t first_node(int element) const { return first_node_[element]; }
   [[nodiscard]] std::int64_t nodes() const { return first_node_.back(); }
   [[nodiscard]] int element_of(std::int64_t node) const;
   [[nodiscard]] Vector3 position(std::int64_t node) const;
 
-  [[nodiscard]] int global_element(int element) const { return global_element_[element]; }
+  [[nodiscard]] int global_element(int element) const { return part_.global_element[element]; }
   [[nodiscard]] std::int64_t global_first_node(int element) const {
-    return global_first_node_[element];
+    return part_.global_first_node[element];
   }
-  [[nodiscard]] int global_elements() const { return global_elements_; }
-  [[nodiscard]] std::int64_t global_nodes() const { return global_nodes_; }
+  [[nodiscard]] int global_elements() const { return part_.global_elements; }
+  [[nodiscard]] std::int64_t global_nodes() const { return part_.global_nodes; }
 
   /// This rank's elements at a point.
   [[nodiscard]] std::vector<ElementPoint> locate(const Vector3& point) const;
@@ -51,14 +53,9 @@ class NodalMesh {
                                                    double factor = 1) const;
 
  private:
-  ElementMesh elements_;
+  MeshPart part_;
   Communicator ranks_;
-  int order_;
-  std::vector<std::int64_t> first_node_{0};
-  std::vector<int> global_element_;
-  std::vector<std::int64_t> global_first_node_;
-  int global_elements_;
-  std::int64_t global_nodes_ = 0;
+  std::vector<std::int64_t> first_node_;
   ElementLocator locator_;
 };
 

@@ -8,7 +8,8 @@ namespace quintet {
 
 /// Which rank has each element of a whole mesh. A rank keeps its elements in the mesh's order.
 struct Partition {
-  /// By METIS, into parts of equal size with few faces between them. All ranks find the same.
+  Partition() = default;
+  /// By METIS, into parts of equal size with few faces between them.
   /// Throws InputError if there are more ranks than elements.
   Partition(const ElementMesh& mesh, int ranks);
 

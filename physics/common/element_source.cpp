@@ -4,14 +4,21 @@
 #include <set>
 #include <utility>
 
+#include "core/on_root.hpp"
+#include "core/parcel.hpp"
 #include "io/gmsh/read.hpp"
 #include "mesh/elements/element_map.hpp"
 
 namespace quintet {
 
-ElementSource::ElementSource(std::filesystem::path file, double scale)
+ElementSource::ElementSource(std::filesystem::path file, double scale, const Communicator& ranks)
     : file_(std::move(file)), scale_(scale) {
-  const ElementMesh& mesh = read_.emplace(gmsh::read(file_, scale_));
+  on_root(ranks, [&] { describe(read_.emplace(gmsh::read(file_, scale_))); });
+  broadcast(ranks, dimensions, bounds, count_by_kind, distorted_share, boundary_faces, volume_names,
+            zones, surface_names, has_box_side);
+}
+
+void ElementSource::describe(const ElementMesh& mesh) {
   dimensions = mesh.dimensions;
   bounds = mesh.bounds();
   volume_names = mesh.volume_names;

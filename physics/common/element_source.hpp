@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/communicator.hpp"
 #include "core/error.hpp"
 #include "mesh/elements/from_grid.hpp"
 
@@ -14,13 +15,13 @@ namespace quintet {
 /// The unstructured mesh of a model: what is known of it beforehand, and the way to get it.
 class ElementSource {
  public:
-  /// Reads and checks the whole file; throws InputError.
-  ElementSource(std::filesystem::path file, double scale);
+  /// The root reads and checks the whole file. Collective; throws InputError.
+  ElementSource(std::filesystem::path file, double scale, const Communicator& ranks);
   /// Builds nothing yet.
   ElementSource(const GridElements& plan, Location where);
 
-  /// The whole mesh, connected. What was read is handed over, so that it does not outlast its user;
-  /// a second call reads it again. Throws InputError.
+  /// The whole mesh, connected, for the root to divide. What was read is handed over, so that it
+  /// does not outlast its user; a second call reads it again. Throws InputError.
   [[nodiscard]] ElementMesh take();
 
   int dimensions = 3;
@@ -36,6 +37,8 @@ class ElementSource {
   [[nodiscard]] double count() const;
 
  private:
+  void describe(const ElementMesh& mesh);
+
   std::filesystem::path file_;
   double scale_ = 1;
   std::optional<GridElements> plan_;

@@ -37,7 +37,7 @@ std::vector<schema::Key> model_keys() {
   return keys;
 }
 
-Model read_model(const deck::Value& deck) {
+Model read_model(const deck::Value& deck, const Communicator& ranks) {
   Model model;
   if (const deck::Value* title = deck.find("title")) model.title = title->text();
   model.has_thermal_photons = deck.has("physics") && deck["physics"].text() == "imc";
@@ -45,7 +45,7 @@ Model read_model(const deck::Value& deck) {
     model.has_mesh = true;
     model.grid = read::model_grid(*mesh, model);
   }
-  read::elements(deck, model);
+  read::elements(deck, ranks, model);
   read::blocks(deck, model);
   read::materials(deck, model);
   read::geometry(deck, model);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/communicator.hpp"
 #include "core/expression.hpp"
 #include "io/deck/schema.hpp"
 #include "io/deck/value.hpp"
@@ -96,8 +97,9 @@ struct Model {
 [[nodiscard]] std::vector<schema::Key> model_keys();
 
 /// Builds the model from a checked deck, reading the libraries that it names. But for a mesh
-/// file it allocates nothing by the cell, and it is not collective. The deck must outlive the
-/// model. Throws InputError.
-[[nodiscard]] Model read_model(const deck::Value& deck);
+/// file, which the root of `ranks` reads for them all, it allocates nothing by the cell. The deck
+/// must outlive the model. Throws InputError.
+[[nodiscard]] Model read_model(const deck::Value& deck,
+                               const Communicator& ranks = Communicator(MPI_COMM_SELF));
 
 }  // namespace quintet

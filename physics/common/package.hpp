@@ -131,6 +131,7 @@ struct Estimate {
   std::vector<Size> sizes;  ///< such as {"directions", 80}; the run loop adds the grid's cells
   double bytes_per_rank = 0;
   double replicated_bytes = 0;  ///< the part of them that more ranks do not shrink
+  double root_bytes = 0;        ///< what the first rank needs besides, during the set-up
 };
 
 /// What a package makes of one deck, before anything is allocated.

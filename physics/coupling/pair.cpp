@@ -35,6 +35,7 @@ Estimate joined(Estimate first, const Estimate& second) {
   }
   first.bytes_per_rank += second.bytes_per_rank;
   first.replicated_bytes += second.replicated_bytes;
+  first.root_bytes += second.root_bytes;
   return first;
 }
 

@@ -27,7 +27,7 @@ struct MethodSize {
   double angular = 0;     ///< that a transient adds
   double diffusion = 0;   ///< in the preconditioner
   double set_up = 0;      ///< while the mesh is being divided, before any state exists
-  double whole_mesh = 0;  ///< the part of that which every rank repeats
+  double whole_mesh = 0;  ///< that the root holds besides at that time
 };
 
 [[nodiscard]] inline TallyScorer::Run tally_run(const Options& options) {

@@ -23,12 +23,13 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
     const auto families = static_cast<double>(Precursors::families(model.materials).size());
     values += size.angular + 2 * families * size.cells;
   }
-  return {{{"groups", groups},
-           {"directions", size.directions},
-           {"moments", size.moments},
-           {"unknowns", groups * size.directions * size.global_cells}},
-          std::max(values, size.set_up) * sizeof(double),
-          size.whole_mesh * sizeof(double)};
+  values = std::max(values, size.set_up);
+  return {.sizes = {{"groups", groups},
+                    {"directions", size.directions},
+                    {"moments", size.moments},
+                    {"unknowns", groups * size.directions * size.global_cells}},
+          .bytes_per_rank = values * sizeof(double),
+          .root_bytes = std::max(0.0, size.set_up + size.whole_mesh - values) * sizeof(double)};
 }
 
 Plan plan(const deck::Value& deck, const Model& model) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/narrow.hpp"
+#include "core/parcel.hpp"
 
 namespace quintet {
 namespace {
@@ -27,6 +28,39 @@ TEST(Messages, ALongSumReachesItsEnd) {
   std::vector<double> values(long_count, 1.0);
   world.sum(values);
   EXPECT_EQ(std::ranges::count(values, 1.0 * world.size()), long_count);
+}
+
+struct Named {
+  std::string name;
+  std::vector<std::vector<int>> lists;
+
+  bool operator==(const Named&) const = default;
+  void carry(Parcel& parcel) { parcel(name, lists); }
+};
+
+TEST(Parcel, CarriesNestedItemsToEveryRank) {
+  const Communicator world;
+  const std::vector<Named> sent{{std::string("a\0b", 3), {{1, 2}, {}, {3}}}, {}};
+  std::vector<Named> items = world.is_root() ? sent : std::vector<Named>(5, {"old", {{7}}});
+  double number = world.is_root() ? 0.1 : 0;
+  broadcast(world, items, number);
+  EXPECT_EQ(items, sent);
+  EXPECT_EQ(number, 0.1);
+}
+
+TEST(Parcel, ScattersALongListToEachRank) {
+  const Communicator world;
+  const auto list_of = [](int rank) {
+    std::vector<double> list(long_count);
+    std::iota(list.begin(), list.end(), rank);
+    return list;
+  };
+  EXPECT_TRUE(scatter(world, list_of) == list_of(world.rank()));
+}
+
+TEST(Parcel, RefusesToGiveMoreThanItHolds) {
+  double number = 0;
+  EXPECT_THROW(Parcel("four")(number), Error);
 }
 
 TEST(Narrow, RefusesWhatDoesNotFit) {

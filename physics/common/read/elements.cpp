@@ -12,12 +12,12 @@ using deck::Value;
 /// Nodes are numbered with an int, and an element has up to 64.
 constexpr double max_elements = 2e9 / 64;
 
-std::shared_ptr<ElementSource> from_file(const Value& mesh) {
+std::shared_ptr<ElementSource> from_file(const Value& mesh, const Communicator& ranks) {
   for (const char* key : {"x", "y", "z", "elements", "twist"}) {
     if (mesh.has(key)) mesh[key].fail("cannot go with 'file'; keep one");
   }
-  auto source = std::make_shared<ElementSource>(mesh["file"].file(),
-                                                mesh.has("unit") ? mesh["unit"].number() : 1);
+  auto source = std::make_shared<ElementSource>(
+      mesh["file"].file(), mesh.has("unit") ? mesh["unit"].number() : 1, ranks);
   if (source->count() > max_elements) {
     mesh["file"].fail(fmt::format("has more than the limit of {:.0f} elements; mesh more coarsely",
                                   max_elements));
@@ -61,7 +61,7 @@ std::vector<schema::Key> element_keys() {
                    "along z.")};
 }
 
-void elements(const Value& deck, Model& model) {
+void elements(const Value& deck, const Communicator& ranks, Model& model) {
   const Value* mesh = deck.find("mesh");
   if (mesh == nullptr) return;
   if (mesh->has("unit") && !mesh->has("file")) (*mesh)["unit"].fail("belongs to `file`; remove it");
@@ -78,7 +78,7 @@ void elements(const Value& deck, Model& model) {
     return;
   }
   if (!mesh->has("file") && !mesh->has("elements")) return;
-  model.elements = mesh->has("file") ? from_file(*mesh) : from_axes(*mesh, model.grid);
+  model.elements = mesh->has("file") ? from_file(*mesh, ranks) : from_axes(*mesh, model.grid);
   for (int axis = 0; axis < model.elements->dimensions; ++axis) {
     model.grid.active[axis] = true;
     model.grid.edges[axis] = {model.elements->bounds.low[axis], model.elements->bounds.high[axis]};

@@ -16,7 +16,7 @@ namespace quintet::read {
 
 /// The keys of a mesh that make it unstructured.
 [[nodiscard]] std::vector<schema::Key> element_keys();
-void elements(const deck::Value& deck, Model& model);
+void elements(const deck::Value& deck, const Communicator& ranks, Model& model);
 /// The index of the named volume that the key `volume` of `entry` gives; -1 if it has none.
 [[nodiscard]] int volume_of(const deck::Value& entry, const Model& model);
 

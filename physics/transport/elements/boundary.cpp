@@ -42,13 +42,14 @@ std::vector<std::vector<int>> smallest_first(const ElementMesh& mesh) {
 
 }  // namespace
 
-ElementBoundary::ElementBoundary(const Model& model, ElementMesh& whole,
-                                 std::vector<Direction> directions)
-    : model_(&model),
-      directions_(std::move(directions)),
-      surface_sets_(smallest_first(whole)),
-      surfaces_(static_cast<int>(whole.surface_names.size())),
-      names_(surfaces_ + 7) {
+ElementBoundary::ElementBoundary(const Model& model, std::vector<Direction> directions)
+    : model_(&model), directions_(std::move(directions)) {}
+
+void ElementBoundary::survey(ElementMesh& whole) {
+  const Model& model = *model_;
+  surface_sets_ = smallest_first(whole);
+  surfaces_ = static_cast<int>(whole.surface_names.size());
+  names_.resize(surfaces_ + 7);
   for (const FaceLink& link : whole.links) {
     if (link.box_side < 0 || model.boundaries[link.box_side / 2][0].kind != BoundaryKind::periodic)
       continue;
@@ -101,9 +102,8 @@ int ElementBoundary::part(const FaceLink& link) const {
 }
 
 const ElementBoundary::Mirror& ElementBoundary::mirror(const Vector3& normal) const {
-  return std::ranges::max_element(mirrors_, {},
-                                  [&](const auto& known) { return dot(known.first, normal); })
-      ->second;
+  return *std::ranges::max_element(mirrors_, {},
+                                   [&](const Mirror& known) { return dot(known.normal, normal); });
 }
 
 void ElementBoundary::add_mirror(const ElementMesh& whole, int element, int face) {
@@ -117,11 +117,11 @@ void ElementBoundary::add_mirror(const ElementMesh& whole, int element, int face
     refuse(
         "is curved, and would turn directions out of the quadrature; only flat faces can reflect");
   }
-  const auto is_known = [&](const auto& known) {
-    return norm(difference(known.first, normal)) < same;
+  const auto is_known = [&](const Mirror& known) {
+    return norm(difference(known.normal, normal)) < same;
   };
   if (std::ranges::any_of(mirrors_, is_known)) return;
-  Mirror mirror{-1, {}};
+  Mirror mirror{.normal = normal};
   for (const Direction& direction : directions_) {
     const Vector3 image =
         sum(direction.cosines, scaled(normal, -2 * dot(direction.cosines, normal)));
@@ -143,7 +143,7 @@ void ElementBoundary::add_mirror(const ElementMesh& whole, int element, int face
     mirrored_axes_ |= 1 << axis;
     if (normal[axis] < 0) first_octant_ |= 1 << axis;
   }
-  mirrors_.emplace_back(normal, std::move(mirror));
+  mirrors_.push_back(std::move(mirror));
 }
 
 }  // namespace quintet::transport

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/parcel.hpp"
 #include "mesh/elements/element_map.hpp"
 #include "physics/common/model.hpp"
 #include "physics/transport/angles/quadrature.hpp"
@@ -12,9 +13,16 @@ namespace quintet::transport {
 /// What the deck makes of the boundary of a mesh, for one set of directions.
 class ElementBoundary {
  public:
-  /// Joins the periodic faces of `whole`. Throws InputError if they do not match, or if a mirror
-  /// does not turn the directions into each other. `model` must outlive it.
-  ElementBoundary(const Model& model, ElementMesh& whole, std::vector<Direction> directions);
+  /// `model` must outlive it.
+  ElementBoundary(const Model& model, std::vector<Direction> directions);
+
+  /// Finds the boundary of `whole`, and joins its periodic faces. Throws InputError if they do not
+  /// match, or if a mirror does not turn the directions into each other.
+  void survey(ElementMesh& whole);
+  /// Hands on what that found.
+  void carry(Parcel& parcel) {
+    parcel(surface_sets_, surfaces_, names_, mirrors_, first_octant_, mirrored_axes_);
+  }
 
   /// Of a face with no element across it.
   [[nodiscard]] const Boundary& condition(const FaceLink& link) const;
@@ -24,8 +32,11 @@ class ElementBoundary {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
   struct Mirror {
-    int axis;                ///< that of its normal; -1 if it is oblique
+    Vector3 normal{};
+    int axis = -1;           ///< that of its normal; -1 if it is oblique
     std::vector<int> image;  ///< of each direction
+
+    void carry(Parcel& parcel) { parcel(normal, axis, image); }
   };
   /// That of a reflecting face with this normal.
   [[nodiscard]] const Mirror& mirror(const Vector3& normal) const;
@@ -42,9 +53,9 @@ class ElementBoundary {
   const Model* model_;
   std::vector<Direction> directions_;
   std::vector<std::vector<int>> surface_sets_;
-  int surfaces_;
+  int surfaces_ = 0;
   std::vector<std::string> names_;
-  std::vector<std::pair<Vector3, Mirror>> mirrors_;
+  std::vector<Mirror> mirrors_;
   int first_octant_ = 0;
   int mirrored_axes_ = 0;
 };

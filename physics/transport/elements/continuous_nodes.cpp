@@ -9,7 +9,8 @@ namespace quintet::transport {
 namespace {
 
 /// For each node of the whole mesh, the first that it meets.
-std::vector<int> first_at_each_place(const DividedMesh& mesh, const std::vector<int>& first_node) {
+std::vector<int> first_at_each_place(const DividedMesh& mesh,
+                                     const std::vector<std::int64_t>& first_node) {
   const ElementMesh& whole = mesh.whole;
   std::vector<int> leader(first_node.back());
   std::iota(leader.begin(), leader.end(), 0);
@@ -25,8 +26,8 @@ std::vector<int> first_at_each_place(const DividedMesh& mesh, const std::vector<
           mesh.maps.nodes(mesh.maps.of(whole.kinds[element], whole.reference(element).faces[face]));
       const auto theirs = mesh.maps.nodes(mesh.maps.of(whole.kinds[link.element], link.corners));
       for (std::size_t k = 0; k < mine.size(); ++k) {
-        const int a = find(first_node[element] + mine[k]);
-        const int b = find(first_node[link.element] + theirs[k]);
+        const int a = find(static_cast<int>(first_node[element]) + mine[k]);
+        const int b = find(static_cast<int>(first_node[link.element]) + theirs[k]);
         leader[std::max(a, b)] = std::min(a, b);
       }
     }
@@ -35,34 +36,45 @@ std::vector<int> first_at_each_place(const DividedMesh& mesh, const std::vector<
   return leader;
 }
 
+/// For each of this rank's nodes, its row on the rank that owns it. Collective.
+std::vector<Ghost> owners_of_nodes(const DividedMesh& mesh) {
+  const std::vector<std::int64_t> first_node = first_nodes(mesh.whole, mesh.own.order());
+  std::vector<int> place = first_at_each_place(mesh, first_node);
+  std::vector<Ghost> owners;
+  std::vector<int> owned(mesh.own.ranks().size());
+  for (int element = 0; element < mesh.whole.size(); ++element) {
+    const int rank = mesh.partition.rank[element];
+    for (auto node = first_node[element]; node < first_node[element + 1]; ++node) {
+      const bool is_first = place[node] == node;
+      place[node] = is_first ? static_cast<int>(owners.size()) : place[place[node]];
+      if (is_first) owners.push_back({rank, owned[rank]++});
+    }
+  }
+  return scatter(mesh.own.ranks(), [&](int rank) {
+    std::vector<Ghost> own;
+    for (const int element : mesh.partition.elements[rank]) {
+      for (auto node = first_node[element]; node < first_node[element + 1]; ++node)
+        own.push_back(owners[place[node]]);
+    }
+    return own;
+  });
+}
+
 }  // namespace
 
 ContinuousNodes::ContinuousNodes(const DividedMesh& mesh) {
   const int me = mesh.own.ranks().rank();
-  std::vector<int> first_node{0};
-  for (const ElementKind kind : mesh.whole.kinds) {
-    first_node.push_back(first_node.back() + Lagrange::of(kind, mesh.own.order()).size());
-  }
-  std::vector<int> place = first_at_each_place(mesh, first_node);
-  std::vector<Ghost> owners;
-  std::vector<int> owned(mesh.own.ranks().size());
-  std::vector<int> own_places;
-  for (int element = 0; element < mesh.whole.size(); ++element) {
-    const int rank = mesh.partition.rank[element];
-    for (int node = first_node[element]; node < first_node[element + 1]; ++node) {
-      const bool is_first = place[node] == node;
-      place[node] = is_first ? static_cast<int>(owners.size()) : place[place[node]];
-      if (is_first) owners.push_back({rank, owned[rank]++});
-      if (rank != me) continue;
-      own_places.push_back(place[node]);
-      if (owners[place[node]].rank != me) rows.ghosts.push_back(owners[place[node]]);
+  const std::vector<Ghost> owners = owners_of_nodes(mesh);
+  for (const Ghost& owner : owners) {
+    if (owner.rank == me) {
+      rows.owned = std::max(rows.owned, owner.index + 1);
+    } else {
+      rows.ghosts.push_back(owner);
     }
   }
-  rows.owned = owned[me];
   rows.sort_ghosts();
-  for (const int own : own_places) {
-    row.push_back(owners[own].rank == me ? owners[own].index : rows.row_of(owners[own]));
-  }
+  for (const Ghost& owner : owners)
+    row.push_back(owner.rank == me ? owner.index : rows.row_of(owner));
 }
 
 SparsePattern ContinuousNodes::pattern(const NodalMesh& mesh) const {

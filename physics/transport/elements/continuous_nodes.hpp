@@ -10,6 +10,7 @@ namespace quintet::transport {
 /// The places at which nodes of several elements meet, as the rows of a distributed matrix. Each
 /// belongs to the rank of its first element.
 struct ContinuousNodes {
+  /// Collective.
   explicit ContinuousNodes(const DividedMesh& mesh);
 
   /// Links the rows of each element to each other.

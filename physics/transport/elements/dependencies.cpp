@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 
-#include "core/kokkos.hpp"
-#include "core/messages.hpp"
+#include "core/host_threads.hpp"
+#include "core/parcel.hpp"
 #include "mesh/elements/element_map.hpp"
 
 namespace quintet::transport {
@@ -128,26 +129,24 @@ std::vector<std::vector<Standing>> find_standings(const ElementMesh& whole,
                                                   const Partition& partition,
                                                   const std::vector<Direction>& directions,
                                                   const Communicator& ranks) {
-  const SweepGraph graph(whole, tiles_along_an_axis(whole));
+  std::optional<SweepGraph> graph;
+  if (ranks.is_root()) graph.emplace(whole, tiles_along_an_axis(whole));
+  const auto at_once = static_cast<std::size_t>(Kokkos::DefaultHostExecutionSpace().concurrency());
+  std::vector<std::vector<Standing>> found(at_once);
   std::vector<std::vector<Standing>> result;
-  for (std::size_t first = 0; first < directions.size(); first += ranks.size()) {
-    const std::size_t mine = first + ranks.rank();
-    std::vector<Standing> standings;
-    if (mine < directions.size()) standings = graph.standings(directions[mine].cosines);
-    if (ranks.size() == 1) {
-      result.push_back(std::move(standings));
-      continue;
+  for (std::size_t direction = 0; direction < directions.size(); ++direction) {
+    if (graph && direction % at_once == 0) {
+      const auto batch = std::span(directions).subspan(direction);
+      on_host_threads("elements::find_standings",
+                      std::min<std::int64_t>(std::ssize(found), std::ssize(batch)),
+                      [&](std::int64_t i) { found[i] = graph->standings(batch[i].cosines); });
     }
-    std::vector<std::vector<double>> outgoing(ranks.size());
-    for (std::size_t element = 0; element < standings.size(); ++element) {
-      outgoing[partition.rank[element]].push_back(std::bit_cast<std::uint32_t>(standings[element]));
-    }
-    for (const std::vector<double>& codes : exchange_lists(ranks, outgoing)) {
-      if (result.size() == directions.size()) break;
-      std::ranges::transform(codes, std::back_inserter(result.emplace_back()), [](double code) {
-        return std::bit_cast<Standing>(static_cast<std::uint32_t>(code));
-      });
-    }
+    result.push_back(scatter(ranks, [&](int rank) {
+      std::vector<Standing> own(partition.elements[rank].size());
+      std::ranges::transform(partition.elements[rank], own.begin(),
+                             [&](int element) { return found[direction % at_once][element]; });
+      return own;
+    }));
   }
   return result;
 }

@@ -41,7 +41,8 @@ class SweepGraph {
   std::vector<Vector3> areas_;
 };
 
-/// By [direction][this rank's element]. The ranks share out the directions. Collective.
+/// By [direction][this rank's element]. The root, which alone has the mesh and the partition,
+/// shares out the directions among its threads. Collective.
 [[nodiscard]] std::vector<std::vector<Standing>> find_standings(
     const ElementMesh& whole, const Partition& partition, const std::vector<Direction>& directions,
     const Communicator& ranks);

@@ -77,7 +77,7 @@ MethodSize element_method_size(const Model& model, const Options& options, int r
   size.angular = size.cells * groups * size.directions;
   size.diffusion = 2.5 * entries + connected * (1.5 * (model.groups + 1) + 3);
   size.whole_mesh = mesh.count() * 50 + size.global_cells;
-  size.set_up = size.whole_mesh + elements * (50 + 1.5 * size.directions);
+  size.set_up = elements * (50 + 1.5 * size.directions);
   return size;
 }
 

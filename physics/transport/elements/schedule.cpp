@@ -61,10 +61,10 @@ class Planner {
         first_normal_.push_back(std::ssize(normals_));
         if (link.element < 0) continue;
         Upwind& upwind = upwind_[elements_.face_number(element, face)];
-        upwind.map = mesh_.maps.of(mesh_.whole.kinds[link.element], link.corners);
-        if (mesh_.partition.rank[link.element] != mesh_.own.ranks().rank()) continue;
-        upwind.neighbour_node =
-            static_cast<int>(mesh_.own.first_node(mesh_.partition.index[link.element]));
+        const MeshPart::Neighbour& other = mesh_.own.neighbour(element, face);
+        upwind.map = mesh_.maps.of(other.kind, link.corners);
+        if (other.rank != mesh_.own.ranks().rank()) continue;
+        upwind.neighbour_node = static_cast<int>(mesh_.own.first_node(other.index));
       }
     }
     by_table_.resize(elements_.size());
@@ -171,8 +171,8 @@ class Planner {
                   .target = {upwind_[number].outer_node, task.direction, 0},
                   .level = static_cast<int>(standings_[task.direction][task.element].level)};
     if (link.element >= 0) {
-      asked.rank = mesh_.partition.rank[link.element];
-      asked.element = mesh_.partition.index[link.element];
+      asked.rank = mesh_.own.neighbour(task.element, face).rank;
+      asked.element = mesh_.own.neighbour(task.element, face).index;
       asked.map = upwind_[number].map;
     } else if (mesh_.boundary.condition(link).kind == BoundaryKind::reflect) {
       const ElementBoundary::Mirror& mirror =

@@ -8,7 +8,7 @@ namespace quintet::transport {
 
 /// A mesh while it is being divided among the ranks.
 struct DividedMesh {
-  const ElementMesh& whole;
+  const ElementMesh& whole;  ///< empty but on the root, like the next
   const Partition& partition;
   const NodalMesh& own;
   const NodeMaps& maps;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/on_root.hpp"
 #include "mesh/elements/global_order.hpp"
 #include "physics/common/element_source.hpp"
 #include "physics/transport/archive.hpp"
@@ -47,32 +48,36 @@ std::vector<Direction> all_directions(const QuadratureOptions& options, int dime
 
 ElementShapes::ElementShapes(const Model& model, const Options& options, const Communicator& ranks)
     : directions(all_directions(options.quadrature, model.elements->dimensions)) {
-  ElementMesh whole = model.elements->take();
-  const ElementBoundary boundary(model, whole, directions);
-  const Partition partition(whole, ranks.size());
-  mesh = std::make_unique<NodalMesh>(whole, partition, options.element_order, ranks);
-  maps.emplace(whole.dimensions, whole.kinds.front(), options.element_order);
+  ElementMesh whole;
+  ElementBoundary boundary(model, directions);
+  Partition partition;
+  on_root(ranks, [&] {
+    whole = model.elements->take();
+    boundary.survey(whole);
+    partition = Partition(whole, ranks.size());
+  });
+  broadcast(ranks, boundary);
+  mesh = std::make_unique<NodalMesh>(divide(whole, partition, options.element_order, ranks), ranks);
+  const ElementMesh& own = mesh->elements();
+  maps.emplace(own.dimensions, own.kinds.front(), options.element_order);
   const DividedMesh divided{whole, partition, *mesh, *maps, boundary};
   plan = plan_sweep(divided, directions);
   if (options.diffusion_acceleration || is_fissile(model)) continuous.emplace(divided);
 
-  const ElementMesh& own = mesh->elements();
   across.resize(own.links.size());
   for (int element = 0; element < own.size(); ++element) {
     for (int face = 0; face < own.reference(element).face_count(); ++face) {
       const FaceLink& link = own.link(element, face);
-      if (link.element >= 0) {
-        across[own.face_number(element, face)] = {partition.rank[link.element],
-                                                  partition.index[link.element]};
-      }
+      const MeshPart::Neighbour& other = mesh->neighbour(element, face);
+      across[own.face_number(element, face)] = {other.rank, other.index};
       if (link.element >= 0 || boundary.condition(link).kind == BoundaryKind::reflect) continue;
       across[own.face_number(element, face)].index = static_cast<int>(open_faces.size());
       open_faces.push_back({{element, face}, boundary.part(link), &boundary.condition(link)});
     }
   }
   const Box& box = model.elements->bounds;
-  outline = {.dimensions = whole.dimensions,
-             .harmonics = {whole.dimensions, options.scattering_order},
+  outline = {.dimensions = own.dimensions,
+             .harmonics = {own.dimensions, options.scattering_order},
              .direction_count = static_cast<int>(directions.size()),
              .global_cells = mesh->global_nodes(),
              .longest = std::max({box.width(0), box.width(1), box.width(2)}),
