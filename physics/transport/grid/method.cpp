@@ -1,6 +1,7 @@
 #include "physics/transport/method.hpp"
 
 #include "physics/transport/grid/point_interpolation.hpp"
+#include "physics/transport/grid/rays/tracer.hpp"
 #include "physics/transport/grid/sources.hpp"
 #include "physics/transport/grid/sweep/schedule.hpp"
 
@@ -32,6 +33,7 @@ MethodSize grid_method_size(const Model& model, const Options& options,
                   .moments = 1.0 * outline.harmonics.count(),
                   .directions = 1.0 * outline.direction_count};
   size.sweep = 3 * padded_directions * size.moments;
+  if (options.first_collision) size.sweep += 3.0 * RayQueue::batch_values;
   size.angular = size.cells * (groups + 2) * padded_directions;
   size.diffusion = size.cells * ((groups + 1) * (2 * grid.dimensions + 5) + 30);
 

@@ -1,10 +1,38 @@
 #include "physics/transport/grid/rays/tracer.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "core/messages.hpp"
 
 namespace quintet::transport {
+namespace {
+
+/// A counting sort into cones of a few rays. Rays that follow each other then cross mostly the same
+/// cells, which on a large grid saves a miss of the cache at each one.
+std::vector<double> by_direction(const std::vector<double>& rays, int fields) {
+  const std::size_t count = rays.size() / fields;
+  const int side = 1 + static_cast<int>(std::sqrt(static_cast<double>(count) / 16));
+  std::vector<int> cones(count);
+  std::vector<std::size_t> next(std::size_t{8} * side * side + 1);
+  for (std::size_t n = 0; n < count; ++n) {
+    const double* const omega = &rays[n * fields + ray::direction];
+    const double scale =
+        (side - 0.5) / (std::abs(omega[0]) + std::abs(omega[1]) + std::abs(omega[2]));
+    int cone = 0;
+    for (int a = 0; a < 3; ++a) cone = 2 * cone + (omega[a] > 0 ? 1 : 0);
+    for (const int a : {2, 1}) cone = side * cone + static_cast<int>(scale * std::abs(omega[a]));
+    ++next[(cones[n] = cone) + 1];
+  }
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<double> sorted(rays.size());
+  for (std::size_t n = 0; n < count; ++n)
+    std::copy_n(&rays[n * fields], fields, &sorted[next[cones[n]]++ * fields]);
+  return sorted;
+}
+
+}  // namespace
 
 Walker::Walker(const SweepGrid& grid) : dimensions_(grid.dimensions) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -32,7 +60,7 @@ double* RayQueue::add(const Vector3& position, const Vector3& direction, const I
 
 Array2<double> RayQueue::take() {
   auto rays = uninitialised<Array2<double>>("transport::rays", waiting_.size() / fields_, fields_);
-  copy_to_device(rays, waiting_);
+  copy_to_device(rays, by_direction(waiting_, fields_));
   waiting_.clear();
   return rays;
 }

@@ -106,6 +106,9 @@ class Walker {
 /// Collects rays, and walks them in batches from rank to rank until all have ended.
 class RayQueue {
  public:
+  /// Enough that rays of like direction share their cells far from the source.
+  static constexpr std::size_t batch_values = gpu_loops ? 1 << 22 : 1 << 21;
+
   explicit RayQueue(const GridSpace& space);
 
   /// A new ray with weights of 1, for the caller to finish. The position must be in `cell`.
@@ -127,14 +130,15 @@ class RayQueue {
 
   template <class Visitor>
   static void walk_all(const Walker& walker, const Array2<double>& rays, const Visitor& visitor) {
+    // The rays are in order of direction, and some directions have far longer ones.
+    using Uneven = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>,
+                                       Kokkos::Schedule<Kokkos::Dynamic>>;
     Kokkos::parallel_for(
-        "transport::trace", Range(0, rays.extent(0)),
+        "transport::trace", Uneven(0, rays.extent(0)),
         KOKKOS_LAMBDA(std::int64_t n) { walker.walk(&rays(n, 0), visitor); });
   }
 
  private:
-  static constexpr std::size_t batch_values = gpu_loops ? 1 << 22 : 1 << 18;
-
   Array2<double> take();
   void pass_on(const Array2<double>& rays);
 
