@@ -31,7 +31,8 @@ double connections(const Term& term, const Space& space, double dimension) {
 
 }  // namespace
 
-Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& ranks) {
+Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& ranks)
+    : dimension(basis.dimension), has_limits(!census.space().limits.empty()) {
   for (const int rank : ranks) {
     double joined = 0;
     for (const Term& term : Term::all(census, basis, rank)) {
@@ -44,19 +45,27 @@ Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& r
         job_bytes += sizeof(Job) + 2.0 * sizeof(JobPiece) * remainder.pieces;
       }
       const Strategy strategy(census, term);
-      fetched += basis.dimension *
-                 choices(census.space().active[strategy.outer], term.taken()[strategy.outer]);
+      const int outer = strategy.families.empty() ? proton : strategy.outer;
+      fetched += basis.dimension * choices(census.space().active[outer], term.taken()[outer]);
       factorised_seconds += 1e-9 * strategy.cost;
       scratch_bytes = std::max(scratch_bytes, strategy.scratch_bytes);
     }
     elements = std::max(elements, std::min(joined, basis.dimension * (basis.dimension + 1)) / 2);
   }
   double strips = 0;
-  for (const BasisBlock& block : basis.blocks)
+  for (const BasisBlock& block : basis.blocks) {
     strips += static_cast<double>(census.size(block, proton));
+    least_lines += static_cast<double>(census.size(block, proton) + census.size(block, neutron));
+  }
   const double width = basis.dimension / strips;
   build_seconds = 50e-9 * elements + 1e-9 * strips * (strips + width * width);
   stored_seconds = 1.2e-9 * elements;
+}
+
+/// Equal shares of the work do not fetch equally, so the largest may have three times the mean.
+/// Limits make them so uneven that the census gives no bound but the whole.
+double Costs::window(int ranks) const {
+  return has_limits ? dimension : std::min(dimension, 3 * fetched / ranks + least_lines);
 }
 
 }  // namespace quintet::eigen

@@ -10,10 +10,16 @@ struct Costs {
   /// `ranks` has the rank of each force.
   Costs(const Census& census, const Basis& basis, const std::vector<int>& ranks);
 
+  /// About the most entries of a vector that one of `ranks` fetches.
+  [[nodiscard]] double window(int ranks) const;
+
+  double dimension;
+  bool has_limits;
   double elements = 0;  ///< in half of the matrix
   double group_matrix_bytes = 0;
   double job_bytes = 0;
   double fetched = 0;        ///< the entries in the windows of all ranks, where each has few
+  double least_lines = 0;    ///< the entries in one line of each species in every block
   double scratch_bytes = 0;  ///< of each thread
   double build_seconds = 0;
   double stored_seconds = 0;  ///< for one vector, like the next

@@ -27,7 +27,8 @@ Factorised::Factorised(const Communicator& world, const Configurations& configur
   if (world.size() == 1) lines.add_all();
   for (const GroupMatrices& force : forces) {
     for (const Term& term : force.terms) {
-      const Hand& hand = hands.emplace_back(world, configurations.census(), term);
+      const Hand& hand =
+          hands.emplace_back(configurations.census(), term, world.rank(), world.size());
       if (world.size() > 1) hand.add_lines(configurations, lines);
     }
   }

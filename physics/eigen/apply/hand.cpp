@@ -9,10 +9,10 @@
 
 namespace quintet::eigen {
 
-Hand::Hand(const Communicator& world, const Census& census, const Term& dealt) : term(&dealt) {
+Hand::Hand(const Census& census, const Term& dealt, int rank, int ranks) : term(&dealt) {
   Strategy strategy(census, dealt);
-  const int first_worker = world.rank() * worker_count();
-  const double share = strategy.cost / (world.size() * worker_count());
+  const int first_worker = rank * worker_count();
+  const double share = strategy.cost / (ranks * worker_count());
   double done = 0;
   const auto deal = [&](Lot lot, double count, int granule, double cost) {
     const auto start_of = [&](int worker) {

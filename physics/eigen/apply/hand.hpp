@@ -6,11 +6,11 @@
 
 namespace quintet::eigen {
 
-/// This rank's share of the work of a term. The work is taken in order and cut into equal shares
+/// One rank's share of the work of a term. The work is taken in order and cut into equal shares
 /// for the workers of all ranks, so that each rank needs about as much of a vector as the others.
 struct Hand {
   /// The term must outlive it.
-  Hand(const Communicator& world, const Census& census, const Term& dealt);
+  Hand(const Census& census, const Term& dealt, int rank, int ranks);
 
   /// A worker's part of the outer determinants of a sweep, or of the states of a lone remainder.
   struct Share {

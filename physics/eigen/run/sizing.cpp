@@ -57,8 +57,7 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   }
   // J, T and the centre of mass are measured by a factorised product either way, once the solver's
   // vectors are gone.
-  const double window = std::min(dimension, 2 * costs.fetched / ranks);
-  const double product = Factorised::work_bytes(dimension, window, ranks) +
+  const double product = Factorised::work_bytes(dimension, costs.window(ranks), ranks) +
                          costs.job_bytes / ranks + costs.scratch_bytes * worker_count() +
                          costs.group_matrix_bytes;
   const double shared =
@@ -77,6 +76,7 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   if (is_stored) estimate.sizes.push_back({"stored elements", std::round(costs.elements)});
   estimate.bytes_per_rank = is_stored ? stored : factorised;
   estimate.replicated_bytes =
+      Factorised::work_bytes(dimension, std::min(dimension, costs.least_lines), ranks) +
       configurations.bytes(is_stored ? force_ranks.front() : force_ranks.back());
 }
 

@@ -33,6 +33,15 @@ void Lines::add_all() {
   for (OfBlock& block : blocks_) block.share = 1;
 }
 
+double Lines::entries() const {
+  double sum = 0;
+  for (const BasisBlock& block : basis_.blocks) {
+    const std::int64_t size = census_.size(block, proton) * census_.size(block, neutron);
+    sum += static_cast<double>(size) * (has_all(block) ? 1 : of(block).share);
+  }
+  return sum;
+}
+
 Patches::Patches(const Communicator& world, const Lines& lines)
     : first_block_(lines.basis_.blocks.data()), patches_(lines.blocks_.size()) {
   std::size_t place_count = 0;

@@ -17,6 +17,8 @@ class Lines {
   void add(const BasisBlock& block, int species, std::int64_t determinant);
   void add_all();
   [[nodiscard]] bool has_all(const BasisBlock& block) const { return of(block).share >= 0.5; }
+  /// How many a window onto them has.
+  [[nodiscard]] double entries() const;
 
  private:
   friend class Patches;

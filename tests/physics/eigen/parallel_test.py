@@ -35,6 +35,15 @@ class Parallel(EigenCase):
                     )
                     self.assert_same(run, alone)
 
+    def test_ranks_that_hold_parts_of_a_vector(self):
+        # The second has too few neutrons, and the third no protons, to share out.
+        for nucleus in ("Si28", "Al22", "O21"):
+            with self.subTest(nucleus):
+                section = VALENCE | {"nucleus": nucleus, "states": 2, "apply": "factorised"}
+                run = self.solve(ranks=13, **section)
+                self.assert_same(run, self.solve(**section))
+                self.assertLessEqual(run.summary["performance"]["window"], run.results["dimension"])
+
     def test_more_ranks_than_states(self):
         for apply in ("stored", "factorised"):
             run = self.solve(nucleus="Ca40", interaction="usdb", apply=apply, ranks=3)
