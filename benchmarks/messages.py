@@ -88,7 +88,9 @@ def pic(side: int) -> Case:
 
 
 def eigen(apply: str, ranks: int) -> Case:
-    partners = ranks - 1 if apply == "factorised" else 2 * (math.isqrt(ranks) - 1)
+    """The factorised product fetches each entry once for each of 6 protons, and twice more."""
+    is_stored = apply == "stored"
+    copies = 2 * (math.isqrt(ranks) - 1) if is_stored else 8 * (1 - 1 / ranks)
     return Case(
         f"²⁸Si, {apply}",
         ranks,
@@ -96,9 +98,21 @@ def eigen(apply: str, ranks: int) -> Case:
         ["eigen.nucleus=Si28", "eigen.states=1", f"eigen.apply={apply}", "eigen.solver=lanczos"],
         "eigen.max_iterations",
         "applies",
-        size=2 * partners * 4 * 93710 / ranks,
-        in_collectives=True,
+        size=2 * copies * 4 * 93710 / ranks,
+        in_collectives=is_stored,
     )
+
+
+def coupled() -> list[Case]:
+    """A block of 16² for each of 9 ranks: MHD's 3 stages send 4 faces, 3 deep, of 9 variables."""
+    square = ["mesh.x.cells=48", "mesh.y.cells=48", "mesh.block=16"]
+    slab = ["mesh.y={edges: [0, 0.025], cells: 48}", "boundaries.y=periodic"]
+    steps = ("time.steps", "steps")
+    faces = 3 * 4 * 16 * 3 * 9 * DOUBLE
+    return [
+        Case("[mhd, pic], 16² a rank", 9, "coupling/cosmic_rays", square, *steps, 12, faces),
+        Case("[mhd, imc], 16² a rank", 9, "coupling/radiative_shock", [*slab, *square], *steps),
+    ]
 
 
 def others(ranks: int) -> list[Case]:
@@ -159,6 +173,7 @@ def beside(measured: float, model: float | None, scale: float = 1) -> str:
 def counts(bench: Bench) -> None:
     cases = [sweep(24, 2, 4), sweep(32, 4, 4), mhd(2), mhd(3), pic(2), pic(3), *others(8)]
     cases += [*others(16), *(eigen(way, n) for way in ("factorised", "stored") for n in (9, 16))]
+    cases += coupled()
     rows = []
     for case in cases:
         short, long = count(bench, case, 4), count(bench, case, 8)
@@ -211,7 +226,7 @@ def projection(_: Bench) -> None:
         "Generation of 10⁷ in C5G7, 10⁵ tally bins": (1e4 / 156733, 2, 2 * DOUBLE * 1.3e5, 12, 1),
         "Photons, 10⁹ segments a step, 10⁵ cells": (1e6 / 3.5e7, 1000, 2 * DOUBLE * 3e5, 10, 1),
         "Stored product, dimension 10⁸, 10¹¹ elements": (1e8 * 2.33e-9, 20, 8 * 63 * 1e5, 4, 1),
-        "Factorised product, dimension 10⁹": (1e6 * 60e-9, 20, 8 * 1e9, 4, 1),
+        "Factorised product, dimension 10⁹": (1e6 * 60e-9, 2000, 8 * 30 * 1e6, 4, 1),
     }
     rows = []
     for name, (work, messages, size, collectives, busy) in steps.items():
