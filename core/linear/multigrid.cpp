@@ -25,7 +25,8 @@ std::vector<double> inverse_rows_directly(const WholeMatrix& matrix, int first, 
   return {rows.begin(), rows.end()};
 }
 
-/// By a multigrid of this rank's own, in a time and memory linear in the size.
+/// By a multigrid of this rank's own, in a time and memory linear in the size. Rows that fall short
+/// of the tolerance cost iterations and not accuracy, since they only precondition.
 std::vector<double> inverse_rows_by_solving(const WholeMatrix& matrix, int first, int count,
                                             int direct_rows) {
   SparsePattern pattern{.owned = static_cast<int>(matrix.size())};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "physics/eigen/apply/factorised.hpp"
 #include "physics/eigen/apply/jobs.hpp"
 #include "physics/eigen/apply/strategy.hpp"
 
@@ -64,8 +65,13 @@ Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& r
 
 /// Equal shares of the work do not fetch equally, so the largest may have three times the mean.
 /// Limits make them so uneven that the census gives no bound but the whole.
-double Costs::window(int ranks) const {
+double Costs::window(double ranks) const {
   return has_limits ? dimension : std::min(dimension, 3 * fetched / ranks + least_lines);
+}
+
+double Costs::window_bytes(double ranks) const {
+  const double lent = std::min(dimension, fetched / ranks);
+  return Factorised::work_bytes(dimension, window(ranks), (window(ranks) + lent) * (1 - 1 / ranks));
 }
 
 }  // namespace quintet::eigen

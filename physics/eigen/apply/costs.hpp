@@ -10,8 +10,10 @@ struct Costs {
   /// `ranks` has the rank of each force.
   Costs(const Census& census, const Basis& basis, const std::vector<int>& ranks);
 
-  /// About the most entries of a vector that one of `ranks` fetches.
-  [[nodiscard]] double window(int ranks) const;
+  /// About the most entries of a vector that one of `ranks` fetches. `ranks` may be infinite.
+  [[nodiscard]] double window(double ranks) const;
+  /// The factorised product's memory for vectors on that rank.
+  [[nodiscard]] double window_bytes(double ranks) const;
 
   double dimension;
   bool has_limits;

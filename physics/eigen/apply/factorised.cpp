@@ -14,9 +14,8 @@ int width_for(double dimension) {
 
 }  // namespace
 
-double Factorised::work_bytes(double dimension, double window_size, int ranks) {
-  const double wires = 2 * (1 - 1.0 / ranks);
-  return sizeof(float) * window_size * (width_for(dimension) * (1.0 + worker_count()) + wires);
+double Factorised::work_bytes(double dimension, double window_size, double sent) {
+  return sizeof(float) * (window_size * width_for(dimension) * (1.0 + worker_count()) + sent);
 }
 
 Factorised::Factorised(const Communicator& world, const Configurations& configurations,

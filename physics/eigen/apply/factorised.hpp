@@ -19,8 +19,8 @@ class Factorised final : public SymmetricOperator {
 
   /// The entries of a vector that this rank fetches.
   [[nodiscard]] std::int64_t window_size() const { return patches_->window().size(); }
-  /// What one of `ranks` needs for windows of this size.
-  [[nodiscard]] static double work_bytes(double dimension, double window_size, int ranks);
+  /// What a rank needs for windows of this size, and for `sent` entries in and out.
+  [[nodiscard]] static double work_bytes(double dimension, double window_size, double sent);
 
  private:
   int width_;

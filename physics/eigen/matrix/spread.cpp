@@ -42,34 +42,32 @@ struct Places {
 };
 
 /// Copies `count` vectors, `from_stride` apart, to their places in the group.
-template <class From, class Real, class Strides>
+template <class From, class Real>
 void place(const From* from, std::int64_t from_stride, int count, const Places& places, Real* to,
-           Strides strides) {
+           std::int64_t step) {
   Kokkos::parallel_for(
       "eigen::gather", places.range(), KOKKOS_LAMBDA(std::int64_t part) {
-        const std::int64_t step = strides.entry;
         Real* first = to + places(part * run) * step;
         for (int v = 0; v < count; ++v) {
           const From* source = from + v * from_stride + part * run;
-          Real* target = first + v * strides.vector;
+          Real* target = first + v;
           for (int i = 0; i < run; ++i) target[i * step] = static_cast<Real>(source[i]);
         }
       });
 }
 
 /// Moves the sums over the copies of `count` vectors into `to`, or adds them to it.
-template <bool adds, class Real, class To, class Strides>
-void drain(const Array2<Real>& copies, std::int64_t offset, Strides strides, int count,
+template <bool adds, class Real, class To>
+void drain(const Array2<Real>& copies, std::int64_t offset, std::int64_t step, int count,
            const Places& places, To* to, std::int64_t to_stride) {
   Kokkos::parallel_for(
       "eigen::add_back", places.range(), KOKKOS_LAMBDA(std::int64_t part) {
-        const std::int64_t step = strides.entry;
         const std::int64_t first = offset + places(part * run) * step;
         for (int v = 0; v < count; ++v) {
           To* target = to + v * to_stride + part * run;
           for (int i = 0; i < run && !adds; ++i) target[i] = 0;
           for (std::size_t copy = 0; copy < copies.extent(0); ++copy) {
-            Real* source = &copies(copy, first + v * strides.vector);
+            Real* source = &copies(copy, first + v);
             for (int i = 0; i < run; ++i) {
               target[i] += source[i * step];
               source[i * step] = 0;
@@ -96,42 +94,39 @@ Spread<Real>::Spread(const Communicator& group, const Distribution& distribution
 }
 
 template <class Real>
-void Spread<Real>::gather(const Rows& x, Strides strides) {
+void Spread<Real>::gather(const Rows& x, std::int64_t step) {
   const Places alone{length_, chunk_, 1};
   if (group_.size() == 1) {
-    place(x.data(), length_, count_of(x), alone, input_.data(), strides);
+    place(x.data(), length_, count_of(x), alone, input_.data(), step);
     return;
   }
   for (int v = 0; v < count_of(x); ++v) {
-    place(row(x, v).data(), 0, 1, alone, wire_.data() + group_.rank() * length_, Strides{1, 0});
+    place(row(x, v).data(), 0, 1, alone, wire_.data() + group_.rank() * length_, 1);
     through_host(wire_, [&](Real* all) {
       check_mpi(MPI_Allgather(MPI_IN_PLACE, 0, mpi_type<Real>(), all, static_cast<int>(length_),
                               mpi_type<Real>(), group_.handle()),
                 "MPI_Allgather");
     });
-    place(wire_.data(), 0, 1, {length_, chunk_, group_.size()}, input_.data() + v * strides.vector,
-          strides);
+    place(wire_.data(), 0, 1, {length_, chunk_, group_.size()}, input_.data() + v, step);
   }
 }
 
 template <class Real>
-void Spread<Real>::add_back(const Rows& y, Strides strides) {
+void Spread<Real>::add_back(const Rows& y, std::int64_t step) {
   const Places alone{length_, chunk_, 1};
   if (group_.size() == 1) {
-    drain<true>(outputs_, 0, strides, count_of(y), alone, y.data(), length_);
+    drain<true>(outputs_, 0, step, count_of(y), alone, y.data(), length_);
     return;
   }
   const std::vector<int> counts(group_.size(), static_cast<int>(length_));
   for (int v = 0; v < count_of(y); ++v) {
-    drain<false>(outputs_, v * strides.vector, strides, 1, {length_, chunk_, group_.size()},
-                 wire_.data(), 0);
+    drain<false>(outputs_, v, step, 1, {length_, chunk_, group_.size()}, wire_.data(), 0);
     through_host(wire_, [&](Real* all) {
       check_mpi(MPI_Reduce_scatter(MPI_IN_PLACE, all, counts.data(), mpi_type<Real>(), MPI_SUM,
                                    group_.handle()),
                 "MPI_Reduce_scatter");
     });
-    drain<true>(Array2<Real>(wire_.data(), 1, length_), 0, Strides{1, 0}, 1, alone,
-                row(y, v).data(), 0);
+    drain<true>(Array2<Real>(wire_.data(), 1, length_), 0, 1, 1, alone, row(y, v).data(), 0);
   }
 }
 

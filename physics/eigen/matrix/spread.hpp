@@ -5,16 +5,10 @@
 namespace quintet::eigen {
 
 /// Brings together the parts of vectors that a group of ranks hold, and sums results back to them.
-/// The chunks of the members alternate, so over all ranks an index here is the global one.
+/// The chunks of the members alternate, as they do in the whole vector.
 template <class Real>
 class Spread {
  public:
-  /// Entry i of vector v is at i * entry + v * vector.
-  struct Strides {
-    std::int64_t entry;
-    std::int64_t vector;
-  };
-
   /// With room for `vectors` at once, and for `copies` of their results.
   Spread(const Communicator& group, const Distribution& distribution, int vectors, int copies);
 
@@ -23,10 +17,10 @@ class Spread {
   /// Zero after construction and after add_back().
   [[nodiscard]] const Array2<Real>& outputs() const { return outputs_; }
 
-  /// Fills input(). Collective.
-  void gather(const Rows& x, Strides strides);
+  /// Fills input(), with entry i of vector v at i * step + v. Collective.
+  void gather(const Rows& x, std::int64_t step);
   /// Adds the outputs of all members to the owners' `y`. Collective.
-  void add_back(const Rows& y, Strides strides);
+  void add_back(const Rows& y, std::int64_t step);
 
  private:
   Communicator group_;

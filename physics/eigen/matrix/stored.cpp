@@ -114,16 +114,16 @@ void StoredMatrix<Real>::apply(const Rows& x, const Rows& y) {
   for (int v = 0; v < count_of(y); ++v) clear(row(y, v));
   for (int first = 0; first < count_of(x); first += width_) {
     const int count = std::min(width_, count_of(x) - first);
-    const typename Spread<Real>::Strides strides{count == 1 ? 1 : block_width, 1};
-    by_row_.gather(some_rows(x, first, count), strides);
-    by_column_.gather(some_rows(x, first, count), strides);
+    const int step = count == 1 ? 1 : block_width;
+    by_row_.gather(some_rows(x, first, count), step);
+    by_column_.gather(some_rows(x, first, count), step);
     if (count == 1) {
       multiply<1>(stretches_, shares_, by_row_, by_column_);
     } else {
       multiply<block_width>(stretches_, shares_, by_row_, by_column_);
     }
     for (Spread<Real>* spread : {&by_row_, &by_column_}) {
-      spread->add_back(some_rows(y, first, count), strides);
+      spread->add_back(some_rows(y, first, count), step);
       // The lanes of a block that is not full have been summed too.
       if (count > 1 && count < block_width) Kokkos::deep_copy(spread->outputs(), 0);
     }

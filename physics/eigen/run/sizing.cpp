@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "physics/eigen/apply/costs.hpp"
-#include "physics/eigen/apply/factorised.hpp"
 #include "physics/eigen/matrix/stored.hpp"
 #include "physics/eigen/solvers/workers.hpp"
 
@@ -57,9 +57,8 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   }
   // J, T and the centre of mass are measured by a factorised product either way, once the solver's
   // vectors are gone.
-  const double product = Factorised::work_bytes(dimension, costs.window(ranks), ranks) +
-                         costs.job_bytes / ranks + costs.scratch_bytes * worker_count() +
-                         costs.group_matrix_bytes;
+  const double product = costs.window_bytes(ranks) + costs.job_bytes / ranks +
+                         costs.scratch_bytes * worker_count() + costs.group_matrix_bytes;
   const double shared =
       4 * operator_bytes(inputs.forces.pair_basis()) + std::max(vectors, 2 * kept + product);
   const double factorised = shared + configurations.bytes(force_ranks.back()) + product;
@@ -76,7 +75,7 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
   if (is_stored) estimate.sizes.push_back({"stored elements", std::round(costs.elements)});
   estimate.bytes_per_rank = is_stored ? stored : factorised;
   estimate.replicated_bytes =
-      Factorised::work_bytes(dimension, std::min(dimension, costs.least_lines), ranks) +
+      costs.window_bytes(std::numeric_limits<double>::infinity()) +
       configurations.bytes(is_stored ? force_ranks.front() : force_ranks.back());
 }
 

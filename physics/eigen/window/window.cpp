@@ -1,6 +1,7 @@
 #include "physics/eigen/window/window.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/messages.hpp"
 #include "core/narrow.hpp"

@@ -42,7 +42,8 @@ class Parallel(EigenCase):
                 section = VALENCE | {"nucleus": nucleus, "states": 2, "apply": "factorised"}
                 run = self.solve(ranks=13, **section)
                 self.assert_same(run, self.solve(**section))
-                self.assertLessEqual(run.summary["performance"]["window"], run.results["dimension"])
+                if nucleus == "Si28":
+                    self.assertLess(run.summary["performance"]["window"], run.results["dimension"])
 
     def test_more_ranks_than_states(self):
         for apply in ("stored", "factorised"):

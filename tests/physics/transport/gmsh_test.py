@@ -128,6 +128,18 @@ class Refusals(ElementCase):
         self.refused("has no elements", plane, "transport.element_order=2")
         self.refused("inverted", plane | {"z": axis(1, 1), "elements": "tetrahedra", "twist": 3})
 
+    def test_all_ranks_hear_of_a_bad_file_from_the_first(self):
+        file = self.write("empty.msh", "")
+        deck = self.write("deck.yaml", json.dumps(filled({"total": [1]}, {"file": str(file)})))
+        self.assertEqual(self.quintet(deck, ranks=3, status=2).stderr.count("empty.msh"), 1)
+
+    def test_only_the_first_rank_needs_room_for_the_whole_mesh(self):
+        deck = harness.INPUTS / "transport" / "twisted_box.yaml"
+        fine = [f"mesh.{name}.cells=200" for name in "xyz"]
+        report = json.loads(self.quintet("check", deck, *fine, "--ranks", 8000, "--json").stdout)
+        self.assertGreater(report["first_rank_extra_bytes"], 400 * 200**3)
+        self.assertLess(report["memory_bytes_per_rank"], 100 * 200**3)
+
 
 if __name__ == "__main__":
     harness.main()
