@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <numbers>
 
 #include "physics/eigen/apply/strategy.hpp"
 #include "physics/eigen/apply/sweeps.hpp"
@@ -14,26 +16,43 @@ Hand::Hand(const Census& census, const Term& dealt, int rank, int ranks) : term(
   const int first_worker = rank * worker_count();
   const double share = strategy.cost / (ranks * worker_count());
   double done = 0;
-  const auto deal = [&](Lot lot, double count, int granule, double cost) {
+  // The lot takes `cost` from `done` on. `lift` says where its granules round up; it keeps clear of
+  // 0 and 1, so that round-off loses none.
+  const auto deal = [&](Lot lot, double count, int granule, double cost, double lift) {
     const auto start_of = [&](int worker) {
       const double fraction = std::clamp(((first_worker + worker) * share - done) / cost, 0.0, 1.0);
       return static_cast<std::int64_t>(
-          std::min(count, granule * std::round(fraction * std::ceil(count / granule))));
+          std::min(count, granule * std::floor(fraction * std::ceil(count / granule) + lift)));
     };
     for (int worker = 0; worker < worker_count(); ++worker) {
       if (start_of(worker) < start_of(worker + 1))
         lot.shares.push_back({worker, start_of(worker), start_of(worker + 1)});
     }
-    done += cost;
     if (!lot.shares.empty()) lots.push_back(std::move(lot));
   };
   for (Strategy::Family& family : strategy.families) {
     const double count = dealt.remainders()[family.remainders[0]].sizes[strategy.outer];
-    deal({std::move(family.remainders), true, strategy.outer, {}}, count, sweep_width, family.cost);
+    deal({std::move(family.remainders), true, strategy.outer, {}}, count, sweep_width, family.cost,
+         0.5);
+    done += family.cost;
   }
+
+  // Lone remainders of one outer sector are all cut at the same fractions, so that a worker's parts
+  // of them need the same lines. Those too small to cut are spread by the golden ratio.
+  std::map<std::pair<int, int>, Strategy::Family> by_sector;
   for (const auto& [number, cost] : strategy.loners) {
     const Term::Remainder& remainder = dealt.remainders()[number];
-    deal({{number}, false, 1 - inner_species(remainder), {}}, remainder.size(), tile_width, cost);
+    const int outer = 1 - inner_species(remainder);
+    Strategy::Family& family = by_sector[{outer, remainder.sectors[outer]}];
+    family.remainders.push_back(number);
+    family.cost += cost;
+  }
+  for (const auto& [key, family] : by_sector) {
+    for (const int number : family.remainders) {
+      deal({{number}, false, key.first, {}}, dealt.remainders()[number].size(), tile_width,
+           family.cost, 0.01 + 0.98 * std::fmod(number * std::numbers::phi, 1.0));
+    }
+    done += family.cost;
   }
 }
 
