@@ -2,8 +2,13 @@
 
 # The Kokkos that scripts/run built is a last resort: one in CMAKE_PREFIX_PATH comes first.
 set(QUINTET_KOKKOS_FALLBACK "" CACHE PATH "Where to look for Kokkos if CMAKE_PREFIX_PATH has none")
+# For a project that requires it, CMake 3.25.1 marks CUDA's nvToolsExt as deprecated, and so fails
+# with a toolkit that lacks that library.
+set(required_cmake ${CMAKE_MINIMUM_REQUIRED_VERSION})
+set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(Kokkos REQUIRED HINTS ${QUINTET_KOKKOS_FALLBACK})
 find_package(KokkosKernels REQUIRED HINTS ${QUINTET_KOKKOS_FALLBACK})
+set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_cmake})
 message(STATUS "Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}) from ${Kokkos_DIR}")
 
 set(MPI_CXX_SKIP_MPICXX ON)
