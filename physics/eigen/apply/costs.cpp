@@ -48,6 +48,7 @@ Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& r
       const Strategy strategy(census, term);
       const int outer = strategy.families.empty() ? proton : strategy.outer;
       fetched += basis.dimension * choices(census.space().active[outer], term.taken()[outer]);
+      least_window += strategy.least_entries;
       factorised_seconds += 1e-9 * strategy.cost;
       scratch_bytes = std::max(scratch_bytes, strategy.scratch_bytes);
     }
@@ -56,7 +57,7 @@ Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& r
   double strips = 0;
   for (const BasisBlock& block : basis.blocks) {
     strips += static_cast<double>(census.size(block, proton));
-    least_lines += static_cast<double>(census.size(block, proton) + census.size(block, neutron));
+    least_window += static_cast<double>(census.size(block, proton) + census.size(block, neutron));
   }
   const double width = basis.dimension / strips;
   build_seconds = 50e-9 * elements + 1e-9 * strips * (strips + width * width);
@@ -66,7 +67,7 @@ Costs::Costs(const Census& census, const Basis& basis, const std::vector<int>& r
 /// Equal shares of the work do not fetch equally, so the largest may have three times the mean.
 /// Limits make them so uneven that the census gives no bound but the whole.
 double Costs::window(double ranks) const {
-  return has_limits ? dimension : std::min(dimension, 3 * fetched / ranks + least_lines);
+  return has_limits ? dimension : std::min(dimension, 3 * fetched / ranks + least_window);
 }
 
 double Costs::window_bytes(double ranks) const {

@@ -21,7 +21,7 @@ struct Costs {
   double group_matrix_bytes = 0;
   double job_bytes = 0;
   double fetched = 0;        ///< the entries in the windows of all ranks, where each has few
-  double least_lines = 0;    ///< the entries in one line of each species in every block
+  double least_window = 0;   ///< for the smallest shares, and a line of each species in each block
   double scratch_bytes = 0;  ///< of each thread
   double build_seconds = 0;
   double stored_seconds = 0;  ///< for one vector, like the next

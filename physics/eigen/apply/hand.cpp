@@ -13,14 +13,15 @@ namespace quintet::eigen {
 
 Hand::Hand(const Census& census, const Term& dealt, int rank, int ranks) : term(&dealt) {
   Strategy strategy(census, dealt);
-  const int first_worker = rank * worker_count();
-  const double share = strategy.cost / (ranks * worker_count());
+  const double share = strategy.cost / ranks;
   double done = 0;
   // The lot takes `cost` from `done` on. `lift` says where its granules round up; it keeps clear of
   // 0 and 1, so that round-off loses none.
   const auto deal = [&](Lot lot, double count, int granule, double cost, double lift) {
     const auto start_of = [&](int worker) {
-      const double fraction = std::clamp(((first_worker + worker) * share - done) / cost, 0.0, 1.0);
+      // Two ranks find the same bits for their border, whatever threads each has.
+      const double place = rank + static_cast<double>(worker) / worker_count();
+      const double fraction = std::clamp((place * share - done) / cost, 0.0, 1.0);
       return static_cast<std::int64_t>(
           std::min(count, granule * std::floor(fraction * std::ceil(count / granule) + lift)));
     };
@@ -32,7 +33,9 @@ Hand::Hand(const Census& census, const Term& dealt, int rank, int ranks) : term(
   };
   for (Strategy::Family& family : strategy.families) {
     const double count = dealt.remainders()[family.remainders[0]].sizes[strategy.outer];
-    deal({std::move(family.remainders), true, strategy.outer, {}}, count, sweep_width, family.cost,
+    // Whole tiles run fastest, but would make small shares very uneven.
+    const int granule = count * share / family.cost < 4 * sweep_width ? sweep_lanes : sweep_width;
+    deal({std::move(family.remainders), true, strategy.outer, {}}, count, granule, family.cost,
          0.5);
     done += family.cost;
   }

@@ -9,7 +9,6 @@
 namespace quintet::eigen {
 namespace {
 
-constexpr double lanes = 2 * pack_width;
 constexpr double most_scratch = 256e6;
 constexpr double fma_time = 0.35;  ///< of a pack
 
@@ -17,7 +16,7 @@ double cost_alone(const Term::Remainder& remainder) {
   const auto reach = static_cast<double>(remainder.reach);
   const auto groups = static_cast<double>(remainder.groups);
   const double runs = remainder.sizes[1 - inner_species(remainder)] + remainder.size() / tile_width;
-  return fma_time * std::ceil(remainder.size() / lanes) * reach * reach +
+  return fma_time * std::ceil(remainder.size() / sweep_lanes) * reach * reach +
          groups * (1.2 * remainder.size() + 5 * runs) + 100;
 }
 
@@ -25,7 +24,7 @@ double cost_alone(const Term::Remainder& remainder) {
 double cost_in_sweep(const Term::Remainder& remainder, int outer, double open) {
   const auto groups = static_cast<double>(remainder.groups);
   const double slots = open * groups;
-  const double packs = std::ceil(remainder.sizes[outer] / lanes);
+  const double packs = std::ceil(remainder.sizes[outer] / sweep_lanes);
   const double tiles = std::ceil(remainder.sizes[outer] / sweep_width);
   return remainder.sizes[1 - outer] *
          (packs * (fma_time * slots * slots + 2 * slots) + tiles * (groups + 20));
@@ -64,7 +63,8 @@ Strategy::Strategy(const Census& census, const Term& term) {
   const double open = open_share(census, term, 1 - outer);
   for (auto& [sector, members] : by_sector) {
     const double count = term.remainders()[members[0]].sizes[outer];
-    double together = 0.6 * rows.at(sector) * lanes * std::ceil(count / lanes);
+    least_entries = std::max(least_entries, std::min<double>(count, sweep_lanes) * rows.at(sector));
+    double together = 0.6 * rows.at(sector) * sweep_lanes * std::ceil(count / sweep_lanes);
     double apart = 0;
     for (const int i : members) {
       together += cost_in_sweep(term.remainders()[i], outer, open);

@@ -20,6 +20,7 @@ struct Strategy {
   std::vector<std::pair<int, double>> loners;  ///< the other remainders, with their costs
   double cost = 0;
   double scratch_bytes = 0;  ///< of each worker
+  double least_entries = 0;  ///< of a vector, that a share may read however small it is
 };
 
 /// Of a remainder that is taken alone: the neutrons, whose index runs fastest in a vector, unless

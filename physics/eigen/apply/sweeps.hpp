@@ -30,6 +30,8 @@ struct Sweep {
   std::vector<Job> jobs;
 };
 
+/// The outer determinants in one pack of floats. Fewer take as long.
+inline constexpr int sweep_lanes = 2 * pack_width;
 /// How many outer determinants a sweep takes together: four packs of floats where there are 32
 /// registers, and else two.
 inline constexpr int sweep_width = pack_width == 8 ? 64 : 4 * pack_width;

@@ -32,10 +32,11 @@ TEST(Hand, NeedsNoMoreOfAVectorThanTheEstimate) {
   const Space manganese{.orbits = for_both_species(shell), .core = {20, 20}, .active = {5, 5}};
   const Census census(manganese);
   const Costs costs(census, census.basis(0, 1), {2});
-  for (const int ranks : {8, 32, 128, 512}) {
+  for (const int ranks : {8, 32, 128, 512})
     EXPECT_LT(costs.window(ranks), 64.0 / ranks * costs.dimension);
+  // The last count has more ranks than there are packs of determinants to deal.
+  for (const int ranks : {8, 32, 128, 512, 4096})
     EXPECT_LE(largest_share(manganese, 0, ranks), costs.window(ranks) / costs.dimension);
-  }
 }
 
 TEST(Hand, NeedsLessOfAVectorOnMoreRanksWithoutACore) {
