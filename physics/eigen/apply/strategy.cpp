@@ -59,11 +59,12 @@ Strategy::Strategy(const Census& census, const Term& term) {
   std::map<int, std::vector<int>> by_sector;
   for (int i = 0; i < std::ssize(term.remainders()); ++i)
     by_sector[term.remainders()[i].sectors[outer]].push_back(i);
-  const std::map<int, double> rows = term.entries_by_sector(outer);
+  const BySpecies<std::map<int, double>> entries{term.entries_by_sector(proton),
+                                                 term.entries_by_sector(neutron)};
+  const std::map<int, double>& rows = entries[outer];
   const double open = open_share(census, term, 1 - outer);
   for (auto& [sector, members] : by_sector) {
     const double count = term.remainders()[members[0]].sizes[outer];
-    least_entries = std::max(least_entries, std::min<double>(count, sweep_lanes) * rows.at(sector));
     double together = 0.6 * rows.at(sector) * sweep_lanes * std::ceil(count / sweep_lanes);
     double apart = 0;
     for (const int i : members) {
@@ -74,11 +75,21 @@ Strategy::Strategy(const Census& census, const Term& term) {
     if (!gpu_loops && together < apart && bytes < most_scratch) {
       families.push_back({std::move(members), together});
       scratch_bytes = std::max(scratch_bytes, bytes);
+      least_entries =
+          std::max(least_entries, std::min<double>(count, sweep_lanes) * rows.at(sector));
       cost += together;
     } else {
       for (const int i : members) loners.emplace_back(i, cost_alone(term.remainders()[i]));
       cost += apart;
     }
+  }
+  // Lone remainders have an outer species of their own, and a share may lie across two lines.
+  for (const auto& [number, time] : loners) {
+    const Term::Remainder& remainder = term.remainders()[number];
+    const int species = 1 - inner_species(remainder);
+    const double lines = std::min(2.0, remainder.sizes[species]);
+    least_entries =
+        std::max(least_entries, lines * entries[species].at(remainder.sectors[species]));
   }
 }
 
