@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <hdf5.h>
 
+#include <algorithm>
 #include <tuple>
 
 #include "core/error.hpp"
@@ -82,18 +83,16 @@ std::string Group::name_of(const std::string& member) const {
 }
 
 std::vector<std::string> Group::members() const {
-  H5G_info_t info{};
-  check(H5Gget_info(handle_.id(), &info), "list the members");
-  const auto copy_name = [&](hsize_t index, char* buffer, std::size_t size) {
-    return check(H5Lget_name_by_idx(handle_.id(), ".", H5_INDEX_NAME, H5_ITER_INC, index, buffer,
-                                    size, H5P_DEFAULT),
-                 "list the members");
+  const H5L_iterate_t keep = [](hid_t, const char* name, const H5L_info_t*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
   };
+  // To give any other order the library builds a table, and if the group is damaged, HDF5 1.14
+  // frees the entries that it never filled.
   std::vector<std::string> names;
-  for (hsize_t index = 0; index < info.nlinks; ++index) {
-    std::string& name = names.emplace_back(copy_name(index, nullptr, 0), '\0');
-    copy_name(index, name.data(), name.size() + 1);
-  }
+  check(H5Literate(handle_.id(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, keep, &names),
+        "list the members");
+  std::ranges::sort(names);
   return names;
 }
 

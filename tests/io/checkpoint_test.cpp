@@ -15,8 +15,10 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-/// A 2 x 3 array, of which the last rank holds two columns, no rank the third, and the rest
-/// nothing.
+/// HDF5 lists up to 8 names in a group's header, and more in a heap and a tree of their own.
+constexpr int counters = 8;
+
+/// The array is 2 x 3: the last rank holds two columns, no rank the third, and the rest nothing.
 void write_example(const std::filesystem::path& path) {
   const Communicator world;
   const bool holds = world.rank() == world.size() - 1;
@@ -27,6 +29,7 @@ void write_example(const std::filesystem::path& path) {
   writer.write_list("none", {});
   writer.write_array("array", {{2, 3}, {0, 1}, {2, holds ? 2 : 0}},
                      holds ? Numbers{1, 2, 3, 4} : Numbers{});
+  for (int i = 0; i < counters; ++i) writer.write_integer("counter" + std::to_string(i), i);
   writer.commit();
 }
 
@@ -36,6 +39,9 @@ void expect_example(const CheckpointReader& reader) {
   EXPECT_EQ(reader.read_text("text"), "two\nlines");
   EXPECT_EQ(reader.read_list("none"), Numbers{});
   EXPECT_EQ(reader.read_list("array"), (Numbers{0, 1, 2, 0, 3, 4}));
+  for (int i = 0; i < counters; ++i) {
+    EXPECT_EQ(reader.read_integer("counter" + std::to_string(i)), i);
+  }
 }
 
 TEST(Checkpoint, AnyRanksReadAnyBlocks) {
