@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "core/error.hpp"
 #include "io/hdf5/file.hpp"
@@ -47,7 +48,17 @@ bool Object::has_attribute(const std::string& key) const {
 
 Handle Object::open_attribute(const std::string& key) const {
   if (!has_attribute(key)) throw Error(fmt::format("{} has no attribute '{}'", name_, key));
-  return own(H5Aopen(handle_.id(), key.c_str(), H5P_DEFAULT), "open attribute '" + key + "'");
+  const std::string action = "open attribute '" + key + "'";
+  Handle attribute = own(H5Aopen(handle_.id(), key.c_str(), H5P_DEFAULT), action);
+  // HDF5's default format does not checksum a shape, but it never compresses an attribute.
+  hsize_t file_bytes = 0;
+  check(H5Fget_filesize(own(H5Iget_file_id(attribute.id()), action).id(), &file_bytes), action);
+  const std::size_t width = H5Tget_size(own(H5Aget_type(attribute.id()), action).id());
+  const Shape shape = shape_of(own(H5Aget_space(attribute.id()), action));
+  if (width == 0 || std::cmp_greater(element_count(shape), file_bytes / width)) {
+    throw Error(fmt::format("{}: attribute '{}' is damaged: its size cannot be right", name_, key));
+  }
+  return attribute;
 }
 
 template <class T>

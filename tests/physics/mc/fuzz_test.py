@@ -1,7 +1,9 @@
 """No continuous-energy library, however damaged, crashes or hangs a run."""
 
 import json
+import struct
 
+import h5py
 from library import write_library
 
 import harness
@@ -37,6 +39,18 @@ class Files(FuzzCase):
         wild = NUCLIDE | {"reactions": {2: (2, {}), 18: (1, {"yield": 1e300, "energy": 1e6})}}
         run = (*self.medium({"nuclides": {"Aa1": 1}}), write_library(self.folder, Aa1=wild))
         self.assertIn(b"more than 1000 neutrons", self.survive_a_step(*run).stderr)
+
+    def test_an_attribute_larger_than_its_file_is_refused(self):
+        run = (*self.medium({"nuclides": {"Aa1": 1}}), write_library(self.folder, Aa1=NUCLIDE))
+        path, length = self.folder / "data/Aa1.h5", 1237
+        with h5py.File(path, "r+") as file:
+            file.attrs["version"] = [3] * length
+        # Its bytes, at 8 a value, wrap around to the true number, so HDF5 sees nothing wrong.
+        true, wild = (struct.pack("<2q", count, count) for count in (length, 2**61 + length))
+        path.write_bytes(path.read_bytes().replace(true, wild))
+        done = self.survive_a_step(*run)
+        self.assertEqual(done.returncode, 2)
+        self.assertRegex(done.stderr, b"Aa1.h5.*attribute 'version'")
 
     @needs_library
     def test_evaluated_data(self):
