@@ -7,7 +7,7 @@ endif()
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 # Open MPI must be told that it may run as root and on more ranks than there are cores. Its leaks
-# are not ours to report.
+# are not ours to report. HDF5 asks for any size that a damaged file gives, and reports a refusal.
 set(quintet_test_environment
   OMPI_ALLOW_RUN_AS_ROOT=1
   OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
@@ -17,7 +17,7 @@ set(quintet_test_environment
   OMPI_MCA_pml=ob1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
   OMP_WAIT_POLICY=passive
-  ASAN_OPTIONS=detect_leaks=0)
+  ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
 
 function(quintet_configure_test test validation)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT ${quintet_test_environment})

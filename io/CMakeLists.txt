@@ -25,6 +25,7 @@ quintet_add_library(io HOST
     gmsh/contents.cpp
     gmsh/read.cpp
     gmsh/scanner.cpp
+    hdf5/crash_guard.cpp
     hdf5/file.cpp
     hdf5/handle.cpp
     hdf5/object.cpp

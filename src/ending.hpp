@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/communicator.hpp"
-#include "src/exit_status.hpp"
+#include "core/exit_status.hpp"
 
 namespace quintet {
 

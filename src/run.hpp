@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/communicator.hpp"
+#include "core/exit_status.hpp"
 #include "src/command_line.hpp"
-#include "src/exit_status.hpp"
 #include "src/problem.hpp"
 #include "src/stopwatch.hpp"
 

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/on_root.hpp"
+#include "io/hdf5/crash_guard.hpp"
 #include "io/hdf5/native_type.hpp"
 
 namespace quintet::hdf5 {
@@ -50,6 +51,8 @@ template <class T>
 void Dataset::read(const Block& block, std::span<T> values) const {
   const Handle stored = select(block, values.size());
   if (values.empty()) return;
+  require_sound_numbers(own(H5Dget_type(handle_.id()), "read numbers"), "read numbers");
+  const CrashGuard guard(name_);
   check(H5Dread(handle_.id(), native_type<T>(), make_space(block.local).id(), stored.id(),
                 H5P_DEFAULT, values.data()),
         "read numbers");
@@ -58,6 +61,11 @@ void Dataset::read(const Block& block, std::span<T> values) const {
 template <class T>
 std::vector<T> Dataset::read() const {
   const Shape extents = shape();
+  const std::string action = "read numbers";
+  const H5D_layout_t layout = H5Pget_layout(own(H5Dget_create_plist(handle_.id()), action).id());
+  if (layout != H5D_CHUNKED && layout != H5D_VIRTUAL) {
+    require_within_file(extents, own(H5Dget_type(handle_.id()), action), action);
+  }
   std::vector<T> values(element_count(extents));
   read(Block{extents, Shape(extents.size(), 0), extents}, std::span(values));
   return values;
@@ -90,6 +98,7 @@ std::vector<std::string> Group::members() const {
   // To give any other order the library builds a table, and if the group is damaged, HDF5 1.14
   // frees the entries that it never filled.
   std::vector<std::string> names;
+  const CrashGuard guard(name_);
   check(H5Literate(handle_.id(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, keep, &names),
         "list the members");
   std::ranges::sort(names);
@@ -97,12 +106,14 @@ std::vector<std::string> Group::members() const {
 }
 
 bool Group::has(const std::string& member) const {
+  const CrashGuard guard(name_);
   // The library fails, and does not answer no, when a group on the way is missing.
   return !member.empty() && H5Lexists(handle_.id(), member.c_str(), H5P_DEFAULT) > 0;
 }
 
 bool Group::has_group(const std::string& member) const {
   if (!has(member)) return false;
+  const CrashGuard guard(name_);
   const Handle object =
       own(H5Oopen(handle_.id(), member.c_str(), H5P_DEFAULT), "open '" + member + "'");
   return H5Iget_type(object.id()) == H5I_GROUP;
@@ -110,12 +121,14 @@ bool Group::has_group(const std::string& member) const {
 
 Group Group::group(const std::string& member) const {
   if (!has_group(member)) throw Error(fmt::format("{} has no group '{}'", name_, member));
+  const CrashGuard guard(name_);
   return {own(H5Gopen2(handle_.id(), member.c_str(), H5P_DEFAULT), "open '" + member + "'"),
           name_of(member), ranks_};
 }
 
 Dataset Group::dataset(const std::string& member) const {
   if (!has(member)) throw Error(fmt::format("{} has no dataset '{}'", name_, member));
+  const CrashGuard guard(name_);
   return {own(H5Dopen2(handle_.id(), member.c_str(), H5P_DEFAULT), "open '" + member + "'"),
           name_of(member), ranks_};
 }
@@ -195,10 +208,12 @@ void Group::stack_virtually(const std::string& member, const Shape& shape, const
 
 File File::open(const std::filesystem::path& path) {
   start_library();
-  File file(Handle(), path.string() + ":/", Communicator(MPI_COMM_SELF));
+  const std::string name = path.string();
+  File file(Handle(), name + ":/", Communicator(MPI_COMM_SELF));
+  const CrashGuard guard(name);
   file.handle_ = Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   if (file.handle_.id() < 0) {
-    throw Error(fmt::format("cannot open {} as HDF5: {}", path.string(), last_failure()));
+    throw Error(fmt::format("cannot open {} as HDF5: {}", name, last_failure()));
   }
   return file;
 }

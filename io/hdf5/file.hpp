@@ -69,6 +69,12 @@ class Object {
   [[nodiscard]] Handle make_space(const Shape& shape) const;
   [[nodiscard]] Shape shape_of(const Handle& space) const;
 
+  // HDF5's default format has no checksums, so a stored shape or type may be anything.
+  /// For values that are not compressed, before memory is taken for them.
+  void require_within_file(const Shape& shape, const Handle& type, const std::string& action) const;
+  /// The library overruns its buffers when it converts a type whose bits do not fit its bytes.
+  void require_sound_numbers(const Handle& type, const std::string& action) const;
+
   /// Strings padded to one width, and their type.
   [[nodiscard]] std::pair<std::string, Handle> pack(const std::vector<std::string>& texts) const;
 
@@ -87,7 +93,7 @@ class Dataset : public Object {
   [[nodiscard]] Shape shape() const;
   /// The byte of the file at which its values start. They must be stored in one piece.
   [[nodiscard]] std::int64_t file_offset() const;
-  /// All of the values, last index fastest. Check shape() first if the file is not trusted.
+  /// All of the values, last index fastest. Check shape() first if they may be compressed.
   template <class T>
   [[nodiscard]] std::vector<T> read() const;
   template <class T>

@@ -2,14 +2,29 @@
 #include <hdf5.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 
 #include "core/error.hpp"
+#include "io/hdf5/crash_guard.hpp"
 #include "io/hdf5/file.hpp"
 #include "io/hdf5/native_type.hpp"
 
 namespace quintet::hdf5 {
+namespace {
+
+bool is_standard_number(hid_t type) {
+  const std::array standard{H5T_IEEE_F64LE, H5T_STD_I64LE,  H5T_STD_I32LE,      H5T_STD_I16LE,
+                            H5T_STD_I8LE,   H5T_STD_U64LE,  H5T_STD_U32LE,      H5T_STD_U16LE,
+                            H5T_STD_U8LE,   H5T_IEEE_F32LE, H5T_NATIVE_LDOUBLE, H5T_IEEE_F64BE,
+                            H5T_STD_I64BE,  H5T_STD_I32BE,  H5T_STD_I16BE,      H5T_STD_I8BE,
+                            H5T_STD_U64BE,  H5T_STD_U32BE,  H5T_STD_U16BE,      H5T_STD_U8BE,
+                            H5T_IEEE_F32BE};
+  return std::ranges::any_of(standard, [&](hid_t one) { return H5Tequal(type, one) > 0; });
+}
+
+}  // namespace
 
 std::int64_t element_count(const Shape& shape) {
   std::int64_t count = 1;
@@ -42,22 +57,36 @@ Shape Object::shape_of(const Handle& space) const {
   return {extents.begin(), extents.end()};
 }
 
+void Object::require_within_file(const Shape& shape, const Handle& type,
+                                 const std::string& action) const {
+  hsize_t file_bytes = 0;
+  check(H5Fget_filesize(own(H5Iget_file_id(handle_.id()), action).id(), &file_bytes), action);
+  const std::size_t width = H5Tget_size(type.id());
+  if (width > 0 && std::cmp_less_equal(element_count(shape), file_bytes / width)) return;
+  throw Error(fmt::format(
+      "{}: cannot {}: the file is too small for so many values, so it is damaged", name_, action));
+}
+
+void Object::require_sound_numbers(const Handle& type, const std::string& action) const {
+  const bool is_enumeration = H5Tget_class(type.id()) == H5T_ENUM;
+  const Handle number = own(is_enumeration ? H5Tget_super(type.id()) : H5Tcopy(type.id()), action);
+  if (H5Tget_size(number.id()) == H5Tget_size(type.id()) && is_standard_number(number.id())) return;
+  throw Error(
+      fmt::format("{}: cannot {}: the stored type is no standard integer or real", name_, action));
+}
+
 bool Object::has_attribute(const std::string& key) const {
+  const CrashGuard guard(name_);
   return check(H5Aexists(handle_.id(), key.c_str()), "look for attribute '" + key + "'") > 0;
 }
 
 Handle Object::open_attribute(const std::string& key) const {
   if (!has_attribute(key)) throw Error(fmt::format("{} has no attribute '{}'", name_, key));
   const std::string action = "open attribute '" + key + "'";
+  const CrashGuard guard(name_);
   Handle attribute = own(H5Aopen(handle_.id(), key.c_str(), H5P_DEFAULT), action);
-  // HDF5's default format does not checksum a shape, but it never compresses an attribute.
-  hsize_t file_bytes = 0;
-  check(H5Fget_filesize(own(H5Iget_file_id(attribute.id()), action).id(), &file_bytes), action);
-  const std::size_t width = H5Tget_size(own(H5Aget_type(attribute.id()), action).id());
-  const Shape shape = shape_of(own(H5Aget_space(attribute.id()), action));
-  if (width == 0 || std::cmp_greater(element_count(shape), file_bytes / width)) {
-    throw Error(fmt::format("{}: attribute '{}' is damaged: its size cannot be right", name_, key));
-  }
+  require_within_file(shape_of(own(H5Aget_space(attribute.id()), action)),
+                      own(H5Aget_type(attribute.id()), action), action);
   return attribute;
 }
 
@@ -66,7 +95,10 @@ std::vector<T> Object::attribute_list(const std::string& key) const {
   const std::string action = "read attribute '" + key + "' as numbers";
   const Handle attribute = open_attribute(key);
   std::vector<T> values(element_count(shape_of(own(H5Aget_space(attribute.id()), action))));
-  if (!values.empty()) check(H5Aread(attribute.id(), native_type<T>(), values.data()), action);
+  if (values.empty()) return values;
+  require_sound_numbers(own(H5Aget_type(attribute.id()), action), action);
+  const CrashGuard guard(name_);
+  check(H5Aread(attribute.id(), native_type<T>(), values.data()), action);
   return values;
 }
 
@@ -96,6 +128,7 @@ std::vector<std::string> Object::text_attribute_list(const std::string& key) con
   const std::int64_t count = element_count(shape_of(own(H5Aget_space(attribute.id()), action)));
   std::vector<std::string> texts;
   if (count == 0) return texts;
+  const CrashGuard guard(name_);
   if (check(H5Tis_variable_str(type.id()), action) > 0) {
     std::vector<char*> pointers(count);
     check(H5Aread(attribute.id(), type.id(), static_cast<void*>(pointers.data())), action);

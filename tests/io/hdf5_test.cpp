@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <csignal>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "core/error.hpp"
+#include "io/hdf5/crash_guard.hpp"
 #include "io/hdf5/file.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -40,6 +42,23 @@ TEST(Hdf5, ReadsWhatItWrote) {
   EXPECT_THROW(std::ignore = file.attribute<double>("edges"), Error);
   EXPECT_THROW(std::ignore = file.attribute<double>("kind"), Error);
   EXPECT_THROW(std::ignore = file.text_attribute("count"), Error);
+}
+
+TEST(Hdf5, ACrashUnderAGuardNamesTheFile) {
+  const auto handler = [] {
+    struct sigaction action{};
+    sigaction(SIGSEGV, nullptr, &action);
+    return action.sa_handler;
+  };
+  const auto before = handler();
+  {
+    const std::string outer = "a.h5";
+    const std::string inner = "b.h5";
+    const CrashGuard guard(outer);
+    std::ignore = CrashGuard(inner);
+    EXPECT_EXIT(std::raise(SIGSEGV), testing::ExitedWithCode(2), "error: a.h5: .*damaged");
+  }
+  EXPECT_EQ(handler(), before);
 }
 
 TEST(Hdf5, AnAbandonedFileLeavesNothing) {

@@ -95,6 +95,8 @@ def damage_hdf5(path, pick: random.Random) -> None:
 
 
 class FuzzCase(harness.TestCase):
+    forbidden = ("Sanitizer", "HDF5 library crashed")
+
     def trials(self, count, label=""):
         """A random generator for each trial."""
         for trial in range(max(1, round(count * SCALE))):
@@ -111,7 +113,8 @@ class FuzzCase(harness.TestCase):
         except subprocess.TimeoutExpired:
             status, text = None, "it did not end"
         errors = len(re.findall("^error: ", text, re.MULTILINE))
-        if status in allowed and errors == (status in (1, 2, 3)) and "Sanitizer" not in text:
+        is_clean = not any(words in text for words in self.forbidden)
+        if status in allowed and errors == (status in (1, 2, 3)) and is_clean:
             return done
         kept = shutil.copytree(self.folder, tempfile.mkdtemp(prefix="fuzz-"), dirs_exist_ok=True)
         return self.fail(f"status {status} from {line[1:]}, on the files in {kept}:\n{text[:2000]}")

@@ -1,4 +1,4 @@
-"""No mesh or multigroup library, however damaged, crashes or hangs a run."""
+"""A damaged mesh or multigroup library neither crashes nor hangs a run."""
 
 import json
 from itertools import product
