@@ -17,26 +17,32 @@ Hand::Hand(const Census& census, const Term& dealt, int rank, int ranks) : term(
   double done = 0;
   // The lot takes `cost` from `done` on. `lift` says where its granules round up; it keeps clear of
   // 0 and 1, so that round-off loses none.
-  const auto deal = [&](Lot lot, double count, int granule, double cost, double lift) {
-    const auto start_of = [&](int worker) {
-      // Two ranks find the same bits for their border, whatever threads each has.
-      const double place = rank + static_cast<double>(worker) / worker_count();
+  const auto deal = [&](Lot lot, double count, double cost, double lift) {
+    // The border at `place`, which is counted in ranks, between `sharers` of one rank's share.
+    const auto border = [&](double place, int sharers) {
+      // Whole tiles run fastest, but would make small shares very uneven.
+      const bool is_small = count * share / cost < 4.0 * sweep_width * sharers;
+      const int granule = !lot.is_sweep ? tile_width : is_small ? sweep_lanes : sweep_width;
       const double fraction = std::clamp((place * share - done) / cost, 0.0, 1.0);
       return static_cast<std::int64_t>(
           std::min(count, granule * std::floor(fraction * std::ceil(count / granule) + lift)));
     };
-    for (int worker = 0; worker < worker_count(); ++worker) {
-      if (start_of(worker) < start_of(worker + 1))
-        lot.shares.push_back({worker, start_of(worker), start_of(worker + 1)});
+    // Two ranks find the same bits for their border, whatever threads each has.
+    std::int64_t first = border(rank, 1);
+    const std::int64_t last = border(rank + 1, 1);
+    const int workers = worker_count();
+    for (int worker = 0; worker < workers; ++worker) {
+      const double place = rank + (worker + 1.0) / workers;
+      const std::int64_t end =
+          worker + 1 < workers ? std::clamp(border(place, workers), first, last) : last;
+      if (first < end) lot.shares.push_back({worker, first, end});
+      first = end;
     }
     if (!lot.shares.empty()) lots.push_back(std::move(lot));
   };
   for (Strategy::Family& family : strategy.families) {
     const double count = dealt.remainders()[family.remainders[0]].sizes[strategy.outer];
-    // Whole tiles run fastest, but would make small shares very uneven.
-    const int granule = count * share / family.cost < 4 * sweep_width ? sweep_lanes : sweep_width;
-    deal({std::move(family.remainders), true, strategy.outer, {}}, count, granule, family.cost,
-         0.5);
+    deal({std::move(family.remainders), true, strategy.outer, {}}, count, family.cost, 0.5);
     done += family.cost;
   }
 
@@ -52,8 +58,8 @@ Hand::Hand(const Census& census, const Term& dealt, int rank, int ranks) : term(
   }
   for (const auto& [key, family] : by_sector) {
     for (const int number : family.remainders) {
-      deal({{number}, false, key.first, {}}, dealt.remainders()[number].size(), tile_width,
-           family.cost, 0.01 + 0.98 * std::fmod(number * std::numbers::phi, 1.0));
+      deal({{number}, false, key.first, {}}, dealt.remainders()[number].size(), family.cost,
+           0.01 + 0.98 * std::fmod(number * std::numbers::phi, 1.0));
     }
     done += family.cost;
   }

@@ -32,12 +32,13 @@ TEST(Hand, NeedsNoMoreOfAVectorThanTheEstimate) {
   const Space manganese{.orbits = for_both_species(shell), .core = {20, 20}, .active = {5, 5}};
   const Census census(manganese);
   const Costs costs(census, census.basis(0, 1), {2});
-  // The estimate falls as the inverse of the ranks, to a floor that the smallest shares set.
-  EXPECT_LT(costs.least_window / costs.dimension, 0.1);
   // The last count has more ranks than there are packs of determinants to deal.
   for (const int ranks : {8, 32, 128, 512, 4096}) {
-    EXPECT_LT(costs.window(ranks) - costs.least_window, 64.0 / ranks * costs.dimension);
-    EXPECT_LE(largest_share(manganese, 0, ranks), costs.window(ranks) / costs.dimension);
+    const double share = largest_share(manganese, 0, ranks);
+    const double estimate = costs.window(ranks) / costs.dimension;
+    EXPECT_LE(share, estimate);
+    // It allows three times the mean and a floor, and neither should be far above the largest.
+    EXPECT_LT(estimate, 4 * share);
   }
 }
 
