@@ -124,12 +124,14 @@ void check_format(const hdf5::File& file) {
     throw Error("it is some other kind of HDF5 file");
   }
   if (const int version = file.attribute<int>("format_version"); version != format_version) {
-    throw Error(fmt::format("its format is version {}, and this Quintet reads version {}", version,
-                            format_version));
+    throw InputError(fmt::format(
+        "is a checkpoint of format {}, and this Quintet reads {}; use the one that wrote it",
+        version, format_version));
   }
 }
 
 hdf5::File open_intact(const fs::path& path, const Communicator& ranks) {
+  constexpr const char* not_intact = "is not an intact checkpoint";
   std::optional<hdf5::File> file;
   std::string fault;
   std::uint64_t difference = 0;
@@ -138,14 +140,16 @@ hdf5::File open_intact(const fs::path& path, const Communicator& ranks) {
     check_format(*file);
     difference = hash_file(*file, ranks);
     if (ranks.is_root()) difference -= file->attribute<std::uint64_t>("checksum");
-  } catch (const Error& error) {
+  } catch (const InputError& error) {
     fault = error.what();
+  } catch (const Error& error) {
+    fault = fmt::format("{}: {}", not_intact, error.what());
   }
   const bool unreadable = ranks.any(!fault.empty());
   if (file && !unreadable && wrapping_sum(difference, ranks) == 0) return std::move(*file);
   ranks.broadcast(fault);
-  throw InputError(fmt::format("{} is not an intact checkpoint: {}", path.string(),
-                               fault.empty() ? "its contents do not match its checksum" : fault));
+  if (fault.empty()) fault = fmt::format("{}: its contents do not match its checksum", not_intact);
+  throw InputError(fmt::format("{} {}", path.string(), fault));
 }
 
 template <class T>

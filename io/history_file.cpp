@@ -26,16 +26,20 @@ HistoryFile::HistoryFile(std::filesystem::path path, std::span<const std::string
   for (const std::string& column : columns) header_ += "," + escape_csv(column);
 }
 
-void HistoryFile::start(const std::filesystem::path& earlier, std::int64_t last_step) const {
+std::int64_t HistoryFile::start(const std::filesystem::path& earlier,
+                                std::int64_t last_step) const {
   std::string text = header_ + "\n";
+  std::int64_t last_kept = 0;
   std::ifstream rows(earlier);
   if (std::string row; skip_header(rows, header_)) {
     // A row that runs into the end of the file was cut short by a kill.
     while (std::getline(rows, row) && !rows.eof() && std::atoll(row.c_str()) <= last_step) {
       text += row + "\n";
+      last_kept = std::atoll(row.c_str());
     }
   }
   write_file(path_, text);
+  return last_kept;
 }
 
 void HistoryFile::add(std::int64_t step, std::span<const double> values) {

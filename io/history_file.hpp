@@ -15,7 +15,9 @@ class HistoryFile {
   HistoryFile(std::filesystem::path path, std::span<const std::string> columns);
 
   /// Makes the file, keeping the rows of `earlier` up to `last_step` if it has the same columns.
-  void start(const std::filesystem::path& earlier, std::int64_t last_step) const;
+  /// Returns the step of the last row kept, or 0.
+  [[nodiscard]] std::int64_t start(const std::filesystem::path& earlier,
+                                   std::int64_t last_step) const;
   void add(std::int64_t step, std::span<const double> values);
   void flush();
 

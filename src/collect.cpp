@@ -14,6 +14,7 @@
 #include "io/deck/override.hpp"
 #include "io/escape.hpp"
 #include "io/files.hpp"
+#include "src/key_path.hpp"
 
 namespace quintet {
 namespace {
@@ -30,10 +31,6 @@ struct Run {
   Cells inputs;
   Cells results;
 };
-
-bool lies_within(const std::string& column, const std::string& part) {
-  return (column + '.').starts_with(part + '.');
-}
 
 /// The members of a map go by key, and those of a list by index.
 void flatten(const Json& value, const std::string& path, Cells& cells) {

@@ -71,7 +71,12 @@ void Recorder::start(const fs::path& checkpoint) {
   write_summary({});
   on_root(state_.world, [&] {
     write_file(folder_ / "deck.yaml", deck::to_yaml(state_.problem.deck));
-    history_.start(checkpoint.empty() ? "" : origin / "history.csv", steps);
+    const fs::path earlier = checkpoint.empty() ? "" : origin / "history.csv";
+    const bool is_expected = in_place || fs::exists(earlier);
+    if (const std::int64_t last = history_.start(earlier, steps); is_expected && last < steps) {
+      state_.log.warn(fmt::format("{} lacks steps {} to {}, so the history has a gap there",
+                                  earlier.string(), last + 1, steps));
+    }
   });
   is_new_run_ = checkpoint.empty();
 }

@@ -111,7 +111,7 @@ std::string facts(const RunState& run, const Results& results) {
   }
 
   std::vector<report::Row> origin{{"deck", run.problem.file.string()}};
-  for (const std::string& change : run.problem.overrides) origin.push_back({"override", change});
+  for (const std::string& change : run.provenance.overrides) origin.push_back({"override", change});
   origin.push_back({"started", run.provenance.started});
   origin.push_back({"version", version_number()});
   origin.push_back({"commit", versions()["commit"].get<std::string>()});

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/on_root.hpp"
 #include "io/deck/deck.hpp"
 #include "io/files.hpp"
+#include "src/key_path.hpp"
 #include "src/same_problem.hpp"
 
 namespace quintet {
@@ -14,6 +16,10 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
+
+std::string key_of(const std::string& assignment) {
+  return assignment.substr(0, assignment.find('='));
+}
 
 }  // namespace
 
@@ -29,6 +35,7 @@ void save_run(const RunState& state, const OutputFolder& folder) {
   CheckpointWriter checkpoint(folder.numbered("checkpoint", outcome.clock.steps), world);
   checkpoint.write_text("run.deck", deck::to_yaml(state.problem.deck));
   checkpoint.write_text("run.data_files", json_text(state.provenance.data_files));
+  checkpoint.write_text("run.overrides", json_text(state.provenance.overrides));
   checkpoint.write_text("run.log", log_text);
   checkpoint.write_integer("run.steps", outcome.clock.steps);
   checkpoint.write_real("run.time", outcome.clock.time);
@@ -68,11 +75,26 @@ std::optional<RestartPoint> latest_checkpoint(const OutputFolder& folder, Log& l
   return std::nullopt;
 }
 
-void require_same_problem(const RestartPoint& point, const Problem& problem,
-                          const Provenance& provenance) {
-  const Json files = Json::parse(point.reader.read_text("run.data_files"));
-  differs_from({point.file, point.reader.read_text("run.deck"), files.get<Checksums>()}, problem,
-               provenance);
+Provenance continued_provenance(const RestartPoint& point, const Problem& problem,
+                                Provenance provenance) {
+  const CheckpointReader& reader = point.reader;
+  const Json files = Json::parse(reader.read_text("run.data_files"));
+  const std::vector<std::string> changed = allowed_changes(
+      {point.file, reader.read_text("run.deck"), files.get<Checksums>()}, problem, provenance);
+  provenance.restarted_from = point.file;
+  if (!reader.has("run.overrides")) return provenance;
+
+  auto earlier = Json::parse(reader.read_text("run.overrides")).get<std::vector<std::string>>();
+  std::erase_if(earlier, [&](const std::string& assignment) {
+    const std::string key = key_of(assignment);
+    const auto overlaps = [&](const std::string& path) {
+      return lies_within(path, key) || lies_within(key, path);
+    };
+    return std::ranges::any_of(changed, overlaps) ||
+           std::ranges::count(problem.overrides, key, key_of) > 0;
+  });
+  provenance.overrides.insert(provenance.overrides.begin(), earlier.begin(), earlier.end());
+  return provenance;
 }
 
 bool is_finished(const OutputFolder& folder, const Problem& problem, const Provenance& provenance,
@@ -81,8 +103,9 @@ bool is_finished(const OutputFolder& folder, const Problem& problem, const Prove
   on_root(world, [&] {
     const fs::path deck = folder / "deck.yaml";
     const auto files = data_files_if_finished(folder / "summary.json");
-    finished = files && fs::exists(deck) &&
-               !differs_from({folder.path(), read_file(deck), *files}, problem, provenance);
+    finished =
+        files && fs::exists(deck) &&
+        allowed_changes({folder.path(), read_file(deck), *files}, problem, provenance).empty();
   });
   return world.any(finished);
 }

@@ -28,10 +28,11 @@ void restore_run(RunState& state, const CheckpointReader& checkpoint);
 [[nodiscard]] std::optional<RestartPoint> latest_checkpoint(const OutputFolder& folder, Log& log,
                                                             const Communicator& world);
 
-/// Throws InputError, naming the keys or files, if the problem differs from the checkpoint's in a
-/// way that a restart does not allow.
-void require_same_problem(const RestartPoint& point, const Problem& problem,
-                          const Provenance& provenance);
+/// Adds the checkpoint to `provenance`, and those of its overrides that still hold. Throws
+/// InputError, naming the keys or files, if its problem differs in a way that a restart does not
+/// allow.
+[[nodiscard]] Provenance continued_provenance(const RestartPoint& point, const Problem& problem,
+                                              Provenance provenance);
 
 /// Whether the folder holds the finished run of exactly this problem. Throws InputError if it holds
 /// the finished run of one that differs in a way that a restart does not allow.

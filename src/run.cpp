@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/on_root.hpp"
 #include "src/check.hpp"
 #include "src/console.hpp"
 #include "src/restart.hpp"
@@ -23,6 +24,13 @@ std::optional<RestartPoint> find_restart(const CommandLine& line, const OutputFo
                                          Log& log, const Communicator& world) {
   if (line.restart) return latest_checkpoint(folder, log, world);
   if (line.restart_from.empty()) return std::nullopt;
+  on_root(world, [&] {
+    if (std::error_code unknown; std::filesystem::is_regular_file(line.restart_from, unknown))
+      return;
+    throw InputError(fmt::format(
+        "--restart-from: '{}' is not a file; name a checkpoint_N.h5 in the output folder of a run",
+        line.restart_from.string()));
+  });
   return RestartPoint{line.restart_from, CheckpointReader(line.restart_from, world)};
 }
 
@@ -49,10 +57,7 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
     return ExitStatus::finished;
   }
   std::optional<RestartPoint> restart = find_restart(line, folder, log, world);
-  if (restart) {
-    require_same_problem(*restart, problem, provenance);
-    provenance.restarted_from = restart->file;
-  }
+  if (restart) provenance = continued_provenance(*restart, problem, provenance);
 
   console.say(
       fmt::format("Quintet {}, {}: {}", version_number(), problem.physics_text(), problem.title()));

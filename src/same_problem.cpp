@@ -8,6 +8,7 @@
 
 #include "io/deck/deck.hpp"
 #include "io/deck/file_name.hpp"
+#include "src/key_path.hpp"
 
 namespace quintet {
 namespace {
@@ -91,18 +92,18 @@ void require_same_files(const EarlierProblem& earlier, const Problem& problem,
 
 }  // namespace
 
-bool differs_from(const EarlierProblem& earlier, const Problem& problem,
-                  const Provenance& provenance) {
-  std::vector<std::string> changed = changed_keys(earlier, problem, provenance.data_files);
-  const bool differs = !changed.empty();
+std::vector<std::string> allowed_changes(const EarlierProblem& earlier, const Problem& problem,
+                                         const Provenance& provenance) {
+  std::vector<std::string> all = changed_keys(earlier, problem, provenance.data_files);
+  std::vector<std::string> changed = all;
   const std::vector<std::string> allowed = keys_that_may_change(problem);
   std::erase_if(changed, [&](const std::string& path) {
-    return std::ranges::any_of(
-        allowed, [&](const std::string& key) { return (path + ".").starts_with(key + "."); });
+    return std::ranges::any_of(allowed,
+                               [&](const std::string& key) { return lies_within(path, key); });
   });
   if (changed.empty()) {
     require_same_files(earlier, problem, provenance.data_files);
-    return differs;
+    return all;
   }
   constexpr std::size_t most_named = 8;
   if (changed.size() > most_named) {

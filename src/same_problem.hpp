@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "src/summary.hpp"
 
@@ -14,9 +15,10 @@ struct EarlierProblem {
   Checksums data_files;
 };
 
-/// Whether the problem differs from the earlier one. Throws InputError, naming the keys or files,
-/// if it does so in a way that a restart does not allow. A data file may have moved.
-bool differs_from(const EarlierProblem& earlier, const Problem& problem,
-                  const Provenance& provenance);
+/// The keys at which the problem differs from the earlier one. Throws InputError, naming the keys
+/// or files, if it does so in a way that a restart does not allow. A data file may have moved.
+[[nodiscard]] std::vector<std::string> allowed_changes(const EarlierProblem& earlier,
+                                                       const Problem& problem,
+                                                       const Provenance& provenance);
 
 }  // namespace quintet

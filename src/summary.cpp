@@ -60,7 +60,7 @@ Json provenance_json(const Problem& problem, const Provenance& provenance) {
   Json json;
   json["versions"] = versions();
   json["deck"] = std::filesystem::absolute(problem.file).lexically_normal().string();
-  json["overrides"] = problem.overrides;
+  json["overrides"] = provenance.overrides;
   json["data_files"] = provenance.data_files;
   json["started"] = provenance.started;
   if (!provenance.restarted_from.empty()) json["restarted_from"] = provenance.restarted_from;
@@ -75,7 +75,8 @@ std::string status_name(RunStatus status) {
 }
 
 Provenance find_provenance(const Problem& problem, const Communicator& world) {
-  Provenance provenance{.started = utc_now(), .ranks = world.size()};
+  Provenance provenance{
+      .started = utc_now(), .overrides = problem.overrides, .ranks = world.size()};
   provenance.threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   std::vector<std::filesystem::path> files = deck::data_files(problem.deck);
   files.insert(files.end(), problem.plan.data_files.begin(), problem.plan.data_files.end());

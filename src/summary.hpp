@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/communicator.hpp"
 #include "physics/common/package.hpp"
@@ -36,6 +37,7 @@ using Checksums = std::map<std::string, std::string>;
 struct Provenance {
   std::string started;  ///< UTC
   std::string restarted_from;
+  std::vector<std::string> overrides;  ///< first those of earlier starts that still hold
   int ranks = 1;
   int threads = 1;
   Checksums data_files;

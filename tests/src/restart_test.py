@@ -1,5 +1,6 @@
 """Checkpoints, restarts, signals and the wall-time limit."""
 
+import json
 import random
 import signal
 import subprocess
@@ -102,9 +103,39 @@ class Restart(RestartCase):
 
     def test_other_files_are_not_checkpoints(self) -> None:
         self.restart()
-        for name in ("fields.h5", "deck.yaml", "missing.h5"):
+        for name in ("fields.h5", "deck.yaml"):
             run = self.run_deck(TRANSIENT, "--restart-from", self.output / name, status=2)
             self.assertIn("not an intact checkpoint", run.stderr)
+        for path in (self.output / "missing.h5", self.output):
+            run = self.run_deck(TRANSIENT, "--restart-from", path, status=2)
+            self.assertIn("is not a file; name a checkpoint", run.stderr)
+
+    def test_one_of_a_later_format_is_not_called_damaged(self) -> None:
+        self.restart("checkpoint.every_steps=4")
+        with h5py.File(self.checkpoints()[0], "r+") as file:
+            file.attrs["format_version"] = 99
+        run = self.run_deck(TRANSIENT, "--restart-from", self.checkpoints()[0], status=2)
+        self.assertIn("is a checkpoint of format 99", run.stderr)
+
+    def test_a_gap_in_the_history_is_told(self) -> None:
+        self.restart("checkpoint.every_steps=4", "time.steps=4")
+        self.assertNotIn("gap", self.restart("checkpoint.every_steps=4", "time.steps=8").stderr)
+        history = self.output / "history.csv"
+        history.write_text("".join(history.read_text().splitlines(keepends=True)[:3]))
+        run = self.restart()
+        self.assertIn("lacks steps 3 to 8", run.stderr)
+        self.assertEqual(run.history["step"], [1, 2, 9, 10])
+
+    def test_earlier_overrides_are_listed_while_they_hold(self) -> None:
+        self.restart("checkpoint.every_steps=4", "decay.pause=1e-6", "time.steps=4")
+        again = (self.output / "deck.yaml", "-o", self.output, "--restart")
+        self.quintet(*again, "time.steps=8")
+        self.assertEqual(
+            json.loads((self.output / "summary.json").read_text())["provenance"]["overrides"],
+            ["checkpoint.every_steps=4", "decay.pause=1e-6", "time.steps=8"],
+        )
+        run = self.restart("decay.pause=1e-6")
+        self.assertEqual(run.summary["provenance"]["overrides"], ["decay.pause=1e-6"])
 
     def test_damaged_checkpoints_are_passed_over(self) -> None:
         self.restart("checkpoint={every_steps: 2, keep: 3}", "decay.fault_step=8", status=3)
