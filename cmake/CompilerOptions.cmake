@@ -50,19 +50,30 @@ endif()
 # fmt 9 turns off half of its constexpr under nvcc, which then fails on it and on the standard library.
 if(Kokkos_DEVICES MATCHES "CUDA")
   target_compile_definitions(quintet_options INTERFACE FMT_USE_CONSTEXPR=1)
+  if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # nvcc warns of each long double that it parses, as in fmt, though no kernel uses one.
+    target_compile_options(quintet_options INTERFACE "SHELL:-Xcudafe --diag_suppress=20208")
+  endif()
 endif()
 
-# Device compilers take no precompiled headers, and Kokkos sets its own compiler launcher for them.
 if(Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
-  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
-elseif(QUINTET_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)  # device compilers take none
+endif()
+
+# Kokkos may have set a launcher of its own, which sends the sources to nvcc, and takes no other.
+get_property(kokkos_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+if(QUINTET_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT kokkos_launcher)
   find_program(QUINTET_CCACHE_PROGRAM ccache)
   if(QUINTET_CCACHE_PROGRAM)
     # The base folder lets checkouts share hits; the sloppiness is what precompiled headers need.
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
-      CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
-      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-      ${QUINTET_CCACHE_PROGRAM})
+    set(ccache_settings CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+    if(Kokkos_DEVICES MATCHES "CUDA")
+      # One pass of the preprocessor sees either the host's code or the device's, never both.
+      list(APPEND ccache_settings CCACHE_DEPEND=1)
+    endif()
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+      ${CMAKE_COMMAND} -E env ${ccache_settings} ${QUINTET_CCACHE_PROGRAM})
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
       target_compile_options(quintet_options INTERFACE -fpch-preprocess)
     endif()

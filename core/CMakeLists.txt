@@ -4,9 +4,11 @@ quintet_add_library(core
     exact_sum.cpp
     expression.cpp
     gauss.cpp
+    gpu.cpp
     machine.cpp
     messages.cpp
     parcel.cpp
+    profile.cpp
     runtime.cpp
     suggest.cpp
     units.cpp
@@ -19,5 +21,10 @@ quintet_add_library(core
   PRIVATE
     LAPACK::LAPACK
 )
+if(Kokkos_DEVICES MATCHES "CUDA")
+  # See gpu.cpp.
+  target_link_options(quintet_core INTERFACE
+    LINKER:--as-needed,--wrap=cuCtxGetDevice,--wrap=cuCtxPushCurrent_v2,--wrap=cuStreamGetCtx)
+endif()
 
 add_subdirectory(linear)

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/evaluator.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet {
 
@@ -46,8 +47,8 @@ DeviceExpressions::DeviceExpressions(const std::string& label,
     code.insert(code.end(), expression.code().begin(), expression.code().end());
     offsets.push_back(static_cast<int>(code.size()));
   }
-  code_ = to_device(label + "::code", code);
-  offsets_ = to_device(label + "::offsets", offsets);
+  code_ = temporary_copy(label + "::code", code);
+  offsets_ = temporary_copy(label + "::offsets", offsets);
 }
 
 }  // namespace quintet

@@ -6,9 +6,14 @@
 
 namespace quintet {
 
-/// Calls `work(i)` on the host's threads, for each i below `count`.
+/// Calls `work(i)` on the host's threads, for each i below `count`. Where Kokkos is not running,
+/// as when a GPU build checks a deck, this thread does it all.
 template <class Work>
 void on_host_threads(const std::string& label, std::int64_t count, const Work& work) {
+  if (!Kokkos::is_initialized()) {
+    for (std::int64_t i = 0; i < count; ++i) work(i);
+    return;
+  }
   using Host = Kokkos::DefaultHostExecutionSpace;
   using Policy =
       Kokkos::RangePolicy<Host, Kokkos::IndexType<std::int64_t>, Kokkos::Schedule<Kokkos::Dynamic>>;

@@ -13,6 +13,7 @@
 #include <omp.h>
 #endif
 
+#include "core/gpu.hpp"
 #include "core/runtime.hpp"
 
 namespace quintet {
@@ -73,6 +74,10 @@ double available_memory(const fs::path& root) {
   return unlimited;
 }
 
+MemoryLimit lesser_limit(double host_bytes, double gpu_bytes) {
+  return {std::min(host_bytes, gpu_bytes), gpu_bytes < host_bytes};
+}
+
 }  // namespace
 
 std::vector<double> usable_cores() {
@@ -119,9 +124,17 @@ double node_memory(const fs::path& root) {
   return bytes;
 }
 
-double memory_of_rank(const Communicator& world) {
+MemoryLimit memory_here() {
+  const std::optional<Gpu> gpu = find_gpu();
+  return lesser_limit(node_memory(), gpu ? gpu->free_bytes : unlimited);
+}
+
+MemoryLimit memory_of_rank(const Communicator& world) {
   const auto node = SubCommunicator::of_node(world);
-  return world.min(node_memory() / node->size());
+  const std::optional<Gpu> gpu = find_gpu();
+  const SubCommunicator sharing(*node, gpu ? gpu->address : 0);
+  const double host_share = world.min(node_memory() / node->size());
+  return lesser_limit(host_share, world.min(gpu ? gpu->free_bytes / sharing->size() : unlimited));
 }
 
 double peak_memory() {

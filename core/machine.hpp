@@ -26,8 +26,21 @@ namespace quintet {
 /// this process's control groups. Infinite if none of them is known.
 [[nodiscard]] double node_memory(const std::filesystem::path& root = "/");
 
-/// The least share of its node's memory that any rank has. Collective.
-[[nodiscard]] double memory_of_rank(const Communicator& world);
+/// What a rank may fill. In a GPU build the arrays lie on the device, and pass through the host for
+/// outputs and checkpoints, so a run must fit both.
+struct MemoryLimit {
+  double bytes = 0;
+  bool is_of_gpu = false;  ///< whether the GPU is what sets it
+
+  /// For messages.
+  [[nodiscard]] const char* kind() const { return is_of_gpu ? "GPU memory" : "memory"; }
+};
+
+/// That of a single process on this machine, as it is now.
+[[nodiscard]] MemoryLimit memory_here();
+
+/// The least share of its node's memory, or of its GPU's, that any rank has. Collective.
+[[nodiscard]] MemoryLimit memory_of_rank(const Communicator& world);
 
 /// The most memory that this process has held, in bytes.
 [[nodiscard]] double peak_memory();

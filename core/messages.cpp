@@ -67,13 +67,13 @@ void MessageBuffer::publish(std::size_t count) {
   if (host_.empty()) {
     Device().fence();
   } else {
-    Kokkos::deep_copy(HostArray(host_.data(), count), Array1<double>(device_.data(), count));
+    Kokkos::deep_copy(HostArray(host_.data(), count), leading(device_, count));
   }
 }
 
 void MessageBuffer::collect(std::size_t count) {
   if (host_.empty()) return;
-  Kokkos::deep_copy(Array1<double>(device_.data(), count), HostArray(host_.data(), count));
+  Kokkos::deep_copy(leading(device_, count), HostArray(host_.data(), count));
 }
 
 std::vector<std::vector<double>> exchange_lists(const Communicator& communicator,

@@ -7,18 +7,6 @@
 
 #include "core/lanes.hpp"
 
-// Unrolls the short loop that follows, so that the arrays that it indexes stay in registers.
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#define QUINTET_UNROLL _Pragma("unroll")
-#define QUINTET_UNROLL_ON_GPU QUINTET_UNROLL
-#elif defined(__CUDACC__)
-#define QUINTET_UNROLL
-#define QUINTET_UNROLL_ON_GPU
-#else
-#define QUINTET_UNROLL _Pragma("GCC unroll 8")
-#define QUINTET_UNROLL_ON_GPU
-#endif
-
 namespace quintet {
 namespace detail {
 

@@ -2,13 +2,15 @@
 
 #include <unistd.h>
 
-#include <Kokkos_Core.hpp>
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <string>
 
+#include "core/gpu.hpp"
+#include "core/kokkos.hpp"
 #include "core/machine.hpp"
+#include "core/profile.hpp"
 
 namespace quintet {
 namespace {
@@ -65,6 +67,7 @@ MpiScope::~MpiScope() {
 KokkosScope::KokkosScope(const Communicator& world, int threads) {
   const auto node = SubCommunicator::of_node(world);
   const int share = fair_thread_count(node);
+  require_gpu();
   if (threads > 0) {
     setenv("KOKKOS_NUM_THREADS", std::to_string(threads).c_str(), 1);
   } else if (std::getenv("OMP_NUM_THREADS") == nullptr) {
@@ -77,6 +80,7 @@ KokkosScope::KokkosScope(const Communicator& world, int threads) {
 #endif
   set_default("KOKKOS_DISABLE_WARNINGS", "1");
   Kokkos::initialize();
+  if (gpu_loops) watch_device_memory();
 }
 
 KokkosScope::~KokkosScope() {

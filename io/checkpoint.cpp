@@ -11,7 +11,6 @@ namespace quintet {
 namespace {
 
 namespace fs = std::filesystem;
-using hdf5::Shape;
 
 constexpr int format_version = 1;
 constexpr const char* format_name = "quintet checkpoint";
@@ -28,7 +27,7 @@ std::uint64_t mix(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-std::uint64_t hash_header(const std::string& name, const Shape& shape) {
+std::uint64_t hash_header(const std::string& name, const hdf5::Shape& shape) {
   std::uint64_t hash = 0;
   for (const char letter : name) hash = mix(hash + static_cast<unsigned char>(letter));
   for (const std::int64_t extent : shape) hash = mix(hash + extent + 1);
@@ -75,10 +74,10 @@ template <class T>
 std::uint64_t hash_stored(const hdf5::Dataset& dataset, std::uint64_t header,
                           const Communicator& ranks) {
   constexpr std::int64_t piece_size = 1 << 20;
-  const Shape shape = dataset.shape();
+  const hdf5::Shape shape = dataset.shape();
   if (hdf5::element_count(shape) == 0) return 0;
-  Shape piece(shape.size());
-  Shape pieces(shape.size());
+  hdf5::Shape piece(shape.size());
+  hdf5::Shape pieces(shape.size());
   std::int64_t room = piece_size;
   for (auto axis = std::ssize(shape) - 1; axis >= 0; --axis) {
     piece[axis] = std::min(shape[axis], room);
@@ -171,9 +170,10 @@ void CheckpointWriter::write(const std::string& name, const Block& block,
 }
 
 template <class T>
-void CheckpointWriter::write_shared(const std::string& name, const Shape& shape,
+void CheckpointWriter::write_shared(const std::string& name, const hdf5::Shape& shape,
                                     std::span<const T> values) {
-  write(name, {shape, Shape(shape.size(), 0), shape}, ranks_.is_root() ? values : values.first(0));
+  write(name, {shape, hdf5::Shape(shape.size(), 0), shape},
+        ranks_.is_root() ? values : values.first(0));
 }
 
 void CheckpointWriter::write_real(const std::string& name, double value) {

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "core/kokkos.hpp"
+#include "core/profile.hpp"
 #include "core/runtime.hpp"
 #include "io/deck/describe.hpp"
 #include "src/check.hpp"
@@ -46,9 +48,11 @@ int run_application(int argc, char** argv, const Catalogue& catalogue) {
   std::optional<KokkosScope> kokkos;
   try {
     const CommandLine line = parse_command_line(argc, argv);
-    if (line.command == Command::run || line.command == Command::check) {
+    // Kokkos cannot start without its GPU, and a deck is checked on a login node, which has none.
+    if (line.command == Command::run || (line.command == Command::check && !gpu_loops)) {
       kokkos.emplace(world, line.threads);
     }
+    if (line.profile) start_profile();
     if (line.command != Command::run) {
       release_stop_signals();
       if (world.is_root()) print_answer(answer(line, catalogue));

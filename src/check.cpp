@@ -26,11 +26,11 @@ double total_bytes(const Estimate& estimate, int ranks) {
 /// A warning and not an error, since the deck may be meant for a larger machine.
 std::vector<std::string> warnings_of(const Problem& problem, const Estimate& estimate, int ranks) {
   std::vector<std::string> warnings = run_warnings(problem, estimate, ranks);
-  if (const double available = node_memory(); total_bytes(estimate, ranks) > available) {
+  if (const MemoryLimit limit = memory_here(); total_bytes(estimate, ranks) > limit.bytes) {
     warnings.push_back(
         fmt::format("the run would be refused on this machine alone, which has {} "
-                    "of memory available",
-                    format_bytes(available)));
+                    "of {} available",
+                    format_bytes(limit.bytes), limit.kind()));
   }
   return warnings;
 }
@@ -81,10 +81,12 @@ std::string format_sizes(const Estimate& estimate) {
 }
 
 void require_memory(const Problem& problem, const Estimate& estimate, const Communicator& world) {
-  const double available = memory_of_rank(world);
+  const MemoryLimit limit = memory_of_rank(world);
   const int on_node = SubCommunicator::of_node(world)->size();
-  if (estimate.bytes_per_rank <= available) {
-    if (!world.any(world.is_root() && total_bytes(estimate, on_node) > available * on_node)) return;
+  if (estimate.bytes_per_rank <= limit.bytes) {
+    const bool root_fits =
+        estimate.root_bytes == 0 || total_bytes(estimate, on_node) <= node_memory();
+    if (!world.any(world.is_root() && !root_fits)) return;
     throw InputError(
         {problem.file.string()},
         fmt::format("the first rank needs about {} more memory than the others to divide the mesh, "
@@ -93,10 +95,10 @@ void require_memory(const Problem& problem, const Estimate& estimate, const Comm
   }
   throw InputError(
       {problem.file.string()},
-      fmt::format("the run needs about {} of memory on each rank, but only {} is available ({}); "
+      fmt::format("the run needs about {} of {} on each rank, but only {} is available ({}); "
                   "make the problem smaller or use more nodes. 'quintet check --ranks N' gives the "
                   "need on N ranks",
-                  format_bytes(estimate.bytes_per_rank), format_bytes(available),
+                  format_bytes(estimate.bytes_per_rank), limit.kind(), format_bytes(limit.bytes),
                   format_sizes(estimate)));
 }
 

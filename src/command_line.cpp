@@ -60,6 +60,7 @@ CLI::App& add_run(CLI::App& app, CommandLine& line) {
   run.add_option("--threads", line.threads, "Threads on each rank [its share of the cores]")
       ->check(CLI::Range(1, 1024));
   run.add_flag("--quiet", line.quiet, "Print only warnings and errors");
+  run.add_flag("--profile", line.profile, "Time each kernel, for summary.json; this slows a GPU");
   return run;
 }
 

@@ -24,6 +24,7 @@ struct CommandLine {
   std::optional<double> walltime;  ///< s
   int threads = 0;                 ///< 0 leaves the choice to KokkosScope
   bool quiet = false;
+  bool profile = false;
 
   // check
   int ranks = 1;

@@ -7,6 +7,7 @@
 
 #include "core/machine.hpp"
 #include "core/on_root.hpp"
+#include "core/profile.hpp"
 #include "io/deck/deck.hpp"
 #include "io/files.hpp"
 #include "io/profile.hpp"
@@ -41,6 +42,12 @@ report::FieldContext field_context(const RunState& state, const Results& results
     context.points.insert(context.points.end(), tally.points.begin(), tally.points.end());
   }
   return context;
+}
+
+/// Collective.
+void measure_memory(RunState& state) {
+  state.outcome.peak_memory = state.world.max(peak_memory());
+  state.outcome.peak_gpu_memory = state.world.max(peak_device_memory());
 }
 
 }  // namespace
@@ -148,7 +155,7 @@ void Recorder::abandon() noexcept {
 }
 
 void Recorder::write_summary(const Results& results) {
-  state_.outcome.peak_memory = state_.world.max(peak_memory());
+  measure_memory(state_);
   state_.outcome.wall_seconds = since_start_.seconds();
   on_root(state_.world, [&] {
     write_file(folder_ / "summary.json", summary_text(state_.problem, state_.provenance,
@@ -161,7 +168,7 @@ void Recorder::write_report(const Results& results, const std::vector<Field>& fi
   constexpr std::int64_t most_plotted_steps = 2000;
   const std::string figures =
       report::field_figures(fields, cells, field_context(state_, results), state_.world);
-  state_.outcome.peak_memory = state_.world.max(peak_memory());
+  measure_memory(state_);
   on_root(state_.world, [&] {
     const auto history = history_.read(1 + state_.outcome.clock.steps / most_plotted_steps);
     write_file(folder_ / "report.html", report_html(state_, results, history, figures));

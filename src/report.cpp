@@ -106,6 +106,10 @@ std::string facts(const RunState& run, const Results& results) {
       {"set-up", format_duration(run.outcome.setup_seconds)},
       {"solve", format_duration(run.outcome.solve_seconds)},
       {"peak memory of a rank", format_bytes(run.outcome.peak_memory)}};
+  if (!run.provenance.gpu.empty()) {
+    speed.push_back({"GPU", run.provenance.gpu});
+    speed.push_back({"peak GPU memory of a rank", format_bytes(run.outcome.peak_gpu_memory)});
+  }
   for (const auto& [name, value] : results.performance.items()) {
     if (value.is_number()) speed.push_back({name, fmt::format("{:.4g}", value.get<double>())});
   }

@@ -61,8 +61,9 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
 
   console.say(
       fmt::format("Quintet {}, {}: {}", version_number(), problem.physics_text(), problem.title()));
-  console.say(fmt::format("  {}; ranks {}, threads {}; about {} a rank", format_sizes(estimate),
+  console.say(fmt::format("  {}; ranks {}, threads {}{}; about {} a rank", format_sizes(estimate),
                           provenance.ranks, provenance.threads,
+                          provenance.gpu.empty() ? "" : ", " + provenance.gpu,
                           format_bytes(estimate.bytes_per_rank)));
   for (const std::string& warning : run_warnings(problem, estimate, world.size()))
     log.warn(warning);

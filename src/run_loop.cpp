@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/kokkos.hpp"
+#include "core/profile.hpp"
 
 namespace quintet {
 namespace {
@@ -129,6 +130,7 @@ void RunLoop::take_step() {
   Step step;
   {
     const Timed timed(outcome.solve_seconds);
+    const StepRegion region;
     step = choose_step();
     state_.package.advance(before, step.dt);
     Kokkos::fence();

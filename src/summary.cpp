@@ -6,8 +6,10 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "core/gpu.hpp"
 #include "core/kokkos.hpp"
 #include "core/on_root.hpp"
+#include "core/profile.hpp"
 #include "io/deck/deck.hpp"
 #include "io/files.hpp"
 #include "physics/common/results.hpp"
@@ -43,6 +45,14 @@ Json results_json(const Problem& problem, const Outcome& outcome, const Results&
   return json;
 }
 
+Json profile_json(const StepProfile& profile) {
+  Json kernels = Json::object();
+  for (const auto& [label, kernel] : profile.kernels) {
+    kernels[label] = {{"launches", kernel.launches}, {"seconds", kernel.seconds}};
+  }
+  return {{"kernels", kernels}, {"allocations", profile.allocations}, {"copies", profile.copies}};
+}
+
 Json performance_json(const Provenance& provenance, const Outcome& outcome,
                       const Results& results) {
   Json json;
@@ -53,6 +63,11 @@ Json performance_json(const Provenance& provenance, const Outcome& outcome,
   json["peak_memory_bytes"] = static_cast<std::int64_t>(outcome.peak_memory);
   json["ranks"] = provenance.ranks;
   json["threads"] = provenance.threads;
+  if (!provenance.gpu.empty()) {
+    json["gpu"] = provenance.gpu;
+    json["peak_gpu_memory_bytes"] = static_cast<std::int64_t>(outcome.peak_gpu_memory);
+  }
+  if (const StepProfile* profile = step_profile()) json["profile"] = profile_json(*profile);
   return json;
 }
 
@@ -78,6 +93,7 @@ Provenance find_provenance(const Problem& problem, const Communicator& world) {
   Provenance provenance{
       .started = utc_now(), .overrides = problem.overrides, .ranks = world.size()};
   provenance.threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+  if (const std::optional<Gpu> gpu = find_gpu()) provenance.gpu = gpu->name;
   std::vector<std::filesystem::path> files = deck::data_files(problem.deck);
   files.insert(files.end(), problem.plan.data_files.begin(), problem.plan.data_files.end());
   for (const std::filesystem::path& file : files) {

@@ -27,7 +27,8 @@ struct Outcome {
   double solve_seconds = 0;  ///< before restarts too; the other times are of this process
   double setup_seconds = 0;
   double wall_seconds = 0;
-  double peak_memory = 0;  ///< bytes, of the largest rank
+  double peak_memory = 0;      ///< bytes, of the largest rank
+  double peak_gpu_memory = 0;  ///< likewise, of its arrays on the GPU
 };
 
 /// Of files, by their paths.
@@ -40,6 +41,7 @@ struct Provenance {
   std::vector<std::string> overrides;  ///< first those of earlier starts that still hold
   int ranks = 1;
   int threads = 1;
+  std::string gpu;  ///< the name of this rank's; empty in a CPU build
   Checksums data_files;
 };
 

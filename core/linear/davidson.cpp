@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/linear/dense.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet {
 namespace {
@@ -66,7 +67,7 @@ double Davidson::solve(const Vector& x, const Vector& residual) {
 
 /// Each combination in turn is reflected onto the next row, which needs no second basis.
 void Davidson::keep(std::vector<Combination> kept) {
-  const Vector along("davidson::along", directions_.extent(1));
+  const Vector along = temporary<double>("davidson::along", directions_.extent(1));
   int filled = 0;
   for (Combination normal : kept) {  // each is copied after the earlier reflections
     std::fill_n(normal.begin(), filled, 0.0);

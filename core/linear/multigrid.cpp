@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/linear/dense.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet {
 namespace {
@@ -235,7 +236,7 @@ void Multigrid::solve_coarsest(const Matrix& matrix) {
   const Level& level = levels_.back();
   Vector whole(level.residual.data(), level.owned);
   if (communicator_.size() > 1) {
-    whole = to_device("multigrid::gathered", communicator_.gather_all(to_host(whole)));
+    whole = temporary_copy("multigrid::gathered", communicator_.gather_all(to_host(whole)));
   }
   const auto inverse = matrix.inverse;
   const Vector solution = level.solution;

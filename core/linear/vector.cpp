@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/pack.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 /// The elements that one iteration of a kernel takes: they stay in the first-level cache.
 constexpr int block_size = gpu_loops ? 1 : 512;
 
-/// The rows that one kernel takes: a GPU has little room for each thread's sums.
+/// The rows that one kernel takes.
 constexpr int rows_at_once = 32;
 
 struct Blocks {
@@ -67,6 +68,47 @@ struct DotRows {
   }
 };
 
+/// The same on a GPU. Kokkos keeps the sums of a reduction in scratch memory, so a thread first
+/// takes many elements with its sums in registers.
+struct DotRowsInRegisters {
+  static constexpr int most_rows = 8;
+  static constexpr std::int64_t most_threads = device_is_host ? 3 : 1 << 17;
+
+  using value_type = double[];  // NOLINT: as above
+  int value_count;
+  int first_row;
+  Array2<double> rows;
+  Vector x;
+  Vector weights;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t thread, double* sums) const {
+    Kokkos::Array<double, most_rows> own{};
+    for (std::size_t i = thread; i < x.size(); i += most_threads) {
+      const double value = x(i) * (i < weights.size() ? weights(i) : 1);
+      QUINTET_UNROLL
+      for (int k = 0; k < most_rows; ++k)
+        own[k] += value * (k < value_count ? rows(first_row + k, i) : 0);
+    }
+    QUINTET_UNROLL
+    for (int k = 0; k < most_rows; ++k) {
+      if (k < value_count) sums[k] += own[k];
+    }
+  }
+};
+
+std::vector<double> dot_rows_on_gpu(const Array2<double>& rows, int count, const Vector& x,
+                                    const Vector& weights) {
+  using Kernel = DotRowsInRegisters;
+  const Vector sums = temporary<double>("vector::dots", count);
+  for (int first = 0; first < count; first += Kernel::most_rows) {
+    const int some = std::min(Kernel::most_rows, count - first);
+    Kokkos::parallel_reduce(
+        "vector::dot_rows", Range(0, std::min<std::int64_t>(std::ssize(x), Kernel::most_threads)),
+        Kernel{some, first, rows, x, weights}, Vector(sums.data() + first, some));
+  }
+  return to_host(sums);
+}
+
 }  // namespace
 
 void clear(const Vector& x) {
@@ -108,6 +150,7 @@ double dot(const Vector& x, const Vector& y) {
 
 std::vector<double> dot_rows(const Array2<double>& rows, int count, const Vector& x,
                              const Vector& weights) {
+  if (gpu_loops) return dot_rows_on_gpu(rows, count, x, weights);
   std::vector<double> sums(count);
   for (int first = 0; first < count; first += rows_at_once) {
     const int some = std::min(rows_at_once, count - first);

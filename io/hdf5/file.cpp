@@ -266,5 +266,6 @@ void NewFile::commit(Durability durability) {
   template Dataset Group::write(const std::string&, const Block&, std::span<const T>) const; \
   template Dataset Group::write_whole(const std::string&, const Shape&, std::span<const T>) const;
 QUINTET_FOR_HDF5_TYPES(QUINTET_INSTANTIATE)
+#undef QUINTET_INSTANTIATE
 
 }  // namespace quintet::hdf5

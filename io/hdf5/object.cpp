@@ -195,5 +195,6 @@ void Object::set_text_attribute_list(const std::string& key,
   template void Object::set_attribute(const std::string&, T) const;         \
   template void Object::set_attribute_list(const std::string&, const std::vector<T>&) const;
 QUINTET_FOR_HDF5_TYPES(QUINTET_INSTANTIATE)
+#undef QUINTET_INSTANTIATE
 
 }  // namespace quintet::hdf5

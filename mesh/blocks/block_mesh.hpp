@@ -103,14 +103,4 @@ void for_each_cell(const char* label, const BlockMesh& mesh, const Visit& visit)
       });
 }
 
-/// Makes `array` hold at least `size` values, none of them set. It grows with room to spare, which
-/// costs a CPU no memory until it is used.
-template <class T>
-void make_room(Array1<T>& array, const std::string& label, std::int64_t size) {
-  if (std::cmp_greater_equal(array.size(), size)) return;
-  const bool is_first = array.size() == 0;
-  array = {};
-  array = uninitialised<Array1<T>>(label, is_first ? size : size + size / 4);
-}
-
 }  // namespace quintet

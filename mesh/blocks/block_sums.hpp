@@ -6,6 +6,7 @@
 
 #include "core/exact_sum.hpp"
 #include "core/lanes.hpp"
+#include "core/temporary.hpp"
 #include "mesh/blocks/block_mesh.hpp"
 
 namespace quintet {
@@ -26,28 +27,12 @@ class BlockSums {
   /// first of the pack. `found` is a Reduced of Value, which is Pack, or double for single cells.
   template <class Value, class Visit>
   void add(const char* label, const Index3& cells, const Array1<int>& blocks, const Visit& visit) {
-    constexpr int width = sizeof(Value) / sizeof(double);
-    const Index3 packs{(cells[0] + width - 1) / width, cells[1], cells[2]};
-    const int total = packs[0] * packs[1] * packs[2];
-    // A share is a run of packs on a CPU. On a GPU, neighbouring threads take neighbouring cells.
-    const int shares = gpu_loops ? std::min(total, 128) : (total + 255) / 256;
-    const int length = (total + shares - 1) / shares;
-    const auto block_count = static_cast<std::int64_t>(blocks.size());
-    const auto parts = uninitialised<Array1<Found>>("blocks::parts", block_count * shares);
-    Kokkos::parallel_for(
-        label, Range(0, block_count * shares), KOKKOS_LAMBDA(std::int64_t part) {
-          const int block = blocks(part / shares);
-          const auto share = static_cast<int>(part % shares);
-          const int first = gpu_loops ? share : share * length;
-          const int last = gpu_loops ? total : math::min(total, first + length);
-          Reduced<Value, count> found;
-          for (int pack = first; pack < last; pack += gpu_loops ? shares : 1) {
-            const Index3 place = cell_in(packs, pack);
-            visit(block, Index3{place[0] * width, place[1], place[2]}, found);
-          }
-          parts(part) = join_lanes(found);
-        });
-    join_shares(parts, shares);
+    if (blocks.size() == 0) return;
+    if constexpr (gpu_loops) {
+      add_in_teams(label, cells, blocks, visit);
+    } else {
+      add_in_runs<Value>(label, cells, blocks, visit);
+    }
   }
 
   /// Collective.
@@ -62,6 +47,71 @@ class BlockSums {
   // The rest is public only because CUDA wants that of a function with a kernel in it.
   using Found = Reduced<double, count>;
 
+  /// On a CPU a share of a block is a run of packs, which one thread takes.
+  template <class Value, class Visit>
+  void add_in_runs(const char* label, const Index3& cells, const Array1<int>& blocks,
+                   const Visit& visit) {
+    constexpr int width = sizeof(Value) / sizeof(double);
+    const Index3 packs{(cells[0] + width - 1) / width, cells[1], cells[2]};
+    const int total = packs[0] * packs[1] * packs[2];
+    const int shares = (total + 255) / 256;
+    const int length = (total + shares - 1) / shares;
+    const auto part_count = static_cast<std::int64_t>(blocks.size()) * shares;
+    const auto parts = temporary<Found>("blocks::parts", part_count);
+    Kokkos::parallel_for(
+        label, Range(0, part_count), KOKKOS_LAMBDA(std::int64_t part) {
+          const int block = blocks(part / shares);
+          const int first = static_cast<int>(part % shares) * length;
+          Reduced<Value, count> found;
+          for (int pack = first; pack < math::min(total, first + length); ++pack) {
+            const Index3 place = cell_in(packs, pack);
+            visit(block, Index3{place[0] * width, place[1], place[2]}, found);
+          }
+          parts(part) = join_lanes(found);
+        });
+    join_shares(parts, shares);
+  }
+
+  /// On a GPU a team takes a share, with neighbouring threads on neighbouring cells, and joins
+  /// their sums in a fixed tree.
+  template <class Visit>
+  void add_in_teams(const char* label, const Index3& cells, const Array1<int>& blocks,
+                    const Visit& visit) {
+    constexpr int slots = 128;
+    constexpr int length = 8 * slots;
+    const int total = cells[0] * cells[1] * cells[2];
+    const int shares = (total + length - 1) / length;
+    const auto part_count = static_cast<std::int64_t>(blocks.size()) * shares;
+    const auto parts = temporary<Found>("blocks::parts", part_count);
+    Teams policy = teams(part_count, slots);
+    policy.set_scratch_size(0, Kokkos::PerTeam(scratch_size<Found>(slots)));
+    Kokkos::parallel_for(
+        label, policy, KOKKOS_LAMBDA(const Team& team) {
+          auto* tree = scratch_values<Found>(team, slots);
+          const int block = blocks(team.league_rank() / shares);
+          const int first = team.league_rank() % shares * length;
+          const int end = math::min(total, first + length);
+          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, slots), [&](int slot) {
+            Found found;
+            for (int cell = first + slot; cell < end; cell += slots)
+              visit(block, cell_in(cells, cell), found);
+            tree[slot] = found;
+          });
+          for (int gap = slots / 2; gap > 0; gap /= 2) {
+            team.team_barrier();
+            Kokkos::parallel_for(Kokkos::TeamThreadRange(team, gap),
+                                 [&](int slot) { join(tree[slot], tree[slot + gap]); });
+          }
+          if (team.team_rank() == 0) parts(team.league_rank()) = tree[0];
+        });
+    join_shares(parts, shares);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void join(Found& found, const Found& part) {
+    for (int i = 0; i < count; ++i) found.sums[i] += part.sums[i];
+    found.largest = math::max(found.largest, part.largest);
+  }
+
   template <class Value>
   KOKKOS_INLINE_FUNCTION static Found join_lanes(const Reduced<Value, count>& found) {
     Found joined;
@@ -74,15 +124,11 @@ class BlockSums {
 
   void join_shares(const Array1<Found>& parts, int shares) {
     const auto block_count = static_cast<std::int64_t>(parts.size()) / shares;
-    const auto by_block = uninitialised<Array1<Found>>("blocks::sums", block_count);
+    const auto by_block = temporary<Found>("blocks::sums", block_count);
     Kokkos::parallel_for(
         "blocks::join_shares", Range(0, block_count), KOKKOS_LAMBDA(std::int64_t block) {
           Found found;
-          for (int share = 0; share < shares; ++share) {
-            const Found& part = parts(block * shares + share);
-            for (int i = 0; i < count; ++i) found.sums[i] += part.sums[i];
-            found.largest = math::max(found.largest, part.largest);
-          }
+          for (int share = 0; share < shares; ++share) join(found, parts(block * shares + share));
           by_block(block) = found;
         });
     for (const Found& found : to_host(by_block)) {
@@ -100,7 +146,7 @@ class BlockSums {
 inline Array1<int> all_blocks(const BlockMesh& mesh) {
   std::vector<int> numbers(mesh.block_count());
   std::iota(numbers.begin(), numbers.end(), 0);
-  return to_device("blocks::all", numbers);
+  return temporary_copy("blocks::all", numbers);
 }
 
 }  // namespace quintet

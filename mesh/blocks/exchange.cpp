@@ -48,9 +48,8 @@ struct Move {
           put(target[to.at(v, cell)], sign(v) * mean<averaged>(source + from.at(v, cell), steps));
         }
       });
-      return;
     }
-    for (int v = 0; v < variables; ++v) {
+    for (int v = 0; v < variables && !gpu_loops; ++v) {
       const double factor = sign(v);
       for (int k = 0; k < extent[2]; ++k) {
         const double* in = source + from.at(v, {0, 0, k});

@@ -35,13 +35,19 @@ struct BlockReader {
     return {cells + layout.at(block, 0, cell), layout.variable_stride, layout.stride[1]};
   }
 
+  /// A ghost cell across `face`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place across(int block, int face,
+                                                         const Index3& cell) const {
+    const GhostWindow& ghost = ghosts[block * faces_per_block + face];
+    return {(ghost.in_halo ? halo : cells) + ghost.window.at(0, cell), ghost.window.variable_stride,
+            ghost.window.stride[1]};
+  }
+
   /// `cell` may lie outside the block along one axis.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Place at(int block, const Index3& cell) const {
     for (int axis = 0; axis < 3; ++axis) {
       if (cell[axis] >= 0 && cell[axis] < layout.cells[axis]) continue;
-      const GhostWindow& ghost = ghosts[block * faces_per_block + 2 * axis + (cell[axis] > 0)];
-      return {(ghost.in_halo ? halo : cells) + ghost.window.at(0, cell),
-              ghost.window.variable_stride, ghost.window.stride[1]};
+      return across(block, 2 * axis + (cell[axis] > 0), cell);
     }
     return inside(block, cell);
   }

@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/temporary.hpp"
+
 namespace quintet {
 namespace {
 
@@ -32,7 +34,9 @@ KOKKOS_INLINE_FUNCTION void add_tags(int& tags, int bits) {
 }  // namespace
 
 RefinementTags::RefinementTags(const BlockMesh& mesh, int buffer)
-    : mesh_(mesh), buffer_(buffer), tags_("blocks::tags", mesh.block_count()) {}
+    : mesh_(mesh),
+      buffer_(buffer),
+      tags_(zeroed_temporary<int>("blocks::tags", mesh.block_count())) {}
 
 void RefinementTags::tag_steep(const BlockReader& field, const Steepness& limits) {
   const Array1<int> tags = tags_;

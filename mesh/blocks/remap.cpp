@@ -26,15 +26,16 @@ void remap(const BlockMesh& before, const Array1<double>& old_values, const Bloc
   Device().fence();
 }
 
-Array2<double> gather_box(const BlockMesh& mesh, const Array1<double>& values, int variables,
-                          const IndexBox& box) {
+BoxGather::BoxGather(const BlockMesh& mesh, int variables, const IndexBox& box)
+    : result_(uninitialised<Array2<double>>("blocks::box", variables, box.size())) {
   FillPlanner planner(mesh, variables);
   planner.fill(0, box, Window::dense(0, box).from(box.begin));
-  const auto result = uninitialised<Array2<double>>("blocks::box", variables, box.size());
-  Exchange("blocks::gather", planner.requests(), variables, mesh.ranks())
-      .run(values, Array1<double>(result.data(), result.size()));
-  Device().fence();
-  return result;
+  exchange_ = Exchange("blocks::gather", planner.requests(), variables, mesh.ranks());
+}
+
+const Array2<double>& BoxGather::run(const Array1<double>& values) {
+  exchange_.run(values, Array1<double>(result_.data(), result_.size()));
+  return result_;
 }
 
 Array2<double> pack_blocks(const BlockMesh& mesh, const BlockLayout& layout,

@@ -11,10 +11,19 @@ void remap(const BlockMesh& before, const Array1<double>& old_values, const Bloc
            const Array1<double>& new_values, int variables, const EdgeRules& edges,
            const Prolonger& prolonger);
 
-/// Collective. From the blocks of an unrefined mesh, the values in each rank's `box` of the grid,
-/// by variable and then by cell.
-[[nodiscard]] Array2<double> gather_box(const BlockMesh& mesh, const Array1<double>& values,
-                                        int variables, const IndexBox& box);
+/// Copies the values in each rank's `box` of the grid from the blocks of an unrefined mesh. Making
+/// one and running it are collective.
+class BoxGather {
+ public:
+  BoxGather(const BlockMesh& mesh, int variables, const IndexBox& box);
+
+  /// By variable and then by cell. The next call overwrites them.
+  [[nodiscard]] const Array2<double>& run(const Array1<double>& values);
+
+ private:
+  Exchange exchange_;
+  Array2<double> result_;
+};
 
 /// The values of `count` variables from `first` on, by variable, block and cell, with no padding.
 [[nodiscard]] Array2<double> pack_blocks(const BlockMesh& mesh, const BlockLayout& layout,

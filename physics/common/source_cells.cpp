@@ -7,6 +7,7 @@
 
 #include "core/evaluator.hpp"
 #include "core/kokkos.hpp"
+#include "core/temporary.hpp"
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/refuse_together.hpp"
 
@@ -68,7 +69,7 @@ Array1<Site> sites_of(const SourceCells& cells, double scale) {
                      static_cast<std::uint64_t>(cells.global_cells[i]),
                      scale * cells.volumes[i]});
   }
-  return to_device("source::sites", sites);
+  return temporary_copy("source::sites", sites);
 }
 
 /// The cells of the whole grid that a point touches, allowing for round-off in the edges.
@@ -185,7 +186,8 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
       .middle_time = 0.5 * (on + off),
       .half_duration = 0.5 * (off - on),
       .is_cylindrical = cells.is_cylindrical,
-      .rates = uninitialised<Array2<double>>("source::rates", groups, cells.cells.size())};
+      .rates =
+          temporary<double>("source::rates", std::ssize(source.strength), std::ssize(cells.cells))};
   for (int axis = 0; axis < 4; ++axis) {
     const auto uses = [&](const Expression& rate) {
       return rate.depends_on(static_cast<Variable>(axis));

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/temporary.hpp"
+
 namespace quintet {
 namespace {
 
@@ -108,7 +110,7 @@ std::vector<double> TallyScorer::batch_fluxes(std::size_t index, const Flux& flu
         point_flux.subspan(prepared.first_point * groups, prepared.batches.size() * groups);
     return {own.begin(), own.end()};
   }
-  const auto sums = uninitialised<Array2<double>>("tally::sums", prepared.batches.size(), groups);
+  const auto sums = temporary<double>("tally::sums", std::ssize(prepared.batches), model_->groups);
   Kokkos::parallel_for("tally::sum_batches", Range(0, static_cast<std::int64_t>(sums.size())),
                        SumBatches{prepared.device_weights, prepared.batch_offsets, flux, sums});
   return to_host(sums);

@@ -49,9 +49,9 @@ Array2<double> scaled_copy(const Array2<const double>& values, double factor) {
 }
 
 /// In each step the gas moves, and then trades energy and momentum with the photons.
-class Run final : public GasPair {
+class RadiatingGasRun final : public GasPair {
  public:
-  Run(const Setting& setting, const Inputs& inputs, std::unique_ptr<Package> gas_run)
+  RadiatingGasRun(const Setting& setting, const Inputs& inputs, std::unique_ptr<Package> gas_run)
       : GasPair(std::move(gas_run), "imc",
                 inputs.radiation_plan.make({inputs.radiation->model, setting.decomposition,
                                             setting.communicator, setting.log})),
@@ -119,7 +119,7 @@ class Run final : public GasPair {
   }
 
   [[nodiscard]] mc::photon::GasState gas_state() const {
-    const std::vector<Field> whole = gas().fields_in(grid_.all());
+    const std::vector<Field> whole = gas().whole_fields();
     const auto values = [&](const char* name) {
       return std::ranges::find(whole, name, &Field::name)->values;
     };
@@ -142,7 +142,7 @@ class Run final : public GasPair {
   double first_energy_ = 0;
 };
 
-deck::Sharing prepare(Node& written, const UnitSystem& units) {
+deck::Sharing prepare_radiating_gas(Node& written, const UnitSystem& units) {
   require_gas_units(written, units, "photons have the speed of light");
   return {.sections = {"materials", "sources", "imc"}, .written = with_temperatures(units)};
 }
@@ -212,7 +212,7 @@ std::shared_ptr<const Member> read_radiation(const CoupledDeck& both, const Mode
                       .inputs = {{"density", dimensions::density}}});
 }
 
-CoupledPlan plan(const CoupledDeck& both) {
+CoupledPlan plan_radiating_gas(const CoupledDeck& both) {
   check_deck(both.checked);
   const auto inputs = std::make_shared<Inputs>(Inputs{.units = both.units});
   Node excerpt = with_tallies_of(both, false);
@@ -238,7 +238,7 @@ CoupledPlan plan(const CoupledDeck& both) {
     return joined(inputs->gas_plan.estimate(cut), inputs->radiation_plan.estimate(cut));
   };
   plan.make = [inputs](const Setting& setting) {
-    return std::make_unique<Run>(setting, *inputs, inputs->gas_plan.make(setting));
+    return std::make_unique<RadiatingGasRun>(setting, *inputs, inputs->gas_plan.make(setting));
   };
   return {plan, gas.model, with_temperatures(both.units)};
 }
@@ -246,7 +246,7 @@ CoupledPlan plan(const CoupledDeck& both) {
 }  // namespace
 
 Coupling radiating_gas() {
-  return {.members = {"mhd", "imc"}, .prepare = prepare, .plan = plan};
+  return {.members = {"mhd", "imc"}, .prepare = prepare_radiating_gas, .plan = plan_radiating_gas};
 }
 
 }  // namespace quintet::coupling

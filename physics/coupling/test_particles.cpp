@@ -11,10 +11,10 @@ namespace {
 
 /// The gas takes its step first, and the particles follow through its fields, from those at the
 /// start to those at the end. Only then may the mesh change.
-class Run final : public GasPair {
+class TestParticleRun final : public GasPair {
  public:
-  Run(const Setting& setting, const Plan& gas, const Plan& particles)
-      : Run(setting, gas.make(setting), particles) {}
+  TestParticleRun(const Setting& setting, const Plan& gas, const Plan& particles)
+      : TestParticleRun(setting, gas.make(setting), particles) {}
 
   double propose_step(const Clock& now) override { return gas().propose_step(now); }
 
@@ -38,7 +38,7 @@ class Run final : public GasPair {
   }
 
  private:
-  Run(const Setting& setting, std::unique_ptr<Package> gas, const Plan& particles)
+  TestParticleRun(const Setting& setting, std::unique_ptr<Package> gas, const Plan& particles)
       : GasPair(std::move(gas), "pic", particles.make(setting)) {
     follow_mesh();
   }
@@ -57,7 +57,7 @@ class Run final : public GasPair {
   PaddedArray after_;
 };
 
-deck::Sharing prepare(deck::Node& written, const UnitSystem& units) {
+deck::Sharing prepare_test_particles(deck::Node& written, const UnitSystem& units) {
   require_gas_units(written, units, "pic is in SI");
   deck::Node& section = set_default(written, "pic", "{}");
   set_default(section, "self_fields", "false");
@@ -77,7 +77,7 @@ std::shared_ptr<const Member> read_plasma(const CoupledDeck& both) {
                      {.sections = {"mesh", "time"}, .written = both.units});
 }
 
-CoupledPlan plan(const CoupledDeck& both) {
+CoupledPlan plan_test_particles(const CoupledDeck& both) {
   deck::Node excerpt = both.written;
   erase(excerpt, {"pic"});
   const std::shared_ptr<const Member> gas = read_member(both, "mhd", excerpt, both.units);
@@ -115,7 +115,7 @@ CoupledPlan plan(const CoupledDeck& both) {
     return joined(estimate, particle_plan.estimate(cut));
   };
   plan.make = [gas, plasma, gas_plan, particle_plan](const Setting& setting) {
-    return std::make_unique<Run>(setting, gas_plan, particle_plan);
+    return std::make_unique<TestParticleRun>(setting, gas_plan, particle_plan);
   };
   return {plan, gas->model, both.units};
 }
@@ -131,8 +131,8 @@ Coupling test_particles() {
                              "The most of a cell that it crosses in one push."),
                    defaulted("max_pushes", number().at_least(1).at_most(1e12), "1e6",
                              "A particle that needs more in one step of the gas stops the run.")},
-          .prepare = prepare,
-          .plan = plan};
+          .prepare = prepare_test_particles,
+          .plan = plan_test_particles};
 }
 
 }  // namespace quintet::coupling

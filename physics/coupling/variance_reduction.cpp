@@ -25,7 +25,7 @@ bool has_groups(const deck::Node& written) {
 /// An importance need only be rough, but it must be positive, however far down. Only plain sweeps
 /// with fix-up are so before they have converged. Thermal neutrons take hundreds of those to do
 /// better than the looser tolerance, and gain nothing by it.
-deck::Sharing prepare(deck::Node& written, const UnitSystem& /*units*/) {
+deck::Sharing prepare_variance_reduction(deck::Node& written, const UnitSystem& /*units*/) {
   const bool is_rough = !has_groups(written);
   deck::Node& section = set_default(written, "transport", "{}");
   set_default(section, "solver", "source_iteration");
@@ -76,7 +76,7 @@ Estimate estimate(const Guidance& guidance, const Decomposition& cut) {
   return sizes;
 }
 
-CoupledPlan plan(const CoupledDeck& both) {
+CoupledPlan plan_variance_reduction(const CoupledDeck& both) {
   const auto guidance = std::make_shared<Guidance>();
   const Member& exact = *(guidance->exact = read_member(both, "mc", both.written, both.units));
   const deck::Value& section = both.checked["coupling"];
@@ -136,8 +136,8 @@ Coupling variance_reduction() {
                defaulted("max_split", schema::integer().at_least(2).at_most(100000), "1000",
                          "The most particles that one becomes by arriving far above its window, "
                          "which then rises for them.")},
-      .prepare = prepare,
-      .plan = plan};
+      .prepare = prepare_variance_reduction,
+      .plan = plan_variance_reduction};
 }
 
 }  // namespace quintet::coupling

@@ -3,6 +3,7 @@ set(kernels
   apply/group_matrices.cpp
   apply/jobs.cpp
   apply/sweeps.cpp
+  apply/team_jobs.cpp
   apply/tiles.cpp
   basis/configurations.cpp
   matrix/spread.cpp

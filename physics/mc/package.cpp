@@ -22,8 +22,10 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
   double banked = 4 * chunk;
   if (options.mode == Mode::eigenvalue) banked += 4.7 * particles;
   if (options.mode == Mode::transient) banked += (1.25 * options.active + 3.5) * particles;
-  const double tracks =
-      options.loop.tracking == Tracking::event ? chunk * sizeof(Track<ContinuousEnergy>) : 0;
+  const double tracks = options.loop.tracking == Tracking::event
+                            ? std::min(chunk, static_cast<double>(most_event_tracks())) *
+                                  sizeof(Track<ContinuousEnergy>)
+                            : 0;
   const auto size = static_cast<double>(inputs.layout.size);
   double values = size * (Accumulator::copies_of(inputs.layout.size) + 7);
   if (options.mode == Mode::transient)

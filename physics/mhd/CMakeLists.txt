@@ -11,7 +11,7 @@ set(kernels
   step/pencils.cpp
   step/raise_to_floors.cpp
   step/reflux.cpp
-  step/whole_blocks.cpp
+  step/team_pencils.cpp
   survey.cpp
   thermal.cpp
 )

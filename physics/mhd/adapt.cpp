@@ -82,7 +82,7 @@ std::optional<BlockTree> Adapter::next_tree(Flow& flow, double time, bool may_co
     }
     tags.tag_nonzero(values);
   }
-  Halo halo("mhd::refinement_halo", mesh, 1, 1, {}, prolong_linearly);
+  Halo& halo = flow.scalar_halo();
   for (const RefinementField& field : options_.refinement_fields) {
     const auto [first, count, is_positive] = field;
     const double scale = is_positive ? 0 : scale_of(field, flow, options_.gas);

@@ -46,6 +46,7 @@ Flow::Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
 
 void Flow::change_tree(BlockTree tree, bool keep_state) {
   halo_.reset();
+  scalar_halo_.reset();
   const std::unique_ptr<BlockMesh> before = std::exchange(
       mesh_, std::make_unique<BlockMesh>(mesh_->grid(), std::move(tree), mesh_->ranks()));
   if (keep_state) {
@@ -61,6 +62,14 @@ void Flow::change_tree(BlockTree tree, bool keep_state) {
 const Array1<double>& Flow::spare(int number) {
   make_room(spares_.at(number), "mhd::state", layout().size(mesh_->block_count()));
   return spares_[number];
+}
+
+Halo& Flow::scalar_halo() {
+  if (!scalar_halo_) {
+    scalar_halo_ =
+        std::make_unique<Halo>("mhd::scalar_halo", *mesh_, 1, 1, EdgeRules{}, prolong_linearly);
+  }
+  return *scalar_halo_;
 }
 
 void Flow::adopt(int number) {

@@ -46,6 +46,8 @@ class Flow {
   [[nodiscard]] BlockReader reader(const Array1<double>& cells) const {
     return halo_->reader(cells);
   }
+  /// One layer of ghost cells for any field of one variable.
+  [[nodiscard]] Halo& scalar_halo();
   /// The most cells that a signal in the inflowing gas crosses in unit time.
   [[nodiscard]] double inflow_rate() const { return inflow_rate_.value_or(0); }
   /// The same at another time.
@@ -59,6 +61,7 @@ class Flow {
   Inflow inflow_;
   std::unique_ptr<BlockMesh> mesh_;
   std::unique_ptr<Halo> halo_;
+  std::unique_ptr<Halo> scalar_halo_;  ///< made when first needed
   Array1<double> state_;
   std::array<Array1<double>, 2> spares_;
   const double* ghosts_of_ = nullptr;  ///< the state, while the halo is that of its values

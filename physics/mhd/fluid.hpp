@@ -31,8 +31,8 @@ class Fluid : public Package {
   [[nodiscard]] virtual double step_with_sound(double speed) const = 0;
   /// As it was last measured.
   [[nodiscard]] virtual double total_energy() const = 0;
-  /// Of an unrefined mesh: the fields on any box of the grid.
-  [[nodiscard]] virtual std::vector<Field> fields_in(const IndexBox& box) = 0;
+  /// Of an unrefined mesh: the fields on the whole grid, valid until the next call.
+  [[nodiscard]] virtual std::vector<Field> whole_fields() = 0;
   /// Of a gas with a field. Writes the velocity and then the field to six variables with one layer
   /// of ghost cells. Those at the edges and corners of a block are extrapolated.
   virtual void sample_motion(const PaddedArray& motion) = 0;

@@ -117,7 +117,7 @@ Array1<int> blocks_within(const BlockMesh& mesh, const Box& box) {
     }
     if (overlaps) blocks.push_back(block);
   }
-  return to_device("mhd::tally_blocks", blocks);
+  return temporary_copy("mhd::tally_blocks", blocks);
 }
 
 }  // namespace
@@ -138,10 +138,10 @@ std::vector<double> sample(const Probe& probe, const Flow& flow,
     if (const auto found = mesh.locate(points[i]))
       spots[i] = {found->block, found->cell, points[i]};
   }
-  const Array1<double> values("mhd::samples", points.size());
+  const auto values = zeroed_temporary<double>("mhd::samples", std::ssize(points));
   Kokkos::parallel_for("mhd::sample", Range(0, std::ssize(points)),
                        Sample{probe, flow.reader(flow.state()), mesh.device_blocks(),
-                              to_device("mhd::spots", spots), values});
+                              temporary_copy("mhd::spots", spots), values});
   std::vector<double> result = to_host(values);
   mesh.ranks().sum(result);
   return result;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/kokkos.hpp"
+#include "core/temporary.hpp"
 #include "mesh/geometry/shape.hpp"
 #include "mesh/structured_grid.hpp"
 
@@ -34,7 +34,7 @@ class FaultReport {
   }
 
  private:
-  Array1<Fault> fault_{"pic::fault", 1};
+  Array1<Fault> fault_ = zeroed_temporary<Fault>("pic::fault", 1);
 };
 
 }  // namespace quintet::pic

@@ -68,7 +68,7 @@ Stepper::Outcome Stepper::advance(std::int64_t step, double time, double dt, dou
   const double unit = plasma_.frame.step;
   Outcome outcome;
   update_external(time);
-  if (has_current_) Kokkos::deep_copy(plasma_.current.values, 0.0);
+  if (has_current_) fill_array(plasma_.current.values, 0.0);
   for (FieldIonization& ionization : ionizations_) ionization.run(plasma_, step, dt / unit);
   for (Kinetics& kinetics : kinetics_)
     outcome.radiated += kinetics.run(plasma_, step, dt / unit, log_);

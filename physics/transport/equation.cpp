@@ -11,10 +11,10 @@ GroupTransfer::Entry emission_of(const Collisions& collisions) {
   };
 }
 
-ReactionRates production_of(const Medium& medium, const Collisions& collisions) {
-  return {medium, 1, [&](const Material& material, int /*reaction*/, int group) {
-            return collisions.total_production(material, group);
-          }};
+ReactionRates::Section production_of(const Collisions& collisions) {
+  return [collisions](const Material& material, int /*reaction*/, int group) {
+    return collisions.total_production(material, group);
+  };
 }
 
 std::vector<double> mean_inverse_speeds(const Discretisation& space) {
@@ -40,7 +40,7 @@ Equation::Equation(const Discretisation& space, const Options& options)
                                                       : std::vector<double>()),
       time_rates_(space.layout.groups()),
       transfer_(space.medium, space.harmonics.degrees(), emission_of(collisions_)),
-      production_(production_of(space.medium, collisions_)),
+      production_(space.medium, 1, production_of(collisions_)),
       absorption_(space.medium, 1,
                   [&](const Material& material, int /*reaction*/, int group) {
                     return collisions_.net_absorption(material, group);
@@ -52,7 +52,7 @@ void Equation::apply(const Vector& before, const Vector& after, const SweepTerms
   transfer_.apply(space_->layout.moments(before), terms.driven ? external_ : Array3<double>(),
                   source_);
   sweeper_->sweep(source_, before, after, terms);
-  Kokkos::deep_copy(space_->layout.tail(after), space_->layout.tail(before));
+  copy_array(space_->layout.tail(after), space_->layout.tail(before));
   ++sweeps_;
 }
 
@@ -84,7 +84,7 @@ void Equation::set_time_step(double dt, double theta, double fission_scale) {
   collisions_.fission_scale = fission_scale;
   if (!fissile_) return;
   transfer_.set_isotropic(emission_of(collisions_));
-  production_ = production_of(space_->medium, collisions_);
+  production_.set(space_->medium, production_of(collisions_));
 }
 
 void Equation::set_uncollided(bool uncollided) {

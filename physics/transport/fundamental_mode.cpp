@@ -34,8 +34,8 @@ ModeSearch::ModeSearch(Equation& equation, const Vector& guess, int vectors)
 }
 
 bool ModeSearch::extend(const Vector& direction) {
-  Kokkos::deep_copy(davidson_.direction(), direction);
-  Kokkos::deep_copy(equation_->space().layout.inverse_k(davidson_.direction()), 0.0);
+  copy_array(davidson_.direction(), direction);
+  fill_array(equation_->space().layout.inverse_k(davidson_.direction()), 0.0);
   const Vector scattered = davidson_.a_image();
   const Vector born = davidson_.b_image();
   const double scale = equation_->collisions().fission_scale;

@@ -46,19 +46,21 @@ GroupTransfer::GroupTransfer(const Medium& medium, const std::vector<int>& degre
       groups_(medium.materials().front().groups()),
       degrees_(degrees) {
   for (int degree = 0; degree <= std::ranges::max(degrees); ++degree) {
-    matrices_.push_back(tabulate(entry, degree));
+    const int blocks = (groups_ + block - 1) / block;
+    matrices_.push_back(
+        {Array3<double>("transfer::values", materials_->size(), groups_, blocks * block),
+         Array3<int>("transfer::band", materials_->size(), blocks, 2)});
+    tabulate(entry, degree);
   }
 }
 
 void GroupTransfer::set_isotropic(const Entry& entry) {
-  matrices_.front() = tabulate(entry, 0);
+  tabulate(entry, 0);
 }
 
-GroupTransfer::Matrices GroupTransfer::tabulate(const Entry& entry, int degree) const {
+void GroupTransfer::tabulate(const Entry& entry, int degree) {
   const int blocks = (groups_ + block - 1) / block;
-  const Matrices matrices{
-      Array3<double>("transfer::values", materials_->size(), groups_, blocks * block),
-      Array3<int>("transfer::band", materials_->size(), blocks, 2)};
+  const Matrices& matrices = matrices_[degree];
   std::vector<double> values(matrices.values.size());
   std::vector<int> band(matrices.band.size());
   for (std::size_t material = 0; material < matrices.values.extent(0); ++material) {
@@ -75,7 +77,6 @@ GroupTransfer::Matrices GroupTransfer::tabulate(const Entry& entry, int degree) 
   }
   copy_to_device(matrices.values, values);
   copy_to_device(matrices.band, band);
-  return matrices;
 }
 
 void GroupTransfer::apply(const Array3<double>& flux, const Array3<double>& external,

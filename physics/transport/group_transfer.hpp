@@ -41,7 +41,7 @@ class GroupTransfer {
   };
 
  private:
-  [[nodiscard]] Matrices tabulate(const Entry& entry, int degree) const;
+  void tabulate(const Entry& entry, int degree);
 
   Medium::Packs packs_;
   const std::vector<Material>* materials_;

@@ -75,7 +75,7 @@ void Iteration::start(const Task& task) {
         "no fissile material lies in the mesh, so there is no eigenvalue; check that a region "
         "holds it, and that later ones do not cover it");
   }
-  Kokkos::deep_copy(layout_->inverse_k(state_), inverse_k_);
+  fill_array(layout_->inverse_k(state_), inverse_k_);
 }
 
 void Iteration::resume(double residual, double k, bool fixup, bool converged) {
@@ -84,7 +84,7 @@ void Iteration::resume(double residual, double k, bool fixup, bool converged) {
   fixup_ = fixup;
   converged_ = converged && residual <= options_->tolerance;
   if (!task_.eigenvalue) return;
-  Kokkos::deep_copy(layout_->inverse_k(state_), inverse_k_);
+  fill_array(layout_->inverse_k(state_), inverse_k_);
   equation_->set_fission_scale(inverse_k_);
 }
 
@@ -227,7 +227,7 @@ void Iteration::search_step() {
   if (!std::isfinite(factor * inverse_k_)) throw_barren();
   combine(state_, factor, state_, 0, state_);
   combine(residual_, factor, residual_, 0, residual_);
-  Kokkos::deep_copy(layout_->inverse_k(state_), inverse_k_);
+  fill_array(layout_->inverse_k(state_), inverse_k_);
   equation_->set_fission_scale(inverse_k_);
   const bool done = measure();
   if (!done) precondition(residual_);

@@ -1,5 +1,7 @@
 #include "physics/transport/point_values.hpp"
 
+#include "core/temporary.hpp"
+
 namespace quintet::transport {
 
 PointValues::PointValues(const Communicator& communicator, const Terms& terms)
@@ -13,7 +15,8 @@ std::vector<double> PointValues::operator()(const Array2<double>& flux) const {
   const auto first = first_;
   const auto cells = cells_;
   const auto weights = weights_;
-  const Array2<double> values("transport::point_flux", first.size() - 1, flux.extent(0));
+  const auto values =
+      zeroed_temporary<double>("transport::point_flux", std::ssize(first) - 1, flux.extent_int(0));
   Kokkos::parallel_for(
       "transport::interpolate", Range(0, values.extent(0)), KOKKOS_LAMBDA(std::int64_t point) {
         for (int g = 0; g < values.extent_int(1); ++g) {

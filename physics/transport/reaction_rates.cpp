@@ -9,9 +9,13 @@ ReactionRates::ReactionRates(const Medium& medium, int reactions, const Section&
       sections_("transport::sections", medium.materials().size(), reactions,
                 medium.materials().front().groups()),
       rates_("transport::rates", reactions, (packs_.offsets.size() - 1) * pack_width) {
+  set(medium, section);
+}
+
+void ReactionRates::set(const Medium& medium, const Section& section) {
   std::vector<double> values;
   for (const Material& material : medium.materials()) {
-    for (int reaction = 0; reaction < reactions; ++reaction) {
+    for (int reaction = 0; reaction < rates_.extent_int(0); ++reaction) {
       for (int g = 0; g < material.groups(); ++g) values.push_back(section(material, reaction, g));
     }
   }

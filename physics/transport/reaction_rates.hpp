@@ -14,6 +14,9 @@ class ReactionRates {
 
   ReactionRates(const Medium& medium, int reactions, const Section& section);
 
+  /// Replaces the cross sections.
+  void set(const Medium& medium, const Section& section);
+
   /// (reaction, cell), from a flux by (group, cell). The next call overwrites it.
   const Array2<double>& operator()(const Array2<double>& flux) const;
 

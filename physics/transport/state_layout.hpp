@@ -19,6 +19,7 @@ class StateLayout {
   [[nodiscard]] static int rows_of(int groups, int moments) {
     return moments > 1 && groups % 8 == 0 ? groups + 1 : groups;
   }
+  [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] std::int64_t cells() const { return cells_; }
   /// The length of a row of cells, with its padding.
   [[nodiscard]] std::int64_t stride() const { return stride_; }

@@ -1,6 +1,7 @@
 """Messages give the same answer whether or not they pass through the host."""
 
 import os
+import re
 from unittest import mock
 
 import harness
@@ -10,10 +11,13 @@ from small_runs import SMALL_RUNS
 class Staging(harness.TestCase):
     def setUp(self):
         super().setUp()
-        if "(gpu-like)" not in self.quintet("--version").stdout:
-            self.skipTest("only the gpu-like build is sure to have both ways")
+        self.version = self.quintet("--version").stdout
+        if "GPU-aware MPI" not in self.version:
+            self.skipTest("a CPU build has one way")
 
     def test_both_ways_agree(self):
+        if "(gpu-like)" not in self.version and not re.search("aware MPI +true", self.version):
+            self.skipTest("this MPI takes no GPU memory")
         for name in ("transport", "elements", "mc", "mhd", "eigen"):
             small, histories = SMALL_RUNS[name], []
             for direct in (False, True):

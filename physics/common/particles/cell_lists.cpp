@@ -1,44 +1,54 @@
 #include "physics/common/particles/cell_lists.hpp"
 
 #include "core/random.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet::particles {
 namespace {
 
 using Entry = CellLists::Entry;
 
-/// One thread sorts a tile by counting. Each cell's `first` serves as its cursor, from its end
-/// down.
-void sort_into_cells(const CellLists& lists, const Array1<std::int64_t>& tile_firsts,
-                     std::uint64_t salt) {
-  const auto tiles = static_cast<std::int64_t>(tile_firsts.size()) - 1;
-  Kokkos::parallel_for(
-      "particles::sort_into_cells", Range(0, tiles + 1), KOKKOS_LAMBDA(std::int64_t number) {
-        const auto tile = static_cast<int>(number);
-        std::int64_t* firsts = &lists.firsts(lists.number(tile, {}));
-        if (tile == tiles) {
-          *firsts = tile_firsts(tile);
-          return;
-        }
-        const auto for_each = [&](const auto& visit) {
-          for (int store = 0; store < lists.stores.extent_int(0); ++store) {
-            const Columns columns = lists.stores(store);
-            const Segment segment = columns.segments[tile];
-            for (std::int64_t slot = segment.first; slot < segment.first + segment.count; ++slot) {
-              visit(firsts[lists.number(0, columns.cell(slot))], columns, store, slot);
-            }
-          }
-        };
-        for (int cell = 0; cell < lists.cells_per_tile; ++cell) firsts[cell] = 0;
-        firsts[0] = tile_firsts(tile);
-        for_each([](std::int64_t& first, const Columns&, int, std::int64_t) { ++first; });
-        for (int cell = 1; cell < lists.cells_per_tile; ++cell) firsts[cell] += firsts[cell - 1];
-        for_each([&](std::int64_t& first, const Columns& columns, int store, std::int64_t slot) {
-          const auto key = static_cast<std::uint32_t>(Random{columns.ids[slot] ^ salt}.bits());
-          lists.entries(--first) = {slot, key, store};
+/// A team sorts a tile by counting. Each cell's `first` serves as its cursor, from its end down.
+struct SortIntoCells {
+  CellLists lists;
+  Array1<std::int64_t> tile_firsts;
+  std::uint64_t salt;
+
+  /// Returns the new value.
+  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t add(std::int64_t& cursor, std::int64_t step) {
+    return gpu_loops ? Kokkos::atomic_fetch_add(&cursor, step) + step : cursor += step;
+  }
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int tile = team.league_rank();
+    std::int64_t* firsts = &lists.firsts(lists.number(tile, {}));
+    if (tile + 1 == tile_firsts.extent_int(0)) {
+      if (team.team_rank() == 0) *firsts = tile_firsts(tile);
+      return;
+    }
+    const auto for_each = [&](const auto& visit) {
+      team.team_barrier();
+      for (int store = 0; store < lists.stores.extent_int(0); ++store) {
+        const Columns columns = lists.stores(store);
+        const Segment segment = columns.segments[tile];
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, segment.count), [&](int i) {
+          const std::int64_t slot = segment.first + i;
+          visit(firsts[lists.number(0, columns.cell(slot))], columns, store, slot);
         });
-      });
-}
+      }
+      team.team_barrier();
+    };
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, lists.cells_per_tile),
+                         [&](int cell) { firsts[cell] = cell == 0 ? tile_firsts(tile) : 0; });
+    for_each([](std::int64_t& first, const Columns&, int, std::int64_t) { add(first, 1); });
+    for (int cell = 1; cell < lists.cells_per_tile && team.team_rank() == 0; ++cell)
+      firsts[cell] += firsts[cell - 1];
+    for_each([&](std::int64_t& first, const Columns& columns, int store, std::int64_t slot) {
+      const auto key = static_cast<std::uint32_t>(Random{columns.ids[slot] ^ salt}.bits());
+      lists.entries(add(first, -1)) = {slot, key, store};
+    });
+  }
+};
 
 /// Shell's sort, with the gaps 1, 4, 13, 40 and so on.
 void shuffle_cells(const CellLists& lists) {
@@ -79,10 +89,12 @@ CellLists::CellLists(const std::vector<const Store*>& members, std::uint64_t sal
     tile_firsts.push_back(tile_firsts.back());
     for (const Store* store : members) tile_firsts.back() += store->segments()[tile].count;
   }
-  stores = to_device("particles::stores", all);
-  entries = uninitialised<Array1<Entry>>("particles::entries", tile_firsts.back());
-  firsts = uninitialised<Array1<std::int64_t>>("particles::cell_firsts", number(tiles, {}) + 1);
-  sort_into_cells(*this, to_device("particles::tile_firsts", tile_firsts), salt);
+  stores = temporary_copy("particles::stores", all);
+  entries = temporary<Entry>("particles::entries", tile_firsts.back());
+  firsts = temporary<std::int64_t>("particles::cell_firsts", number(tiles, {}) + 1);
+  Kokkos::parallel_for(
+      "particles::sort_into_cells", teams(tiles + 1, 64),
+      SortIntoCells{*this, temporary_copy("particles::tile_firsts", tile_firsts), salt});
   shuffle_cells(*this);
 }
 

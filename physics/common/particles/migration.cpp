@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/messages.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet::particles {
 namespace {
@@ -43,7 +44,7 @@ struct Leavers {
 };
 
 std::vector<int> count_leavers(const Leavers& leavers, std::int32_t drift) {
-  const auto counts = uninitialised<Array1<int>>("particles::leavers", leavers.tiles.size());
+  const auto counts = temporary<int>("particles::leavers", std::ssize(leavers.tiles));
   Kokkos::parallel_for(
       "particles::count_leavers", teams(static_cast<std::int64_t>(counts.size()), 64),
       KOKKOS_LAMBDA(const Team& team) {
@@ -154,7 +155,7 @@ std::vector<Particle> emigrants(const Tiling& tiling, const Array1<Particle>& mo
         ++rank;
       },
       found);
-  const auto packed = uninitialised<Array1<Particle>>("particles::emigrants", found);
+  const auto packed = temporary<Particle>("particles::emigrants", found);
   Kokkos::parallel_for(
       "particles::pack_emigrants", Range(0, found),
       KOKKOS_LAMBDA(std::int64_t i) { packed(i) = movers(scratch(i)); });
@@ -223,7 +224,7 @@ std::int64_t Migration::extract(Store& store, const Index3& drift, std::array<in
     const auto [x, y, z] = tiling.mesh().tree().roots().periodic;
     Kokkos::parallel_for("particles::extract", teams(tiling.size(), 64),
                          Extract{leavers,
-                                 to_device("particles::firsts", firsts),
+                                 temporary_copy("particles::firsts", firsts),
                                  movers_,
                                  holes_,
                                  tiling.live(),
@@ -239,7 +240,7 @@ void Migration::deliver(Store& store, std::int64_t count) {
   if (tiling.mesh().ranks().size() == 1) return;
   const std::vector<Particle> arrived =
       swap_with_ranks(tiling.mesh(), emigrants(tiling, movers_, holes_, count));
-  store.insert(to_device("particles::immigrants", arrived), std::ssize(arrived));
+  store.insert(temporary_copy("particles::immigrants", arrived), std::ssize(arrived));
 }
 
 }  // namespace quintet::particles

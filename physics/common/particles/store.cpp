@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet::particles {
 namespace {
@@ -51,7 +52,7 @@ std::vector<int> count_arrivals(const Tiling& tiling, const Array1<Particle>& li
                                 const Array1<int>& ranks) {
   const TileFinder& find = tiling.finder();
   const int tiles = tiling.size();
-  const Array1<int> counts("particles::arrivals", tiles);
+  const auto counts = zeroed_temporary<int>("particles::arrivals", tiles);
   Kokkos::parallel_for(
       "particles::count_arrivals", Range(0, static_cast<std::int64_t>(ranks.size())),
       KOKKOS_LAMBDA(std::int64_t i) {
@@ -106,8 +107,7 @@ std::int64_t Store::size() const {
 }
 
 std::vector<int> Store::count_by_tile(const Array1<Particle>& list) const {
-  return count_arrivals(*tiling_, list,
-                        uninitialised<Array1<int>>("particles::ranks", list.size()));
+  return count_arrivals(*tiling_, list, temporary<int>("particles::ranks", std::ssize(list)));
 }
 
 void Store::reserve(std::span<const int> extra) {
@@ -124,7 +124,7 @@ void Store::reserve(std::span<const int> extra) {
     if (end > slots_) return repack(extra);
   }
   if (grown.empty()) return;
-  const Array1<Shift> runs = to_device("particles::shifts", shifts);
+  const Array1<Shift> runs = temporary_copy("particles::shifts", shifts);
   for (const auto& [words, width] : buffers_) copy_runs(runs, words.data(), words.data(), width);
   for (const auto& [tile, segment] : grown) segments_[tile] = segment;
   free_end_ = end;
@@ -144,7 +144,7 @@ void Store::repack(std::span<const int> extra) {
   slots_ =
       free_end_ + std::max(std::min(free_end_, generous_slots),
                            static_cast<std::int64_t>(free_share * static_cast<double>(free_end_)));
-  const Array1<Shift> runs = to_device("particles::shifts", shifts);
+  const Array1<Shift> runs = temporary_copy("particles::shifts", shifts);
   for (auto& [words, width] : buffers_) {
     auto fresh = uninitialised<Array1<std::int32_t>>(label_, slots_ * width);
     copy_runs(runs, words.data(), fresh.data(), width);
@@ -156,7 +156,7 @@ void Store::repack(std::span<const int> extra) {
 
 void Store::insert(const Array1<Particle>& list, std::int64_t count) {
   if (count == 0) return;
-  const auto ranks = uninitialised<Array1<int>>("particles::ranks", count);
+  const auto ranks = temporary<int>("particles::ranks", count);
   const std::vector<int> arrivals = count_arrivals(*tiling_, list, ranks);
   reserve(arrivals);
   for (std::size_t tile = 0; tile < segments_.size(); ++tile) {
@@ -164,7 +164,6 @@ void Store::insert(const Array1<Particle>& list, std::int64_t count) {
   }
   upload();
   append(columns(), tiling_->finder(), list, ranks);
-  Device().fence();
 }
 
 void Store::drop_last(std::span<const int> fewer) {

@@ -12,7 +12,7 @@ namespace {
 
 using deck::Value;
 
-void read_place(const Value& entry, const Model& model, Source& source) {
+void read_source_place(const Value& entry, const Model& model, Source& source) {
   if (const Value* point = entry.find("point")) {
     for (const Value* volume :
          {find_shape(entry), entry.find("material"), entry.find("region"), entry.find("volume")}) {
@@ -99,7 +99,7 @@ void sources(const Value& deck, Model& model) {
   for (const Value& entry : section->items()) {
     names.push_back(unique_name(entry, names));
     Source source{.name = names.back(), .where = entry.where()};
-    read_place(entry, model, source);
+    read_source_place(entry, model, source);
     check_source_kind(entry, model);
     (model.has_thermal_photons ? read_thermal_source : read_strength)(entry, model, source);
     if (const Value* window = entry.find("time")) {

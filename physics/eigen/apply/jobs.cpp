@@ -6,70 +6,7 @@
 
 namespace quintet::eigen {
 
-#if QUINTET_PACK_WIDTH == 1
-
-namespace {
-
-/// The outputs that one thread sums.
-constexpr int batch = 8;
-
-/// Calls `visit(position, index, sign)` for the groups from `low` to `high` that fit a state.
-template <class Visit>
-KOKKOS_INLINE_FUNCTION void for_each_group(const Job& job, std::int64_t state, int low, int high,
-                                           const Visit& visit) {
-  const auto outer = static_cast<int>(state / job.inner_size);
-  const auto inner = static_cast<int>(state % job.inner_size);
-  for (int p = 0; p < job.piece_count; ++p) {
-    const JobPiece& piece = job.pieces[p];
-    if (piece.position >= high) continue;
-    if (piece.position + piece.outer.groups * piece.inner.groups <= low) continue;
-    for (int a = 0; a < piece.outer.groups; ++a) {
-      const Link first = piece.outer.link(a, outer, job.outer_size);
-      for (int b = 0; first.bits != 0 && b < piece.inner.groups; ++b) {
-        const Link second = piece.inner.link(b, inner, job.inner_size);
-        const int position = piece.position + a * piece.outer.step + b * piece.inner.step;
-        if (second.bits == 0 || position < low || position >= high) continue;
-        visit(
-            position,
-            piece.offset + first.index() * piece.outer.stride + second.index() * piece.inner.stride,
-            first.sign() * second.sign());
-      }
-    }
-  }
-}
-
-}  // namespace
-
-void run_jobs(const Array1<Job>& jobs, const Operands& operands, float* y) {
-  for (int v = 0; v < operands.count; ++v, y += operands.stride) {
-    const float* x = operands.x + v * operands.stride;
-    Kokkos::parallel_for(
-        "eigen::apply_factorised", teams(std::ssize(jobs), tile_width),
-        KOKKOS_LAMBDA(const Team& team) {
-          const Job job = jobs(team.league_rank());
-          const auto states = static_cast<int>(job.count);
-          const int batches = (job.reach + batch - 1) / batch;
-          Kokkos::parallel_for(Kokkos::TeamThreadRange(team, batches * states), [&](int item) {
-            const std::int64_t state = job.first + item % states;
-            const int low = item / states * batch;
-            float sums[batch] = {};  // NOLINT(modernize-avoid-c-arrays)
-            for_each_group(job, state, 0, job.reach, [&](int row, std::int64_t index, float sign) {
-              const float value = sign * x[index];
-              const float* elements = job.matrix + row * job.matrix_size;
-              for (int i = 0; i < batch; ++i) {
-                sums[i] += value * elements[math::min(low + i, job.reach - 1)];
-              }
-            });
-            for_each_group(job, state, low, low + batch,
-                           [&](int row, std::int64_t index, float sign) {
-                             Kokkos::atomic_add(y + index, sign * sums[row - low]);
-                           });
-          });
-        });
-  }
-}
-
-#else
+#if QUINTET_PACK_WIDTH > 1
 
 namespace {
 
@@ -178,10 +115,10 @@ void run_job(const Job& job, const Operands& operands, float* y, Tile& in, Tile&
 
 }  // namespace
 
-void run_jobs(const Array1<Job>& jobs, const Operands& operands, float* y) {
+void run_jobs(const std::vector<Job>& jobs, const Operands& operands, float* y) {
   Tile in;
   Tile out;
-  for (const Job& job : std::span(jobs.data(), jobs.size())) run_job(job, operands, y, in, out);
+  for (const Job& job : jobs) run_job(job, operands, y, in, out);
 }
 
 #endif

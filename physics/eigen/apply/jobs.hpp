@@ -56,7 +56,7 @@ KOKKOS_FORCEINLINE_FUNCTION PackOf<float> held(PackOf<float> pack) {
 }
 #endif
 
-/// How many states a kernel takes together.
+/// How many states a CPU takes together.
 inline constexpr int tile_width = 64;
 
 /// The windows of the vectors, one after another.
@@ -67,8 +67,7 @@ struct Operands {
   int count;
 };
 
-/// y += H x. On a CPU it runs on the calling thread. For the GPU loops, no job may have more than
-/// tile_width states.
-void run_jobs(const Array1<Job>& jobs, const Operands& operands, float* y);
+/// y += H x, on the calling thread of a CPU.
+void run_jobs(const std::vector<Job>& jobs, const Operands& operands, float* y);
 
 }  // namespace quintet::eigen

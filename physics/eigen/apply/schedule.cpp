@@ -100,7 +100,7 @@ class Builder {
 
 }  // namespace
 
-Schedule::Schedule() : host_jobs_(worker_count()), sweeps_(worker_count()) {}
+Schedule::Schedule() : jobs_(worker_count()), sweeps_(worker_count()) {}
 
 void Schedule::add(const Configurations& configurations, const Hand& hand, const Patches& patches,
                    const std::vector<const float*>& matrices) {
@@ -117,23 +117,21 @@ void Schedule::add(const Configurations& configurations, const Hand& hand, const
     }
     Job job = builder.job(lot.remainders[0], lot.outer);
     for (const auto [worker, first, end] : lot.shares) {
-      for (job.first = first; job.first < end; job.first += job.count) {
-        job.count = gpu_loops ? std::min<std::int64_t>(tile_width, end - job.first) : end - first;
-        host_jobs_[worker].push_back(job);
-      }
+      job.first = first;
+      job.count = end - first;
+      if (job.count > 0) jobs_[worker].push_back(job);
     }
   }
   pieces_.push_back(builder.finish());
 }
 
 void Schedule::finish() {
-  for (const std::vector<Job>& jobs : std::exchange(host_jobs_, {}))
-    jobs_.push_back(to_device("eigen::jobs", jobs));
+  if (gpu_loops) team_jobs_ = TeamJobs(std::exchange(jobs_.front(), {}));
 }
 
 void Schedule::run(const Operands& operands) const {
 #if QUINTET_PACK_WIDTH == 1
-  run_jobs(jobs_.front(), operands, operands.y.data());
+  team_jobs_.run(operands);
 #else
   on_host_threads("eigen::apply_factorised", worker_count(), [&](std::int64_t worker) {
     run_sweeps(sweeps_[worker], operands, &operands.y(worker, 0));

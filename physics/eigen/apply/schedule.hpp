@@ -2,6 +2,7 @@
 
 #include "physics/eigen/apply/hand.hpp"
 #include "physics/eigen/apply/sweeps.hpp"
+#include "physics/eigen/apply/team_jobs.hpp"
 
 namespace quintet::eigen {
 
@@ -21,9 +22,9 @@ class Schedule {
 
  private:
   std::vector<Array1<JobPiece>> pieces_;  ///< by term
+  TeamJobs team_jobs_;
   // By worker.
-  std::vector<std::vector<Job>> host_jobs_;
-  std::vector<Array1<Job>> jobs_;
+  std::vector<std::vector<Job>> jobs_;
   std::vector<std::vector<Sweep>> sweeps_;
 };
 

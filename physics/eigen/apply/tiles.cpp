@@ -168,11 +168,15 @@ class Tiler {
 void require_room(const Communicator& world, double elements) {
   const auto node = SubCommunicator::of_node(world);
   const double bytes = node->sum(elements) * sizeof(Element<float>);
-  if (!world.any(bytes > node_memory())) return;
+  const double own = world.max(elements) * sizeof(Element<float>);
+  const MemoryLimit limit = memory_of_rank(world);
+  const bool fills_gpu = limit.is_of_gpu && own > limit.bytes;
+  if (!fills_gpu && !world.any(bytes > node_memory())) return;
   throw InputError(
-      fmt::format("the stored matrix needs {:.3g} GB on a node, more than is available; "
+      fmt::format("the stored matrix needs {:.3g} GB {}, more than is available; "
                   "use `apply: factorised` or more nodes",
-                  world.max(bytes) / 1e9));
+                  (fills_gpu ? own : world.max(bytes)) / 1e9,
+                  fills_gpu ? "of GPU memory on a rank" : "on a node"));
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ void check_count(const Contents& contents, double count, int energies, Interacti
 }
 
 /// The count may be missing, and the three numbers of the scaling too.
-void read_header(const Contents& contents, int energies, Interaction& result) {
+void read_int_header(const Contents& contents, int energies, Interaction& result) {
   const std::vector<double>& header = contents.header;
   const auto extra = std::ssize(header) - energies;
   if (extra != 0 && extra != 1 && extra != 3 && extra != 4) {
@@ -196,7 +196,7 @@ std::optional<Interaction> read_int(const std::filesystem::path& path, const Spa
   }
   const Convention chosen = convention.value_or(Convention::isospin);
   Interaction result{.orbits = space.orbits, .core = space.core};
-  read_header(contents, chosen == Convention::isospin ? count / 2 : count, result);
+  read_int_header(contents, chosen == Convention::isospin ? count / 2 : count, result);
   read_elements(contents, chosen, result);
   return result;
 }

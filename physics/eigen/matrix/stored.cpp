@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/real_pack.hpp"
+#include "core/warp.hpp"
 #include "physics/eigen/solvers/workers.hpp"
 
 namespace quintet::eigen {
@@ -21,15 +22,25 @@ void multiply(const Array1<Stretch<Real>>& stretches, const std::vector<std::siz
   Real* y_rows = by_row.outputs().data();
   Real* y_columns = by_column.outputs().data();
   Kokkos::parallel_for(
-      "eigen::apply_stored", teams(std::ssize(stretches), longest),
-      KOKKOS_LAMBDA(const Team& team) {
+      "eigen::apply_stored", teams(std::ssize(stretches), 128), KOKKOS_LAMBDA(const Team& team) {
         const Stretch<Real> stretch = stretches(team.league_rank());
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, stretch.count * width), [&](int k) {
-          const Element<Real> element = stretch.elements[k / width];
-          const std::int64_t i = (stretch.row + element.row) * width + k % width;
-          const std::int64_t j = (stretch.column + element.column) * width + k % width;
-          Kokkos::atomic_add(y_rows + i, element.value * x_columns[j]);
-          Kokkos::atomic_add(y_columns + j, element.value * x_rows[i]);
+        const std::int64_t rows = stretch.row * width;
+        const std::int64_t columns = stretch.column * width;
+        const int items = stretch.count * width;
+        // Neighbouring elements often share a row. Whole warps go round, to sum those together.
+        const int padded_items = (items + whole_warps - 1) / whole_warps * whole_warps;
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, padded_items), [&](int k) {
+          const Element<Real> element = stretch.elements[math::min(k, items - 1) / width];
+          const Real value = k < items ? element.value : 0;
+          const int i = element.row * width + k % width;
+          const int j = element.column * width + k % width;
+          const Real to_row = value * x_columns[columns + j];
+          if (k < items) Kokkos::atomic_add(y_columns + columns + j, value * x_rows[rows + i]);
+          if (width == 1) {
+            add_with_neighbours(y_rows + rows, i, to_row);
+          } else {
+            Kokkos::atomic_add(y_rows + rows + i, to_row);
+          }
         });
       });
 }
@@ -125,7 +136,7 @@ void StoredMatrix<Real>::apply(const Rows& x, const Rows& y) {
     for (Spread<Real>* spread : {&by_row_, &by_column_}) {
       spread->add_back(some_rows(y, first, count), step);
       // The lanes of a block that is not full have been summed too.
-      if (count > 1 && count < block_width) Kokkos::deep_copy(spread->outputs(), 0);
+      if (count > 1 && count < block_width) fill_array(spread->outputs(), 0);
     }
   }
 }

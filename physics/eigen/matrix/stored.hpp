@@ -11,9 +11,9 @@
 namespace quintet::eigen {
 
 /// Its indices count within a block. One on the diagonal holds half of its value, because it is
-/// applied twice like the others.
+/// applied twice like the others. It is aligned so that a GPU reads it in one load.
 template <class Real>
-struct Element {
+struct alignas(2 * sizeof(Real)) Element {
   std::uint16_t row;
   std::uint16_t column;
   Real value;

@@ -39,7 +39,7 @@ bool has_dipole(const Space& space) {
 }  // namespace
 
 Estimate NuclearProblem::estimate(const NuclearInputs& inputs, int ranks) {
-  return Sizing(inputs, ranks, node_memory() / ranks).estimate;
+  return Sizing(inputs, ranks, memory_here().bytes / ranks).estimate;
 }
 
 NuclearProblem::NuclearProblem(std::shared_ptr<const NuclearInputs> inputs, const Setting& setting)
@@ -48,7 +48,7 @@ NuclearProblem::NuclearProblem(std::shared_ptr<const NuclearInputs> inputs, cons
       log_(setting.log),
       bases_(bases_in_use(*inputs_)),
       configurations_(inputs_->census, bases_),
-      is_stored_(Sizing(*inputs_, world_.size(), memory_of_rank(world_)).is_stored),
+      is_stored_(Sizing(*inputs_, world_.size(), memory_of_rank(world_).bytes).is_stored),
       center_of_mass_can_move_(has_dipole(inputs_->census.space())) {
   for (const Basis& basis : bases_) {
     for (const BasisBlock& block : basis.blocks) {

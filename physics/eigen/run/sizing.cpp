@@ -68,8 +68,10 @@ Sizing::Sizing(const NuclearInputs& inputs, int ranks, double available) {
 
   const double applies = 60.0 + 20 * largest.count;
   const double per_vector = method == Method::lobpcg ? 0.3 : 1;
-  const bool is_quicker = costs.build_seconds + applies * per_vector * costs.stored_seconds <
-                          applies * costs.factorised_seconds;
+  // The host builds the matrix, which takes longer than all of a GPU's products.
+  const bool is_quicker =
+      device_is_host && costs.build_seconds + applies * per_vector * costs.stored_seconds <
+                            applies * costs.factorised_seconds;
   is_stored = std::max(stored, factorised) < 0.7 * available ? is_quicker : stored < factorised;
   if (inputs.apply != Apply::automatic) is_stored = inputs.apply == Apply::stored;
   if (is_stored) estimate.sizes.push_back({"stored elements", std::round(costs.elements)});

@@ -123,7 +123,7 @@ void Lanczos::review() {
     const int kept = std::min(size_ - 2, sought + (size_ - sought) * 2 / 5);
     const int next = locked() + size_;
     keep(ritz, kept);
-    Kokkos::deep_copy(row(rows_, locked() + kept), row(rows_, next));
+    copy_array(row(rows_, locked() + kept), row(rows_, next));
   }
 }
 
@@ -192,7 +192,7 @@ Rows Lanczos::take_vectors() {
   std::ranges::sort(values);
   const int count = count_with_level(values, task_.count, task_.tolerance);
   Rows vectors = new_rows("eigen::states", count, task_.distribution);
-  for (int i = 0; i < count; ++i) Kokkos::deep_copy(row(vectors, i), row(rows_, order[i]));
+  for (int i = 0; i < count; ++i) copy_array(row(vectors, i), row(rows_, order[i]));
   rows_ = {};
   return vectors;
 }

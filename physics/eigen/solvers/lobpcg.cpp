@@ -182,7 +182,7 @@ void Lobpcg::measure() {
     if (residuals_[i] <= task_.tolerance) continue;
     const auto place = static_cast<int>(active_.size());
     if (place < i) {
-      Kokkos::deep_copy(row(basis_, projected_.rows + place), row(basis_, projected_.rows + i));
+      copy_array(row(basis_, projected_.rows + place), row(basis_, projected_.rows + i));
     }
     active_.push_back(i);
   }

@@ -7,6 +7,8 @@
 
 #if QUINTET_PACK_WIDTH == 1
 #include <KokkosBlas3_gemm.hpp>
+
+#include "core/temporary.hpp"
 #endif
 
 // GPUs use Kokkos Kernels. Its own CPU gemm is not made for matrices this thin, so there the two
@@ -24,22 +26,25 @@ Columns as_columns(const Rows& rows) {
 }
 
 std::vector<double> local_products(const Rows& a, const Rows& b) {
-  const Rows result("eigen::products", a.extent(0), b.extent(0));
+  const Vector memory =
+      temporary<double>("eigen::products", std::int64_t{count_of(a)} * count_of(b));
+  const Rows result(memory.data(), a.extent(0), b.extent(0));
   KokkosBlas::gemm("T", "N", 1.0, as_columns(b), as_columns(a), 0.0, as_columns(result));
   return to_host(result);
 }
 
 void recombine_rows(const Rows& to, const Dense& weights, const Rows& from) {
-  const Rows factors("eigen::weights", weights.rows, weights.columns);
-  copy_to_device(factors, weights.values);
+  const Vector values = temporary_copy("eigen::weights", weights.values);
+  const Rows factors(values.data(), weights.rows, weights.columns);
   const auto length = static_cast<std::int64_t>(to.extent(1));
   const std::int64_t step = std::min<std::int64_t>(length, 1 << 18);
+  const Vector memory = temporary<double>("eigen::slab", step * weights.rows);
   for (std::int64_t first = 0; first < length; first += step) {
     const std::pair part(first, std::min(length, first + step));
-    const Columns slab("eigen::slab", part.second - first, weights.rows);
+    const Columns slab(memory.data(), part.second - first, weights.rows);
     const Columns source = Kokkos::subview(as_columns(from), part, Kokkos::ALL);
     KokkosBlas::gemm("N", "N", 1.0, source, as_columns(factors), 0.0, slab);
-    Kokkos::deep_copy(Kokkos::subview(as_columns(to), part, Kokkos::ALL), slab);
+    copy_array(Kokkos::subview(as_columns(to), part, Kokkos::ALL), slab);
   }
 }
 

@@ -27,7 +27,7 @@ Moves in_groups(std::vector<Move> moves, int chunk) {
 template <class Near>
 void copy_out(const Moves& list, const Near* near, float* far) {
   Kokkos::parallel_for(
-      "eigen::fill_window", teams(std::ssize(list.moves), 64), KOKKOS_LAMBDA(const Team& team) {
+      "eigen::fill_window", teams(std::ssize(list.moves), 256), KOKKOS_LAMBDA(const Team& team) {
         const Move move = list.moves(team.league_rank());
         const Near* from = near + move.near;
         float* to = far + move.far;
@@ -39,7 +39,7 @@ void copy_out(const Moves& list, const Near* near, float* far) {
 template <class Near>
 void drain(const Moves& list, const Array2<float>& far, std::int64_t offset, Near* near) {
   Kokkos::parallel_for(
-      "eigen::drain_window", teams(std::ssize(list.first) - 1, 64),
+      "eigen::drain_window", teams(std::ssize(list.first) - 1, 256),
       KOKKOS_LAMBDA(const Team& team) {
         const int group = team.league_rank();
         for (std::int64_t n = list.first(group); n < list.first(group + 1); ++n) {
@@ -159,7 +159,7 @@ void Window::gather(const Vector& x, float* values) const {
 }
 
 void Window::add_back(const Array2<float>& copies, std::int64_t offset, const Vector& y) const {
-  Kokkos::deep_copy(borrowed_.values, 0);
+  fill_array(borrowed_.values, 0);
   drain(borrowed_.moves, copies, offset, borrowed_.values.data());
   drain(own_, copies, offset, y.data());
   transfer(borrowed_, lent_);

@@ -13,7 +13,7 @@ namespace quintet::mc {
 namespace {
 
 /// A cross section on the nuclide's grid, from the point `first` on.
-struct Section {
+struct CrossSection {
   int first = 0;
   Numbers barns;
 
@@ -21,15 +21,15 @@ struct Section {
   [[nodiscard]] double at(int point) const {
     return point >= first && point < end() ? barns[point - first] : 0;
   }
-  void add(const Section& other) {
-    Section sum{barns.empty() ? other.first : std::min(first, other.first)};
+  void add(const CrossSection& other) {
+    CrossSection sum{barns.empty() ? other.first : std::min(first, other.first)};
     for (int i = sum.first; i < std::max(end(), other.end()); ++i)
       sum.barns.push_back(at(i) + other.at(i));
     *this = std::move(sum);
   }
 };
 
-using Channel = std::pair<Section, Reaction>;
+using Channel = std::pair<CrossSection, Reaction>;
 
 Reactions tabulate(std::vector<Channel> channels, int points, Arena& arena) {
   std::ranges::stable_sort(channels, {},
@@ -118,13 +118,13 @@ class NuclideReader {
  private:
   [[nodiscard]] int points() const { return static_cast<int>(energies_.size()); }
 
-  [[nodiscard]] Partial kept(const Section& section) const {
+  [[nodiscard]] Partial kept(const CrossSection& section) const {
     return {section.first, arena_->keep(section.barns)};
   }
 
-  [[nodiscard]] Section read_section(const hdf5::Group& reaction) const {
+  [[nodiscard]] CrossSection read_section(const hdf5::Group& reaction) const {
     const hdf5::Dataset dataset = reaction.group(temperature_).dataset("xs");
-    Section section{dataset.attribute<int>("threshold_idx"), read_numbers(dataset)};
+    CrossSection section{dataset.attribute<int>("threshold_idx"), read_numbers(dataset)};
     if (section.first < 0 || section.first > points() - std::ssize(section.barns)) {
       refuse(dataset, "it does not fit the nuclide's energies");
     }
@@ -136,7 +136,7 @@ class NuclideReader {
     const bool is_redundant = is_derived(mt) || (reaction.has_attribute("redundant") &&
                                                  reaction.attribute<int>("redundant") != 0);
     if (is_redundant && std::ranges::count(tallied_, mt) == 0) return;
-    Section section = read_section(reaction);
+    CrossSection section = read_section(reaction);
     for (std::size_t i = 0; i < tallied_.size(); ++i) {
       if (tallied_[i] == mt) tallied_wholes_[i] = section;
       if (!is_redundant && is_part_of(mt, tallied_[i])) tallied_sums_[i].add(section);
@@ -256,9 +256,9 @@ class NuclideReader {
   Arena* arena_;
   Numbers energies_;
   std::vector<Barns> barns_;
-  std::vector<Section> tallied_sums_;    ///< of the parts of each tallied reaction
-  std::vector<Section> tallied_wholes_;  ///< where the file has that reaction itself
-  Section other_absorption_;
+  std::vector<CrossSection> tallied_sums_;    ///< of the parts of each tallied reaction
+  std::vector<CrossSection> tallied_wholes_;  ///< where the file has that reaction itself
+  CrossSection other_absorption_;
   std::vector<Channel> inelastic_;
   std::vector<Channel> fission_;
   std::optional<HostFunction> nu_;

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/temporary.hpp"
 #include "physics/common/refuse_together.hpp"
 #include "physics/mc/neutron/importance.hpp"
 #include "physics/mc/tracking/population.hpp"
@@ -148,8 +149,8 @@ double Sources::prepare(double start, double end) {
     most_emitted_[number] = std::max(most_emitted_[number], total - before);
   }
   for (double& share : below) share /= total;
-  kernel_.patches = to_device("mc::source_patches", patches);
-  kernel_.below = to_device("mc::source_shares", below);
+  kernel_.patches = temporary_copy("mc::source_patches", patches);
+  kernel_.below = temporary_copy("mc::source_shares", below);
   return total;
 }
 

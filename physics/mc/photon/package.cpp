@@ -32,7 +32,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   const double photons = (1.5 * static_cast<double>(options.photons) + cells) / ranks;
   bytes += 4.5 * photons * sizeof(Particle);
   if (options.loop.tracking == Tracking::event)
-    bytes += std::min(photons, static_cast<double>(options.loop.chunk)) * bytes_per_track();
+    bytes +=
+        std::min(photons, static_cast<double>(std::min(options.loop.chunk, most_event_tracks()))) *
+        bytes_per_track();
   return {
       {{"groups", groups}, {"photons", static_cast<double>(options.photons)}}, bytes, replicated};
 }

@@ -13,6 +13,7 @@ constexpr std::size_t alignment = 8;
 const void* Arena::keep_bytes(const void* values, std::size_t count) {
   if (count == 0) return nullptr;
   bytes_ += static_cast<double>(count);
+  if (!Kokkos::is_initialized()) return nullptr;
   if (count > block_bytes / 8) {
     const auto& block = blocks_.emplace_back(uninitialised<Array1<char>>("mc::tables", count));
     copy_to_device(block, {static_cast<const char*>(values), count});

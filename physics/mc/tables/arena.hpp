@@ -9,7 +9,8 @@
 namespace quintet::mc {
 
 /// Owns the device memory of many tables. A table's address is known as soon as it is kept, so
-/// tables may hold other tables. The host must not read them.
+/// tables may hold other tables. The host must not read them. Where Kokkos is not running, as when
+/// a GPU build checks a deck, their bytes are only counted.
 class Arena {
  public:
   template <class T>

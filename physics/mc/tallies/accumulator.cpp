@@ -5,12 +5,13 @@
 namespace quintet::mc {
 namespace {
 
-/// Past this many values in all, threads share copies and add atomically.
-constexpr std::int64_t most_copied_values = std::int64_t{1} << 24;
+/// Past this many values in all, threads share copies and add atomically. A GPU does its atomic
+/// additions in its second-level cache, which they must fit.
+constexpr std::int64_t most_copied_values = std::int64_t{1} << (gpu_loops ? 21 : 24);
 constexpr std::int64_t gap = 16;  // between copies, so that they share no cache line
 
 int worker_count() {
-  if constexpr (gpu_loops) return device_is_host ? 3 : 1024;
+  if constexpr (gpu_loops) return device_is_host ? 3 : 256;
   return Device().concurrency();
 }
 
@@ -40,7 +41,7 @@ Totals Accumulator::collect_totals(const Communicator& ranks) {
     integers.back() += own.totals.segments;
     leakage += own.totals.leakage;
   }
-  copy_to_device(totals_, std::vector<Sinks::PaddedTotals>(totals_.size()));
+  fill_array(totals_, {});
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, integers.data(), static_cast<int>(integers.size()),
                           MPI_INT64_T, MPI_SUM, ranks.handle()),
             "MPI_Allreduce");
@@ -55,10 +56,8 @@ Array1<const double> Accumulator::collect_values(const Communicator& ranks) {
   Kokkos::parallel_for(
       "mc::fold_tallies", Range(0, size_), KOKKOS_LAMBDA(std::int64_t i) {
         double total = 0;
-        for (int copy = 0; copy < from.copies; ++copy) {
-          total += from.values[copy * from.stride + i];
-          from.values[copy * from.stride + i] = 0;
-        }
+        for (int copy = 0; copy < from.copies; ++copy) total += from.values[copy * from.stride + i];
+        for (int copy = 0; copy < from.copies; ++copy) from.values[copy * from.stride + i] = 0;
         sum[i] = total;
       });
   if (ranks.size() > 1 && size_ > 0) {

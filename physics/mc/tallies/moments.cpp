@@ -1,6 +1,7 @@
 #include "physics/mc/tallies/moments.hpp"
 
 #include "core/error.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet::mc {
 
@@ -17,15 +18,15 @@ void Moments::add(const double* values, double scale) {
 }
 
 void Moments::clear() {
-  Kokkos::deep_copy(moments_, 0);
+  fill_array(moments_, 0);
   batches_ = 0;
 }
 
 Estimates Moments::estimates(std::int64_t first, std::int64_t count, int stride) const {
   const auto batches = static_cast<double>(batches_);
   const double factor = batches > 1 ? 1 / (batches * (batches - 1)) : 0;
-  const Array1<double> mean("mc::mean", count);
-  const Array1<double> sigma("mc::sigma", count);
+  const auto mean = temporary<double>("mc::mean", count);
+  const auto sigma = temporary<double>("mc::sigma", count);
   const double* means = moments_.data() + first;
   const double* squares = means + moments_.extent(1);
   Kokkos::parallel_for(

@@ -27,7 +27,7 @@ template class Records<mc::Particle>;
 namespace mc {
 
 Shelf Bank::open() {
-  Kokkos::deep_copy(count_, size());
+  fill_array(count_, size());
   return {data(), capacity(), count_.data()};
 }
 

@@ -122,7 +122,7 @@ void Cascade::run_wave(Course& course, const Follow& follow, const ParticleSpan&
 
 void Cascade::settle(const Communicator& ranks, std::int64_t& lost, std::string& loss) {
   const Losses own = to_host(losses_)[0];
-  Kokkos::deep_copy(losses_, Losses{});
+  if (own.count > 0) fill_array(losses_, {});
   const std::int64_t count = ranks.sum(own.count);
   lost += count;
   if (count > 0) {

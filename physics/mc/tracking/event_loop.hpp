@@ -5,42 +5,48 @@
 
 namespace quintet::mc {
 
-/// The tracks that wait for one step, by their numbers in the chunk.
+/// The tracks that wait for one step, by their slots.
 struct Queue {
-  int* tracks = nullptr;
+  int* slots = nullptr;
   int* count = nullptr;
 
-  KOKKOS_FORCEINLINE_FUNCTION void push(int track) const {
-    tracks[Kokkos::atomic_fetch_add(count, 1)] = track;
+  KOKKOS_FORCEINLINE_FUNCTION void push(int slot) const {
+    slots[Kokkos::atomic_fetch_add(count, 1)] = slot;
   }
 };
 
-enum class Stage : std::uint8_t { start, survey, fly, collide, cross, census };
+/// Each has a queue. The first three are in the order of Event; `start` waits for a new particle.
+enum class Stage : std::uint8_t { collide, cross, census, start, fly };
+inline constexpr int stage_count = 5;
 
 /// One step for each track of a queue.
 template <class Tracker, Stage stage>
 struct TakeStep {
   Tracker tracker;
-  const Particle* particles;
   typename Tracker::State* tracks;
-  Queue flying;
-  std::array<Queue, 3> by_event;
+  std::array<Queue, stage_count> queues;
+  const Particle* particles;  ///< the next to start
+  bool is_first_pass;         ///< in which all slots are free
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Queue& queue(Stage which) const {
+    return queues[static_cast<int>(which)];
+  }
 
   KOKKOS_FUNCTION void operator()(std::int64_t index, const Sink& sink) const {
+    const int slot = is_first_pass ? static_cast<int>(index) : queue(stage).slots[index];
     if constexpr (stage == Stage::start) {
-      if (tracker.start(particles[index], tracks[index])) flying.push(static_cast<int>(index));
-    } else if constexpr (stage == Stage::survey) {
-      tracker.survey(tracks[flying.tracks[index]]);
+      // A particle with nothing to track keeps its slot until the next kernel frees it, since this
+      // one is reading the queue of free slots.
+      queue(Stage::fly).push(tracker.start(particles[index], tracks[slot]) ? slot : ~slot);
     } else if constexpr (stage == Stage::fly) {
-      const int number = flying.tracks[index];
-      const Event event = tracker.fly(tracks[number], sink);
-      if (event == Event::none) return tracker.finish(tracks[number], sink);
-      by_event[static_cast<int>(event)].push(number);
+      if (slot < 0) return queue(Stage::start).push(~slot);
+      tracker.survey(tracks[slot]);
+      const Event event = tracker.fly(tracks[slot], sink);
+      if (event == Event::none) return finish(slot, sink);
+      queues[static_cast<int>(event)].push(slot);
     } else {
-      constexpr int event = static_cast<int>(stage) - static_cast<int>(Stage::collide);
-      const int number = by_event[event].tracks[index];
-      if (!undergo(tracks[number], sink)) return tracker.finish(tracks[number], sink);
-      flying.push(number);
+      if (!undergo(tracks[slot], sink)) return finish(slot, sink);
+      queue(Stage::fly).push(slot);
     }
   }
 
@@ -49,61 +55,83 @@ struct TakeStep {
     if constexpr (stage == Stage::cross) return tracker.cross(track, sink);
     return tracker.take_census(track);
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION void finish(int slot, const Sink& sink) const {
+    tracker.finish(tracks[slot], sink);
+    queue(Stage::start).push(slot);
+  }
 };
 
-/// Takes a chunk of particles through their histories together, with a kernel for each kind of step
-/// (Pozulp et al., M&C 2023, algorithm 2). Small kernels need few registers, and the threads of
-/// one all do the same thing.
+/// Takes particles through their histories together, with a kernel for each kind of step (Pozulp et
+/// al., M&C 2023, algorithm 2). Small kernels need few registers, and the threads of one all do the
+/// same thing. The slot of a track that ends goes to the next particle of the chunk.
 template <class Tracker>
 class EventLoop {
  public:
   void follow(const Tracker& tracker, const ParticleSpan& chunk);
 
  private:
-  /// The few histories that are longer than this would each need several launches for a segment.
+  /// When the chunk is spent and fewer than one slot in this many is in use, the launches of a pass
+  /// would cost more than its work, and the history loop finishes.
+  static constexpr int hand_over_ratio = 16;
+  /// It also does after this many passes without a new particle, as it can give up on lost ones.
   static constexpr int most_passes = 2000;
 
   template <Stage stage>
   void take(const char* label, std::int64_t count, const Tracker& tracker,
-            const Particle* particles) {
-    const auto queue = [&](int i) {
-      return Queue{queues_.data() + i * queues_.extent(1), counts_.data() + i};
-    };
-    share_out(label, count, tracker.sinks(),
-              TakeStep<Tracker, stage>{
-                  tracker, particles, tracks_.data(), queue(0), {queue(1), queue(2), queue(3)}});
+            const Particle* particles = nullptr, bool is_first_pass = false) {
+    TakeStep<Tracker, stage> kernel{tracker, tracks_.data(), {}, particles, is_first_pass};
+    for (int i = 0; i < stage_count; ++i) kernel.queues[i] = {queued(i), counts_.data() + i};
+    share_out(label, count, tracker.sinks(), kernel);
   }
 
-  /// The sizes of the queues, which are then empty to those who push.
-  std::vector<int> take_counts() {
-    std::vector<int> counts = to_host(counts_);
-    Kokkos::deep_copy(counts_, 0);
-    return counts;
+  [[nodiscard]] int* queued(int stage) const { return queues_.data() + stage * queues_.extent(1); }
+
+  /// Empties the queues of the stages from `first` to `last`, for those who push.
+  void clear(Stage first, Stage last) {
+    const int count = static_cast<int>(last) - static_cast<int>(first) + 1;
+    fill_array(Array1<int>(counts_.data() + static_cast<int>(first), count), 0);
   }
 
   Array1<typename Tracker::State> tracks_;
-  Array2<int> queues_;  ///< of those that fly, then by event
-  Array1<int> counts_{"mc::queue_sizes", 4};
+  Array2<int> queues_;  ///< by stage
+  Array1<int> counts_{"mc::queue_sizes", stage_count};
 };
 
 template <class Tracker>
 void EventLoop<Tracker>::follow(const Tracker& tracker, const ParticleSpan& chunk) {
-  if (static_cast<std::int64_t>(tracks_.size()) < chunk.size) {
-    tracks_ = uninitialised<Array1<typename Tracker::State>>("mc::tracks", chunk.size);
-    queues_ = uninitialised<Array2<int>>("mc::queues", 4, chunk.size);
+  const std::int64_t slots = std::min(chunk.size, most_event_tracks());
+  if (static_cast<std::int64_t>(tracks_.size()) < slots) {
+    make_room(tracks_, "mc::tracks", slots);
+    queues_ = uninitialised<Array2<int>>("mc::queues", stage_count, tracks_.size());
   }
-  take<Stage::start>("mc::start", chunk.size, tracker, chunk.data);
-  int flying = take_counts()[0];
-  for (int pass = 0; flying > 0 && pass < most_passes; ++pass) {
-    take<Stage::survey>("mc::survey", flying, tracker, nullptr);
-    take<Stage::fly>("mc::fly", flying, tracker, nullptr);
-    const std::vector<int> waiting = take_counts();
-    take<Stage::collide>("mc::collide", waiting[1], tracker, nullptr);
-    take<Stage::cross>("mc::cross", waiting[2], tracker, nullptr);
-    take<Stage::census>("mc::census", waiting[3], tracker, nullptr);
-    flying = take_counts()[0];
+  const auto size_of = [](const std::vector<int>& counts, Stage stage) -> std::int64_t {
+    return counts[static_cast<int>(stage)];
+  };
+  clear(Stage::collide, Stage::fly);
+  take<Stage::start>("mc::start", slots, tracker, chunk.data, true);
+  std::int64_t started = slots;
+  std::int64_t flying = slots;
+  for (int stale_passes = 1; flying > 0; ++stale_passes) {
+    take<Stage::fly>("mc::fly", flying, tracker);
+    clear(Stage::fly, Stage::fly);
+    std::vector<int> counts = to_host(counts_);
+    take<Stage::collide>("mc::collide", size_of(counts, Stage::collide), tracker);
+    take<Stage::cross>("mc::cross", size_of(counts, Stage::cross), tracker);
+    take<Stage::census>("mc::census", size_of(counts, Stage::census), tracker);
+    counts = to_host(counts_);
+    flying = size_of(counts, Stage::fly);
+    const std::int64_t added = std::min(size_of(counts, Stage::start), chunk.size - started);
+    if (added > 0) stale_passes = 0;
+    if (added == 0 && (flying * hand_over_ratio < slots || stale_passes >= most_passes)) break;
+    take<Stage::start>("mc::start", added, tracker, chunk.data + started);
+    clear(Stage::collide, Stage::start);
+    started += added;
+    flying += added;
   }
-  follow_histories<Tracker>({tracker, nullptr, tracks_.data(), queues_.data()}, flying);
+  follow_histories<Tracker>(
+      {tracker, nullptr, tracks_.data(), queued(static_cast<int>(Stage::fly))}, flying);
+  follow_histories<Tracker>({tracker, chunk.data + started}, chunk.size - started);
 }
 
 /// Either loop, which keeps its memory from chunk to chunk.

@@ -4,23 +4,26 @@
 
 namespace quintet::mc {
 
+std::int64_t most_event_tracks() {
+  if (gpu_loops) return device_is_host ? 256 : 1 << 20;
+  return 2048 * std::int64_t{Device().concurrency()};
+}
+
 std::vector<schema::Key> with_loop_keys(std::vector<schema::Key> keys) {
   keys.push_back(schema::defaulted(
       "tracking", schema::choice({"auto", "history", "event"}), "auto",
-      "Both give the same histories. `auto` is history on a CPU and event on a GPU."));
+      "Both give the same histories. `auto` is history, which is the faster on CPUs and GPUs."));
   keys.push_back(schema::optional(
       "chunk", schema::integer().at_least(1).at_most(1e8),
-      "The particles that a rank tracks at once. By default 2097152 on a GPU; on a CPU, "
-      "for each thread, 32768 by history and 2048 by event."));
+      "The particles that a rank tracks before it turns to their offspring. By default 16777216 on "
+      "a GPU, and 32768 for each thread of a CPU."));
   return keys;
 }
 
 LoopOptions read_loop_options(const deck::Value& section) {
-  const std::string& tracking = section["tracking"].text();
-  const bool by_event = tracking == "auto" ? gpu_loops : tracking == "event";
-  LoopOptions options{.tracking = by_event ? Tracking::event : Tracking::history};
-  options.chunk =
-      device_is_host ? (by_event ? 2048 : 32768) * std::int64_t{Device().concurrency()} : 1 << 21;
+  LoopOptions options{
+      .tracking = section["tracking"].text() == "event" ? Tracking::event : Tracking::history,
+      .chunk = gpu_loops ? 1 << 24 : 32768 * std::int64_t{Device().concurrency()}};
   if (const deck::Value* chunk = section.find("chunk")) options.chunk = chunk->integer();
   return options;
 }

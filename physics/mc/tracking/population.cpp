@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/reductions.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet::mc {
 namespace {
@@ -112,7 +113,8 @@ double total_weight(const ParticleSpan& particles, double time) {
 }
 
 double entropy(const Bank& bank, const Grid& grid, const Communicator& ranks) {
-  const Array1<int> counts("mc::entropy_counts", grid.cells(0) * grid.cells(1) * grid.cells(2));
+  const auto counts = zeroed_temporary<int>(
+      "mc::entropy_counts", std::int64_t{grid.cells(0)} * grid.cells(1) * grid.cells(2));
   const Particle* particles = bank.particles().data;
   Kokkos::parallel_for(
       "mc::count_by_cell", Range(0, bank.size()), KOKKOS_LAMBDA(std::int64_t i) {

@@ -6,6 +6,10 @@
 
 namespace quintet::mc {
 
+/// A tracker is passed through constant memory. As an argument, every thread would copy it to its
+/// stack for the functions that are not inlined.
+using TrackingRange = RangeWith<Kokkos::LaunchBounds<128, 4>>;
+
 /// Calls a kernel with each index below `count`, and with a sink. On a CPU each thread keeps its
 /// sink and takes a few indices at a time, since histories differ so much in length.
 template <class Kernel>
@@ -35,7 +39,7 @@ template <class Kernel>
 void share_out(const char* label, std::int64_t count, const Sinks& sinks, const Kernel& kernel) {
   if (count == 0) return;
   alignas(128) std::array<std::int64_t, 16> taken{};
-  Kokkos::parallel_for(label, Range(0, gpu_loops ? count : sinks.workers).set_chunk_size(1),
+  Kokkos::parallel_for(label, TrackingRange(0, gpu_loops ? count : sinks.workers).set_chunk_size(1),
                        Workers<Kernel>{kernel, sinks, count, taken.data()});
   if constexpr (!gpu_loops) Device().fence();
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/temporary.hpp"
+
 namespace quintet::mhd {
 namespace {
 
@@ -55,7 +57,7 @@ void add_gains(const Gains& gains, const Gas& gas, Flow& flow) {
   const Array1<BlockInfo>& blocks = mesh.device_blocks();
   const Window whole = Window::dense(0, mesh.grid().all());
   const CellSerials serials = mesh.serials();
-  const Array1<double> coldest("mhd::cell_without_pressure", 1);
+  const auto coldest = zeroed_temporary<double>("mhd::cell_without_pressure", 1);
   for_each_cell(
       "mhd::add_gains", mesh, KOKKOS_LAMBDA(int block, const Index3& cell) {
         const std::int64_t number = whole.from(blocks(block).first).at(0, cell);

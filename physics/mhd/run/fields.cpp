@@ -41,15 +41,14 @@ std::vector<std::string> field_names(const Options& options, const Model& model)
   return names;
 }
 
-std::vector<Field> publish_fields(Flow& flow, const Options& options, const Model& model,
-                                  const IndexBox& box) {
+std::vector<Field> publish_fields(Flow& flow, const Options& options, BoxGather* gather) {
   const Gas& gas = options.gas;
   const BlockMesh& mesh = flow.mesh();
-  const bool is_refined = model.blocks.levels > 0;
+  const bool is_refined = gather == nullptr;
   write_primitives(flow, gas, flow.spare(0));
   const Array2<double> all =
       is_refined ? pack_blocks(mesh, flow.layout(), flow.spare(0), 0, gas.variables())
-                 : gather_box(mesh, flow.spare(0), gas.variables(), box);
+                 : gather->run(flow.spare(0));
   std::vector<Field> fields;
   const auto add = [&](const std::string& name, const Dimension& dimension, int first, int count) {
     fields.push_back(

@@ -11,8 +11,7 @@ namespace quintet::mhd {
   for (int axis = 0; axis < 3; ++axis) {
     if (layout.active[axis]) faces += 2.0 * layout.cell_count() / layout.cells[axis];
   }
-  // Three states and the published fields; on a GPU, fluxes along each axis too.
-  const double copies = 4 + (gpu_loops ? 3.2 : 0);
+  const double copies = 4;  // three states and the published fields
   const double extra = 2 + (options.gravity.empty() ? 0 : 3);  // marks, a row for output, gravity
   const double face_copies = is_refined ? 4 : 1.5;             // ghost cells and flux registers
   return sizeof(double) *

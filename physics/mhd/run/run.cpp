@@ -25,7 +25,7 @@ constexpr double suspect_divergence = 0.05;
 Run::Run(const Setting& setting, Options options)
     : setting_(setting),
       options_(std::move(options)),
-      memory_(memory_of_rank(setting.communicator)),
+      memory_(memory_of_rank(setting.communicator).bytes),
       adapter_(options_, setting.model.blocks, setting.model.grid),
       flow_(options_, setting.model.grid, adapter_.first_tree(), setting.communicator),
       stepper_(std::make_unique<Stepper>(options_, flow_)),
@@ -80,6 +80,7 @@ std::string Run::lack_of_memory(const BlockTree& tree) const {
 
 void Run::change_tree(BlockTree tree, bool keep_state) {
   stepper_.reset();
+  whole_grid_.reset();
   flow_.change_tree(std::move(tree), keep_state);
   stepper_ = std::make_unique<Stepper>(options_, flow_);
 }
@@ -186,11 +187,14 @@ std::vector<double> Run::history_row() {
 }
 
 std::vector<Field> Run::fields() {
-  return fields_in(setting_.decomposition.local());
+  if (refined_mesh() != nullptr) return publish_fields(flow_, options_, nullptr);
+  BoxGather own(mesh(), options_.gas.variables(), setting_.decomposition.local());
+  return publish_fields(flow_, options_, &own);
 }
 
-std::vector<Field> Run::fields_in(const IndexBox& box) {
-  return publish_fields(flow_, options_, setting_.model, box);
+std::vector<Field> Run::whole_fields() {
+  if (!whole_grid_) whole_grid_.emplace(mesh(), options_.gas.variables(), mesh().grid().all());
+  return publish_fields(flow_, options_, &*whole_grid_);
 }
 
 void Run::sample_motion(const PaddedArray& motion) {

@@ -2,7 +2,9 @@
 
 #include <exception>
 #include <memory>
+#include <optional>
 
+#include "mesh/blocks/remap.hpp"
 #include "physics/mhd/adapt.hpp"
 #include "physics/mhd/fluid.hpp"
 #include "physics/mhd/run/step_control.hpp"
@@ -23,7 +25,7 @@ class Run : public Fluid {
   [[nodiscard]] const BlockMesh& mesh() const override { return flow_.mesh(); }
   [[nodiscard]] double step_with_sound(double speed) const override;
   [[nodiscard]] double total_energy() const override { return last_.total_energy; }
-  std::vector<Field> fields_in(const IndexBox& box) override;
+  std::vector<Field> whole_fields() override;
   void sample_motion(const PaddedArray& motion) override;
   void receive(const Gains& gains) override;
   [[nodiscard]] Status status() const override { return Status::running; }
@@ -55,6 +57,7 @@ class Run : public Fluid {
   Thermal thermal_;
   Tallies tallies_;
   Floors floors_;
+  std::optional<BoxGather> whole_grid_;  ///< made when a coupling first asks
 
   double time_ = 0;  ///< the sum of the steps, which may differ from the clock by its rounding
   Survey first_;

@@ -1,7 +1,7 @@
 #pragma once
 
-// The scheme for one face or one cell at a time. GPUs run all of it this way, and CPUs the few
-// cells that fall back to first order. It gives the same bits as the pencils.
+// The scheme for one face or one cell at a time. The few cells that fall back to first order,
+// and their neighbours, are advanced this way. It gives the same bits as the pencils.
 
 #include "physics/mhd/step/stage.hpp"
 

@@ -122,7 +122,7 @@ Fallback::Fallback(const BlockMesh& mesh)
 
 std::int64_t Fallback::run_round(const Stage& stage, const Array1<int>& troubled) {
   round_ += 1;
-  const Array1<int> has_new("mhd::has_new_marks", mesh_.block_count());
+  const auto has_new = zeroed_temporary<int>("mhd::has_new_marks", mesh_.block_count());
   BlockSums<1> sums;
   sums.add<double>("mhd::mark", mesh_.cells(), troubled,
                    Mark{stage, mesh_.layout(1), marks_, has_new, first_round_, round_});
@@ -130,7 +130,7 @@ std::int64_t Fallback::run_round(const Stage& stage, const Array1<int>& troubled
   if (count == 0) return 0;
 
   halo_.fill(marks_);
-  const Teams blocks = teams(mesh_.block_count(), 64);
+  const Teams blocks = teams(mesh_.block_count(), 256);
   const BlockReader marks = halo_.reader(marks_);
   if (stage.gas.magnetic) {
     Kokkos::parallel_for("mhd::redo", blocks,

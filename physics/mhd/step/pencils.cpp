@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/flush_to_zero.hpp"
+#include "core/temporary.hpp"
 #include "physics/mhd/step/drivers.hpp"
 #include "physics/mhd/step/pencil_loops.hpp"
 #include "physics/mhd/step/tiling.hpp"
@@ -310,7 +311,7 @@ class Tile {
 
 }  // namespace
 
-void advance_in_pencils(const Stage& stage, const Array1<int>& blocks, Array1<double>& scratch) {
+void advance_in_pencils(const Stage& stage, const Array1<int>& blocks) {
   using Host = Kokkos::DefaultHostExecutionSpace;
   const auto count = static_cast<int>(blocks.size());
   if (count == 0) return;
@@ -319,7 +320,7 @@ void advance_in_pencils(const Stage& stage, const Array1<int>& blocks, Array1<do
   const Sizes sizes(stage, tiling);
   const PencilLoops loops(stage.method, stage.gas);
   const std::int64_t share = (sizes.total() + 15) / 16 * 16;
-  make_room(scratch, "mhd::pencils", share * threads.size());
+  const auto scratch = temporary<double>("mhd::pencils", share * threads.size());
 
   const int* listed = blocks.data();
   double* space = scratch.data();

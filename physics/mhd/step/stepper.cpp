@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/temporary.hpp"
 #include "physics/mhd/step/drivers.hpp"
 #include "physics/mhd/step/reflux.hpp"
 
@@ -47,7 +48,7 @@ Repairs Stepper::step(double time, double dt, double cleaning_speed, const Floor
               .faces = registers_.layout(),
               .recorded = registers_.recorded().data(),
               .troubled = troubled_.data()};
-  const auto driver = gpu_loops ? advance_whole_blocks : advance_in_pencils;
+  const auto driver = gpu_loops ? advance_in_teams : advance_in_pencils;
   const std::span<const Coefficients> scheme =
       options_.stages == 2 ? std::span<const Coefficients>(second_order) : third_order;
   Repairs repairs;
@@ -60,7 +61,7 @@ Repairs Stepper::step(double time, double dt, double cleaning_speed, const Floor
     flow_.with_ghosts(i == 0 ? flow_.state() : flow_.spare((i - 1) % 2), now,
                       [&](const BlockReader& reader, const Array1<int>& blocks) {
                         stage.now = reader;
-                        driver(stage, blocks, scratch_);
+                        driver(stage, blocks);
                       });
     correct_fluxes(stage, registers_);
     repairs.add(keep_positive(stage), scheme[i].share);
@@ -83,7 +84,7 @@ Repairs Stepper::keep_positive(const Stage& stage) {
     correct_fluxes(stage, registers_);
     troubled = list_troubled();
   }
-  Kokkos::deep_copy(troubled_, 0);
+  fill_array(troubled_, 0);
   repairs.add(raise_to_floors(stage, mesh, troubled));
   return repairs;
 }
@@ -94,7 +95,7 @@ Array1<int> Stepper::list_troubled() const {
   for (int block = 0; block < std::ssize(flags); ++block) {
     if (flags[block] != 0) blocks.push_back(block);
   }
-  return blocks.empty() ? Array1<int>() : to_device("mhd::troubled_blocks", blocks);
+  return blocks.empty() ? Array1<int>() : temporary_copy("mhd::troubled_blocks", blocks);
 }
 
 }  // namespace quintet::mhd

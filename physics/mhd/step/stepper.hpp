@@ -30,7 +30,6 @@ class Stepper {
   Gravity gravity_;
   std::optional<Fallback> fallback_;  ///< made when first needed
   Array1<int> troubled_;
-  Array1<double> scratch_;
 };
 
 }  // namespace quintet::mhd

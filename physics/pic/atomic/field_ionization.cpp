@@ -1,5 +1,6 @@
 #include "physics/pic/atomic/field_ionization.hpp"
 
+#include "core/temporary.hpp"
 #include "physics/pic/atomic/chance.hpp"
 
 namespace quintet::pic {
@@ -61,7 +62,7 @@ void free_electrons(const CountFreed& counted, const Array1<particles::Particle>
   const Population ions = counted.ions;
   const Chance chance = counted.chance;
   const Array1<std::uint8_t>& freed = counted.freed;
-  const Array1<std::int64_t> cursor("pic::cursor", 1);
+  const auto cursor = zeroed_temporary<std::int64_t>("pic::cursor", 1);
   particles::for_each_particle(
       "pic::free_electrons", ions.tile_count, ions.columns,
       KOKKOS_LAMBDA(int tile, std::int64_t slot) {
@@ -104,7 +105,7 @@ void FieldIonization::run(Plasma& plasma, std::int64_t step, double dt) {
                          frame.electric_unit(),
                          dt * frame.step,
                          freed_,
-                         Array1<std::int64_t>("pic::total_freed", 1)};
+                         zeroed_temporary<std::int64_t>("pic::total_freed", 1)};
   particles::for_each_particle("pic::count_freed", count.ions.tile_count, count.ions.columns,
                                count);
   const std::int64_t total = to_host(count.total).front();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/temporary.hpp"
 #include "physics/pic/atomic/transitions.hpp"
 
 namespace quintet::pic {
@@ -20,7 +21,7 @@ struct Pace {
 };
 
 Pace find_pace(const Transitions& kernel) {
-  const auto paces = uninitialised<Array1<Pace>>("pic::paces", kernel.ions.tile_count);
+  const auto paces = temporary<Pace>("pic::paces", kernel.ions.tile_count);
   Kokkos::parallel_for(
       "pic::find_pace", Range(0, kernel.ions.tile_count), KOKKOS_LAMBDA(std::int64_t number) {
         const auto tile = static_cast<int>(number);
@@ -55,7 +56,7 @@ std::int64_t run_to_end(Transitions& kernel) {
     const auto room = static_cast<std::int64_t>(kernel.born.size());
     if (count <= room) return count;
     Kokkos::resize(kernel.born, 2 * count);
-    Kokkos::deep_copy(kernel.born_count, room);
+    fill_array(kernel.born_count, room);
   }
 }
 
@@ -87,19 +88,20 @@ double Kinetics::run(Plasma& plasma, std::int64_t step, double dt, Log& log) {
   double left = whole;
   for (int part = 0; left > 0; ++part) {
     const Chance chance(frame.seed, Chance::Use::kinetics, species_ * most_parts + part, step);
-    Transitions kernel{plasma.population(species_),
-                       ion_lists,
-                       Spectra(plasma, stores, tables_, ~chance.key),
-                       tables_,
-                       chance,
-                       0,
-                       frame.density_unit(),
-                       options.has_self_fields ? plasma.current : PaddedArray(),
-                       options.shape,
-                       inverse_reach,
-                       Array1<Transitions::Cursor>("pic::cursors", plasma.tiling().size()),
-                       born_,
-                       Array1<std::int64_t>("pic::born_count", 1)};
+    Transitions kernel{
+        plasma.population(species_),
+        ion_lists,
+        Spectra(plasma, stores, tables_, ~chance.key),
+        tables_,
+        chance,
+        0,
+        frame.density_unit(),
+        options.has_self_fields ? plasma.current : PaddedArray(),
+        options.shape,
+        inverse_reach,
+        zeroed_temporary<Transitions::Cursor>("pic::cursors", plasma.tiling().size()),
+        born_,
+        zeroed_temporary<std::int64_t>("pic::born_count", 1)};
     const Pace pace = find_pace(kernel);
     if (const double events = plasma.ranks().max(pace.of_an_ion) * whole; !(events < most_events)) {
       throw SolveError(

@@ -1,5 +1,7 @@
 #include "physics/pic/atomic/spectra.hpp"
 
+#include "core/temporary.hpp"
+
 namespace quintet::pic {
 namespace {
 
@@ -61,19 +63,18 @@ struct Fold {
 Spectra::Spectra(const Plasma& plasma, const std::vector<const particles::Store*>& stores,
                  const RateTables& tables, std::uint64_t salt)
     : electrons(stores, salt) {
-  const std::size_t count = electrons.entries.size();
+  const std::int64_t count = std::ssize(electrons.entries);
   const int tiles = plasma.tiling().size();
-  by_energy = uninitialised<Array1<std::int64_t>>("pic::by_energy", count);
-  bin_firsts = uninitialised<Array2<std::int64_t>>("pic::bin_firsts", tiles, energy_bins + 1);
-  cell_sums = uninitialised<Array1<double>>("pic::cell_sums", count);
-  bin_sums = uninitialised<Array1<double>>("pic::bin_sums", count);
-  densities = uninitialised<Array2<double>>("pic::spectra", tiles, energy_bins);
-  rates = uninitialised<Array2<double>>("pic::rates", tiles, tables.channels.size());
+  by_energy = temporary<std::int64_t>("pic::by_energy", count);
+  bin_firsts = temporary<std::int64_t>("pic::bin_firsts", tiles, energy_bins + 1);
+  cell_sums = temporary<double>("pic::cell_sums", count);
+  bin_sums = temporary<double>("pic::bin_sums", count);
+  densities = temporary<double>("pic::spectra", tiles, energy_bins);
+  rates = temporary<double>("pic::rates", tiles, std::ssize(tables.channels));
   Kokkos::parallel_for(
       "pic::fold_spectra", Range(0, tiles),
       Fold{*this, tables, plasma.tiling().tiles().data(), plasma.frame.density_unit(),
-           uninitialised<Array1<std::uint8_t>>("pic::bins", count)});
-  Device().fence();
+           temporary<std::uint8_t>("pic::bins", count)});
 }
 
 }  // namespace quintet::pic

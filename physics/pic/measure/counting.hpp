@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/evaluator.hpp"
+#include "core/temporary.hpp"
 #include "physics/pic/measure/binning.hpp"
 #include "physics/pic/measure/probe.hpp"
 
@@ -57,7 +58,7 @@ class CounterOf final : public Counter {
 
   [[nodiscard]] std::array<double, 2> span(const Histogram& histogram,
                                            const Histogram::Axis& axis) const override {
-    const Array1<double> ends = to_device("pic::ends", std::vector{unbounded, -unbounded});
+    const Array1<double> ends = temporary_copy("pic::ends", std::vector{unbounded, -unbounded});
     each(histogram, WidenSpan{ends, axis.value, axis.is_logarithmic ? 0 : -unbounded});
     const std::vector<double> own = to_host(ends);
     return {ranks_.min(own[0]), ranks_.max(own[1])};
@@ -70,7 +71,7 @@ class CounterOf final : public Counter {
       scales.at(i) = {axis.value, axis.bins, axis.is_logarithmic, axis.range.value()[0],
                       axis.range.value()[1]};
     }
-    const Array2<double> counts("pic::histogram", scales[0].bins, scales[1].bins);
+    const auto counts = zeroed_temporary<double>("pic::histogram", scales[0].bins, scales[1].bins);
     each(histogram, AddToBins{scales, counts});
     std::vector<double> all = to_host(counts);
     ranks_.sum(all);

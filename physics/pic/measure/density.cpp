@@ -1,5 +1,6 @@
 #include "physics/pic/measure/density.hpp"
 
+#include "core/warp.hpp"
 #include "physics/pic/tile_patch.hpp"
 
 namespace quintet::pic {
@@ -28,12 +29,7 @@ struct DepositDensity {
           patch.number(particles::Site{dimensions}.cell(columns.sites[slot])) - patch.number({});
       Cloud<order, double>(dimensions, columns.offset(slot))
           .spread([&](const Index3& point, double share) {
-            double& sum = sums[own + patch.number(point)];
-            if (gpu_loops) {
-              Kokkos::atomic_add(&sum, amount * share);
-            } else {
-              sum += amount * share;
-            }
+            add_in_scratch(&sums[own + patch.number(point)], amount * share);
           });
     });
     team.team_barrier();

@@ -1,5 +1,6 @@
 #include "physics/pic/measure/gauss.hpp"
 
+#include "core/temporary.hpp"
 #include "physics/pic/fields/collector.hpp"
 #include "physics/pic/measure/density.hpp"
 
@@ -41,7 +42,7 @@ double largest_change(const Plasma& plasma, const PaddedArray& minus_charge) {
   std::vector<Plane> lasers;
   for (const Laser& laser : plasma.options().lasers)
     lasers.push_back({laser.axis, laser.node - frame.to_lab(laser.axis)});
-  const Array1<Plane> planes = to_device("pic::planes", lasers);
+  const Array1<Plane> planes = temporary_copy("pic::planes", lasers);
   const IndexBox watched = watched_nodes(plasma.options());
   const PaddedArray& fields = plasma.fields;
   const PaddedArray& first = plasma.residual;
@@ -76,12 +77,16 @@ void GaussWatch::measure(const Plasma& plasma) {
   if (std::ranges::none_of(options.species,
                            [&](const Species& species) { return options.is_source(species); }))
     return;
-  const PaddedArray minus_charge = plasma.make_array("pic::total_charge", 1);
-  PaddedArray charge = plasma.make_array("pic::charge", 1);
-  Collector collector(plasma, 1, options.smoothing);
+  if (!work_) {
+    work_.emplace(Work{plasma.make_array("pic::total_charge", 1),
+                       plasma.make_array("pic::charge", 1),
+                       {plasma, 1, options.smoothing}});
+  }
+  auto& [minus_charge, charge, collector] = *work_;
+  fill_array(minus_charge.values, 0.0);
   for (int species = 0; species < plasma.species_count(); ++species) {
     if (!options.is_source(options.species[species])) continue;
-    Kokkos::deep_copy(charge.values, 0.0);
+    fill_array(charge.values, 0.0);
     deposit_density(plasma, species, Density::charge, charge);
     collector.run(charge);
     largest_charge = std::max(largest_charge, subtract(plasma.mesh(), charge, minus_charge));

@@ -1,5 +1,7 @@
 #include "physics/pic/measure/totals.hpp"
 
+#include "core/temporary.hpp"
+
 namespace quintet::pic {
 
 double field_energy(const Plasma& plasma, int first_variable) {
@@ -33,10 +35,10 @@ Census take_census(const Plasma& plasma, int species) {
   if (const std::optional<Atom>& atom = plasma.options().species[species].atom) {
     for (const Level& level : atom->levels) levels.push_back(level.energy / electron_rest_ev);
   }
-  const Array1<double> energies = to_device("pic::level_energies", levels);
+  const Array1<double> energies = temporary_copy("pic::level_energies", levels);
   // On a GPU, neighbouring threads take neighbouring particles.
   constexpr int shares = gpu_loops ? 8 : 1;
-  const auto parts = uninitialised<Array1<Census>>("pic::census", population.tile_count * shares);
+  const auto parts = temporary<Census>("pic::census", std::int64_t{population.tile_count} * shares);
   Kokkos::parallel_for(
       "pic::census", Range(0, std::int64_t{population.tile_count} * shares),
       KOKKOS_LAMBDA(std::int64_t part) {

@@ -1,5 +1,6 @@
 #include "physics/pic/push/push.hpp"
 
+#include "core/temporary.hpp"
 #include "physics/pic/push/task.hpp"
 
 namespace quintet::pic {
@@ -31,8 +32,8 @@ PushTask make_task(const Plasma& plasma, double kick, double dt) {
                 .current_layout = plasma.current.layout,
                 .current = plasma.current.values.data(),
                 .tiles = plasma.tiling().tiles().data(),
-                .jobs = to_device("pic::jobs", list_jobs(plasma)),
-                .species = to_device("pic::species", species),
+                .jobs = temporary_copy("pic::jobs", list_jobs(plasma)),
+                .species = temporary_copy("pic::species", species),
                 .dimensions = plasma.frame.dimensions,
                 .shape = options.shape,
                 .gather = options.gather,
@@ -46,7 +47,7 @@ PushTask make_task(const Plasma& plasma, double kick, double dt) {
     task.walls.end[axis] = reflects(1) ? plasma.frame.live.end[axis] : far_away;
     task.has_walls = task.has_walls || reflects(0) || reflects(1);
   }
-  task.energies = uninitialised<Array1<double>>("pic::energies", task.jobs.size() * species.size());
+  task.energies = temporary<double>("pic::energies", std::ssize(task.jobs) * std::ssize(species));
   return task;
 }
 

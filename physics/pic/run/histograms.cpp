@@ -12,7 +12,7 @@
 namespace quintet::pic {
 namespace {
 
-std::string key_of(const Histogram& histogram, const char* part) {
+std::string histogram_key(const Histogram& histogram, const char* part) {
   return fmt::format("pic.histogram.{}.{}", histogram.name, part);
 }
 
@@ -129,8 +129,8 @@ void Histograms::report(const Counter& counter, double time, Results& results) c
 void Histograms::save(CheckpointWriter& checkpoint) const {
   for (std::size_t i = 0; i < series_.size(); ++i) {
     if (!options_.histograms[i].every) continue;
-    checkpoint.write_list(key_of(options_.histograms[i], "times"), series_[i].times);
-    checkpoint.write_list(key_of(options_.histograms[i], "counts"), series_[i].counts);
+    checkpoint.write_list(histogram_key(options_.histograms[i], "times"), series_[i].times);
+    checkpoint.write_list(histogram_key(options_.histograms[i], "counts"), series_[i].counts);
   }
 }
 
@@ -138,8 +138,8 @@ void Histograms::restore(const CheckpointReader& checkpoint) {
   for (std::size_t i = 0; i < series_.size(); ++i) {
     const Histogram& histogram = options_.histograms[i];
     if (histogram.every)
-      series_[i] = {checkpoint.read_list(key_of(histogram, "times")),
-                    checkpoint.read_list(key_of(histogram, "counts"))};
+      series_[i] = {checkpoint.read_list(histogram_key(histogram, "times")),
+                    checkpoint.read_list(histogram_key(histogram, "counts"))};
   }
 }
 

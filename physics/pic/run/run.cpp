@@ -59,8 +59,10 @@ class Run final : public Package {
       record_.largest_gauss_error = std::max(record_.largest_gauss_error, gauss_.error);
     }
     histograms_.record(*counter_of(*plasma_, record_.time), record_.time);
-    if (!is_last && record_.steps % options_.balance_interval == 0 && stepper_->balance())
+    if (!is_last && record_.steps % options_.balance_interval == 0 && stepper_->balance()) {
       ++record_.rebalances;
+      gauss_.forget_mesh();
+    }
   }
 
   [[nodiscard]] Status status() const override { return Status::running; }
@@ -104,6 +106,7 @@ class Run final : public Package {
 
   void restore(const CheckpointReader& checkpoint) override {
     stepper_.reset();
+    gauss_.forget_mesh();
     plasma_.reset();
     plasma_ = restore_plasma(options_, setting_.communicator, checkpoint);
     stepper_ = std::make_unique<Stepper>(*plasma_, loader_, setting_.log);

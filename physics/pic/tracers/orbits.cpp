@@ -161,8 +161,7 @@ void Orbits::set_motion(const PaddedArray& before, const PaddedArray& after) {
 
 std::int64_t Orbits::advance(const Array1<Tracer>& tracers, const Response& response,
                              double dt) const {
-  using Uneven = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>,
-                                     Kokkos::Schedule<Kokkos::Dynamic>>;
+  using Uneven = RangeWith<Kokkos::Schedule<Kokkos::Dynamic>>;
   std::int64_t pushes = 0;
   Kokkos::parallel_reduce(
       "pic::follow_orbits", Uneven(0, static_cast<std::int64_t>(tracers.size())),

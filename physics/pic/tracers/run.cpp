@@ -16,9 +16,10 @@ double mean_electron_volts(const Swarm::Totals& totals) {
   return totals.weight > 0 ? totals.energy / totals.weight / si::elementary_charge : 0;
 }
 
-class Run final : public TracerRun {
+class OrbitRun final : public TracerRun {
  public:
-  Run(const Setting& setting, Options options, const UnitSystem& units, const SubCycling& cycling)
+  OrbitRun(const Setting& setting, Options options, const UnitSystem& units,
+           const SubCycling& cycling)
       : options_(std::move(options)),
         cycling_(cycling),
         seconds_(units.base[2]),
@@ -183,7 +184,7 @@ Plan plan_tracers(const deck::Value& deck, const Model& model, const UnitSystem&
                 },
             .make =
                 [=](const Setting& setting) {
-                  return std::make_unique<Run>(setting, options, units, cycling);
+                  return std::make_unique<OrbitRun>(setting, options, units, cycling);
                 }};
   for (const Species& species : options.species) plan.species.push_back(species.name);
   return plan;

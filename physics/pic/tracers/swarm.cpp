@@ -1,6 +1,7 @@
 #include "physics/pic/tracers/swarm.hpp"
 
 #include "core/random.hpp"
+#include "core/temporary.hpp"
 #include "physics/common/particles/records_impl.hpp"
 #include "physics/common/particles/selection.hpp"
 #include "physics/pic/measure/counting.hpp"
@@ -73,7 +74,7 @@ Array1<std::int64_t> find_all(const Array1<Tracer>& tracers, const Wanted& wante
       "pic::count_tracers", all,
       KOKKOS_LAMBDA(std::int64_t i, std::int64_t& sum) { sum += wanted(tracers(i)) ? 1 : 0; },
       count);
-  const auto found = uninitialised<Array1<std::int64_t>>("pic::found_tracers", count);
+  const auto found = temporary<std::int64_t>("pic::found_tracers", count);
   if (count == 0) return found;
   Kokkos::parallel_scan(
       "pic::find_tracers", all, KOKKOS_LAMBDA(std::int64_t i, std::int64_t& before, bool is_final) {

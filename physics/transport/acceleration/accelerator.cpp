@@ -112,7 +112,7 @@ void Accelerator::prepare_grey() {
 void Accelerator::apply(const Vector& state) {
   const int groups = space_->layout.groups();
   const Array2<double> flux = space_->layout.scalar_flux(state);
-  if (grey_) Kokkos::deep_copy(upscattered_, row(grey_->upscatter(flux), 0));
+  if (grey_) copy_array(upscattered_, row(grey_->upscatter(flux), 0));
   int block = -1;
   for (const int group : group_order(collisions_, groups)) {
     if (std::exchange(block, group / GroupTransfer::block) != group / GroupTransfer::block) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/host_threads.hpp"
 #include "core/linear/dense.hpp"
 #include "core/pack.hpp"
 
@@ -163,12 +164,14 @@ ElementTables tabulate(const NodalMesh& mesh, const NodeMaps& maps) {
   }
   // A pack may be read starting at any value.
   const Vector values("elements::tables", size + pack_width);
-  for (const auto& [element, first] : tables) {
+  const auto on_host = Kokkos::create_mirror_view(values);
+  on_host_threads("elements::integrate", std::ssize(tables), [&](std::int64_t i) {
+    const auto [element, first] = tables[i];
     const ElementMap map(elements, element);
-    const std::vector<double> table =
-        makers.at(map.kind()).table(map.is_affine() ? ElementMap(map.kind()) : map);
-    copy_to_device(Vector(values.data() + first, table.size()), table);
-  }
+    std::ranges::copy(makers.at(map.kind()).table(map.is_affine() ? ElementMap(map.kind()) : map),
+                      on_host.data() + first);
+  });
+  Kokkos::deep_copy(values, on_host);
   return {to_device("elements::records", records),
           values,
           to_device("elements::face_products", face_products(mesh)),

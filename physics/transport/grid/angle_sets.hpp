@@ -10,8 +10,9 @@ namespace quintet::transport {
 /// How the directions of an octant are cut into equal sets that are swept one after another. A set
 /// is whole packs; the last is filled up with copies of a direction that have no weight.
 struct AngleLayout {
-  /// On a CPU, the faces of a few rows of cells then stay in the first-level cache.
-  static constexpr int most_width = gpu_loops ? 256 : 64;
+  /// On a CPU, the faces of a few rows of cells then stay in the first-level cache. On a GPU
+  /// a set must fit a team.
+  static constexpr int most_width = gpu_loops ? 128 : 64;
 
   AngleLayout(int direction_count, int dimensions);
 

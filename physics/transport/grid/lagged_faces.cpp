@@ -56,13 +56,18 @@ void LaggedFlux::add_isotropic(int first_group, int groups, const Vector& values
   for (int axis = 0; axis < face_.axis; ++axis) faster *= box.extent(axis);
   const int layers = box.extent(face_.axis);
   const int layer = face_.side * (layers - 1);
+  // On a GPU each direction has a thread.
+  const int shares = gpu_loops ? flux.extent_int(2) : 1;
   Kokkos::parallel_for(
-      "transport::add_to_lagged", Range(0, face_.cells), KOKKOS_LAMBDA(std::int64_t face) {
+      "transport::add_to_lagged", Range(0, std::int64_t{face_.cells} * shares),
+      KOKKOS_LAMBDA(std::int64_t item) {
+        const std::int64_t face = item / shares;
         const std::int64_t cell = (face / faster * layers + layer) * faster + face % faster;
         for (int g = first_group; g < first_group + groups; ++g) {
           const double value = scale * values(face) * (spectrum.size() > 0 ? spectrum(g, cell) : 1);
           for (int index = g; index < flux.extent_int(0); index += all_groups) {
-            for (int n = 0; n < flux.extent_int(2); n += pack_width) {
+            for (auto n = static_cast<int>(item % shares); n < flux.extent_int(2);
+                 n += shares * pack_width) {
               store(&flux(index, face, n), load(&flux(index, face, n)) + value);
             }
           }

@@ -37,7 +37,7 @@ MethodSize grid_method_size(const Model& model, const Options& options,
   size.angular = size.cells * (groups + 2) * padded_directions;
   size.diffusion = size.cells * ((groups + 1) * (2 * grid.dimensions + 5) + 30);
 
-  const Schedule schedule(grid, model.groups, Device().concurrency());
+  const Schedule schedule(grid, model.groups, gpu_loops ? 1 : Device().concurrency());
   for (int axis = 0; axis < grid.dimensions; ++axis) {
     const double cells = size.cells / grid.local.extent(axis);
     const int messages = grid.ranks[axis] > 1 ? 5 * schedule.batch : 0;

@@ -1,5 +1,6 @@
 #include "physics/transport/grid/sources.hpp"
 
+#include "core/temporary.hpp"
 #include "physics/common/refuse_together.hpp"
 #include "physics/transport/grid/rays/grid_rays.hpp"
 
@@ -52,7 +53,8 @@ std::vector<Emission> response_emissions(const Model& model, const GridSpace& sp
 }  // namespace
 
 Array3<double> source_density(const GridSpace& space, const std::vector<Emission>& emissions) {
-  const Array3<double> density = space.layout.make_moments("transport::external", 1);
+  const StateLayout& layout = space.layout;
+  const auto density = temporary<double>("transport::external", 1, layout.rows(), layout.stride());
   std::vector<double> values(density.size());
   for (const Emission& emission : emissions) {
     const std::size_t count = emission.cells.size();

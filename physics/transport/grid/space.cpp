@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/temporary.hpp"
 #include "mesh/elements/from_grid.hpp"
 #include "physics/transport/grid/lagged_faces.hpp"
 #include "physics/transport/grid/sweep/sweeper.hpp"
@@ -72,7 +73,8 @@ FaceValues GridSpace::open_faces(const std::string& label) const {
   FaceValues values;
   for (int face = 0; face < 6; ++face) {
     if (!grid.at_edge(face / 2, face % 2) || !grid.open(face / 2, face % 2)) continue;
-    values[face] = Array2<double>(label, layout.groups(), grid.face_cells(face / 2));
+    values[face] = zeroed_temporary<double>(label + std::to_string(face), layout.groups(),
+                                            grid.face_cells(face / 2));
   }
   return values;
 }

@@ -36,6 +36,8 @@ TransientRun::TransientRun(const Setting& setting, const Options& options)
                [&](const Material&, int, int group) {
                  return solver_.equation.inverse_speeds()[group];
                }),
+      births_(solver_.space.medium, 1,
+              [](const Material& material, int, int group) { return material.nu_fission[group]; }),
       flux_("transport::flux", solver_.model.groups, solver_.space.layout.stride()) {
   warn_of_unequal_speeds(solver_);
   balance_.leakage.resize(solver_.space.boundary_names.size());
@@ -73,7 +75,7 @@ void TransientRun::begin_from_given_flux() {
     }
   });
   copy_to_device(flux_, values);
-  Kokkos::deep_copy(solver_.scalar_flux(), flux_);
+  copy_array(solver_.scalar_flux(), flux_);
   solver_.equation.sweeper().set_isotropic(flux_);
 }
 
@@ -94,7 +96,7 @@ void TransientRun::begin_from_steady_state(bool critical) {
     combine(iteration.state(), scale, iteration.state(), 0, iteration.state());
   }
   iteration.settle(true);
-  Kokkos::deep_copy(flux_, solver_.scalar_flux());
+  copy_array(flux_, solver_.scalar_flux());
   precursors_.equilibrate(flux_, 1 / initial_k_);
 }
 
@@ -136,7 +138,7 @@ void TransientRun::advance(const Clock& now, double dt) {
   if (solver_.options.time_scheme == TimeScheme::diamond) {
     solver_.equation.sweeper().integrate_directions(flux_);
   } else {
-    Kokkos::deep_copy(flux_, solver_.scalar_flux());
+    copy_array(flux_, solver_.scalar_flux());
   }
 }
 
@@ -183,10 +185,11 @@ double TransientRun::solve(const ThetaStep& step) {
   }
   const double source_rate = space.integral(space.layout.scalar_flux(source));
   if (precursors_.density().size() > 0) {
-    const Array3<double> with_delayed = space.layout.make_moments("transport::external", 1);
-    Kokkos::deep_copy(with_delayed, source);
-    precursors_.add_source(space.layout.scalar_flux(with_delayed), theta * length);
-    source = with_delayed;
+    if (with_delayed_.size() == 0)
+      with_delayed_ = space.layout.make_moments("transport::external", 1);
+    copy_array(with_delayed_, source);
+    precursors_.add_source(space.layout.scalar_flux(with_delayed_), theta * length);
+    source = with_delayed_;
   }
   equation.set_external(source);
   equation.set_incoming(solver_.sources.incoming(instant));
@@ -226,10 +229,7 @@ std::vector<HistoryColumn> TransientRun::history_columns() const {
 std::vector<double> TransientRun::history_row() {
   begin();
   const Discretisation& space = solver_.space;
-  const ReactionRates births(space.medium, 1, [](const Material& material, int, int group) {
-    return material.nu_fission[group];
-  });
-  return {population(), space.integral(births(flux_)) / initial_k_, solver_.iteration.residual(),
+  return {population(), space.integral(births_(flux_)) / initial_k_, solver_.iteration.residual(),
           static_cast<double>(solver_.equation.sweeps())};
 }
 

@@ -46,9 +46,11 @@ class TransientRun final : public Package {
   Solver solver_;
   Precursors precursors_;
   ReactionRates density_;  ///< the flux over the speed
+  ReactionRates births_;   ///< of fission neutrons
   Array2<double> flux_;    ///< (group, cell), now
   Array3<double> constant_source_;
-  double duration_ = 0;  ///< of the whole run, or an estimate
+  Array3<double> with_delayed_;  ///< the source, with that of the precursors
+  double duration_ = 0;          ///< of the whole run, or an estimate
   bool begun_ = false;
   double initial_k_ = 1;
   Balance balance_;  ///< since t = 0

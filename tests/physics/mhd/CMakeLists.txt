@@ -1,6 +1,7 @@
 quintet_add_test(mhd_pointwise SOURCES pointwise_test.cpp LIBRARIES quintet::mhd)
 quintet_round_strictly(test_mhd_pointwise)
 quintet_add_test(mhd_drivers SOURCES drivers_test.cpp LIBRARIES quintet::mhd)
+quintet_round_strictly(test_mhd_drivers)
 
 foreach(name accuracy input output parallel positivity refinement sources)
   quintet_add_python_test(mhd.${name} SCRIPT ${name}_test.py)

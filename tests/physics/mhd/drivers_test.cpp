@@ -6,9 +6,36 @@
 
 #include "mesh/blocks/block_sums.hpp"
 #include "mesh/blocks/remap.hpp"
+#include "physics/mhd/step/cellwise.hpp"
 
 namespace quintet::mhd {
 namespace {
+
+/// The plainest loop over the scheme, which is that of the first-order fallback.
+template <bool magnetic>
+struct AdvanceCell {
+  Stage stage;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    const Index3 cell = cell_in(stage.now.layout.cells, static_cast<int>(number));
+    std::array<std::array<double, max_variables>, faces_per_block> fluxes{};
+    for (int face = 0; face < faces_per_block; ++face) {
+      if (!stage.now.layout.active[face / 2]) continue;
+      FaceFlux<magnetic>(stage, 0, moved(cell, face / 2, face % 2), face / 2, false)
+          .write(fluxes[face].data(), 1);
+    }
+    advance_cell(stage, 0, cell, [&](int face, int v) { return fluxes[face][v]; });
+  }
+};
+
+void advance_cell_by_cell(const Stage& stage, const Array1<int>& /*only_block*/) {
+  const Range cells(0, stage.now.layout.cell_count());
+  if (stage.gas.magnetic) {
+    Kokkos::parallel_for("test::advance", cells, AdvanceCell<true>{stage});
+  } else {
+    Kokkos::parallel_for("test::advance", cells, AdvanceCell<false>{stage});
+  }
+}
 
 /// One periodic block of rough gas, in which every limiter and wave pattern occurs.
 class RoughBlock {
@@ -49,8 +76,7 @@ class RoughBlock {
     stage.gravity_layout = layout_;
     stage.next = next.data();
     stage.troubled = troubled.data();
-    Array1<double> scratch;
-    driver(stage, all_blocks(mesh_), scratch);
+    driver(stage, all_blocks(mesh_));
     return to_host(pack_blocks(mesh_, layout_, next, 0, layout_.variables));
   }
 
@@ -74,7 +100,6 @@ class RoughBlock {
 };
 
 TEST(Drivers, GiveTheSameBits) {
-  if (!device_is_host) GTEST_SKIP() << "the pencils run on the host";
   const std::vector<Index3> shapes{{131, 1, 1}, {1, 70, 1},  {5, 1, 9}, {70, 67, 1},
                                    {3, 3, 3},   {17, 23, 4}, {1, 7, 37}};
   for (int choice = 0; choice < 72; ++choice) {
@@ -86,8 +111,11 @@ TEST(Drivers, GiveTheSameBits) {
     const Method method{static_cast<Reconstruction>(reconstruction), static_cast<Riemann>(riemann),
                         (rest & 4) != 0};
     const RoughBlock block(shapes[choice % shapes.size()], gas, method);
-    ASSERT_TRUE(block.advanced_by(advance_in_pencils) == block.advanced_by(advance_whole_blocks))
-        << choice;
+    const std::vector<double> expected = block.advanced_by(advance_cell_by_cell);
+    ASSERT_TRUE(block.advanced_by(advance_in_teams) == expected) << choice;
+    if (device_is_host) {
+      ASSERT_TRUE(block.advanced_by(advance_in_pencils) == expected) << choice;
+    }
   }
 }
 

@@ -80,6 +80,7 @@ void expect_agreement(const std::string& text, double tolerance) {
 }
 
 TEST(Push, LanesAndTeamsAgree) {
+  if (pack_width == 1) GTEST_SKIP() << "there are only teams; reference_test.py checks them";
   for (int dimensions = 1; dimensions <= 3; ++dimensions) {
     for (int shape = 1; shape <= 3; ++shape) {
       expect_agreement(deck_text(dimensions, shape, "double", "energy_conserving"), 1e-13);

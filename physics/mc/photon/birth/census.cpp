@@ -2,6 +2,7 @@
 
 #include "core/narrow.hpp"
 #include "core/reductions.hpp"
+#include "core/temporary.hpp"
 #include "physics/mc/photon/pointwise/elementary.hpp"
 
 // Banks are filled here by scans. Threads that push one photon each would all wait for one counter.
@@ -107,7 +108,7 @@ std::int64_t count_buckets(const Array1<std::int64_t>& first, const Array1<const
 }
 
 std::vector<int> owners(const Buckets& buckets, std::int64_t count) {
-  const auto ranks = uninitialised<Array1<int>>("imc::owners", count);
+  const auto ranks = temporary<int>("imc::owners", count);
   Kokkos::parallel_for(
       "imc::find_owners", Range(0, count), KOKKOS_LAMBDA(std::int64_t i) {
         ranks(i) = static_cast<int>(buckets.of(i) % buckets.ranks);
@@ -117,9 +118,9 @@ std::vector<int> owners(const Buckets& buckets, std::int64_t count) {
 
 /// Gives each winner the weight of its bucket, and the others none.
 void merge(const Buckets& buckets, std::int64_t count, std::int64_t own_buckets) {
-  const Array1<double> weights("imc::bucket_weights", own_buckets);
-  const auto best = uninitialised<Array1<double>>("imc::bucket_times", own_buckets);
-  Kokkos::deep_copy(best, unbounded);
+  const auto weights = zeroed_temporary<double>("imc::bucket_weights", own_buckets);
+  const auto best = temporary<double>("imc::bucket_times", own_buckets);
+  fill_array(best, unbounded);
   Kokkos::parallel_for(
       "imc::fill_buckets", Range(0, count), KOKKOS_LAMBDA(std::int64_t i) {
         const std::int64_t bucket = buckets.of(i) / buckets.ranks;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/reductions.hpp"
+#include "core/temporary.hpp"
 #include "io/grid_axes.hpp"
 #include "physics/mc/geometry/direction.hpp"
 #include "physics/mc/photon/pointwise/elementary.hpp"
@@ -229,13 +230,12 @@ void Emission::plan(const Zones& zones, const Linearisation& frozen, const std::
   emitters_.groups = frozen.groups();
   emitters_.medium = frozen.medium();
   emitters_.radiators = frozen.radiators();
-  emitters_.sites = to_device("imc::sites", sites);
+  emitters_.sites = temporary_copy("imc::sites", sites);
   emitters_.dt = dt;
   const double highest = emitters_.importance.update(zones.cells, emitters_.radiators, size_, dt);
   emitters_.budget = share_out(emitters_, census, options_.photons);
   emitters_.budget.least_energy = emitters_.budget.photon_energy / highest;
-  if (static_cast<std::int64_t>(offsets_.size()) != emitters_.size() + 1)
-    offsets_ = Array1<std::int64_t>("imc::first_photons", emitters_.size() + 1);
+  offsets_ = temporary<std::int64_t>("imc::first_photons", emitters_.size() + 1);
   photons_ = count_photons(emitters_, offsets_);
   if (options_.tilts)
     Kokkos::parallel_for("imc::find_slopes", Range(0, emitters_.cell_count()),

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/reductions.hpp"
+#include "core/temporary.hpp"
 #include "physics/mc/photon/pointwise/fleck.hpp"
 #include "physics/mc/photon/pointwise/heat.hpp"
 
@@ -85,7 +86,7 @@ struct Excess {
 
 /// The cell that needs the shortest step, and its excess.
 std::pair<int, double> worst_of(const Excess& excess) {
-  const Array1<double> values("imc::excesses", excess.emitters.cell_count());
+  const auto values = temporary<double>("imc::excesses", excess.emitters.cell_count());
   Kokkos::parallel_for(
       "imc::overheating", Range(0, excess.emitters.cell_count()),
       KOKKOS_LAMBDA(std::int64_t cell) { values(cell) = excess(cell); });

@@ -148,7 +148,7 @@ void Solver::check_tracking() const {
 
 void Solver::heat_matter(const std::vector<Site>& heating) {
   if (heating.empty()) {
-    Kokkos::deep_copy(by_cell_, 0);
+    fill_array(by_cell_, 0);
   } else {
     const std::vector<double> temperatures = to_host(matter_.zones().temperature);
     std::vector<double> gains(by_cell_.size());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/temporary.hpp"
 #include "physics/common/source_cells.hpp"
 
 namespace quintet::mc::photon {
@@ -80,7 +81,7 @@ std::vector<double> integrate(const Density& density, const Array1<TallyWeight>&
   constexpr std::int64_t run = gpu_loops ? 8 : 256;
   const auto count = static_cast<std::int64_t>(weights.size());
   const int bins = first_groups.extent_int(0) - 1;
-  const Array2<double> sums("imc::tally", places, bins);
+  const auto sums = zeroed_temporary<double>("imc::tally", places, bins);
   Kokkos::parallel_for(
       "imc::integrate", Range(0, (count + run - 1) / run * bins), KOKKOS_LAMBDA(std::int64_t task) {
         const auto bin = static_cast<int>(task % bins);

@@ -25,7 +25,7 @@ Engine make_engine(const StructuredGrid& grid, Tracking tracking, bool moves) {
 }
 
 double bytes_per_track() {
-  return sizeof(Track) + 4 * sizeof(int);
+  return sizeof(Track) + stage_count * sizeof(int);
 }
 
 }  // namespace quintet::mc::photon

@@ -38,7 +38,7 @@ struct Course {
 using Engine = std::function<void(const Course&, const ParticleSpan&)>;
 
 [[nodiscard]] Engine make_engine(const StructuredGrid& grid, Tracking tracking, bool moves);
-/// The memory that the event loop takes for each photon of a chunk.
+/// The memory that the event loop takes for each of its tracks.
 [[nodiscard]] double bytes_per_track();
 
 }  // namespace quintet::mc::photon

@@ -3,17 +3,28 @@
 namespace quintet::transport {
 namespace {
 
+/// Calls `visit(i, begin, end)` for each i below `count` and ranges that cover the groups: all of
+/// them at once on a CPU, and on a GPU one for each thread.
+template <class Visit>
+void for_groups_of_each(const char* label, std::int64_t count, int groups, const Visit& visit) {
+  const int shares = gpu_loops ? groups : 1;
+  Kokkos::parallel_for(
+      label, Range(0, count * shares), KOKKOS_LAMBDA(std::int64_t item) {
+        const int begin = gpu_loops ? static_cast<int>(item % shares) : 0;
+        visit(gpu_loops ? item / shares : item, begin, gpu_loops ? begin + 1 : groups);
+      });
+}
+
 /// Copies between the two layouts, a pack's worth of nodes at a time.
 template <bool separates>
 void rearrange(const ElementStage& stage, const Array3<double>& rows,
                const Array2<double>& interleaved) {
-  const int groups = stage.groups;
   const int stride = stage.stride;
-  Kokkos::parallel_for(
-      "elements::rearrange", Range(0, interleaved.extent(1) / stride / pack_width),
-      KOKKOS_LAMBDA(std::int64_t block) {
+  for_groups_of_each(
+      "elements::rearrange", interleaved.extent(1) / stride / pack_width, stage.groups,
+      KOKKOS_LAMBDA(std::int64_t block, int begin, int end) {
         for (int row = 0; row < interleaved.extent_int(0); ++row) {
-          for (int g = 0; g < groups; ++g) {
+          for (int g = begin; g < end; ++g) {
             for (std::int64_t node = block * pack_width; node < (block + 1) * pack_width; ++node) {
               double& apart = rows(row, g, node);
               double& together = interleaved(row, node * stride + g);
@@ -88,14 +99,15 @@ void admit_incoming(const ElementStage& stage, const AngleSet& set,
                     const Array1<ElementFace>& faces, const Array2<double>& flux) {
   const int first = set.first_direction;
   const int count = set.directions;
-  Kokkos::parallel_for(
-      "elements::admit_incoming", Range(0, faces.size()), KOKKOS_LAMBDA(std::int64_t i) {
+  for_groups_of_each(
+      "elements::admit_incoming", std::ssize(faces), stage.groups,
+      KOKKOS_LAMBDA(std::int64_t i, int begin, int end) {
         const int outer = stage.upwind(faces(i).element, faces(i).face).outer_node;
         const int nodes = stage.tables.face_nodes;
         for (int n = first; outer >= 0 && n < first + count; ++n) {
           for (int k = 0; k < nodes; ++k) {
             double* const values = stage.at(n, outer + k);
-            for (int g = 0; g < stage.groups; ++g)
+            for (int g = begin; g < end; ++g)
               values[g] = flux.size() > 0 ? flux(i * nodes + k, g) : 0;
           }
         }
@@ -106,8 +118,9 @@ void add_leakage(const ElementStage& stage, const AngleSet& set, const Array1<El
                  const Array2<double>& leakage) {
   const int first = set.first_direction;
   const int count = set.directions;
-  Kokkos::parallel_for(
-      "elements::add_leakage", Range(0, faces.size()), KOKKOS_LAMBDA(std::int64_t i) {
+  for_groups_of_each(
+      "elements::add_leakage", std::ssize(faces), stage.groups,
+      KOKKOS_LAMBDA(std::int64_t i, int begin, int end) {
         const ElementTables& tables = stage.tables;
         const ElementRecord& element = tables.elements(faces(i).element);
         const std::uint8_t* const nodes = tables.nodes_on(element, faces(i).face);
@@ -121,7 +134,7 @@ void add_leakage(const ElementStage& stage, const AngleSet& set, const Array1<El
               const double rate = stage.directions(n, 3) * element.scale *
                                   tables.face_integral(element, k, l, flow);
               const double* const values = stage.at(n, element.first_node + nodes[l]);
-              for (int g = 0; g < stage.groups; ++g) sums[g] += rate * values[g];
+              for (int g = begin; g < end; ++g) sums[g] += rate * values[g];
             }
           }
         }
@@ -130,41 +143,43 @@ void add_leakage(const ElementStage& stage, const AngleSet& set, const Array1<El
 
 void admit_lagged(const ElementStage& stage, const AngleSet& set, const Array1<LaggedLink>& links,
                   const Array3<double>& flux, double factor) {
-  Kokkos::parallel_for(
-      "elements::admit_lagged", Range(set.first_lagged, set.first_lagged + set.lagged),
-      KOKKOS_LAMBDA(std::int64_t i) {
+  const int first = set.first_lagged;
+  for_groups_of_each(
+      "elements::admit_lagged", set.lagged, stage.groups,
+      KOKKOS_LAMBDA(std::int64_t number, int begin, int end) {
+        const std::int64_t i = first + number;
         const LaggedLink link = links(i);
         for (int k = 0; k < stage.tables.face_nodes; ++k) {
           double* const values =
               stage.at(link.direction, stage.upwind(link.element, link.face).outer_node + k);
-          for (int g = 0; g < stage.groups; ++g) values[g] = factor * flux(i, k, g);
+          for (int g = begin; g < end; ++g) values[g] = factor * flux(i, k, g);
         }
       });
 }
 
 void pack(const ElementStage& stage, const Array1<Transfer>& transfers, const Vector& buffer) {
-  Kokkos::parallel_for(
-      "elements::pack", Range(0, transfers.size()), KOKKOS_LAMBDA(std::int64_t i) {
+  for_groups_of_each(
+      "elements::pack", std::ssize(transfers), stage.groups,
+      KOKKOS_LAMBDA(std::int64_t i, int begin, int end) {
         const Transfer transfer = transfers(i);
         const int nodes = stage.tables.face_nodes;
         for (int k = 0; k < nodes; ++k) {
           const double* const values =
               stage.at(transfer.direction, transfer.place + stage.tables.maps(transfer.map, k));
-          for (int g = 0; g < stage.groups; ++g)
-            buffer((i * nodes + k) * stage.groups + g) = values[g];
+          for (int g = begin; g < end; ++g) buffer((i * nodes + k) * stage.groups + g) = values[g];
         }
       });
 }
 
 void unpack(const ElementStage& stage, const Array1<Transfer>& transfers, const Vector& buffer) {
-  Kokkos::parallel_for(
-      "elements::unpack", Range(0, transfers.size()), KOKKOS_LAMBDA(std::int64_t i) {
+  for_groups_of_each(
+      "elements::unpack", std::ssize(transfers), stage.groups,
+      KOKKOS_LAMBDA(std::int64_t i, int begin, int end) {
         const Transfer transfer = transfers(i);
         const int nodes = stage.tables.face_nodes;
         for (int k = 0; k < nodes; ++k) {
           double* const values = stage.at(transfer.direction, transfer.place + k);
-          for (int g = 0; g < stage.groups; ++g)
-            values[g] = buffer((i * nodes + k) * stage.groups + g);
+          for (int g = begin; g < end; ++g) values[g] = buffer((i * nodes + k) * stage.groups + g);
         }
       });
 }

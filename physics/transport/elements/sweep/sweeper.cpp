@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/temporary.hpp"
 #include "physics/transport/archive.hpp"
 
 namespace quintet::transport {
@@ -76,7 +77,7 @@ void ElementSweeper::set_time_step(const std::vector<double>& rates, double thet
     repeated.insert(repeated.end(), rates.begin(), rates.end());
     repeated.resize(node * stage_.stride);
   }
-  angular_.time_rates = to_device("elements::time_rates", repeated);
+  angular_.time_rates = temporary_copy("elements::time_rates", repeated);
   set_totals(rates);
 }
 
@@ -163,7 +164,7 @@ void ElementSweeper::set_isotropic(const Array2<double>& scalar) {
 }
 
 void ElementSweeper::integrate_directions(const Array2<double>& scalar) const {
-  const Array2<double> sum("elements::scalar_flux", 1, angular_.stored.extent(1));
+  const auto sum = zeroed_temporary<double>("elements::scalar_flux", 1, angular_.stored.extent(1));
   for (int n = 0; n < space_->direction_count; ++n) {
     combine(flat(sum), 1, flat(sum), space_->directions[n].weight, flat(stored(n)));
   }

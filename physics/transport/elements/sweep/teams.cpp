@@ -1,95 +1,308 @@
-// The GPU loop. A team assembles and solves each system in its scratch memory.
+// The GPU loops. A team assembles in scratch memory what the groups of a task share. A small system
+// is then solved in the registers of one thread, and a large one with a row in each thread's.
 
+#include "physics/transport/elements/sweep/elimination.hpp"
 #include "physics/transport/elements/sweep/stage.hpp"
 
 namespace quintet::transport {
 namespace {
 
-using Scratch = Kokkos::View<double**, Kokkos::LayoutRight, Device::scratch_memory_space,
-                             Kokkos::MemoryUnmanaged>;
+constexpr int team_threads = 128;
+constexpr int most_nodes_for_one_thread = 10;
 
-struct SolveByTeams {
-  ElementStage stage;
-  Array1<Task> tasks;
-
-  /// Each thread takes rows of the system, and then rows of one face at a time.
-  KOKKOS_FUNCTION void assemble(const Team& team, const Task& task, int group,
-                                const Scratch& system) const {
-    const ElementTables& tables = stage.tables;
-    const ElementRecord& element = tables.elements(task.element);
-    const int size = element.nodes;
-    const auto omega = element.in_frame(&stage.directions(task.direction, 0));
-    const double sigma = stage.total(task.element, group);
-    const double* const table = tables.matrix(element, ElementTables::streaming);
-    const double* const mass = tables.matrix(element, ElementTables::mass);
-    const double* const own = stage.at(task.direction, element.first_node) + group;
-    const std::ptrdiff_t stride = stage.stride;
-    const int entries = size * size;
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, entries), [&](int entry) {
-      system(entry / size, entry % size) =
-          omega[0] * table[entry] + omega[1] * table[entries + entry] +
-          omega[2] * table[2 * entries + entry] + sigma * mass[entry];
+/// For a team's tasks, the matrices Omega . S + outflow, and those of the inflow. An element with
+/// fewer than `size` nodes gets rows of the identity.
+template <int size>
+class Assembly {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION Assembly(const Team& team, const ElementStage& stage,
+                                       const Task* tasks, int count)
+      : stage_(stage),
+        face_entries_(stage.tables.face_nodes * stage.tables.face_nodes),
+        stride_(values_per_task(stage.tables.face_nodes)),
+        values_(scratch_values<double>(team, count * stride_)) {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count * size * size), [&](int item) {
+      set_streaming(tasks[item / (size * size)], item / (size * size), item % (size * size));
     });
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, size), [&](int i) {
-      double source = 0;
-      for (int j = 0; j < size; ++j) source += mass[j * size + i] * own[j * stride];
-      system(i, size) = source;
-    });
-    for (int face = 0; face < element.faces; ++face) {
+    // Faces share nodes, so they add their outflow in turn.
+    for (int face = 0; face < stage.upwind.extent_int(1); ++face) {
       team.team_barrier();
-      const std::uint8_t* const nodes = tables.nodes_on(element, face);
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, tables.face_nodes), [&](int k) {
-        double flow[most_face_points] = {};
-        if (tables.one_way_flows(element, face, omega, 1, flow)) {
-          for (int l = 0; l < tables.face_nodes; ++l) {
-            system(nodes[k], nodes[l]) += tables.face_integral(element, k, l, flow);
-          }
-        }
-        if ((task.inflow >> face & 1) == 0) return;
-        tables.one_way_flows(element, face, omega, -1, flow);
-        const ElementStage::Inflow upwind = stage.inflow(task, face);
-        for (int l = 0; l < tables.face_nodes; ++l) {
-          system(nodes[k], size) += tables.face_integral(element, k, l, flow) *
-                                    upwind.values[upwind.nodes[l] * stride + group];
-        }
-      });
-    }
-  }
-
-  /// Gauss and Jordan's elimination, which needs no substitution afterwards.
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Task task = tasks(team.league_rank() / stage.groups);
-    const int group = team.league_rank() % stage.groups;
-    const ElementRecord& element = stage.tables.elements(task.element);
-    const int size = element.nodes;
-    const Scratch system(team.team_scratch(0), size, size + 1);
-    assemble(team, task, group, system);
-    for (int pivot = 0; pivot < size; ++pivot) {
-      team.team_barrier();
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, size), [&](int i) {
-        if (i == pivot) return;
-        double* const row = &system(i, 0);
-        const double* const pivot_row = &system(pivot, 0);
-        const double factor = row[pivot] / pivot_row[pivot];
-        for (int j = pivot + 1; j <= size; ++j) row[j] -= factor * pivot_row[j];
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count * face_entries_), [&](int item) {
+        add_face(tasks[item / face_entries_], item / face_entries_, face, item % face_entries_);
       });
     }
     team.team_barrier();
-    double* const own = stage.at(task.direction, element.first_node) + group;
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, size), [&](int i) {
-      own[std::ptrdiff_t{i} * stage.stride] = system(i, size) / system(i, i);
+  }
+
+  /// It is odd, to spread the tasks over the banks of scratch memory.
+  static constexpr int values_per_task(int face_nodes) {
+    return (size * size + most_faces * face_nodes * face_nodes) | 1;
+  }
+
+  /// Of task `number`, column by column.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double* matrix(int number) const {
+    return values_ + number * stride_;
+  }
+
+  /// What enters one group through a face, at node `k` of that face.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double inflow(int number, int face, int k,
+                                                          const ElementStage::Inflow& upwind,
+                                                          int group) const {
+    const int nodes = stage_.tables.face_nodes;
+    const double* weights = inflow_matrix(number, face) + k;
+    double rate = 0;
+    for (int l = 0; l < nodes; ++l)
+      rate += weights[l * nodes] * upwind.values[upwind.nodes[l] * stage_.stride + group];
+    return rate;
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const ElementRecord& element_of(
+      const Task& task) const {
+    return stage_.tables.elements(task.element);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double* inflow_matrix(int number, int face) const {
+    return matrix(number) + size * size + face * face_entries_;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void set_streaming(const Task& task, int number, int entry) const {
+    const ElementRecord& element = element_of(task);
+    const int nodes = element.nodes;
+    const int i = entry / size;
+    const int j = entry % size;
+    double value = i == j ? 1 : 0;
+    if (i < nodes && j < nodes) {
+      const auto omega = element.in_frame(&stage_.directions(task.direction, 0));
+      const double* table = stage_.tables.matrix(element, ElementTables::streaming) + i * nodes + j;
+      value = omega[0] * table[0] + omega[1] * table[nodes * nodes] +
+              omega[2] * table[2 * nodes * nodes];
+    }
+    matrix(number)[j * size + i] = value;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_face(const Task& task, int number, int face,
+                                            int entry) const {
+    const ElementTables& tables = stage_.tables;
+    const ElementRecord& element = element_of(task);
+    if (face >= element.faces) return;
+    const auto omega = element.in_frame(&stage_.directions(task.direction, 0));
+    double leaving = 0;
+    double entering = 0;
+    for (int point = 0; point < element.face_points; ++point) {
+      const double flow = tables.flow(element, face, point, omega);
+      const double product = tables.products_at(element, point)[entry];
+      leaving += math::max(flow, 0.0) * product;
+      entering += math::max(-flow, 0.0) * product;
+    }
+    const std::uint8_t* nodes = tables.nodes_on(element, face);
+    matrix(number)[nodes[entry / tables.face_nodes] * size + nodes[entry % tables.face_nodes]] +=
+        leaving;
+    inflow_matrix(number, face)[entry] = entering;
+  }
+
+  const ElementStage& stage_;
+  int face_entries_;
+  int stride_;
+  double* values_;
+};
+
+/// A team takes a few tasks, and a thread one group of one of them.
+template <int size>
+struct SolveInThreads {
+  ElementStage stage;
+  Array1<Task> tasks;
+  int tasks_per_team;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    const int first = team.league_rank() * tasks_per_team;
+    const int count = math::min(tasks_per_team, tasks.extent_int(0) - first);
+    const Assembly<size> assembly(team, stage, &tasks(first), count);
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count * stage.groups), [&](int item) {
+      const int number = item / stage.groups;
+      solve(assembly, number, tasks(first + number), item % stage.groups);
     });
-    team.team_barrier();  // on a CPU, the team's next system takes the same memory
+    team.team_barrier();  // on a CPU, the team's next tasks take the same memory
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void solve(const Assembly<size>& assembly, int number, Task task,
+                                         int group) const {
+    const ElementTables& tables = stage.tables;
+    const ElementRecord& element = tables.elements(task.element);
+    const int nodes = element.nodes;
+    double* const own = stage.at(task.direction, element.first_node) + group;
+    double values[size];
+    double entering[size] = {};
+    QUINTET_UNROLL_ON_GPU
+    for (int j = 0; j < size; ++j) values[j] = j < nodes ? own[j * stage.stride] : 0;
+    for (int face = 0; face < element.faces; ++face) {
+      if ((task.inflow >> face & 1) == 0) continue;
+      const ElementStage::Inflow upwind = stage.inflow(task, face);
+      for (int k = 0; k < tables.face_nodes; ++k) {
+        const int node = tables.nodes_on(element, face)[k];
+        const double rate = assembly.inflow(number, face, k, upwind, group);
+        // Registers cannot be indexed.
+        QUINTET_UNROLL_ON_GPU
+        for (int i = 0; i < size; ++i) entering[i] += i == node ? rate : 0;
+      }
+    }
+    const double sigma = stage.total(task.element, group);
+    const double* const mass = tables.matrix(element, ElementTables::mass);
+    const double* const streaming = assembly.matrix(number);
+    double system[size][size + 1];
+    QUINTET_UNROLL_ON_GPU
+    for (int i = 0; i < size; ++i) {
+      system[i][size] = entering[i];
+      QUINTET_UNROLL_ON_GPU
+      for (int j = 0; j < size; ++j) {
+        const double overlap = i < nodes && j < nodes ? mass[i * nodes + j] : 0;
+        system[i][j] = streaming[j * size + i] + sigma * overlap;
+        system[i][size] += overlap * values[j];
+      }
+    }
+    eliminate(system, values);
+    QUINTET_UNROLL_ON_GPU
+    for (int j = 0; j < size; ++j) {
+      if (j < nodes) own[j * stage.stride] = values[j];
+    }
   }
 };
+
+/// A team takes some groups of one task, a few at a time, by Gauss and Jordan's elimination. Each
+/// thread keeps one row, and the pivot's row goes to the others through scratch memory.
+template <int size>
+struct SolveByRows {
+  static constexpr int at_once = team_threads / size;
+  static constexpr int groups_per_team = size > 32 ? 8 : 4 * at_once;
+  /// On a CPU a team is one thread, which keeps all the rows.
+  static constexpr int rows_each = device_is_host ? at_once * size : 1;
+  /// A row, its right side and the pivot's reciprocal, in whole pairs, which are loaded together.
+  static constexpr int pivot_values = (size + 3) / 2 * 2;
+
+  using Row = Kokkos::Array<double, size + 1>;
+
+  ElementStage stage;
+  Array1<Task> tasks;
+  int teams_per_task;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    auto* pivots = scratch_values<double>(team, 2 * at_once * pivot_values);
+    const Task task = tasks(team.league_rank() / teams_per_task);
+    const Assembly<size> assembly(team, stage, &task, 1);
+    const int begin = team.league_rank() % teams_per_task * groups_per_team;
+    const int end = math::min(begin + groups_per_team, stage.groups);
+    for (int first = begin; first < end; first += at_once)
+      solve(team, assembly, task, first, math::min(at_once, end - first), pivots);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void solve(const Team& team, const Assembly<size>& assembly,
+                                         const Task& task, int first_group, int groups,
+                                         double* pivots) const {
+    Kokkos::Array<Row, rows_each> rows;
+    Kokkos::Array<double, rows_each> inverse_diagonals{};
+    const auto for_rows = [&](const auto& visit) {
+      for (int kept = 0; kept < rows_each; ++kept) {
+        const int slot = team.team_rank() * rows_each + kept;
+        if (slot < groups * size) visit(kept, slot / size, slot % size);
+      }
+    };
+    for_rows([&](int kept, int system, int i) {
+      fill(rows[kept], assembly, task, first_group + system, i);
+    });
+    QUINTET_UNROLL_ON_GPU
+    for (int p = 0; p < size; ++p) {
+      // Two buffers in turn need only one barrier for each pivot.
+      double* const buffer = pivots + p % 2 * at_once * pivot_values;
+      for_rows([&](int kept, int system, int i) {
+        if (i != p) return;
+        double* const pivot = buffer + system * pivot_values;
+        QUINTET_UNROLL_ON_GPU
+        for (int j = p + 1; j <= size; ++j) pivot[j] = rows[kept][j];
+        pivot[size + 1] = inverse_diagonals[kept] = 1 / rows[kept][p];
+      });
+      team.team_barrier();
+      for_rows([&](int kept, int system, int i) {
+        const double* const pivot = buffer + system * pivot_values;
+        const double factor = i == p ? 0 : rows[kept][p] * pivot[size + 1];
+        QUINTET_UNROLL_ON_GPU
+        for (int j = p + 1; j <= size; ++j) rows[kept][j] -= factor * pivot[j];
+      });
+    }
+    const ElementRecord& element = stage.tables.elements(task.element);
+    for_rows([&](int kept, int system, int i) {
+      if (i >= element.nodes) return;
+      stage.at(task.direction, element.first_node + i)[first_group + system] =
+          rows[kept][size] * inverse_diagonals[kept];
+    });
+    team.team_barrier();
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void fill(Row& row, const Assembly<size>& assembly, const Task& task,
+                                        int group, int i) const {
+    const ElementTables& tables = stage.tables;
+    const ElementRecord& element = tables.elements(task.element);
+    double source = 0;
+    for (int face = 0; face < element.faces; ++face) {
+      if ((task.inflow >> face & 1) == 0) continue;
+      int own = -1;
+      for (int k = 0; k < tables.face_nodes; ++k)
+        own = tables.nodes_on(element, face)[k] == i ? k : own;
+      if (own >= 0) source += assembly.inflow(0, face, own, stage.inflow(task, face), group);
+    }
+    const int nodes = element.nodes;
+    const double sigma = stage.total(task.element, group);
+    const double* const mass = tables.matrix(element, ElementTables::mass) + i;
+    const double* const density = stage.at(task.direction, element.first_node) + group;
+    QUINTET_UNROLL_ON_GPU
+    for (int j = 0; j < size; ++j) {
+      row[j] = assembly.matrix(0)[j * size + i];
+      if (i >= nodes || j >= nodes) continue;
+      row[j] += sigma * mass[j * nodes];
+      source += mass[j * nodes] * density[j * stage.stride];
+    }
+    row[size] = source;
+  }
+};
+
+template <int size>
+void solve_with_size(const ElementStage& stage, const Array1<Task>& tasks) {
+  const auto count = static_cast<std::int64_t>(tasks.size());
+  const int values = Assembly<size>::values_per_task(stage.tables.face_nodes);
+  if constexpr (size <= most_nodes_for_one_thread) {
+    // A narrow level is spread over more teams, so that it is assembled sooner.
+    constexpr int most_scratch_values = 4096;
+    constexpr int teams_to_fill_gpu = 256;
+    const auto each = static_cast<int>(std::clamp<std::int64_t>(
+        std::min<std::int64_t>(team_threads / stage.groups, count / teams_to_fill_gpu), 1,
+        most_scratch_values / values));
+    Teams policy = teams((count + each - 1) / each, team_threads);
+    policy.set_scratch_size(0, Kokkos::PerTeam(scratch_size<double>(each * values)));
+    Kokkos::parallel_for("elements::solve_in_threads", policy,
+                         SolveInThreads<size>{stage, tasks, each});
+  } else {
+    using Kernel = SolveByRows<size>;
+    const int each = (stage.groups + Kernel::groups_per_team - 1) / Kernel::groups_per_team;
+    BoundedTeams<team_threads, (size > 32 ? 2 : 4)> policy(static_cast<int>(count * each),
+                                                           device_is_host ? 1 : team_threads);
+    policy.set_scratch_size(
+        0, Kokkos::PerTeam(scratch_size<double>(2 * Kernel::at_once * Kernel::pivot_values) +
+                           scratch_size<double>(values)));
+    Kokkos::parallel_for("elements::solve_by_rows", policy, Kernel{stage, tasks, each});
+  }
+}
+
+template <int size, int... larger>
+void solve_with_least_size(const ElementStage& stage, const Array1<Task>& tasks) {
+  if constexpr (sizeof...(larger) > 0) {
+    if (stage.tables.most_element_nodes > size)
+      return solve_with_least_size<larger...>(stage, tasks);
+  }
+  solve_with_size<size>(stage, tasks);
+}
 
 }  // namespace
 
 void solve_with_teams(const ElementStage& stage, const Array1<Task>& tasks) {
-  const int size = stage.tables.most_element_nodes;
-  Teams policy = teams(static_cast<std::int64_t>(tasks.size()) * stage.groups, size);
-  policy.set_scratch_size(0, Kokkos::PerTeam(Scratch::shmem_size(size, size + 1)));
-  Kokkos::parallel_for("elements::solve_teams", policy, SolveByTeams{stage, tasks});
+  solve_with_least_size<4, 6, 8, 10, 20, 27, 64>(stage, tasks);
 }
 
 }  // namespace quintet::transport

@@ -106,7 +106,7 @@ struct Stage {
 
 /// The CPU loop: tiles of cells that fit the cache, with directions in SIMD lanes.
 void sweep_tiles(const Stage& stage);
-/// The GPU loop: wavefronts of cells, with a team for each cell and group.
+/// The GPU loop: wavefronts of bricks of cells, with a thread for each direction and group.
 void sweep_wavefronts(const Stage& stage);
 
 }  // namespace quintet::transport

@@ -56,7 +56,7 @@ int pair_of(int octant, int axis) {
 GridSweeper::GridSweeper(const GridSpace& space, bool transient)
     : space_(&space),
       schedule_(space.grid, space.layout.groups(),
-                static_cast<int>(space.communicator.min(Device().concurrency()))),
+                static_cast<int>(space.communicator.min(gpu_loops ? 1 : Device().concurrency()))),
       stage_{.dimensions = space.grid.dimensions,
              .width = space.angle_layout.width,
              .angles = space.angles,

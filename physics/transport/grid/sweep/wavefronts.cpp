@@ -1,3 +1,8 @@
+// The sweep on a GPU. The cells are cut into bricks, and there is a launch for each diagonal of
+// bricks, which do not depend on each other. A thread takes one direction and group through a
+// brick, sheet by sheet, with the fluxes between its cells in registers.
+
+#include "core/warp.hpp"
 #include "physics/transport/grid/sweep/diamond.hpp"
 #include "physics/transport/grid/sweep/stage.hpp"
 
@@ -7,128 +12,286 @@ namespace quintet::transport {
 
 namespace {
 
-using Scratch = Kokkos::View<double*, Device::scratch_memory_space, Kokkos::MemoryUnmanaged>;
+using Place = Kokkos::Array<int, 3>;
 
-/// The cells whose distances from the upwind corner of the chunk sum to `diagonal`, which do not
-/// depend on each other. A team takes one cell and group, and its threads the directions.
+constexpr int most_threads = AngleLayout::most_width;
+
 template <int dimensions, bool history, bool fixup>
 struct Wavefront {
   using Faces = DiamondFaces<dimensions, history>;
-  using Place = Kokkos::Array<int, 3>;
+
+  /// The cells of a sheet. Its angular flux waits in scratch memory to be summed into moments.
+  static constexpr int columns = dimensions == 1 ? 8 : 4;
+  static constexpr int rows = dimensions == 1 ? 1 : 8;
 
   Stage stage;
+  int sheets = 1;  ///< of a brick, along the last axis
+  int lines = 1;   ///< of a team. A line is a brick in one group.
+  Place bricks{};
   int diagonal = 0;
-  /// The distances along the last two axes that the diagonal reaches.
+  /// The bricks along the last two axes that the diagonal reaches.
   Place first{};
   Place count{};
 
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    const int lines = count[1] * count[2];
-    const int group = stage.first_group + team.league_rank() / lines;
-    Place at{{0, first[1] + team.league_rank() % count[1],
-              first[2] + team.league_rank() % lines / count[1]}};
-    const int distance = diagonal - at[1] - at[2];
-    if (distance < 0 || distance >= stage.chunk_end - stage.chunk_begin) return;
-    at[0] = stage.backward(0) ? stage.chunk_end - 1 - distance : stage.chunk_begin + distance;
-    for (int axis = 1; axis < 3; ++axis) {
-      if (stage.backward(axis)) at[axis] = stage.cells[axis] - 1 - at[axis];
-    }
+  /// A sheet in one group. Its cells are counted from the upwind corner.
+  struct Sheet {
+    int group = 0;
+    Place corner{};
+    Place step{};
+    int width = 0;  ///< zero if there is no such sheet
+    int height = 0;
+  };
 
-    const Scratch psi(team.team_scratch(0), stage.width);
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, stage.width),
-                         [&](int n) { psi(n) = solve(group, at, n); });
-    team.team_barrier();
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, stage.flux.extent_int(0)), [&](int m) {
-      double sum = 0;
-      for (int n = 0; n < stage.width; ++n) {
-        sum += stage.angles.weighted_harmonics(stage.table, m, n) * psi(n);
-      }
-      stage.flux(m, group, stage.cell(at[0], at[1], at[2])) += sum;
-    });
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, dimensions),
-                         [&](int axis) { count_leakage(group, at, axis); });
+  /// In scratch memory, between the cells of a sheet. It is odd, to spread them over the banks.
+  [[nodiscard]] constexpr int pitch() const { return lines * stage.width | 1; }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sheet sheet_of(int line, int number) const {
+    const int brick = line / stage.groups;
+    const int layer = brick / count[1];
+    Place from{{0, first[1] + brick - layer * count[1], first[2] + layer}};
+    from[0] = diagonal - from[1] - from[2];
+    if (layer >= count[2] || from[0] < 0 || from[0] >= bricks[0]) return {};
+    from[dimensions - 1] = from[dimensions - 1] * sheets + number;
+    from[0] *= columns;
+    from[1] *= rows;
+    if (from[2] >= stage.cells[2]) return {};
+    Sheet sheet{.group = stage.first_group + line - brick * stage.groups,
+                .width = math::min(columns, stage.chunk_end - stage.chunk_begin - from[0]),
+                .height = math::min(rows, stage.cells[1] - from[1])};
+    QUINTET_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const int begin = axis == 0 ? stage.chunk_begin : 0;
+      const int end = axis == 0 ? stage.chunk_end : stage.cells[axis];
+      sheet.step[axis] = stage.backward(axis) ? -1 : 1;
+      sheet.corner[axis] = stage.backward(axis) ? end - 1 - from[axis] : begin + from[axis];
+    }
+    return sheet;
   }
 
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION double solve(int group, const Place& at, int n) const {
-    const std::int64_t cell = stage.cell(at[0], at[1], at[2]);
-    const int direction = stage.first_direction + n;
-    double psi[1] = {};
-    for (int m = 0; m < stage.source.extent_int(0); ++m) {
-      psi[0] += stage.source(m, group, cell) * stage.angles.harmonics(stage.table, m, n);
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    auto* psi = scratch_values<double>(team, columns * rows * pitch());
+    const int first_line = team.league_rank() * lines;
+    const int moments = stage.flux.extent_int(0);
+    for (int number = 0; number < sheets; ++number) {
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, lines * stage.width), [&](int slot) {
+        const Sheet sheet = sheet_of(first_line + slot / stage.width, number);
+        if (sheet.width > 0) solve(sheet, slot % stage.width, psi + slot);
+      });
+      team.team_barrier();
+      constexpr int cells = columns * rows;
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, cells * lines * moments), [&](int item) {
+        const int cell = item % cells;
+        const int line = item / cells % lines;
+        add_moment(sheet_of(first_line + line, number), cell % columns, cell / columns,
+                   item / cells / lines, psi + cell * pitch() + line * stage.width);
+      });
+      team.team_barrier();
+    }
+  }
+
+  /// Takes direction `n` of the set through a sheet.
+  KOKKOS_FORCEINLINE_FUNCTION void solve(const Sheet& sheet, int n, double* psi) const {
+    const int group = sheet.group;
+    const int k = sheet.corner[2];
+    const auto cosine = [&](int axis) {
+      return stage.angles.cosines(axis, stage.first_direction + n);
+    };
+    const auto face = [&](int axis, int i, int j) {
+      const StageFace& own = stage.faces[axis];
+      return &own.flux(group + own.slot_shift, stage.face_cell(axis, i, j, k), n);
+    };
+    // Columns past the end of the sheet repeat its last, so that loads need no branch.
+    Kokkos::Array<int, columns> x;
+    Kokkos::Array<double, columns> along_x;
+    Kokkos::Array<double, columns> across_y{};
+    QUINTET_UNROLL
+    for (int i = 0; i < columns; ++i) {
+      x[i] = sheet.corner[0] + sheet.step[0] * math::min(i, sheet.width - 1);
+      along_x[i] = cosine(0) * stage.streaming[0](x[i]);
+      if constexpr (dimensions > 1) across_y[i] = *face(1, x[i], 0);
     }
     double c[Faces::count];
-    double flux[1][Faces::count];
-    for (int axis = 0; axis < dimensions; ++axis) {
-      const StageFace& face = stage.faces[axis];
-      const int face_cell = stage.face_cell(axis, at[0], at[1], at[2]);
-      c[axis] = stage.angles.cosines(axis, direction) * stage.streaming[axis](at[axis]);
-      flux[0][axis] = at[axis] == stage.first_index(axis) && face.entry != Entry::present
-                          ? face.entering(group, face_cell, direction)
-                          : face.flux(group + face.slot_shift, face_cell, n);
-    }
-    if constexpr (history) {
-      c[dimensions] = stage.time_rate(group);
-      flux[0][dimensions] = stage.angular(stage.angular_row(group), cell, n);
-    }
+    if constexpr (dimensions > 2) c[2] = cosine(2) * stage.streaming[2](k);
+    if constexpr (history) c[dimensions] = stage.time_rate(group);
+    const double time_rate = history ? 0 : stage.time_rate(group);
+    const Faces faces{stage.theta, history ? 1 / stage.theta : 1};
 
-    const double sigma = stage.total(group, cell) + (history ? 0 : stage.time_rate(group));
-    const DiamondCell<double, Faces::count> coefficients[1] = {{sigma, c}};
-    Faces{stage.theta, 1 / stage.theta}.template pass<fixup>(sigma, coefficients, psi, flux);
-
-    for (int axis = 0; axis < dimensions; ++axis) {
-      const StageFace& face = stage.faces[axis];
-      const int face_cell = stage.face_cell(axis, at[0], at[1], at[2]);
-      face.flux(group + face.slot_shift, face_cell, n) = flux[0][axis];
-      if (at[axis] == stage.last_index(axis) && face.exit == Exit::lagged) {
-        face.lag(group, face_cell, direction, flux[0][axis]);
+    for (int row = 0; row < sheet.height; ++row) {
+      const int j = sheet.corner[1] + sheet.step[1] * row;
+      const std::int64_t start = stage.cell(0, j, k);
+      if constexpr (dimensions > 1) c[1] = cosine(1) * stage.streaming[1](j);
+      double* const across_z = dimensions > 2 ? face(2, 0, j) : nullptr;
+      double* const in_time =
+          history ? &stage.angular(stage.angular_row(group), start, n) : nullptr;
+      double across_x = *face(0, 0, j);
+      double flux[columns][1][Faces::count];
+      Kokkos::Array<double, columns> sigma;
+      Kokkos::Array<double, columns> source{};
+      QUINTET_UNROLL
+      for (int i = 0; i < columns; ++i) {
+        sigma[i] = (&stage.total(group, start))[x[i]] + time_rate;
+        if constexpr (dimensions > 2) flux[i][0][2] = across_z[x[i] * stage.width];
+        if constexpr (history) flux[i][0][dimensions] = in_time[x[i] * stage.width];
       }
+      QUINTET_KEEP_ROLLED
+      for (int m = 0; m < stage.source.extent_int(0); ++m) {
+        const double harmonic = stage.angles.harmonics(stage.table, m, n);
+        QUINTET_UNROLL
+        for (int i = 0; i < columns; ++i)
+          source[i] += (&stage.source(m, group, start))[x[i]] * harmonic;
+      }
+      QUINTET_UNROLL
+      for (int i = 0; i < columns; ++i) {
+        c[0] = along_x[i];
+        flux[i][0][0] = across_x;
+        if constexpr (dimensions > 1) flux[i][0][1] = across_y[i];
+        const DiamondCell<double, Faces::count> coefficients[1] = {{sigma[i], c}};
+        double mean[1] = {source[i]};
+        faces.template pass<fixup>(sigma[i], coefficients, mean, flux[i]);
+        psi[(row * columns + i) * pitch()] = mean[0];
+        if constexpr (dimensions > 1) across_y[i] = flux[i][0][1];
+        if (i >= sheet.width) continue;
+        across_x = flux[i][0][0];
+        if constexpr (dimensions > 2) across_z[x[i] * stage.width] = flux[i][0][2];
+        if constexpr (history) {
+          if (stage.commit) in_time[x[i] * stage.width] = flux[i][0][dimensions];
+        }
+      }
+      *face(0, 0, j) = across_x;
     }
-    if constexpr (history) {
-      if (stage.commit) stage.angular(stage.angular_row(group), cell, n) = flux[0][dimensions];
+    QUINTET_UNROLL
+    for (int i = 0; i < columns; ++i) {
+      if (dimensions > 1 && i < sheet.width) *face(1, x[i], 0) = across_y[i];
     }
-    return psi[0];
   }
 
-  KOKKOS_INLINE_FUNCTION void count_leakage(int group, const Place& at, int axis) const {
-    const StageFace& face = stage.faces[axis];
-    if (at[axis] != stage.last_index(axis) || face.exit != Exit::leaks) return;
-    const int face_cell = stage.face_cell(axis, at[0], at[1], at[2]);
+  KOKKOS_FORCEINLINE_FUNCTION void add_moment(const Sheet& sheet, int column, int row, int moment,
+                                              const double* psi) const {
+    if (column >= sheet.width || row >= sheet.height) return;
+    double& flux = stage.flux(moment, sheet.group,
+                              stage.cell(sheet.corner[0] + sheet.step[0] * column,
+                                         sheet.corner[1] + sheet.step[1] * row, sheet.corner[2]));
+    const double before = flux;
+    const double* weights = &stage.angles.weighted_harmonics(stage.table, moment, 0);
     double sum = 0;
-    for (int n = 0; n < stage.width; ++n) {
-      sum += stage.angles.currents(axis, stage.first_direction + n) *
-             face.flux(group + face.slot_shift, face_cell, n);
-    }
-    face.leakage(group, face_cell) += sum;
+    for (int n = 0; n < stage.width; ++n) sum += weights[n] * psi[n];
+    flux = before + sum;
   }
 };
 
-template <class Kernel>
-void launch_diagonals(Kernel kernel) {
-  const Stage& stage = kernel.stage;
-  const int last = stage.chunk_end - stage.chunk_begin + stage.cells[1] + stage.cells[2] - 3;
-  for (int diagonal = 0; diagonal <= last; ++diagonal) {
-    kernel.diagonal = diagonal;
+int whole_parts(int length, int part) {
+  return (length + part - 1) / part;
+}
+
+template <int dimensions, bool history, bool fixup>
+void launch_diagonals(const Stage& stage) {
+  using Kernel = Wavefront<dimensions, history, fixup>;
+  Kernel kernel{stage};
+  Place& bricks = kernel.bricks;
+  bricks = {{whole_parts(stage.chunk_end - stage.chunk_begin, Kernel::columns),
+             whole_parts(stage.cells[1], Kernel::rows), stage.cells[2]}};
+  // In one dimension there is nothing to do beside a brick, so it is the whole line.
+  kernel.sheets = dimensions == 1 ? bricks[0] : dimensions - 1;
+  bricks[dimensions - 1] = whole_parts(bricks[dimensions - 1], kernel.sheets);
+  const int last = bricks[0] + bricks[1] + bricks[2] - 3;
+  for (kernel.diagonal = 0; kernel.diagonal <= last; ++kernel.diagonal) {
     for (int axis = 1; axis < 3; ++axis) {
-      kernel.first[axis] = math::max(0, diagonal - last + stage.cells[axis] - 1);
-      kernel.count[axis] = math::min(diagonal + 1, stage.cells[axis]) - kernel.first[axis];
+      kernel.first[axis] = math::max(0, kernel.diagonal - last + bricks[axis] - 1);
+      kernel.count[axis] = math::min(kernel.diagonal + 1, bricks[axis]) - kernel.first[axis];
     }
-    Teams policy =
-        teams(std::int64_t{stage.groups} * kernel.count[1] * kernel.count[2], stage.width);
-    policy.set_scratch_size(0, Kokkos::PerTeam(Scratch::shmem_size(stage.width)));
-    // The hint passes the kernel as an argument, so that launches need not wait for each other.
-    Kokkos::parallel_for("transport::sweep_wavefront",
-                         Kokkos::Experimental::require(
-                             policy, Kokkos::Experimental::WorkItemProperty::HintLightWeight),
-                         kernel);
+    const int lines = stage.groups * kernel.count[1] * kernel.count[2];
+    kernel.lines = std::min(lines, most_threads / stage.width);
+    const int threads = std::max(kernel.lines * stage.width, 64);
+    auto policy = teams<BoundedTeams<most_threads, 4>>(whole_parts(lines, kernel.lines), threads);
+    policy.set_scratch_size(
+        0, Kokkos::PerTeam(scratch_size<double>(Kernel::columns * Kernel::rows * kernel.pitch())));
+    Kokkos::parallel_for("transport::sweep_wavefront", policy, kernel);
   }
+}
+
+/// The cells of the stage's chunk on a face across `axis`, in all its groups.
+struct ChunkFace {
+  ChunkFace(const Stage& stage, int axis)
+      : face(stage.faces[axis]),
+        first_group(stage.first_group),
+        groups(stage.groups),
+        lines(stage.cells[axis == 2 ? 1 : 2]),
+        line_cells(stage.cells[axis == 0 ? 1 : 0]),
+        first_cell(axis == 0 ? 0 : stage.chunk_begin),
+        length(axis == 0 ? line_cells : stage.chunk_end - stage.chunk_begin) {}
+
+  [[nodiscard]] std::int64_t size() const { return std::int64_t{groups} * lines * length; }
+  [[nodiscard]] constexpr int group(std::int64_t number) const {
+    return first_group + static_cast<int>(number / (lines * length));
+  }
+  [[nodiscard]] constexpr int cell(std::int64_t number) const {
+    const auto own = static_cast<int>(number % (lines * length));
+    return own / length * line_cells + first_cell + own % length;
+  }
+  /// By direction within the set.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double* flux(std::int64_t number) const {
+    return &face.flux(group(number) + face.slot_shift, cell(number), 0);
+  }
+
+  StageFace face;
+  int first_group;
+  int groups;
+  int lines;
+  int line_cells;
+  int first_cell;
+  int length;
+};
+
+/// Writes what enters the rank's cells to the face array, or what leaves them to the lagged flux.
+void copy_at_boundary(const Stage& stage, int axis, bool enters) {
+  const ChunkFace part(stage, axis);
+  const int width = stage.width;
+  const int first = stage.first_direction;
+  Kokkos::parallel_for(
+      "transport::boundary_flux", Range(0, part.size() * width), KOKKOS_LAMBDA(std::int64_t i) {
+        const std::int64_t number = i / width;
+        const auto n = static_cast<int>(i % width);
+        double& flux = part.flux(number)[n];
+        if (enters) {
+          flux = part.face.entering(part.group(number), part.cell(number), first + n);
+        } else {
+          part.face.lag(part.group(number), part.cell(number), first + n, flux);
+        }
+      });
+}
+
+void count_leakage(const Stage& stage, int axis) {
+  const ChunkFace part(stage, axis);
+  const int width = stage.width;
+  const double* currents =
+      stage.angles.currents.data() + axis * stage.angles.currents.extent(1) + stage.first_direction;
+  Kokkos::parallel_for(
+      "transport::count_leakage", Range(0, part.size()), KOKKOS_LAMBDA(std::int64_t number) {
+        const double* flux = part.flux(number);
+        double sum = 0;
+        for (int n = 0; n < width; ++n) sum += currents[n] * flux[n];
+        part.face.leakage(part.group(number), part.cell(number)) += sum;
+      });
 }
 
 }  // namespace
 
 void sweep_wavefronts(const Stage& stage) {
+  const auto holds = [&](int axis, int index) {
+    return axis > 0 || (index >= stage.chunk_begin && index < stage.chunk_end);
+  };
+  for (int axis = 0; axis < stage.dimensions; ++axis) {
+    if (stage.faces[axis].entry != Entry::present && holds(axis, stage.first_index(axis)))
+      copy_at_boundary(stage, axis, true);
+  }
   stage.dispatch([&](auto dimensions, auto history, auto fixup) {
-    launch_diagonals(Wavefront<dimensions(), history(), fixup()>{stage});
+    launch_diagonals<dimensions(), history(), fixup()>(stage);
   });
+  for (int axis = 0; axis < stage.dimensions; ++axis) {
+    if (!holds(axis, stage.last_index(axis))) continue;
+    if (stage.faces[axis].exit == Exit::lagged) copy_at_boundary(stage, axis, false);
+    if (stage.faces[axis].exit == Exit::leaks) count_leakage(stage, axis);
+  }
 }
 
 #endif

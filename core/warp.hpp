@@ -1,0 +1,68 @@
+#pragma once
+
+// What the threads of a GPU's warp do together. On a CPU a warp is one thread.
+
+#include "core/kokkos.hpp"
+
+// Before a loop that is nearly always short, whose unrolled copies would only take registers.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define QUINTET_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define QUINTET_KEEP_ROLLED
+#endif
+
+namespace quintet {
+
+/// A multiple of the warp size of every GPU.
+inline constexpr int whole_warps = 64;
+
+/// Whether `condition` holds for any thread of the warp. All of them must call it, and they leave
+/// it in step.
+KOKKOS_FORCEINLINE_FUNCTION bool any_in_warp(bool condition) {
+#if defined(__CUDA_ARCH__)
+  return __any_sync(0xFFFFFFFFU, static_cast<int>(condition)) != 0;
+#elif defined(__HIP_DEVICE_COMPILE__)
+  return __any(static_cast<int>(condition)) != 0;
+#else
+  return condition;
+#endif
+}
+
+/// Adds `value` to `sums[index]` atomically. Neighbouring threads with the same index first add
+/// their values together. All threads of the warp must call it, and a team has no vector lanes.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void add_with_neighbours(Real* sums, int index, Real value) {
+#if defined(__CUDA_ARCH__)
+  constexpr unsigned all = 0xFFFFFFFFU;
+  const unsigned lane = threadIdx.y % 32;
+  const int before = __shfl_up_sync(all, index, 1);
+  const bool starts_run = lane == 0 || before != index;
+  const unsigned later_starts = __ballot_sync(all, starts_run) >> lane >> 1U;
+  const unsigned length = later_starts == 0 ? 32 - lane : __ffs(later_starts);
+  QUINTET_UNROLL
+  for (unsigned gap = 1; gap < 32; gap *= 2) {
+    const Real other = __shfl_down_sync(all, value, gap);
+    if (gap < length) value += other;
+  }
+  if (!starts_run) return;
+#endif
+  Kokkos::atomic_add(sums + index, value);
+}
+
+/// Adds to a value in a team's scratch memory, which other threads of the team may add to as well.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION void add_in_scratch(Real* address, Real value) {
+#if defined(__CUDA_ARCH__)
+  // Kokkos's atomics take any address, and so cannot use the instructions for shared memory.
+  __builtin_assume(__isShared(address));
+  atomicAdd(address, value);
+#else
+  if constexpr (gpu_loops) {
+    Kokkos::atomic_add(address, value);
+  } else {
+    *address += value;
+  }
+#endif
+}
+
+}  // namespace quintet

@@ -1,0 +1,288 @@
+// The stage on a GPU. There is one kernel for each axis, in which a team takes a few neighbouring
+// pencils of cells along that axis through scratch memory: to primitive variables, to edges, to
+// fluxes, and to their difference. So each cell is converted and reconstructed once, and no flux
+// reaches main memory. `next` holds the sum dt div F until the last axis completes the cell.
+
+#include "physics/mhd/step/drivers.hpp"
+
+namespace quintet::mhd {
+namespace {
+
+constexpr int most_threads = 160;
+using PencilTeams = BoundedTeams<most_threads, 4>;
+
+/// How the blocks are cut into tiles for one axis. In scratch memory the pencils of a tile are
+/// interleaved, so a cell's neighbours along the axis lie `pencils` values from it.
+struct PencilTiles {
+  int axis;
+  int depth;          ///< of the ghost cells at each end
+  int block_pencils;  ///< in a block
+  int length = 0;     ///< the most cells in a pencil of a tile
+  int segments = 0;   ///< the tiles along the axis
+  int shift = 0;      ///< log2 of `pencils`
+  int pencils = 1;    ///< in a tile
+  int bundles = 0;    ///< the tiles across the axis
+
+  PencilTiles(const Stage& stage, int along)
+      : axis(along),
+        depth(stage.method.ghost_depth()),
+        block_pencils(stage.now.layout.cell_count() / stage.now.layout.cells[along]) {
+    constexpr int most_scratch_values = 5800;
+    // Four pencils side by side fill a sector of memory.
+    const int side_by_side = std::min(block_pencils, 4);
+    const int most_cells = most_scratch_values / (3 * stage.gas.variables());
+    const int longest = std::min(most_threads / side_by_side - 2, most_cells - 2 * depth);
+    const int cells = stage.now.layout.cells[axis];
+    segments = (cells + longest - 1) / longest;
+    length = (cells + segments - 1) / segments;
+    while (pencils < block_pencils && 2 * pencils * (length + 2) <= most_threads &&
+           2 * values() <= most_cells) {
+      pencils = 1 << ++shift;
+    }
+    bundles = (block_pencils + pencils - 1) / pencils;
+  }
+
+  /// Of one variable, with the ghost cells.
+  [[nodiscard]] constexpr int values() const { return pencils * (length + 2 * depth); }
+};
+
+/// A team's tile. A cell's `place` is its index within one variable of the scratch arrays.
+template <bool magnetic>
+class TeamTile {
+ public:
+  static constexpr int count = fluid_variables(magnetic);
+
+  KOKKOS_FORCEINLINE_FUNCTION TeamTile(const Stage& stage, const PencilTiles& tiles,
+                                       const Team& team, const int* blocks)
+      : stage_(stage),
+        tiles_(tiles),
+        stride_(tiles.values()),
+        primitives_(scratch_values<double>(team, 3 * stage.now.layout.variables * stride_)),
+        lower_(primitives_ + stage.now.layout.variables * stride_),
+        upper_(lower_ + stage.now.layout.variables * stride_) {
+    const auto [bundle, segment, listed] =
+        cell_in({tiles.bundles, tiles.segments, 0}, team.league_rank());
+    block_ = blocks[listed];
+    first_pencil_ = bundle * tiles.pencils;
+    first_cell_ = segment * tiles.length;
+    length_ = math::min(tiles.length, cells_along() - first_cell_);
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int block() const { return block_; }
+
+  /// Visits the places of the tile's cells, with `below` and `above` ghost cells.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_places(const Team& team, int below, int above,
+                                              const Visit& visit) const {
+    const int first = (tiles_.depth - below) * tiles_.pencils;
+    const int end = (tiles_.depth + length_ + above) * tiles_.pencils;
+    for (int place = first + team.team_rank(); place < end; place += team.team_size()) visit(place);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void convert(int place) const {
+    const BlockReader::Place from = source(place);
+    const auto u = read_state<magnetic, Conserved>(from.address, from.variable_stride);
+    write_state<magnetic>(primitives_ + place, stride_, to_primitive<magnetic>(u, stage_.gas));
+    for (int v = count; v < stage_.now.layout.variables; ++v)
+      primitives_[v * stride_ + place] = from[v] * (1.0 / u.density);
+  }
+
+  /// Writes the edges of a cell, in the frame of its faces.
+  template <class Scheme>
+  KOKKOS_FORCEINLINE_FUNCTION void reconstruct(int place) const {
+    const int near = tiles_.pencils;
+    const int far = near * (tiles_.depth - 1);
+    const auto line = [&](int v) {
+      const double* q = primitives_ + from_face_frame(v, tiles_.axis, magnetic) * stride_ + place;
+      return Line<double>{q[-far], q[-near], *q, q[near], q[far]};
+    };
+    const auto edges = [&](int v) {
+      return Edges<double>{lower_[v * stride_ + place], upper_[v * stride_ + place]};
+    };
+    const auto keep = [&](int v, const Edges<double>& both) {
+      lower_[v * stride_ + place] = both.lower;
+      upper_[v * stride_ + place] = both.upper;
+    };
+    // Three variables at a time give the arithmetic units independent work.
+    QUINTET_UNROLL_ON_GPU
+    for (int first = 0; first < count; first += 3) {
+      std::array<Edges<double>, 3> some{};
+      QUINTET_UNROLL_ON_GPU
+      for (int i = 0; i < 3 && first + i < count; ++i) some[i] = Scheme::edges(line(first + i));
+      QUINTET_UNROLL_ON_GPU
+      for (int i = 0; i < 3 && first + i < count; ++i) keep(first + i, some[i]);
+    }
+    const int variables = stage_.now.layout.variables;
+    for (int v = count; v < variables; ++v) keep(v, Scheme::edges(line(v)));
+    if (!stage_.method.guards_edges()) return;
+    const auto flattening =
+        find_flattening<magnetic, double>(line, edges, stage_.method.flattening);
+    if (!any_negative(math::min(flattening.shock, flattening.undershoot))) return;
+    const double share = flattening.share(total_pressures<magnetic>(line));
+    for (int v = 0; v < variables; ++v) keep(v, flattened(edges(v), line(v), share));
+  }
+
+  /// Replaces the upper edges of a cell by the flux through that face, in the frame of the mesh.
+  template <class Solver>
+  KOKKOS_FORCEINLINE_FUNCTION void solve(int place) const {
+    double* left = upper_ + place;
+    const double* right = lower_ + place + tiles_.pencils;
+    std::array<double, count> flux{};
+    write_state<magnetic>(flux.data(), 1,
+                          solve_riemann<Solver>(read_state<magnetic, Primitive>(left, stride_),
+                                                read_state<magnetic, Primitive>(right, stride_),
+                                                stage_.gas, stage_.cleaning_speed));
+    QUINTET_UNROLL_ON_GPU
+    for (int v = 0; v < count; ++v)
+      left[from_face_frame(v, tiles_.axis, magnetic) * stride_] = flux[v];
+    for (int v = count; v < stage_.now.layout.variables; ++v) {
+      left[v * stride_] =
+          scalar_flux(flux[variable::density], left[v * stride_], right[v * stride_]);
+    }
+  }
+
+  /// Adds this axis to the cell's dt div F, and after the last axis advances the cell.
+  KOKKOS_FORCEINLINE_FUNCTION void update(int place, const Stage::Factors& factors, bool is_first,
+                                          bool is_last) const {
+    if (pencil_of(place) >= tiles_.block_pencils) return;
+    const BlockLayout& layout = stage_.now.layout;
+    const Index3 cell = cell_at(place);
+    const std::int64_t first = layout.at(block_, 0, cell);
+    const double ratio = factors.dt_over_width[tiles_.axis];
+    const auto next_value = [&](int v) {
+      const std::int64_t at = first + v * layout.variable_stride;
+      const double* high = upper_ + v * stride_ + place;
+      double outflow = ratio * (*high - high[-tiles_.pencils]);
+      if (!is_first) outflow += stage_.next[at];
+      return is_last ? advanced(stage_.start[at], stage_.now.cells[at], outflow, stage_.weight,
+                                factors.of(v, stage_.gas))
+                     : outflow;
+    };
+    // All the loads come before any store, so that they are in flight together.
+    std::array<double, count> values{};
+    QUINTET_UNROLL_ON_GPU
+    for (int v = 0; v < count; ++v) values[v] = next_value(v);
+    const auto u = read_state<magnetic, Conserved>(values.data(), 1);
+    write_state<magnetic>(stage_.next + first, layout.variable_stride, u);
+    for (int v = count; v < layout.variables; ++v)
+      stage_.next[first + v * layout.variable_stride] = next_value(v);
+    if (stage_.recorded != nullptr) record(place, cell);
+    if (!is_last) return;
+    if (stage_.gravity != nullptr) stage_.add_gravity<double>(block_, cell);
+    const Primitive<double> outcome = stage_.gravity != nullptr
+                                          ? stage_.outcome(block_, cell)
+                                          : to_primitive<magnetic>(u, stage_.gas);
+    if (stage_.floors.headroom(outcome) < 0) stage_.report_trouble(block_);
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int cells_along() const {
+    const Index3& cells = stage_.now.layout.cells;
+    return tiles_.axis == 0 ? cells[0] : (tiles_.axis == 1 ? cells[1] : cells[2]);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int pencil_of(int place) const {
+    return first_pencil_ + (place & (tiles_.pencils - 1));
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int index_along(int place) const {
+    return first_cell_ + (place >> tiles_.shift) - tiles_.depth;
+  }
+
+  /// Pencils past the block's last repeat it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Index3 cell_at(int place) const {
+    const Index3& cells = stage_.now.layout.cells;
+    const int pencil = math::min(pencil_of(place), tiles_.block_pencils - 1);
+    const int width = tiles_.axis == 0 ? cells[1] : cells[0];
+    const int slow = pencil / width;
+    const int fast = pencil - slow * width;
+    const int i = index_along(place);
+    if (tiles_.axis == 0) return {i, fast, slow};
+    return tiles_.axis == 1 ? Index3{fast, i, slow} : Index3{fast, slow, i};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION BlockReader::Place source(int place) const {
+    const int i = index_along(place);
+    if (i >= 0 && i < cells_along()) return stage_.now.inside(block_, cell_at(place));
+    return stage_.now.across(block_, 2 * tiles_.axis + (i < 0 ? 0 : 1), cell_at(place));
+  }
+
+  /// Keeps the fluxes through those faces of the block that lie between levels.
+  KOKKOS_FORCEINLINE_FUNCTION void record(int place, const Index3& cell) const {
+    for (int side = 0; side < 2; ++side) {
+      const int face = 2 * tiles_.axis + side;
+      if (index_along(place) != side * (cells_along() - 1)) continue;
+      if (!stage_.blocks[block_].changes_level(face)) continue;
+      const Window window = stage_.faces.window(block_, face);
+      const double* flux = upper_ + place - (1 - side) * tiles_.pencils;
+      for (int v = 0; v < stage_.now.layout.variables; ++v)
+        stage_.recorded[window.at(v, cell)] = flux[v * stride_];
+    }
+  }
+
+  const Stage& stage_;
+  const PencilTiles& tiles_;
+  int stride_;  ///< between variables
+  double* primitives_;
+  double* lower_;
+  double* upper_;
+  int block_ = 0;
+  int first_pencil_ = 0;
+  int first_cell_ = 0;
+  int length_ = 0;
+};
+
+/// Adds dt (F(i + 1/2) - F(i - 1/2)) / dx along one axis.
+template <bool magnetic>
+struct SweepAxis {
+  Stage stage;
+  PencilTiles tiles;
+  const int* blocks;
+  bool is_first;
+  bool is_last;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
+    auto* factors = scratch_values<Stage::Factors>(team, 1);
+    const TeamTile<magnetic> tile(stage, tiles, team, blocks);
+    if (team.team_rank() == team.team_size() - 1) *factors = stage.factors(tile.block());
+    tile.for_places(team, tiles.depth, tiles.depth, [&](int place) { tile.convert(place); });
+    team.team_barrier();
+    with_reconstruction(stage.method, [&](auto scheme) {
+      tile.for_places(team, 1, 1,
+                      [&](int place) { tile.template reconstruct<decltype(scheme)>(place); });
+    });
+    team.team_barrier();
+    with_riemann<magnetic>(stage.method, stage.gas, [&](auto solver) {
+      tile.for_places(team, 1, 0, [&](int place) { tile.template solve<decltype(solver)>(place); });
+    });
+    team.team_barrier();
+    tile.for_places(team, 0, 0,
+                    [&](int place) { tile.update(place, *factors, is_first, is_last); });
+  }
+};
+
+template <bool magnetic>
+void sweep_axes(const Stage& stage, const Array1<int>& blocks) {
+  constexpr std::array labels{"mhd::sweep_x", "mhd::sweep_y", "mhd::sweep_z"};
+  const std::array<bool, 3>& active = stage.now.layout.active;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!active[axis]) continue;
+    const PencilTiles tiles(stage, axis);
+    const auto league = static_cast<std::int64_t>(blocks.size()) * tiles.segments * tiles.bundles;
+    auto policy = teams<PencilTeams>(league, tiles.pencils * (tiles.length + 2));
+    policy.set_scratch_size(
+        0, Kokkos::PerTeam(scratch_size<Stage::Factors>(1) +
+                           scratch_size<double>(3 * stage.gas.variables() * tiles.values())));
+    const bool is_first = std::count(active.begin(), active.begin() + axis, true) == 0;
+    const bool is_last = std::count(active.begin() + axis, active.end(), true) == 1;
+    Kokkos::parallel_for(labels[axis], policy,
+                         SweepAxis<magnetic>{stage, tiles, blocks.data(), is_first, is_last});
+  }
+}
+
+}  // namespace
+
+void advance_in_teams(const Stage& stage, const Array1<int>& blocks) {
+  if (blocks.size() == 0) return;
+  (stage.gas.magnetic ? sweep_axes<true> : sweep_axes<false>)(stage, blocks);
+}
+
+}  // namespace quintet::mhd
