@@ -1,6 +1,6 @@
 #pragma once
 
-// What the threads of a GPU's warp do together. On a CPU a warp is one thread.
+// What the threads of a GPU do together, where Kokkos has no word for it or only a slow one.
 
 #include "core/kokkos.hpp"
 
@@ -16,15 +16,21 @@ namespace quintet {
 /// A multiple of the warp size of every GPU.
 inline constexpr int whole_warps = 64;
 
-/// Whether `condition` holds for any thread of the warp. All of them must call it, and they leave
-/// it in step.
-KOKKOS_FORCEINLINE_FUNCTION bool any_in_warp(bool condition) {
-#if defined(__CUDA_ARCH__)
-  return __any_sync(0xFFFFFFFFU, static_cast<int>(condition)) != 0;
-#elif defined(__HIP_DEVICE_COMPILE__)
-  return __any(static_cast<int>(condition)) != 0;
+/// Whether `condition` holds for any thread of the team. It is a barrier too.
+KOKKOS_FORCEINLINE_FUNCTION bool any_in_team([[maybe_unused]] const Team& team, bool condition) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  return __syncthreads_or(static_cast<int>(condition)) != 0;
 #else
-  return condition;
+  int count = condition ? 1 : 0;
+  team.team_reduce(Kokkos::Sum<int>(count));
+  return count > 0;
+#endif
+}
+
+/// Asks for a value that will be read soon to be brought into a GPU's second-level cache.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch_on_gpu([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #endif
 }
 

@@ -104,7 +104,7 @@ struct Move {
 void move(const std::string& label, const Array1<Transfer>& transfers, const Array1<double>& source,
           const Array1<double>& target, int variables, Arrival arrival) {
   if (transfers.size() == 0) return;
-  const Teams policy = teams(static_cast<std::int64_t>(transfers.size()), 64);
+  const Teams policy = teams(static_cast<std::int64_t>(transfers.size()), 256);
   if (arrival == Arrival::adds) {
     Kokkos::parallel_for(label, policy,
                          Move<Arrival::adds>{transfers, source.data(), target.data(), variables});

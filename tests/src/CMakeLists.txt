@@ -9,3 +9,4 @@ foreach(topic documentation fuzz gpu kill names reference staging transport_outp
   quintet_add_python_test(${topic} SCRIPT ${topic}_test.py)
 endforeach()
 quintet_add_python_test(tutorials SCRIPT tutorials_test.py VALIDATION)
+quintet_add_python_test(sanitizer SCRIPT sanitizer_test.py VALIDATION)

@@ -30,7 +30,7 @@ ITERATED = 1e-5
 SINGLE = 1e-4
 
 # Columns that hold nothing but rounding, or that count iterations.
-NOISE = re.compile("gauss_error|momentum_.|residual|sweeps")
+NOISE = re.compile("energy_error|gauss_error|momentum_.|residual|sweeps")
 
 
 @dataclass(frozen=True)

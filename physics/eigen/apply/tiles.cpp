@@ -202,10 +202,12 @@ std::vector<Panel<float>> build_panels(const Communicator& world, const Distribu
   });
   require_room(world, std::accumulate(sizes.begin(), sizes.end(), 0.0));
 
-  std::vector<decltype(Kokkos::create_mirror_view(panels[0].elements))> mirrors;
+  using Mirror = Array1<Element<float>>::host_mirror_type;
+  std::vector<Mirror> mirrors;
   for (std::size_t i = 0; i < panels.size(); ++i) {
     panels[i].elements = uninitialised<Array1<Element<float>>>("eigen::elements", sizes[i]);
-    mirrors.push_back(Kokkos::create_mirror_view(panels[i].elements));
+    mirrors.push_back(device_is_host ? Mirror(panels[i].elements.data(), sizes[i])
+                                     : uninitialised<Mirror>("eigen::host_elements", sizes[i]));
   }
   on_host_threads("eigen::fill_elements", std::ssize(panels), [&](std::int64_t i) {
     Element<float>* next = mirrors[i].data();

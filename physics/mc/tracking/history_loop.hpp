@@ -29,10 +29,14 @@ struct FollowHistory {
     return true;
   }
 
-  /// One segment, and the event that ends it. Returns whether the particle flies on.
-  KOKKOS_FORCEINLINE_FUNCTION bool step(State& track, const Sink& sink) const {
+  /// One segment.
+  KOKKOS_FORCEINLINE_FUNCTION Event fly(State& track, const Sink& sink) const {
     tracker.survey(track);
-    const Event event = tracker.fly(track, sink);
+    return tracker.fly(track, sink);
+  }
+
+  /// Returns whether the particle flies on.
+  KOKKOS_FORCEINLINE_FUNCTION bool undergo(Event event, State& track, const Sink& sink) const {
     if (event == Event::collision) return tracker.collide(track, sink);
     if (event == Event::crossing) return tracker.cross(track, sink);
     return event == Event::census && tracker.take_census(track);
@@ -41,47 +45,63 @@ struct FollowHistory {
   KOKKOS_FUNCTION void operator()(std::int64_t index, const Sink& sink) const {
     State track;
     if (!start(index, track)) return;
-    for (bool flies = true; flies;) flies = step(track, sink);
+    for (bool flies = true; flies;) flies = undergo(fly(track, sink), track, sink);
     tracker.finish(track, sink);
   }
 };
 
-/// The same on a GPU, where a warp would otherwise wait for the longest of its histories. The
-/// threads go from segment to segment in step, and one whose particle has ended takes the next.
+/// The same on a GPU. A thread whose particle has ended takes the next, so that a warp does not
+/// wait for its longest history. The threads of a team go from segment to segment in step: the code
+/// for neutrons is larger than the instruction cache, and this way they fetch it once for all.
 template <class Tracker>
-struct FollowInWarps {
+struct FollowInTeams {
   FollowHistory<Tracker> history;
   Sinks sinks;
   std::int64_t count;
   std::int64_t* taken;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    const Sink sink = sinks[static_cast<int>(thread) % sinks.workers];
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Sink sink =
+        sinks[(team.league_rank() * team.team_size() + team.team_rank()) % sinks.workers];
     typename Tracker::State track;
     bool flies = false;
-    for (bool has_work = true; any_in_warp(has_work);) {
+    for (bool has_work = true; any_in_team(team, has_work);) {
       if (has_work && !flies) {
         const std::int64_t index = Kokkos::atomic_fetch_add(taken, std::int64_t{1});
         has_work = index < count;
         flies = has_work && history.start(index, track);
       }
-      if (!any_in_warp(flies) || !flies) continue;
-      flies = history.step(track, sink);
+      team.team_barrier();
+      const Event event = flies ? history.fly(track, sink) : Event::none;
+      team.team_barrier();
+      if (!flies) continue;
+      flies = history.undergo(event, track, sink);
       if (!flies) history.tracker.finish(track, sink);
     }
   }
 };
 
 template <class Tracker>
+void follow_in_teams(const char* label, const FollowHistory<Tracker>& kernel, std::int64_t count) {
+  constexpr int most_threads = 512;
+  using Policy = Kokkos::TeamPolicy<Device, Kokkos::LaunchBounds<most_threads, 1>>;
+  // Few particles go in smaller teams, to reach every multiprocessor, which holds 2048 threads.
+  const int resident = Device().concurrency();
+  const auto warps = static_cast<int>(
+      std::clamp<std::int64_t>(count * 2048 / resident / 32, 1, Tracker::warps_in_step));
+  const int threads = device_is_host ? 1 : 32 * warps;
+  const auto league = static_cast<int>((std::min<std::int64_t>(count, resident) - 1) / threads + 1);
+  const auto taken = zeroed_temporary<std::int64_t>("mc::histories_taken", 1);
+  Kokkos::parallel_for(label, Policy(league, threads),
+                       FollowInTeams<Tracker>{kernel, kernel.tracker.sinks(), count, taken.data()});
+}
+
+template <class Tracker>
 void follow_histories(const FollowHistory<Tracker>& kernel, std::int64_t count) {
   constexpr const char* label = "mc::follow_histories";
   if (count == 0) return;
   if constexpr (gpu_loops) {
-    const auto taken = zeroed_temporary<std::int64_t>("mc::histories_taken", 1);
-    const std::int64_t threads = std::min<std::int64_t>(count, Device().concurrency());
-    Kokkos::parallel_for(
-        label, TrackingRange(0, (threads + whole_warps - 1) / whole_warps * whole_warps),
-        FollowInWarps<Tracker>{kernel, kernel.tracker.sinks(), count, taken.data()});
+    follow_in_teams(label, kernel, count);
   } else {
     share_out(label, count, kernel.tracker.sinks(), kernel);
   }

@@ -17,6 +17,7 @@ struct Track {
   double distance;  ///< flown so far
   double depth;     ///< the mean free paths still to fly
   double slowness;
+  double mixture_total;  ///< of its mesh cell, if that is mixed
   bool is_at_surface;
   bool pauses;   ///< whether `depth` leads only to a look at the weight windows
   int material;  ///< the one that `sections` are of; -1 for none
@@ -45,6 +46,7 @@ concept scores_collisions = requires(Physics physics) { physics.sums; };
 template <class Physics>
 struct Tracker {
   using State = Track<Physics>;
+  static constexpr int warps_in_step = 16;  ///< see FollowInTeams
 
   Course course;
   Physics physics;
@@ -81,7 +83,7 @@ struct Tracker {
   /// Moves to the nearest event, and scores the way there.
   KOKKOS_FORCEINLINE_FUNCTION Event fly(State& track, const Sink& sink) const {
     const bool is_mixed = !track.stretch.pieces.empty();
-    if (!is_mixed) look_up(track, track.stretch.fill.material);
+    look_up(track, track.stretch.fill.material);  // if it is mixed, that of the first piece
     const double total = is_mixed ? mixed_total(track) : track.sections.total();
     Span span{track.distance, track.stretch.end};
     const double depth = total * (span.exit - span.enter);
@@ -246,37 +248,43 @@ struct Tracker {
 
   // A mesh cell that holds several materials is their mixture by volume.
 
+  QUINTET_OUT_OF_LINE void look_up_piece(State& track, const Piece& piece) const {
+    look_up(track, piece.fill.material);
+  }
+
   QUINTET_OUT_OF_LINE double mixed_total(State& track) const {
     double total = 0;
     for (const Piece& piece : track.stretch.pieces) {
-      look_up(track, piece.fill.material);
+      look_up_piece(track, piece);
       total += piece.fraction * track.sections.total();
     }
-    return total;
+    return track.mixture_total = total;
   }
 
   QUINTET_OUT_OF_LINE double mixed_slowness(State& track) const {
     double slowness = 0;
     for (const Piece& piece : track.stretch.pieces) {
-      look_up(track, piece.fill.material);
+      look_up_piece(track, piece);
       slowness += piece.fraction * physics.slowness(track.sections, track.particle);
     }
     return slowness;
   }
 
+  /// Backwards, since the last piece has just been looked up, and a collision needs the first.
   QUINTET_OUT_OF_LINE void score_mixed(State& track, Span span, Event event, Sink sink) const {
-    for (const Piece& piece : track.stretch.pieces) {
+    for (int i = track.stretch.pieces.size - 1; i >= 0; --i) {
+      const Piece& piece = track.stretch.pieces[i];
       if (piece.fill.region == Fill::outside) continue;
-      look_up(track, piece.fill.material);
+      look_up_piece(track, piece);
       score(track, span, event, piece, sink);
     }
   }
 
   QUINTET_OUT_OF_LINE void choose_piece(State& track) const {
-    const double target = track.particle.random() * mixed_total(track);
+    const double target = track.particle.random() * track.mixture_total;
     double sum = 0;
     for (const Piece& piece : track.stretch.pieces) {
-      look_up(track, piece.fill.material);
+      look_up_piece(track, piece);
       sum += piece.fraction * track.sections.total();
       if (sum >= target && sum > 0) return;
     }

@@ -3,6 +3,7 @@
 // fluxes, and to their difference. So each cell is converted and reconstructed once, and no flux
 // reaches main memory. `next` holds the sum dt div F until the last axis completes the cell.
 
+#include "core/warp.hpp"
 #include "physics/mhd/step/drivers.hpp"
 
 namespace quintet::mhd {
@@ -28,8 +29,8 @@ struct PencilTiles {
         depth(stage.method.ghost_depth()),
         block_pencils(stage.now.layout.cell_count() / stage.now.layout.cells[along]) {
     constexpr int most_scratch_values = 5800;
-    // Four pencils side by side fill a sector of memory.
-    const int side_by_side = std::min(block_pencils, 4);
+    // Across x, it takes eight pencils side by side to fill the 64 bytes that memory gives at once.
+    const int side_by_side = std::min(block_pencils, axis == 0 ? 4 : 8);
     const int most_cells = most_scratch_values / (3 * stage.gas.variables());
     const int longest = std::min(most_threads / side_by_side - 2, most_cells - 2 * depth);
     const int cells = stage.now.layout.cells[axis];
@@ -85,6 +86,17 @@ class TeamTile {
     write_state<magnetic>(primitives_ + place, stride_, to_primitive<magnetic>(u, stage_.gas));
     for (int v = count; v < stage_.now.layout.variables; ++v)
       primitives_[v * stride_ + place] = from[v] * (1.0 / u.density);
+  }
+
+  /// Asks early for what update() will read besides.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch(int place, bool is_last) const {
+    const BlockLayout& layout = stage_.now.layout;
+    std::int64_t at = layout.at(block_, 0, cell_at(place));
+    QUINTET_UNROLL_ON_GPU
+    for (int v = 0; v < count; ++v, at += layout.variable_stride) {
+      prefetch_on_gpu(stage_.next + at);
+      if (is_last) prefetch_on_gpu(stage_.start + at);
+    }
   }
 
   /// Writes the edges of a cell, in the frame of its faces.
@@ -244,6 +256,7 @@ struct SweepAxis {
     const TeamTile<magnetic> tile(stage, tiles, team, blocks);
     if (team.team_rank() == team.team_size() - 1) *factors = stage.factors(tile.block());
     tile.for_places(team, tiles.depth, tiles.depth, [&](int place) { tile.convert(place); });
+    if (!is_first) tile.for_places(team, 0, 0, [&](int place) { tile.prefetch(place, is_last); });
     team.team_barrier();
     with_reconstruction(stage.method, [&](auto scheme) {
       tile.for_places(team, 1, 1,

@@ -9,6 +9,8 @@ namespace quintet::pic {
 /// A team copies its tile's fields to scratch memory, and gathers its currents there.
 template <class Real, int order, int dimensions>
 struct TeamPush {
+  static constexpr int threads = 128;
+
   PushTask task;
 
   /// The points whose fields the tile's particles feel, and those that they give current to.
@@ -114,8 +116,12 @@ struct TeamPush {
       const particles::Segment share = job.of(species.population.columns);
       double energy = 0;
       Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(team, share.count),
-          [&](int i, double& sum) {
+          Kokkos::TeamThreadRange(team, (share.count + threads - 1) / threads * threads),
+          [&](int turn, double& sum) {
+            // Neighbouring particles often share a cell, and the threads of a warp would take turns
+            // to add to its currents. So the warps take every fourth.
+            const int i = turn - turn % threads + turn % 32 * (threads / 32) + turn % threads / 32;
+            if (i >= share.count) return;
             sum += advance(species, tile, share.first + i, fields, currents);
           },
           energy);
@@ -138,9 +144,8 @@ struct TeamPush {
 template <class Real, int order, int dimensions>
 void launch_teams(const PushTask& task) {
   using Kernel = TeamPush<Real, order, dimensions>;
-  constexpr int threads = 128;
-  auto policy =
-      teams<BoundedTeams<threads, 4>>(static_cast<std::int64_t>(task.jobs.size()), threads);
+  using Policy = BoundedTeams<Kernel::threads, (order < 3 ? 6 : 4)>;
+  auto policy = teams<Policy>(std::ssize(task.jobs), Kernel::threads);
   policy.set_scratch_size(0, Kokkos::PerTeam(scratch_size<Real>(Kernel::scratch_count())));
   Kokkos::parallel_for("pic::push", policy, Kernel{task});
 }

@@ -49,6 +49,7 @@ struct Track {
 template <class Frame>
 struct Tracker {
   using State = Track;
+  static constexpr int warps_in_step = 1;  ///< see FollowInTeams; this code fits the cache
   static constexpr bool moves = std::is_same_v<Frame, MovingBricks>;
 
   Course course;

@@ -1,6 +1,8 @@
 // The GPU loops. A team assembles in scratch memory what the groups of a task share. A small system
 // is then solved in the registers of one thread, and a large one with a row in each thread's.
 
+#include <array>
+
 #include "physics/transport/elements/sweep/elimination.hpp"
 #include "physics/transport/elements/sweep/stage.hpp"
 
@@ -178,7 +180,7 @@ struct SolveByRows {
   /// A row, its right side and the pivot's reciprocal, in whole pairs, which are loaded together.
   static constexpr int pivot_values = (size + 3) / 2 * 2;
 
-  using Row = Kokkos::Array<double, size + 1>;
+  using Row = std::array<double, size + 1>;
 
   ElementStage stage;
   Array1<Task> tasks;
@@ -197,7 +199,7 @@ struct SolveByRows {
   KOKKOS_FORCEINLINE_FUNCTION void solve(const Team& team, const Assembly<size>& assembly,
                                          const Task& task, int first_group, int groups,
                                          double* pivots) const {
-    Kokkos::Array<Row, rows_each> rows;
+    std::array<Row, rows_each> rows;
     Kokkos::Array<double, rows_each> inverse_diagonals{};
     const auto for_rows = [&](const auto& visit) {
       for (int kept = 0; kept < rows_each; ++kept) {
