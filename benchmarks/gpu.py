@@ -93,7 +93,7 @@ def neutrons(name: str, *overrides: str) -> Case:
 def pipe(*overrides: str) -> Case:
     return Case(
         example("imc/crooked_pipe"),
-        ("imc.photons=1e7", "time={steps: 12, step: 0.1 ns}", *overrides),
+        ("imc.photons=1e7", "time={steps: 8, step: 1 ns}", *overrides),
         "segments",
         reported("segments_per_second"),
         on_cpu=("imc.photons=2e6",),
@@ -137,10 +137,10 @@ CASES = {
     "pic_double": shear("double", 8),
     "pic_single": shear("single", 4),
     "godiva_mesh": neutrons("godiva_on_mesh"),
-    "godiva_mesh_events": neutrons("godiva_on_mesh", "mc.tracking=event"),
+    "godiva_mesh_events": neutrons("godiva_on_mesh", "mc.tracking=event", "mc.particles=3e6"),
     "godiva_water": neutrons("godiva_in_water"),
     "crooked_pipe": pipe(),
-    "crooked_pipe_events": pipe("imc.tracking=event"),
+    "crooked_pipe_events": pipe("imc.tracking=event", "time.steps=3"),
     # Diamond difference takes about 20 multiply-adds, half of them for its division.
     "sweep": Case(
         lambda bench: transport.write_deck(bench, transport.CASES[0]),

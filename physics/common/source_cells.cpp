@@ -31,7 +31,7 @@ struct AverageStrength {
   double middle_time;
   double half_duration;
   bool is_cylindrical;
-  Array2<double> rates;
+  Array1<double> rates;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const auto count = static_cast<std::int64_t>(sites.extent(0));
@@ -54,7 +54,7 @@ struct AverageStrength {
                                  site.centre[2] + at[2] * site.half_width[2],
                                  middle_time + at[3] * half_duration, site.cell});
     }
-    rates(index / count, index % count) = site.volume * mean;
+    rates(index) = site.volume * mean;
   }
 };
 
@@ -186,8 +186,8 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
       .middle_time = 0.5 * (on + off),
       .half_duration = 0.5 * (off - on),
       .is_cylindrical = cells.is_cylindrical,
-      .rates =
-          temporary<double>("source::rates", std::ssize(source.strength), std::ssize(cells.cells))};
+      .rates = temporary<double>("source::rates",
+                                 std::ssize(source.strength) * std::ssize(cells.cells))};
   for (int axis = 0; axis < 4; ++axis) {
     const auto uses = [&](const Expression& rate) {
       return rate.depends_on(static_cast<Variable>(axis));

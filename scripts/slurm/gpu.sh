@@ -5,6 +5,7 @@
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=4
 #SBATCH --gpus-per-node=4
+#SBATCH --cpus-per-task=8
 #SBATCH --time=01:00:00
 set -eu
 
@@ -12,4 +13,5 @@ set -eu
 # export MPICH_GPU_SUPPORT_ENABLED=1
 
 # Each rank sees all the GPUs of its node, as copies between them require, and picks its own.
-srun --gpu-bind=none quintet "$@" --threads 1
+# Its cores build the tables of a nucleus and the graphs of a sweep.
+srun --gpu-bind=none --cpus-per-task="$SLURM_CPUS_PER_TASK" quintet "$@"

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from unittest import mock
 
 import harness
@@ -24,24 +25,26 @@ class Steps(harness.TestCase):
 
     def test_no_array_is_made_in_every_step(self):
         """Work arrays are made when they are first needed, and grow a few times."""
-        longer = {
-            "kinetics": ("time={steps: 40, step: 10 ms}",),
-            "mc": ("mc.batches.active=60",),
-            "imc": ("time.steps=60",),
-            "mhd": ("time={steps: 60}", "mesh.refine=null"),
-            "pic": ("time.steps=200",),
-            "radiating gas": ("time.steps=60",),
-            "test particles": ("time.steps=40",),
-            "windows": ("mc.batches.active=60",),
+        lengths = {
+            "kinetics": ("time={steps: %d, step: 10 ms}",),
+            "mc": ("mc.batches.active=%d",),
+            "imc": ("time.steps=%d",),
+            "mhd": ("time={steps: %d}", "mesh.refine=null"),
+            "pic": ("time.steps=%d",),
+            "radiating gas": ("time.steps=%d",),
+            "test particles": ("time.steps=%d",),
+            "windows": ("mc.batches.active=%d",),
         }
-        for name, overrides in longer.items():
+        for name, (length, *overrides) in lengths.items():
             with self.subTest(name):
                 small = SMALL_RUNS[name]
-                run = self.run_deck(small.deck, *small.overrides, *overrides, "--profile")
-                steps = len(run.history["step"])
-                made = run.summary["performance"]["profile"]["allocations"]
-                self.assertGreaterEqual(steps, 40)
-                self.assertEqual({label: n for label, n in made.items() if 2 * n > steps}, {})
+                arguments = (small.deck, *small.overrides, *overrides, "--profile")
+                runs = [self.run_deck(*arguments, length % steps) for steps in (30, 60)]
+                self.assertEqual(len(runs[1].history["step"]) - len(runs[0].history["step"]), 30)
+                short, long = (
+                    Counter(run.summary["performance"]["profile"]["allocations"]) for run in runs
+                )
+                self.assertEqual({label: n for label, n in (long - short).items() if n > 5}, {})
 
 
 class OnAGpu(harness.TestCase):

@@ -5,6 +5,7 @@
 #include "physics/eigen/apply/team_jobs.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace quintet::eigen {
 namespace {
@@ -123,8 +124,8 @@ struct ApplyTile {
   KOKKOS_FORCEINLINE_FUNCTION void gather(const GroupLinks* groups, int depth, State state,
                                           float* amplitudes) const {
     for (int first = 0; first < depth; first += tall) {
-      Kokkos::Array<Entry, tall> entries;
-      Kokkos::Array<float, tall> values;
+      std::array<Entry, tall> entries;
+      std::array<float, tall> values;
       QUINTET_UNROLL
       for (int k = 0; k < tall; ++k) entries[k] = groups[first + k].beside(state);
       QUINTET_UNROLL
@@ -139,7 +140,8 @@ struct ApplyTile {
   KOKKOS_FORCEINLINE_FUNCTION void multiply(const float* matrix, std::int64_t stride, int depth,
                                             int height, const float* amplitudes,
                                             const GroupLinks* given, const State* states) const {
-    float sums[tall][wide] = {};  // NOLINT(modernize-avoid-c-arrays)
+    if (states[0].outer < 0) return;
+    std::array<std::array<float, wide>, tall> sums{};
     for (int k = 0; k < depth; ++k, matrix += stride, amplitudes += tile_states) {
       QUINTET_UNROLL
       for (int p = 0; p < tall; ++p) {
@@ -148,12 +150,12 @@ struct ApplyTile {
         for (int q = 0; q < wide; ++q) sums[p][q] += element * amplitudes[q * lanes];
       }
     }
-    Kokkos::Array<State, wide> own;
+    std::array<State, wide> own;
     QUINTET_UNROLL
     for (int q = 0; q < wide; ++q) own[q] = states[q * lanes];
     QUINTET_UNROLL
     for (int p = 0; p < tall; ++p) {
-      Kokkos::Array<Entry, wide> entries;
+      std::array<Entry, wide> entries;
       QUINTET_UNROLL
       for (int q = 0; q < wide; ++q) entries[q] = given[p].beside(own[q]);
       QUINTET_UNROLL
