@@ -23,6 +23,7 @@ import eigen
 import elements
 import mhd
 import transport
+
 from bench import ROOT, Bench, print_table, seconds
 
 INPUTS = ROOT / "inputs"
@@ -168,8 +169,8 @@ CASES = {
 }
 
 
-class Turn:
-    """One turn on a node, which must end within ALL_SECONDS."""
+class Runner:
+    """Runs commands, all of which must end within ALL_SECONDS, and lists those that fail."""
 
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
@@ -231,7 +232,7 @@ def print_kernels(name: str, summary: Any) -> None:
         f"{name}: {seconds(summary):.3g} s of steps in {performance['wall_seconds']:.3g} s, "
         f"{performance.get('peak_gpu_memory_bytes', 0) / 1e9:.2g} GB on the GPU"
     )
-    for label in sorted(kernels, key=lambda label: -kernels[label]["seconds"])[:5]:
+    for label in sorted(kernels, key=lambda label: -float(kernels[label]["seconds"]))[:5]:
         share = kernels[label]["seconds"] / seconds(summary)
         print(f"  {share:6.1%} {label}, {kernels[label]['launches']} launches")
     rest = 1 - sum(kernel["seconds"] for kernel in kernels.values()) / seconds(summary)
@@ -244,7 +245,9 @@ def table_row(name: str, gpu: Any, cpu: Any, limits: dict[str, float]) -> list[s
     share = ""
     if case.work and limits:
         kind, amount = case.work
-        share = f"{rate * amount / limits[kind]:.1%} of {'bandwidth' if kind == 'bytes' else 'FP64'}"
+        share = (
+            f"{rate * amount / limits[kind]:.1%} of {'bandwidth' if kind == 'bytes' else 'FP64'}"
+        )
     beside = [f"{case.rate(cpu):.3g}", f"{rate / case.rate(cpu):.1f}"] if cpu else ["", ""]
     return [name, f"{rate:.3g} {case.unit}", share, *beside]
 
@@ -262,22 +265,22 @@ def main() -> int:
         parser.error(f"there is no case '{min(unknown)}'")
 
     with tempfile.TemporaryDirectory() as folder:
-        turn = Turn(Bench(arguments.quintet.resolve(), None, Path(folder), 1))
+        runner = Runner(Bench(arguments.quintet.resolve(), None, Path(folder), 1))
         if "answers" in names:
-            turn.compare_answers()
-        program = arguments.limits or turn.bench.quintet.parent / "benchmarks" / "limits"
-        words = (turn.attempt("limits", [program]) or "").split()
+            runner.compare_answers()
+        program = arguments.limits or runner.bench.quintet.parent / "benchmarks" / "limits"
+        words = (runner.attempt("limits", [program]) or "").split()
         limits = dict(zip(("bytes", "double", "single"), map(float, words), strict=False))
         print(f"The card's limits, in bytes or multiply-adds a second: {limits}\n", flush=True)
         on_gpu, on_cpu = {}, {}
         for name in (name for name in names if name in CASES):
-            if summary := turn.summary(name, turn.bench.quintet):
+            if summary := runner.summary(name, runner.bench.quintet):
                 on_gpu[name] = summary
                 print_kernels(name, summary)
         # The CPU's runs come last, so that they are the ones to go if time runs out.
         for name in on_gpu if arguments.cpu else ():
             if not name.endswith("_events"):
-                on_cpu[name] = turn.summary(name, arguments.cpu.resolve(), *CASES[name].on_cpu)
+                on_cpu[name] = runner.summary(name, arguments.cpu.resolve(), *CASES[name].on_cpu)
 
     if arguments.json:
         everything = {"limits": limits, "gpu": on_gpu, "cpu": on_cpu}
@@ -286,9 +289,9 @@ def main() -> int:
         ["Case", "A second", "Share of the limit", "CPU cores", "Ratio"],
         [table_row(name, run, on_cpu.get(name), limits) for name, run in on_gpu.items()],
     )
-    if turn.failures:
-        print("Failed: " + "; ".join(turn.failures))
-    return 1 if turn.failures else 0
+    if runner.failures:
+        print("Failed: " + "; ".join(runner.failures))
+    return 1 if runner.failures else 0
 
 
 if __name__ == "__main__":

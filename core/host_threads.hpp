@@ -1,5 +1,7 @@
 #pragma once
 
+#include <exception>
+#include <mutex>
 #include <string>
 
 #include "core/kokkos.hpp"
@@ -17,8 +19,18 @@ void on_host_threads(const std::string& label, std::int64_t count, const Work& w
   using Host = Kokkos::DefaultHostExecutionSpace;
   using Policy =
       Kokkos::RangePolicy<Host, Kokkos::IndexType<std::int64_t>, Kokkos::Schedule<Kokkos::Dynamic>>;
-  Kokkos::parallel_for(label, Policy(0, count), work);
+  std::mutex mutex;
+  std::exception_ptr failure;  // an exception must not leave its thread
+  Kokkos::parallel_for(label, Policy(0, count), [&](std::int64_t i) {
+    try {
+      work(i);
+    } catch (const std::exception&) {
+      const std::scoped_lock lock(mutex);
+      failure = std::current_exception();
+    }
+  });
   Host().fence();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace quintet

@@ -116,14 +116,6 @@ Policy teams(std::int64_t league, int width) {
   return {count, std::clamp((width + 31) / 32 * 32, 32, 256)};
 }
 
-/// Teams of `threads` threads with `lanes` vector lanes each, which a GPU sums within a warp.
-/// `lanes` is a power of two, at most 32.
-template <class Policy = Teams>
-Policy teams(std::int64_t league, int threads, int lanes) {
-  if constexpr (device_is_host) return teams<Policy>(league, threads);
-  return {static_cast<int>(league), threads, lanes};
-}
-
 /// Teams of at most `threads` threads, compiled with so few registers that a multiprocessor of a
 /// GPU holds `resident` teams at once.
 template <int threads, int resident>

@@ -124,9 +124,9 @@ double node_memory(const fs::path& root) {
   return bytes;
 }
 
-MemoryLimit memory_here() {
+MemoryLimit memory_here(int ranks) {
   const std::optional<Gpu> gpu = find_gpu();
-  return lesser_limit(node_memory(), gpu ? gpu->free_bytes : unlimited);
+  return lesser_limit(node_memory() / ranks, gpu ? gpu->free_bytes : unlimited);
 }
 
 MemoryLimit memory_of_rank(const Communicator& world) {

@@ -36,8 +36,8 @@ struct MemoryLimit {
   [[nodiscard]] const char* kind() const { return is_of_gpu ? "GPU memory" : "memory"; }
 };
 
-/// That of a single process on this machine, as it is now.
-[[nodiscard]] MemoryLimit memory_here();
+/// That of each of `ranks` on this machine as it is now, if each had a GPU of its own.
+[[nodiscard]] MemoryLimit memory_here(int ranks);
 
 /// The least share of its node's memory, or of its GPU's, that any rank has. Collective.
 [[nodiscard]] MemoryLimit memory_of_rank(const Communicator& world);

@@ -41,7 +41,8 @@ void on_allocation(SpaceHandle space, const char* label, const void* data, std::
   if (now.other_tool && now.other_tool->allocate_data != nullptr) {
     now.other_tool->allocate_data(space, label, data, bytes);
   }
-  if (!is_device_memory(space)) return;
+  // Each launch of teams asks for an empty array, which costs nothing.
+  if (!is_device_memory(space) || bytes == 0) return;
   now.device_bytes += bytes;
   now.peak_device_bytes = std::max(now.peak_device_bytes, now.device_bytes);
   if (StepProfile* profile = now.active_profile()) ++profile->allocations[label];

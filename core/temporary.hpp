@@ -4,6 +4,8 @@
 // the memory is kept, and lent again to the next caller with the same label. Kernels run in the
 // order of their launch, so it may be lent again while one that uses it is still running.
 
+#include <cstring>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -13,15 +15,33 @@
 namespace quintet {
 namespace detail {
 
-/// One that nobody else holds, which may be empty.
-template <class View>
-View& idle_array(const std::string& label) {
+/// For each type of array, a function that empties its pool.
+inline std::vector<std::function<void()>>& pool_clearers() {
+  static std::vector<std::function<void()>> clearers;
+  return clearers;
+}
+
+/// An array of the pool that is not in use and that `suits`; or else a new and empty one.
+template <class View, class Suits>
+View& idle_array(const std::string& label, const Suits& suits) {
   static std::map<std::string, std::vector<View>> pool;
-  if (pool.empty()) Kokkos::push_finalize_hook([] { pool.clear(); });
+  [[maybe_unused]] static const bool is_registered = [] {
+    Kokkos::push_finalize_hook(pool_clearers().emplace_back([] { pool.clear(); }));
+    return true;
+  }();
   std::vector<View>& arrays = pool[label];
-  const auto idle =
-      std::ranges::find_if(arrays, [](const View& array) { return array.use_count() <= 1; });
+  const auto idle = std::ranges::find_if(
+      arrays, [&](const View& array) { return array.use_count() <= 1 && suits(array); });
   return idle != arrays.end() ? *idle : arrays.emplace_back();
+}
+
+/// The gpu-like build spoils the last user's values, as uninitialised() does those of fresh memory.
+template <class View>
+View spoiled(View view) {
+  if (gpu_loops && device_is_host && view.size() > 0) {
+    std::memset(static_cast<void*>(view.data()), 0xFF, view.size() * sizeof(*view.data()));
+  }
+  return view;
 }
 
 }  // namespace detail
@@ -30,39 +50,57 @@ View& idle_array(const std::string& label) {
 /// of it ends. Only the main thread may call this.
 template <class T>
 Array1<T> temporary(const std::string& label, std::int64_t size) {
-  Array1<T>& array = detail::idle_array<Array1<T>>(label);
+  auto& array = detail::idle_array<Array1<T>>(label, [](const Array1<T>&) { return true; });
   make_room(array, label, size);
-  return Kokkos::subview(array, Kokkos::pair<std::int64_t, std::int64_t>(0, size));
+  return detail::spoiled<Array1<T>>(
+      Kokkos::subview(array, Kokkos::pair<std::int64_t, std::int64_t>(0, size)));
 }
 
-/// The same with two or three indices.
+/// The same with two or three indices. The pool keeps one for each shape of row.
 template <class T, class... Extents>
 auto temporary(const std::string& label, std::int64_t rows, std::int64_t second, Extents... third) {
   using View = std::conditional_t<sizeof...(third) == 0, Array2<T>, Array3<T>>;
-  View& array = detail::idle_array<View>(label);
-  if (std::cmp_less(array.extent(0), rows) || std::cmp_not_equal(array.extent(1), second) ||
-      (std::cmp_not_equal(array.extent(2), third) || ...)) {
+  const auto suits = [&](const View& array) {
+    return std::cmp_equal(array.extent(1), second) &&
+           (std::cmp_equal(array.extent(2), third) && ...);
+  };
+  View& array = detail::idle_array<View>(label, suits);
+  if (!suits(array) || std::cmp_less(array.extent(0), rows)) {
     array = {};
     array = uninitialised<View>(label, rows, second, third...);
   }
-  return View(Kokkos::subview(array, Kokkos::pair<std::int64_t, std::int64_t>(0, rows), Kokkos::ALL,
-                              (static_cast<void>(third), Kokkos::ALL)...));
+  return detail::spoiled<View>(
+      Kokkos::subview(array, Kokkos::pair<std::int64_t, std::int64_t>(0, rows), Kokkos::ALL,
+                      (static_cast<void>(third), Kokkos::ALL)...));
 }
 
-/// Either, filled with zeros.
+/// Zeroes every byte, the padding of structures too, which a GPU's checker sees when it is copied.
+template <class View>
+void zero_bytes(const View& view) {
+  const std::size_t bytes = view.size() * sizeof(*view.data());
+  fill_array(Array1<char>(reinterpret_cast<char*>(view.data()), bytes), 0);
+}
+
+/// A temporary() whose values are all T{}.
 template <class T, class... Extents>
 auto zeroed_temporary(const std::string& label, Extents... extents) {
-  const auto array = temporary<T>(label, extents...);
+  auto array = temporary<T>(label, extents...);
+  if constexpr (!device_is_host && !std::is_arithmetic_v<T>) zero_bytes(array);
   fill_array(array, T{});
   return array;
 }
 
-/// One without rows, filled from the host.
+/// A temporary() that holds a copy of values on the host.
 template <class T>
 Array1<T> temporary_copy(const std::string& label, const std::vector<T>& values) {
-  const Array1<T> array = temporary<T>(label, std::ssize(values));
+  Array1<T> array = temporary<T>(label, std::ssize(values));
   copy_to_device(array, values);
   return array;
+}
+
+/// Frees the memory of all that are not in use, such as those that only the set-up needed.
+inline void release_temporaries() {
+  for (const auto& clear : detail::pool_clearers()) clear();
 }
 
 }  // namespace quintet

@@ -26,11 +26,12 @@ double total_bytes(const Estimate& estimate, int ranks) {
 /// A warning and not an error, since the deck may be meant for a larger machine.
 std::vector<std::string> warnings_of(const Problem& problem, const Estimate& estimate, int ranks) {
   std::vector<std::string> warnings = run_warnings(problem, estimate, ranks);
-  if (const MemoryLimit limit = memory_here(); total_bytes(estimate, ranks) > limit.bytes) {
+  const MemoryLimit limit = memory_here(ranks);
+  if (total_bytes(estimate, ranks) > limit.bytes * ranks) {
     warnings.push_back(
         fmt::format("the run would be refused on this machine alone, which has {} "
                     "of {} available",
-                    format_bytes(limit.bytes), limit.kind()));
+                    format_bytes(limit.bytes * (limit.is_of_gpu ? 1 : ranks)), limit.kind()));
   }
   return warnings;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/on_root.hpp"
+#include "core/temporary.hpp"
 #include "src/check.hpp"
 #include "src/console.hpp"
 #include "src/restart.hpp"
@@ -82,7 +83,9 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
   StopRequest stop(since_start, line.walltime, problem.checkpoints.wall_interval,
                    estimate.bytes_per_rank * world.size());
   try {
+    release_temporaries();
     RunLoop(state, recorder, console, stop).run();
+    release_temporaries();
     recorder.finish();
   } catch (const std::exception& error) {
     // An error in writing up a failed run must not hide why it failed.

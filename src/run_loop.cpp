@@ -8,6 +8,7 @@
 
 #include "core/kokkos.hpp"
 #include "core/profile.hpp"
+#include "core/temporary.hpp"
 
 namespace quintet {
 namespace {
@@ -135,6 +136,7 @@ void RunLoop::take_step() {
     state_.package.advance(before, step.dt);
     Kokkos::fence();
   }
+  if (before.steps == 0) release_temporaries();  // some packages set up in their first step
   outcome.clock = {before.steps + 1, step.end};
   recorder_.record_step(before, step.dt);
 }

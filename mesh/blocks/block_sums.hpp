@@ -124,7 +124,7 @@ class BlockSums {
 
   void join_shares(const Array1<Found>& parts, int shares) {
     const auto block_count = static_cast<std::int64_t>(parts.size()) / shares;
-    const auto by_block = temporary<Found>("blocks::sums", block_count);
+    const auto by_block = zeroed_temporary<Found>("blocks::sums", block_count);
     Kokkos::parallel_for(
         "blocks::join_shares", Range(0, block_count), KOKKOS_LAMBDA(std::int64_t block) {
           Found found;

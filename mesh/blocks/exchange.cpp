@@ -48,20 +48,21 @@ struct Move {
           put(target[to.at(v, cell)], sign(v) * mean<averaged>(source + from.at(v, cell), steps));
         }
       });
-    }
-    for (int v = 0; v < variables && !gpu_loops; ++v) {
-      const double factor = sign(v);
-      for (int k = 0; k < extent[2]; ++k) {
-        const double* in = source + from.at(v, {0, 0, k});
-        double* out = target + to.at(v, {0, 0, k});
-        if (extent[0] < 8) {  // across x, where the long loop is along y
-          for (int i = 0; i < extent[0]; ++i, in += from.stride[0], out += to.stride[0]) {
-            line<averaged>(in, from.stride[1], out, to.stride[1], extent[1], factor, steps);
+    } else {
+      for (int v = 0; v < variables; ++v) {
+        const double factor = sign(v);
+        for (int k = 0; k < extent[2]; ++k) {
+          const double* in = source + from.at(v, {0, 0, k});
+          double* out = target + to.at(v, {0, 0, k});
+          if (extent[0] < 8) {  // across x, where the long loop is along y
+            for (int i = 0; i < extent[0]; ++i, in += from.stride[0], out += to.stride[0]) {
+              line<averaged>(in, from.stride[1], out, to.stride[1], extent[1], factor, steps);
+            }
+            continue;
           }
-          continue;
-        }
-        for (int j = 0; j < extent[1]; ++j, in += from.stride[1], out += to.stride[1]) {
-          line<averaged>(in, from.stride[0], out, to.stride[0], extent[0], factor, steps);
+          for (int j = 0; j < extent[1]; ++j, in += from.stride[1], out += to.stride[1]) {
+            line<averaged>(in, from.stride[0], out, to.stride[0], extent[0], factor, steps);
+          }
         }
       }
     }

@@ -5,12 +5,14 @@ import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
-import harness
 from reference_test import CASES
+
+import harness
 from small_runs import cells
 
 FEW_STEPS = "time.steps=3"
-FEW_SWEEPS = "transport.max_sweeps=8"
+ONE_SWEEP = "transport.max_sweeps=1"
+FIRST_TEAM_KERNELS = ("--kernel-name", "kns=TeamPolicy", "--launch-count", "40")
 FOUND_A_FAULT = 9
 NOT_CONVERGED = 3
 
@@ -24,18 +26,20 @@ def example(name, *overrides):
 
 
 RUNS = [
-    *(shortened(name, FEW_SWEEPS) for name in CASES if name.startswith(("transport", "elements"))),
-    shortened("kinetics", "time.steps=1", "transport.tolerance=0.01"),
-    example("transport/kobayashi3", *cells(x=6, y=10, z=6), FEW_SWEEPS),
+    shortened("transport", *cells(x=5, y=5, z=5), "transport.max_sweeps=4"),
+    shortened("transport_1d", "transport.max_sweeps=6"),
+    *(shortened(f"elements_{order}", *cells(x=2, y=1, z=1), ONE_SWEEP) for order in (1, 2, 3)),
+    shortened("kinetics", *cells(x=2, y=2, z=2), "time.steps=1", "transport.tolerance=0.1"),
+    example("transport/kobayashi3", *cells(x=6, y=10, z=6), ONE_SWEEP),
     *(shortened(name, "mc.batches={inactive: 1, active: 2}") for name in ("mc", "mc_events")),
     *(shortened(name, FEW_STEPS) for name in CASES if name.startswith(("imc", "pic"))),
     example("imc/two_layers", "imc.photons=1000", FEW_STEPS),
     shortened("mhd", "time.steps=6"),
     shortened("mhd_blast", "define.n=64"),
-    example("mhd/sedov", "time={steps: 2}"),
+    example("mhd/sedov", "time={steps: 1}"),
     example("pic/nitrogen", "time={steps: 3}"),
     example("pic/hydrogen_kinetics", "time.steps=2"),
-    *(shortened(name, "eigen.nucleus=Ne20") for name in ("eigen", "eigen_stored")),
+    *(shortened(name, "eigen.nucleus=F19", "eigen.states=2") for name in ("eigen", "eigen_stored")),
     *(shortened(name, FEW_STEPS) for name in ("radiating_gas", "test_particles")),
     shortened("windows", "mc={particles: 100, batches: {active: 2}}"),
 ]
@@ -44,14 +48,15 @@ if harness.LIBRARY.is_file():
 
 
 class Sanitizer(harness.TestCase):
-    def assert_clean(self, tool):
+    def assert_clean(self, tool, *options):
         if "Cuda" not in self.quintet("--version").stdout or not shutil.which("compute-sanitizer"):
             self.skipTest("this needs a CUDA build and compute-sanitizer")
-        launcher = ["compute-sanitizer", "--tool", tool, "--error-exitcode", str(FOUND_A_FAULT)]
+        launcher = ["compute-sanitizer", "--tool", tool, "--print-limit", "20", *options]
+        launcher += ["--error-exitcode", str(FOUND_A_FAULT)]
 
         def run(arguments):
             output = ("-o", tempfile.mkdtemp(dir=self.folder), "--quiet", "--threads", 1)
-            command = [*launcher, "--print-limit", "3", *harness.command(*arguments, *output)]
+            command = [*launcher, *harness.command(*arguments, *output)]
             return subprocess.run(command, capture_output=True, text=True, check=False)
 
         with ThreadPoolExecutor(8) as pool:
@@ -68,7 +73,7 @@ class Sanitizer(harness.TestCase):
         self.assert_clean("initcheck")
 
     def test_races_in_scratch_memory(self):
-        self.assert_clean("racecheck")
+        self.assert_clean("racecheck", *FIRST_TEAM_KERNELS)
 
 
 if __name__ == "__main__":

@@ -41,8 +41,9 @@ struct SortIntoCells {
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, lists.cells_per_tile),
                          [&](int cell) { firsts[cell] = cell == 0 ? tile_firsts(tile) : 0; });
     for_each([](std::int64_t& first, const Columns&, int, std::int64_t) { add(first, 1); });
-    for (int cell = 1; cell < lists.cells_per_tile && team.team_rank() == 0; ++cell)
-      firsts[cell] += firsts[cell - 1];
+    if (team.team_rank() == 0) {
+      for (int cell = 1; cell < lists.cells_per_tile; ++cell) firsts[cell] += firsts[cell - 1];
+    }
     for_each([&](std::int64_t& first, const Columns& columns, int store, std::int64_t slot) {
       const auto key = static_cast<std::uint32_t>(Random{columns.ids[slot] ^ salt}.bits());
       lists.entries(add(first, -1)) = {slot, key, store};

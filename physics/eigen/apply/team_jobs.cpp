@@ -12,10 +12,11 @@ namespace {
 
 constexpr int tile_states = 128;
 constexpr int panel_groups = 64;
-/// A thread multiplies `wide` states, which lie `lanes` apart, into `tall` groups.
-constexpr int wide = 4;
-constexpr int lanes = tile_states / wide;
-constexpr int tall = 8;
+/// A thread multiplies `thread_states` states, which lie `state_gap` apart, into `thread_groups`
+/// groups.
+constexpr int thread_states = 4;
+constexpr int state_gap = tile_states / thread_states;
+constexpr int thread_groups = 8;
 
 /// An entry of the window, and the sign with which a group reaches it; zero if it is blocked.
 struct Entry {
@@ -57,7 +58,7 @@ struct GroupLinks {
     return {};
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Entry beside(const State& state) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Entry entry_of(const State& state) const {
     if (offset < 0 || state.outer < 0) return {};
     const Link first = outer == nullptr ? Link::to(state.outer, false) : outer[state.outer];
     const Link second = inner == nullptr ? Link::to(state.inner, false) : inner[state.inner];
@@ -83,7 +84,7 @@ struct ApplyTile {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     auto* amplitudes = scratch_values<float>(team, panel_groups * tile_states);
-    auto* taken = scratch_values<GroupLinks>(team, 2 * panel_groups);
+    auto* input_groups = scratch_values<GroupLinks>(team, 2 * panel_groups);
     auto* states = scratch_values<State>(team, tile_states);
     const int number = job_of(team.league_rank());
     const Job job = jobs(number);
@@ -101,19 +102,21 @@ struct ApplyTile {
     };
     for (int from = 0; from < job.reach; from += panel_groups) {
       const int depth = math::min(panel_groups, job.reach - from);
-      list(taken, from);
+      list(input_groups, from);
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, tile_states),
-                           [&](int i) { gather(taken, depth, states[i], amplitudes + i); });
+                           [&](int i) { gather(input_groups, depth, states[i], amplitudes + i); });
       team.team_barrier();
       for (int to = 0; to < job.reach; to += panel_groups) {
-        GroupLinks* const given = to == from ? taken : taken + panel_groups;
-        if (to != from) list(given, to);
+        GroupLinks* const output_groups = to == from ? input_groups : input_groups + panel_groups;
+        if (to != from) list(output_groups, to);
         const int height = math::min(panel_groups, job.reach - to);
         Kokkos::parallel_for(
-            Kokkos::TeamThreadRange(team, (height + tall - 1) / tall * lanes), [&](int item) {
-              const int low = item / lanes * tall;
+            Kokkos::TeamThreadRange(team, (height + thread_groups - 1) / thread_groups * state_gap),
+            [&](int item) {
+              const int low = item / state_gap * thread_groups;
               multiply(job.matrix + from * job.matrix_size + to + low, job.matrix_size, depth,
-                       height - low, amplitudes + item % lanes, given + low, states + item % lanes);
+                       height - low, amplitudes + item % state_gap, output_groups + low,
+                       states + item % state_gap);
             });
         team.team_barrier();
       }
@@ -123,43 +126,45 @@ struct ApplyTile {
   /// Several groups at a time, so that their loads are in flight together.
   KOKKOS_FORCEINLINE_FUNCTION void gather(const GroupLinks* groups, int depth, State state,
                                           float* amplitudes) const {
-    for (int first = 0; first < depth; first += tall) {
-      std::array<Entry, tall> entries;
-      std::array<float, tall> values;
+    for (int first = 0; first < depth; first += thread_groups) {
+      std::array<Entry, thread_groups> entries;
+      std::array<float, thread_groups> values;
       QUINTET_UNROLL
-      for (int k = 0; k < tall; ++k) entries[k] = groups[first + k].beside(state);
+      for (int k = 0; k < thread_groups; ++k) entries[k] = groups[first + k].entry_of(state);
       QUINTET_UNROLL
-      for (int k = 0; k < tall; ++k) values[k] = entries[k].sign != 0 ? x[entries[k].index] : 0;
+      for (int k = 0; k < thread_groups; ++k)
+        values[k] = entries[k].sign != 0 ? x[entries[k].index] : 0;
       QUINTET_UNROLL
-      for (int k = 0; k < tall; ++k)
+      for (int k = 0; k < thread_groups; ++k)
         amplitudes[(first + k) * tile_states] = entries[k].sign * values[k];
     }
   }
 
-  /// `matrix` starts at the first group that is given, and `height` of those exist.
+  /// `matrix` starts at the first output group, and `height` of those exist.
   KOKKOS_FORCEINLINE_FUNCTION void multiply(const float* matrix, std::int64_t stride, int depth,
                                             int height, const float* amplitudes,
-                                            const GroupLinks* given, const State* states) const {
+                                            const GroupLinks* output_groups,
+                                            const State* states) const {
     if (states[0].outer < 0) return;
-    std::array<std::array<float, wide>, tall> sums{};
+    std::array<std::array<float, thread_states>, thread_groups> sums{};
     for (int k = 0; k < depth; ++k, matrix += stride, amplitudes += tile_states) {
       QUINTET_UNROLL
-      for (int p = 0; p < tall; ++p) {
+      for (int p = 0; p < thread_groups; ++p) {
         const float element = p < height ? matrix[p] : 0;
         QUINTET_UNROLL
-        for (int q = 0; q < wide; ++q) sums[p][q] += element * amplitudes[q * lanes];
+        for (int q = 0; q < thread_states; ++q) sums[p][q] += element * amplitudes[q * state_gap];
       }
     }
-    std::array<State, wide> own;
+    std::array<State, thread_states> own;
     QUINTET_UNROLL
-    for (int q = 0; q < wide; ++q) own[q] = states[q * lanes];
+    for (int q = 0; q < thread_states; ++q) own[q] = states[q * state_gap];
     QUINTET_UNROLL
-    for (int p = 0; p < tall; ++p) {
-      std::array<Entry, wide> entries;
+    for (int p = 0; p < thread_groups; ++p) {
+      std::array<Entry, thread_states> entries;
       QUINTET_UNROLL
-      for (int q = 0; q < wide; ++q) entries[q] = given[p].beside(own[q]);
+      for (int q = 0; q < thread_states; ++q) entries[q] = output_groups[p].entry_of(own[q]);
       QUINTET_UNROLL
-      for (int q = 0; q < wide; ++q) {
+      for (int q = 0; q < thread_states; ++q) {
         if (entries[q].sign != 0)
           Kokkos::atomic_add(y + entries[q].index, entries[q].sign * sums[p][q]);
       }

@@ -27,7 +27,8 @@ void multiply(const Array1<Stretch<Real>>& stretches, const std::vector<std::siz
         const std::int64_t rows = stretch.row * width;
         const std::int64_t columns = stretch.column * width;
         const int items = stretch.count * width;
-        // Neighbouring elements often share a row. Whole warps go round, to sum those together.
+        // Neighbouring elements often share a row. A warp sums those together, which needs all its
+        // threads, so the loop is padded to whole warps.
         const int padded_items = (items + whole_warps - 1) / whole_warps * whole_warps;
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, padded_items), [&](int k) {
           const Element<Real> element = stretch.elements[math::min(k, items - 1) / width];

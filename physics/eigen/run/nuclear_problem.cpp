@@ -39,7 +39,7 @@ bool has_dipole(const Space& space) {
 }  // namespace
 
 Estimate NuclearProblem::estimate(const NuclearInputs& inputs, int ranks) {
-  return Sizing(inputs, ranks, memory_here().bytes / ranks).estimate;
+  return Sizing(inputs, ranks, memory_here(ranks).bytes).estimate;
 }
 
 NuclearProblem::NuclearProblem(std::shared_ptr<const NuclearInputs> inputs, const Setting& setting)

@@ -149,6 +149,8 @@ double Sources::prepare(double start, double end) {
     most_emitted_[number] = std::max(most_emitted_[number], total - before);
   }
   for (double& share : below) share /= total;
+  kernel_.patches = {};
+  kernel_.below = {};
   kernel_.patches = temporary_copy("mc::source_patches", patches);
   kernel_.below = temporary_copy("mc::source_shares", below);
   return total;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "core/temporary.hpp"
 #include "physics/common/log.hpp"
 #include "physics/mc/neutron/biasing.hpp"
 #include "physics/mc/tracking/bank.hpp"
@@ -46,7 +47,7 @@ class Sources {
   const Model* model_;
   std::vector<Origin> origins_;
   std::vector<double> most_emitted_;  ///< by origin, in a step; -1 until it has been on
-  Array1<SourceFault> fault_{"mc::source_fault", 1};
+  Array1<SourceFault> fault_ = zeroed_temporary<SourceFault>("mc::source_fault", 1);
   Emit kernel_;
 };
 

@@ -45,15 +45,10 @@ struct TakeStep {
       if (event == Event::none) return finish(slot, sink);
       queues[static_cast<int>(event)].push(slot);
     } else {
-      if (!undergo(tracks[slot], sink)) return finish(slot, sink);
+      if (!undergo(tracker, static_cast<Event>(stage), tracks[slot], sink))
+        return finish(slot, sink);
       queue(Stage::fly).push(slot);
     }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool undergo(typename Tracker::State& track, const Sink& sink) const {
-    if constexpr (stage == Stage::collide) return tracker.collide(track, sink);
-    if constexpr (stage == Stage::cross) return tracker.cross(track, sink);
-    return tracker.take_census(track);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void finish(int slot, const Sink& sink) const {
@@ -103,6 +98,7 @@ void EventLoop<Tracker>::follow(const Tracker& tracker, const ParticleSpan& chun
   const std::int64_t slots = std::min(chunk.size, most_event_tracks());
   if (static_cast<std::int64_t>(tracks_.size()) < slots) {
     make_room(tracks_, "mc::tracks", slots);
+    if (!device_is_host) zero_bytes(tracks_);  // they are copied whole, with fields not yet set
     queues_ = uninitialised<Array2<int>>("mc::queues", stage_count, tracks_.size());
   }
   const auto size_of = [](const std::vector<int>& counts, Stage stage) -> std::int64_t {

@@ -10,8 +10,18 @@ namespace quintet::mc {
 /// What ends a segment.
 enum class Event : std::uint8_t { collision, crossing, census, none };
 
-/// One thread follows one particle from its birth, or from where the event loop left it, to its
-/// end. A `Tracker`, of neutrons or of photons, has the steps that are called here.
+/// Returns whether the particle flies on.
+template <class Tracker>
+KOKKOS_FORCEINLINE_FUNCTION bool undergo(const Tracker& tracker, Event event,
+                                         typename Tracker::State& track, const Sink& sink) {
+  if (event == Event::collision) return tracker.collide(track, sink);
+  if (event == Event::crossing) return tracker.cross(track, sink);
+  return event == Event::census && tracker.take_census(track);
+}
+
+/// The history of one particle from its birth, or from where the event loop left it, to its end:
+/// whole, or in the parts that FollowInTeams calls. A `Tracker`, of neutrons or of photons, has the
+/// steps that are called here.
 template <class Tracker>
 struct FollowHistory {
   Tracker tracker;
@@ -35,17 +45,10 @@ struct FollowHistory {
     return tracker.fly(track, sink);
   }
 
-  /// Returns whether the particle flies on.
-  KOKKOS_FORCEINLINE_FUNCTION bool undergo(Event event, State& track, const Sink& sink) const {
-    if (event == Event::collision) return tracker.collide(track, sink);
-    if (event == Event::crossing) return tracker.cross(track, sink);
-    return event == Event::census && tracker.take_census(track);
-  }
-
   KOKKOS_FUNCTION void operator()(std::int64_t index, const Sink& sink) const {
     State track;
     if (!start(index, track)) return;
-    for (bool flies = true; flies;) flies = undergo(fly(track, sink), track, sink);
+    for (bool flies = true; flies;) flies = undergo(tracker, fly(track, sink), track, sink);
     tracker.finish(track, sink);
   }
 };
@@ -75,7 +78,7 @@ struct FollowInTeams {
       const Event event = flies ? history.fly(track, sink) : Event::none;
       team.team_barrier();
       if (!flies) continue;
-      flies = history.undergo(event, track, sink);
+      flies = undergo(history.tracker, event, track, sink);
       if (!flies) history.tracker.finish(track, sink);
     }
   }

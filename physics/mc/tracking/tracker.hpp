@@ -83,7 +83,8 @@ struct Tracker {
   /// Moves to the nearest event, and scores the way there.
   KOKKOS_FORCEINLINE_FUNCTION Event fly(State& track, const Sink& sink) const {
     const bool is_mixed = !track.stretch.pieces.empty();
-    look_up(track, track.stretch.fill.material);  // if it is mixed, that of the first piece
+    // A mixed cell's first material is looked up here too, so that a GPU's threads do it together.
+    look_up(track, track.stretch.fill.material);
     const double total = is_mixed ? mixed_total(track) : track.sections.total();
     Span span{track.distance, track.stretch.end};
     const double depth = total * (span.exit - span.enter);

@@ -29,7 +29,7 @@ struct PencilTiles {
         depth(stage.method.ghost_depth()),
         block_pencils(stage.now.layout.cell_count() / stage.now.layout.cells[along]) {
     constexpr int most_scratch_values = 5800;
-    // Across x, it takes eight pencils side by side to fill the 64 bytes that memory gives at once.
+    // Memory gives 64 bytes along x at once, which a sweep along y or z needs eight pencils to use.
     const int side_by_side = std::min(block_pencils, axis == 0 ? 4 : 8);
     const int most_cells = most_scratch_values / (3 * stage.gas.variables());
     const int longest = std::min(most_threads / side_by_side - 2, most_cells - 2 * depth);

@@ -119,7 +119,7 @@ struct TeamPush {
           Kokkos::TeamThreadRange(team, (share.count + threads - 1) / threads * threads),
           [&](int turn, double& sum) {
             // Neighbouring particles often share a cell, and the threads of a warp would take turns
-            // to add to its currents. So the warps take every fourth.
+            // to add to its currents. So each of the four warps takes every fourth particle.
             const int i = turn - turn % threads + turn % 32 * (threads / 32) + turn % threads / 32;
             if (i >= share.count) return;
             sum += advance(species, tile, share.first + i, fields, currents);

@@ -73,8 +73,7 @@ FaceValues GridSpace::open_faces(const std::string& label) const {
   FaceValues values;
   for (int face = 0; face < 6; ++face) {
     if (!grid.at_edge(face / 2, face % 2) || !grid.open(face / 2, face % 2)) continue;
-    values[face] = zeroed_temporary<double>(label + std::to_string(face), layout.groups(),
-                                            grid.face_cells(face / 2));
+    values[face] = zeroed_temporary<double>(label, layout.groups(), grid.face_cells(face / 2));
   }
   return values;
 }

@@ -64,7 +64,7 @@ class Shock:
 
     def branch(self, start, way):
         """Positions and states, from a far state to the sonic point or the other's radiation."""
-        rates, modes = np.linalg.eig(jacobian(self.slopes, start))
+        rates, modes = map(np.real, np.linalg.eig(jacobian(self.slopes, start)))
         mode = modes[:, np.argmax(way * rates)]
         states = [start + way * 1e-6 * start[1] * mode / mode[1]]
         step = way * 2e-6

@@ -111,7 +111,8 @@ class Transient(QuickCase):
         made = 5 / (1 - reactivity)
         rates, modes = np.linalg.eig([[made * (1 - beta) - 5, decay], [made * beta, -decay]])
         amounts = modes[0] * np.linalg.solve(modes, [1, 0])
-        self.assert_agrees(population(run), np.exp(np.outer(run.history["time"], rates)) @ amounts)
+        exact = np.exp(np.outer(run.history["time"], rates)) @ amounts
+        self.assert_agrees(population(run), exact.real)
 
     def test_azurv1_from_the_transport_deck(self):
         rows = reference("azurv1.csv", "transport")

@@ -29,7 +29,7 @@ def point_kinetics(reactivity, time):
     matrix[1:, 0] = beta * production
     rates, modes = np.linalg.eig(matrix)
     start = np.linalg.solve(modes, [1, *(beta * absorption / decay)])
-    return (modes @ (np.exp(rates * time) * start))[0]
+    return (modes @ (np.exp(rates * time) * start))[0].real
 
 
 class Transients(TransportCase):

@@ -230,11 +230,13 @@ void Emission::plan(const Zones& zones, const Linearisation& frozen, const std::
   emitters_.groups = frozen.groups();
   emitters_.medium = frozen.medium();
   emitters_.radiators = frozen.radiators();
+  emitters_.sites = {};
   emitters_.sites = temporary_copy("imc::sites", sites);
   emitters_.dt = dt;
   const double highest = emitters_.importance.update(zones.cells, emitters_.radiators, size_, dt);
   emitters_.budget = share_out(emitters_, census, options_.photons);
   emitters_.budget.least_energy = emitters_.budget.photon_energy / highest;
+  offsets_ = {};
   offsets_ = temporary<std::int64_t>("imc::first_photons", emitters_.size() + 1);
   photons_ = count_photons(emitters_, offsets_);
   if (options_.tilts)

@@ -74,29 +74,76 @@ struct ScoreDensity {
   }
 };
 
-/// By place and energy. The weights come by place, so a thread sums a run of them before it adds.
+/// Sums weight times density, by place and energy bin. The weights are in the order of their
+/// places.
+template <class Density>
+struct Integrate {
+  static constexpr std::int64_t run = 256;
+
+  Density density;
+  Array1<TallyWeight> weights;
+  Array1<int> first_groups;
+  Array2<double> sums;
+
+  [[nodiscard]] KOKKOS_FUNCTION double term(std::int64_t i, int bin) const {
+    return weights(i).volume *
+           density(static_cast<int>(weights(i).cell), first_groups(bin), first_groups(bin + 1));
+  }
+
+  /// A CPU thread sums a run of weights before it adds.
+  KOKKOS_FUNCTION void operator()(std::int64_t task) const {
+    const int bins = sums.extent_int(1);
+    const auto bin = static_cast<int>(task % bins);
+    const auto end = math::min<std::int64_t>((task / bins + 1) * run, weights.size());
+    double sum = 0;
+    for (std::int64_t i = task / bins * run; i < end; ++i) {
+      sum += term(i, bin);
+      if (i + 1 < end && weights(i + 1).bin == weights(i).bin) continue;
+      Kokkos::atomic_add(&sums(weights(i).bin, bin), sum);
+      sum = 0;
+    }
+  }
+
+  /// On a GPU a team takes one sum, which so has the same bits in every run.
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int place = team.league_rank() / sums.extent_int(1);
+    const int bin = team.league_rank() % sums.extent_int(1);
+    double total = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, first_weight(place), first_weight(place + 1)),
+        [&](std::int64_t i, double& sum) { sum += term(i, bin); }, total);
+    if (team.team_rank() == 0) sums(place, bin) = total;
+  }
+
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t first_weight(int place) const {
+    std::int64_t low = 0;
+    for (auto high = static_cast<std::int64_t>(weights.size()); low < high;) {
+      const std::int64_t middle = (low + high) / 2;
+      if (weights(middle).bin < place) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+};
+
 template <class Density>
 std::vector<double> integrate(const Density& density, const Array1<TallyWeight>& weights,
                               const Array1<int>& first_groups, int places) {
-  constexpr std::int64_t run = gpu_loops ? 8 : 256;
-  const auto count = static_cast<std::int64_t>(weights.size());
+  const std::int64_t count = std::ssize(weights);
   const int bins = first_groups.extent_int(0) - 1;
-  const auto sums = zeroed_temporary<double>("imc::tally", places, bins);
-  Kokkos::parallel_for(
-      "imc::integrate", Range(0, (count + run - 1) / run * bins), KOKKOS_LAMBDA(std::int64_t task) {
-        const auto bin = static_cast<int>(task % bins);
-        const std::int64_t end = math::min((task / bins + 1) * run, count);
-        double sum = 0;
-        for (std::int64_t i = task / bins * run; i < end; ++i) {
-          const TallyWeight& weight = weights(i);
-          sum += weight.volume *
-                 density(static_cast<int>(weight.cell), first_groups(bin), first_groups(bin + 1));
-          if (i + 1 < end && weights(i + 1).bin == weight.bin) continue;
-          Kokkos::atomic_add(&sums(weight.bin, bin), sum);
-          sum = 0;
-        }
-      });
-  return to_host(sums);
+  const Integrate<Density> kernel{density, weights, first_groups,
+                                  zeroed_temporary<double>("imc::tally", places, bins)};
+  if constexpr (gpu_loops) {
+    const auto width = static_cast<int>(count / std::max(places, 1));
+    Kokkos::parallel_for("imc::integrate", teams(std::ssize(kernel.sums), width), kernel);
+  } else {
+    const std::int64_t runs = (count + kernel.run - 1) / kernel.run;
+    Kokkos::parallel_for("imc::integrate", Range(0, runs * bins), kernel);
+  }
+  return to_host(kernel.sums);
 }
 
 void add_step(const Tally& tally, const std::vector<double>& rates, double start, double dt,

@@ -142,7 +142,7 @@ struct SolveInThreads {
       for (int k = 0; k < tables.face_nodes; ++k) {
         const int node = tables.nodes_on(element, face)[k];
         const double rate = assembly.inflow(number, face, k, upwind, group);
-        // Registers cannot be indexed.
+        // Writing entering[node] would move the array from registers to memory.
         QUINTET_UNROLL_ON_GPU
         for (int i = 0; i < size; ++i) entering[i] += i == node ? rate : 0;
       }

@@ -20,13 +20,14 @@ template <int dimensions, bool history, bool fixup>
 struct Wavefront {
   using Faces = DiamondFaces<dimensions, history>;
 
-  /// The cells of a sheet. Its angular flux waits in scratch memory to be summed into moments.
+  /// A sheet is one plane of a brick, with this many cells. Its angular flux waits in scratch
+  /// memory to be summed into moments.
   static constexpr int columns = dimensions == 1 ? 8 : 4;
   static constexpr int rows = dimensions == 1 ? 1 : 8;
 
   Stage stage;
   int sheets = 1;  ///< of a brick, along the last axis
-  int lines = 1;   ///< of a team. A line is a brick in one group.
+  int tasks = 1;   ///< of a team. A task is a brick in one group.
   Place bricks{};
   int diagonal = 0;
   /// The bricks along the last two axes that the diagonal reaches.
@@ -43,10 +44,10 @@ struct Wavefront {
   };
 
   /// In scratch memory, between the cells of a sheet. It is odd, to spread them over the banks.
-  [[nodiscard]] constexpr int pitch() const { return lines * stage.width | 1; }
+  [[nodiscard]] constexpr int pitch() const { return tasks * stage.width | 1; }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sheet sheet_of(int line, int number) const {
-    const int brick = line / stage.groups;
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sheet sheet_of(int task, int number) const {
+    const int brick = task / stage.groups;
     const int layer = brick / count[1];
     Place from{{0, first[1] + brick - layer * count[1], first[2] + layer}};
     from[0] = diagonal - from[1] - from[2];
@@ -55,7 +56,7 @@ struct Wavefront {
     from[0] *= columns;
     from[1] *= rows;
     if (from[2] >= stage.cells[2]) return {};
-    Sheet sheet{.group = stage.first_group + line - brick * stage.groups,
+    Sheet sheet{.group = stage.first_group + task - brick * stage.groups,
                 .width = math::min(columns, stage.chunk_end - stage.chunk_begin - from[0]),
                 .height = math::min(rows, stage.cells[1] - from[1])};
     QUINTET_UNROLL
@@ -70,20 +71,20 @@ struct Wavefront {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
     auto* psi = scratch_values<double>(team, columns * rows * pitch());
-    const int first_line = team.league_rank() * lines;
+    const int first_task = team.league_rank() * tasks;
     const int moments = stage.flux.extent_int(0);
     for (int number = 0; number < sheets; ++number) {
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, lines * stage.width), [&](int slot) {
-        const Sheet sheet = sheet_of(first_line + slot / stage.width, number);
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, tasks * stage.width), [&](int slot) {
+        const Sheet sheet = sheet_of(first_task + slot / stage.width, number);
         if (sheet.width > 0) solve(sheet, slot % stage.width, psi + slot);
       });
       team.team_barrier();
       constexpr int cells = columns * rows;
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, cells * lines * moments), [&](int item) {
+      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, cells * tasks * moments), [&](int item) {
         const int cell = item % cells;
-        const int line = item / cells % lines;
-        add_moment(sheet_of(first_line + line, number), cell % columns, cell / columns,
-                   item / cells / lines, psi + cell * pitch() + line * stage.width);
+        const int task = item / cells % tasks;
+        add_moment(sheet_of(first_task + task, number), cell % columns, cell / columns,
+                   item / cells / tasks, psi + cell * pitch() + task * stage.width);
       });
       team.team_barrier();
     }
@@ -199,10 +200,10 @@ void launch_diagonals(const Stage& stage) {
       kernel.first[axis] = math::max(0, kernel.diagonal - last + bricks[axis] - 1);
       kernel.count[axis] = math::min(kernel.diagonal + 1, bricks[axis]) - kernel.first[axis];
     }
-    const int lines = stage.groups * kernel.count[1] * kernel.count[2];
-    kernel.lines = std::min(lines, most_threads / stage.width);
-    const int threads = std::max(kernel.lines * stage.width, 64);
-    auto policy = teams<BoundedTeams<most_threads, 4>>(whole_parts(lines, kernel.lines), threads);
+    const int tasks = stage.groups * kernel.count[1] * kernel.count[2];
+    kernel.tasks = std::min(tasks, most_threads / stage.width);
+    const int threads = std::max(kernel.tasks * stage.width, 64);
+    auto policy = teams<BoundedTeams<most_threads, 4>>(whole_parts(tasks, kernel.tasks), threads);
     policy.set_scratch_size(
         0, Kokkos::PerTeam(scratch_size<double>(Kernel::columns * Kernel::rows * kernel.pitch())));
     Kokkos::parallel_for("transport::sweep_wavefront", policy, kernel);
