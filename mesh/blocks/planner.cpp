@@ -1,5 +1,7 @@
 #include "mesh/blocks/planner.hpp"
 
+#include <optional>
+
 #include "core/error.hpp"
 
 namespace quintet {
@@ -33,16 +35,20 @@ IndexBox coarsened(IndexBox box) {
 
 bool FillPlanner::fill(int level, const IndexBox& box, const Window& to) {
   const RootBlocks& roots = mesh_.tree().roots();
-  IndexBox inside = box;
+  IndexBox wrapped = box;
+  std::optional<int> edge;
   for (int axis = 0; axis < 3; ++axis) {
     const int cells = roots.count_at(level, axis) * mesh_.cells()[axis];
     if (box.begin[axis] >= 0 && box.end[axis] <= cells) continue;
     const int side = box.begin[axis] < 0 ? 0 : 1;
-    if (!roots.periodic[axis]) return fill_beyond(level, box, to, 2 * axis + side);
-    inside.begin[axis] += side == 0 ? cells : -cells;
-    inside.end[axis] += side == 0 ? cells : -cells;
+    if (roots.periodic[axis]) {
+      wrapped.begin[axis] += side == 0 ? cells : -cells;
+      wrapped.end[axis] += side == 0 ? cells : -cells;
+    } else {
+      edge = 2 * axis + side;
+    }
   }
-  return fill_inside(level, inside, to, 0);
+  return edge ? fill_beyond(level, wrapped, to, *edge) : fill_inside(level, wrapped, to, 0);
 }
 
 bool FillPlanner::fill_beyond(int level, IndexBox box, const Window& to, int face) {

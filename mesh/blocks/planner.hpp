@@ -27,8 +27,8 @@ class FillPlanner {
   FillPlanner(const BlockMesh& mesh, int variables, const EdgeRules& edges = {})
       : mesh_(mesh), layout_(mesh.layout(variables)), edges_(edges) {}
 
-  /// From leaves of `level` or the next finer. The box may lie beyond an edge of the mesh along
-  /// one axis. Returns false, and plans nothing, if a coarser leaf covers part of it.
+  /// From leaves of `level` or the next finer. The box may lie beyond the mesh along its periodic
+  /// axes and one other. Returns false, and plans nothing, if a coarser leaf covers part of it.
   bool fill(int level, const IndexBox& box, const Window& to);
   /// From cells of the next coarser level. Those and their neighbours are first brought to the
   /// target array, in a place that starts at `scratch`, which is moved past it.

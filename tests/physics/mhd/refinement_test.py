@@ -77,6 +77,27 @@ class Refinement(MhdCase):
             *(np.sort(read_fields(r)["density"], axis=None) for r in (refined, fine))
         )
 
+    def test_a_wall_mirrors_where_levels_meet_across_a_periodic_face(self):
+        for wall, ring, height in (("x", "y", -0.4), ("y", "x", -0.4), ("x", "y", 0.4)):
+            phase = f"pi * ({wall} + 0.5)"
+            speeds = {wall: f"0.3 * sin({phase})", ring: 0.2}
+            initial = {
+                "density": f"1 + 0.3 * cos({phase}) * sin(2 * pi * {ring})",
+                "pressure": f"1 + 0.5 * cos({phase}) * cos(2 * pi * {ring} + 1)",
+                "velocity": [speeds["x"], speeds["y"], 0],
+            }
+            deck = cases.box_deck({"x": 12, "y": 12}, initial, end=0.025)
+            corner = f"abs({wall} + 0.5) < 0.1 && abs({ring} - ({height})) < 0.05"
+            common = ("time.step=0.005", "mesh.block=6", f"mesh.refine={{levels: 1, buffer: 0, where: {corner}}}")
+            half = self.run_deck(deck, *common, f"boundaries.{wall}=reflect")
+            whole = self.run_deck(deck, *common, f"mesh.{wall}={{edges: [-1.5, 0.5], cells: 24}}")
+            self.assertEqual(half.results["blocks_by_level"], [3, 4])
+            np.testing.assert_allclose(
+                np.sort(read_fields(half)["density"], axis=None).repeat(2),
+                np.sort(read_fields(whole)["density"], axis=None),
+                rtol=1e-13,
+            )
+
     def test_a_uniform_flow_stays_uniform(self):
         initial = {
             "density": 1.3,
