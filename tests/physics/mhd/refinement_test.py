@@ -88,7 +88,11 @@ class Refinement(MhdCase):
             }
             deck = cases.box_deck({"x": 12, "y": 12}, initial, end=0.025)
             corner = f"abs({wall} + 0.5) < 0.1 && abs({ring} - ({height})) < 0.05"
-            common = ("time.step=0.005", "mesh.block=6", f"mesh.refine={{levels: 1, buffer: 0, where: {corner}}}")
+            common = (
+                "time.step=0.005",
+                "mesh.block=6",
+                f"mesh.refine={{levels: 1, buffer: 0, where: {corner}}}",
+            )
             half = self.run_deck(deck, *common, f"boundaries.{wall}=reflect")
             whole = self.run_deck(deck, *common, f"mesh.{wall}={{edges: [-1.5, 0.5], cells: 24}}")
             self.assertEqual(half.results["blocks_by_level"], [3, 4])
