@@ -23,7 +23,7 @@ schema::Schema units_schema() {
 schema::Schema initial_schema() {
   std::vector<schema::Key> keys = read::gas_keys("At t = 0.");
   keys.push_back(optional("vector_potential", list(field(is::magnetic_field * is::length)).size(3),
-                          "Its curl is added to `magnetic_field`."));
+                          "A vector potential, whose curl is added to `magnetic_field`."));
   keys.push_back(defaulted("samples", integer().at_least(1).at_most(32), "1",
                            "A cell is the mean of this many points along each axis."));
   return map(keys);
@@ -39,8 +39,9 @@ schema::Schema options_schema() {
                "Makes the gas isothermal, with this speed of sound."),
       required("initial", initial_schema(),
                "The gas at the start. It needs a density and, unless isothermal, a pressure."),
-      defaulted("reconstruction", choice({"weno5z", "ppm", "plm"}), "weno5z",
-                "Of the primitive variables: fifth-order WENO-Z, parabolic or linear."),
+      defaulted(
+          "reconstruction", choice({"weno5z", "ppm", "plm"}), "weno5z",
+          "The primitive variables' profile in a cell: fifth-order WENO-Z, parabolic or linear."),
       defaulted("riemann", choice({"hlld", "hllc", "hll"}), "hlld",
                 "The Riemann solver. Without a magnetic field, hlld is hllc."),
       defaulted("integrator", choice({"rk2", "rk3"}), "rk3",
@@ -62,7 +63,8 @@ schema::Schema options_schema() {
                      optional("pressure", number(is::pressure).above(0),
                               "By default 1e-12 of the least initial pressure.")}),
                 "{}", "The least values that a cell may keep."),
-      defaulted("seed", integer().at_least(0).at_most(1e15), "1", "Of random() in expressions."),
+      defaulted("seed", integer().at_least(0).at_most(1e15), "1",
+                "The seed of random() in expressions."),
       optional("units", units_schema(),
                "Ties code units to physical ones, so that values in the deck may have units."),
   });

@@ -19,7 +19,8 @@ schema::Schema refine_schema() {
   using schema::defaulted, schema::integer, schema::map, schema::number, schema::optional;
   const schema::Schema region =
       map({schema::required("box", box_schema(), "The space to refine."),
-           optional("level", integer().at_least(0), "Its level; by default `levels`.")});
+           optional("level", integer().at_least(0),
+                    "The level of refinement in this region; by default `levels`.")});
   return map({
       schema::required("levels", integer().at_least(0).at_most(24),
                        "The most levels above the root, each twice as fine."),

@@ -147,7 +147,7 @@ schema::Key boundaries_key() {
       optional("particles", choice({"absorb", "reflect", "periodic"}),
                "In `pic`, for the particles alone."),
       optional("flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
-               "Of incoming neutrons: the scalar flux of the isotropic field outside, by group."),
+               "Lets neutrons in: the scalar flux of an isotropic field outside, by group."),
       optional("magnetic", choice({"tangential", "normal", "tied"}),
                "How a reflecting wall meets a magnetic field; by default, as the initial field "
                "does. `tied` is a conductor that holds the gas still.")};

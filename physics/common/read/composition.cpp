@@ -13,7 +13,7 @@ std::vector<schema::Key> composition_keys() {
   return {optional("nuclides", named(number().in("1/barn/cm").at_least(0)).not_empty(),
                    "Atoms per barn-cm by nuclide or element, for continuous energy."),
           optional("density", number().in("g/cm3").above(0),
-                   "Of a material given by fractions, or in `imc`."),
+                   "The density, for a material given by fractions or used in `imc`."),
           optional("atom_fractions", shares, "By nuclide or element; they are normalised."),
           optional("weight_fractions", shares, "By nuclide or element; they are normalised."),
           optional("enrichment", named(number().at_least(0).at_most(1)).not_empty(),

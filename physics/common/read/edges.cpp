@@ -14,10 +14,11 @@ schema::Schema edge_list(const schema::Schema& value) {
 
 schema::Schema edge_range(const schema::Schema& value, const std::string& quantity) {
   using schema::choice, schema::defaulted, schema::integer, schema::map, schema::required;
-  return map({required("from", value, "The lowest edge in " + quantity + "."),
-              required("to", value, "The highest edge in " + quantity + "."),
-              required("bins", integer().at_least(1).at_most(1e6), "The number of bins."),
-              defaulted("spacing", choice({"linear", "log"}), "linear", "Of the edges.")});
+  return map(
+      {required("from", value, "The lowest edge in " + quantity + "."),
+       required("to", value, "The highest edge in " + quantity + "."),
+       required("bins", integer().at_least(1).at_most(1e6), "The number of bins."),
+       defaulted("spacing", choice({"linear", "log"}), "linear", "How the bin edges are spaced.")});
 }
 
 std::vector<double> edges(const Value& value) {

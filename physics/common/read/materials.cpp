@@ -250,10 +250,11 @@ schema::Key materials_key() {
   const Schema matrix = list(list(per_length));
   const Schema weights = one_or_list(number().at_least(0));
   const Schema energy = number().in("eV").at_least(0);
-  const Schema family = map(
-      {required("fraction", number().at_least(0).below(1), "Its share of all fission neutrons."),
-       required("decay_constant", number(dimensions::per_time).above(0), "Of its precursors."),
-       optional("spectrum", weights, "By group; `chi` if left out.")});
+  const Schema family = map({required("fraction", number().at_least(0).below(1),
+                                      "This delayed group's share of all fission neutrons."),
+                             required("decay_constant", number(dimensions::per_time).above(0),
+                                      "The decay rate of this delayed group's precursors."),
+                             optional("spectrum", weights, "By group; `chi` if left out.")});
   std::vector<schema::Key> keys{
       optional("total", cross_section, "The total cross section by group; group 0 is the fastest."),
       optional("scatter", matrix, "The P0 scattering matrix, [from][to]."),

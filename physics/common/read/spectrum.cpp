@@ -13,7 +13,7 @@ schema::Schema spectrum_schema() {
   const schema::Schema energy = number().in("eV");
   const schema::Schema table = list(energy.at_least(0)).size(2, 1'000'000);
   const schema::Schema watt =
-      map({required("a", energy.above(0), "Its temperature, such as 0.988 MeV."),
+      map({required("a", energy.above(0), "The Watt spectrum's temperature, such as 0.988 MeV."),
            required("b", number().in("1/eV").at_least(0),
                     "Such as 2.249 / MeV; 0 gives a Maxwell spectrum.")});
   return schema::either(
@@ -22,7 +22,7 @@ schema::Schema spectrum_schema() {
             optional("edges", table, "Rising edges of bins, each filled evenly."),
             optional("points", table, "Rising energies, between which the density is straight."),
             optional("weights", list(number().at_least(0)),
-                     "Of each line or bin, or the density at each point; equal if left out."),
+                     "Each line's or bin's weight, or each point's density; equal if left out."),
             optional("watt", watt, "The spectrum exp(-E / a) sinh(sqrt(b E)).")})});
 }
 
