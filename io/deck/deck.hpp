@@ -22,6 +22,9 @@ namespace quintet::deck {
 /// Reads a deck and its includes, and applies each "KEY=VALUE" of `overrides` in turn.
 [[nodiscard]] Node read(const std::filesystem::path& file,
                         std::span<const std::string> overrides = {});
+/// As above, and also lists the files that the deck includes, at any depth, in `includes`.
+[[nodiscard]] Node read(const std::filesystem::path& file, std::span<const std::string> overrides,
+                        std::vector<std::filesystem::path>& includes);
 /// Reads a deck that is held in memory. Messages call it `file`, and the file names in it are
 /// relative to that path.
 [[nodiscard]] Node read_text(std::string_view text, const std::filesystem::path& file,

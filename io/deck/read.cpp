@@ -64,6 +64,9 @@ void merge_into(Node& base, Node top) {
 /// Reads a file and, recursively, the files that it includes, within the limits of node.hpp.
 class IncludeReader {
  public:
+  /// Each file that is included is added to `included`.
+  explicit IncludeReader(std::vector<fs::path>& included) : included_(included) {}
+
   /// `outer` holds the definitions of the overrides and of the files that include this one.
   Node read(std::string_view bytes, const fs::path& file, Definitions outer) {
     Node deck = parse(bytes, file.string());
@@ -79,6 +82,7 @@ class IncludeReader {
       const fs::path included = resolve_file(name, visible);
       check_include(included, name.where);
       include_names_ += name.text + ' ';
+      included_.push_back(included);
       merge_into(merged, read(read_bytes(included), included, std::move(visible)));
     }
     include_stack_.pop_back();
@@ -124,6 +128,7 @@ class IncludeReader {
     }
   }
 
+  std::vector<fs::path>& included_;
   SizeBudget budget_;
   std::size_t bytes_read_ = 0;
   int files_ = 0;
@@ -148,19 +153,30 @@ void refuse_confusable_names(const Node& node) {
   }
 }
 
-}  // namespace
-
-Node read_text(std::string_view text, const fs::path& file,
-               std::span<const std::string> overrides) {
+Node read_with_includes(std::string_view text, const fs::path& file,
+                        std::span<const std::string> overrides, std::vector<fs::path>& includes) {
   // Overrides of `define` are applied first, because the names of included files may use them.
   Node overridden{.kind = NodeKind::map};
   for (const std::string& assignment : overrides) {
     if (assignment.starts_with("define.")) apply_override(overridden, assignment);
   }
-  Node deck = IncludeReader().read(text, file, definitions_of(overridden));
+  Node deck = IncludeReader(includes).read(text, file, definitions_of(overridden));
   for (const std::string& assignment : overrides) apply_override(deck, assignment);
   refuse_confusable_names(deck);
   return deck;
+}
+
+}  // namespace
+
+Node read_text(std::string_view text, const fs::path& file,
+               std::span<const std::string> overrides) {
+  std::vector<fs::path> includes;
+  return read_with_includes(text, file, overrides, includes);
+}
+
+Node read(const fs::path& file, std::span<const std::string> overrides,
+          std::vector<fs::path>& includes) {
+  return read_with_includes(read_bytes(file), file, overrides, includes);
 }
 
 Node read(const fs::path& file, std::span<const std::string> overrides) {
