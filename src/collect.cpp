@@ -11,10 +11,10 @@
 #include "core/error.hpp"
 #include "core/suggest.hpp"
 #include "io/deck/deck.hpp"
+#include "io/deck/key_path.hpp"
 #include "io/deck/override.hpp"
 #include "io/escape.hpp"
 #include "io/files.hpp"
-#include "src/key_path.hpp"
 
 namespace quintet {
 namespace {

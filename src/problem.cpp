@@ -7,7 +7,9 @@
 #include <cassert>
 
 #include "core/suggest.hpp"
+#include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
+#include "io/deck/override.hpp"
 #include "src/shared_sections.hpp"
 
 namespace quintet {
@@ -110,9 +112,9 @@ schema::Schema deck_schema(const Catalogue& catalogue, const std::vector<std::st
 
 Problem::Problem(const std::filesystem::path& deck_file,
                  const std::vector<std::string>& deck_overrides, const Catalogue& catalogue,
-                 const Communicator& ranks)
-    : file(deck_file), overrides(deck_overrides) {
-  deck::Node written = deck::read(file, overrides);
+                 const Communicator& ranks, const std::vector<std::string>& kept_defaults)
+    : offered(catalogue), file(deck_file), overrides(deck_overrides) {
+  deck::Node written = deck::read(file, overrides, includes);
   const deck::Node* asked = written.find("physics");
   if (asked != nullptr && asked->kind == deck::Node::Kind::list)
     coupling = &choose_coupling(*asked, catalogue);
@@ -123,8 +125,6 @@ Problem::Problem(const std::filesystem::path& deck_file,
   std::vector<std::string> own_files;
   for (const std::string& name : physics) {
     const PackageType& package = *find_package(name, catalogue.packages);
-    for (const std::string& key : package.restart_keys)
-      restart_keys.push_back(fmt::format("{}.{}", name, key));
     own_files.insert(own_files.end(), package.own_files.begin(), package.own_files.end());
   }
   for (const PackageType& package : catalogue.packages) {
@@ -132,7 +132,10 @@ Problem::Problem(const std::filesystem::path& deck_file,
   }
   schema = deck_schema(catalogue, physics);
   units = type->units_of_deck ? type->units_of_deck(written) : type->units;
+  const deck::Node chosen = written;
+  for (const std::string& assignment : kept_defaults) deck::apply_override(written, assignment);
   deck = check(written);
+  defaults = deck::defaulted_keys(chosen, deck);
   if (coupling != nullptr) {
     const auto model_of = [&](const std::string& name, const deck::Value& own_deck) {
       return read_model(own_deck, find_package(name, catalogue.packages)->model);

@@ -19,9 +19,11 @@ namespace quintet {
 /// yet allocated per cell. It cannot be copied or moved, because the plan may point into it.
 class Problem {
  public:
-  /// Collective. Throws InputError. `catalogue` must outlive the problem.
+  /// Collective. Throws InputError. `catalogue` must outlive the problem. Each KEY=VALUE of
+  /// `kept_defaults` replaces the default of a key that the deck leaves out.
   Problem(const std::filesystem::path& deck_file, const std::vector<std::string>& deck_overrides,
-          const Catalogue& catalogue, const Communicator& ranks);
+          const Catalogue& catalogue, const Communicator& ranks,
+          const std::vector<std::string>& kept_defaults = {});
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 
@@ -36,14 +38,15 @@ class Problem {
   /// Formats a simulated time with its unit.
   [[nodiscard]] std::string time_text(double time, int digits) const;
 
+  const Catalogue& offered;  ///< the packages and couplings of the executable
   std::filesystem::path file;
+  std::vector<std::filesystem::path> includes;  ///< the decks that `file` includes, at any depth
   std::vector<std::string> overrides;
   std::vector<std::string> physics;  ///< one package, or a pair
   /// The first package of `physics`, whose units, that of time included, serve for a coupled run.
   const PackageType* type = nullptr;
   const Coupling* coupling = nullptr;  ///< null unless `physics` is a pair
-  /// The paths of the packages' keys that a restart may change.
-  std::vector<std::string> restart_keys;
+  std::vector<std::string> defaults;   ///< the paths of the keys that are left to their defaults
   /// The names of the files that packages write themselves, by which OutputFolder recognises an
   /// earlier run's output and sets it aside. All packages count, since that run may have had other
   /// physics.

@@ -1,15 +1,19 @@
 #include "src/restart.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/on_root.hpp"
 #include "io/deck/deck.hpp"
+#include "io/deck/key_path.hpp"
 #include "io/files.hpp"
-#include "src/key_path.hpp"
-#include "src/restart_compatibility.hpp"
+#include "src/check.hpp"
+#include "src/deck_changes.hpp"
 
 namespace quintet {
 namespace {
@@ -17,8 +21,82 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-std::string key_of(const std::string& assignment) {
-  return assignment.substr(0, assignment.find('='));
+Clock saved_clock(const CheckpointReader& checkpoint) {
+  return {checkpoint.read_integer("run.steps"), checkpoint.read_real("run.time")};
+}
+
+/// The earlier run's overrides that still hold: those whose values have not changed since, and
+/// whose keys this command line does not set.
+std::vector<std::string> lasting_overrides(const CheckpointReader& checkpoint,
+                                           const Problem& problem,
+                                           const std::vector<DeckChange>& changes) {
+  std::vector<std::string> overrides = read_text_list(checkpoint, "run.overrides");
+  std::erase_if(overrides, [&](const std::string& assignment) {
+    const std::string key = assigned_key(assignment);
+    const auto overlaps = [&](const DeckChange& change) {
+      return lies_within(change.key, key) || lies_within(key, change.key);
+    };
+    return std::ranges::any_of(changes, overlaps) ||
+           std::ranges::count(problem.overrides, key, assigned_key) > 0;
+  });
+  return overrides;
+}
+
+constexpr const char* at_its_end = "the checkpoint is already at the end of the run";
+
+/// The log without the warnings about the deck. A restart may mend their causes, and repeats those
+/// that still hold.
+Json lasting_log(const RunState& state) {
+  const int ranks = state.world.size();
+  const std::vector<std::string> of_deck =
+      run_warnings(state.problem, estimate_run(state.problem, ranks), ranks);
+  Json entries = Json::array();
+  for (const Log::Entry& entry : state.log.entries()) {
+    if (std::ranges::count(of_deck, entry.text) == 0 && !entry.text.starts_with(at_its_end))
+      entries.push_back({entry.is_warning, entry.text});
+  }
+  return entries;
+}
+
+/// Whether a key says what to write or when to stop, and so needs no step to take effect.
+bool acts_without_a_step(const std::string& key) {
+  const auto is_within = [&](const char* part) { return lies_within(key, part); };
+  return std::ranges::any_of(std::array{"title", "define", "tables", "output", "checkpoint",
+                                        "tallies", "time.end", "time.steps"},
+                             is_within) ||
+         (key + '.').find(".histograms.") != std::string::npos;
+}
+
+void warn_of_changes_at_end(const RunState& state) {
+  if (!state.problem.plan.time_dependent) return;
+  const TimeOptions& time = state.problem.model.time.value();
+  const Clock& clock = state.outcome.clock;
+  if (!(time.end && has_reached(clock.time, *time.end)) &&
+      !(time.steps && clock.steps >= *time.steps))
+    return;
+  std::vector<std::string> keys;
+  for (const DeckChange& change : state.provenance.continuation.new_changes()) {
+    if (!acts_without_a_step(change.key)) keys.push_back(change.key);
+  }
+  if (keys.empty()) return;
+  state.log.warn(
+      fmt::format("{}, so no step is taken with the new {}; give a later end, or name "
+                  "an earlier checkpoint with --restart-from",
+                  at_its_end, fmt::join(keys, ", ")));
+}
+
+Continuation continuation_from(const CheckpointReader& checkpoint, deck::Value earlier_deck,
+                               const std::vector<DeckChange>& changes) {
+  Continuation continuation{.earlier_deck = std::move(earlier_deck)};
+  if (checkpoint.has("run.changes"))
+    continuation.changes = parse_changes(checkpoint.read_text("run.changes"));
+  continuation.first_new = continuation.changes.size();
+  continuation.changes.insert(continuation.changes.end(), changes.begin(), changes.end());
+  if (const deck::Value* tallies = continuation.earlier_deck.find("tallies")) {
+    for (const deck::Value& tally : tallies->items())
+      continuation.earlier_tallies.push_back(tally.key());
+  }
+  return continuation;
 }
 
 }  // namespace
@@ -26,36 +104,40 @@ std::string key_of(const std::string& assignment) {
 void save_run(const RunState& state, const OutputFolder& folder) {
   const Communicator& world = state.world;
   const Outcome& outcome = state.outcome;
-  Json entries = Json::array();
-  for (const Log::Entry& entry : state.log.entries())
-    entries.push_back({entry.is_warning, entry.text});
-  std::string log_text = json_text(entries);
+  std::string log_text = json_text(lasting_log(state));
   world.broadcast(log_text);
 
   CheckpointWriter checkpoint(folder.numbered("checkpoint", outcome.clock.steps), world);
   checkpoint.write_text("run.deck", deck::to_yaml(state.problem.deck));
   checkpoint.write_text("run.data_files", json_text(state.provenance.data_files));
   checkpoint.write_text("run.overrides", json_text(state.provenance.overrides));
+  checkpoint.write_text("run.defaults", json_text(state.problem.defaults));
+  checkpoint.write_text("run.changes",
+                        json_text(changes_json(state.provenance.continuation.changes)));
   checkpoint.write_text("run.log", log_text);
+  checkpoint.write_text("run.initial_values", json_text(initial_values_json(outcome)));
   checkpoint.write_integer("run.steps", outcome.clock.steps);
   checkpoint.write_real("run.time", outcome.clock.time);
   checkpoint.write_real("run.solve_seconds", world.max(outcome.solve_seconds));
   state.package.save(checkpoint);
   checkpoint.commit();
 
-  const std::vector<fs::path> all = folder.series("checkpoint", ".h5");
-  on_root(world, [&] {
-    for (int i = 0; i < std::ssize(all) - state.problem.checkpoints.keep; ++i) fs::remove(all[i]);
-  });
+  folder.remove_old_checkpoints(state.problem.checkpoints.keep);
 }
 
 void restore_run(RunState& state, const CheckpointReader& checkpoint) {
-  state.outcome.clock = {checkpoint.read_integer("run.steps"), checkpoint.read_real("run.time")};
+  state.outcome.clock = saved_clock(checkpoint);
   state.outcome.solve_seconds = checkpoint.read_real("run.solve_seconds");
   for (const Json& entry : Json::parse(checkpoint.read_text("run.log"))) {
     state.log.add({entry.at(0).get<bool>(), entry.at(1).get<std::string>()});
   }
+  if (checkpoint.has("run.initial_values")) {
+    const Json values = Json::parse(checkpoint.read_text("run.initial_values"));
+    for (const auto& item : values.items())
+      state.outcome.initial_values.emplace_back(item.key(), item.value().get<double>());
+  }
   state.package.restore(checkpoint);
+  warn_of_changes_at_end(state);
 }
 
 std::optional<RestartPoint> latest_checkpoint(const OutputFolder& folder, Log& log,
@@ -75,39 +157,44 @@ std::optional<RestartPoint> latest_checkpoint(const OutputFolder& folder, Log& l
   return std::nullopt;
 }
 
+std::vector<std::string> read_text_list(const CheckpointReader& checkpoint,
+                                        const std::string& name) {
+  if (!checkpoint.has(name)) return {};
+  return Json::parse(checkpoint.read_text(name)).get<std::vector<std::string>>();
+}
+
+EarlierProblem earlier_problem(const RestartPoint& point) {
+  const CheckpointReader& reader = point.reader;
+  return {point.file, reader.read_text("run.deck"),
+          Json::parse(reader.read_text("run.data_files")).get<Checksums>(), saved_clock(reader)};
+}
+
 Provenance continued_provenance(const RestartPoint& point, const Problem& problem,
                                 Provenance provenance) {
-  const CheckpointReader& reader = point.reader;
-  const Json files = Json::parse(reader.read_text("run.data_files"));
-  const std::vector<std::string> changed = allowed_changes(
-      {point.file, reader.read_text("run.deck"), files.get<Checksums>()}, problem, provenance);
+  const EarlierProblem earlier = earlier_problem(point);
+  deck::Value before = earlier_deck(earlier, problem, provenance.data_files);
+  const std::vector<DeckChange> changes =
+      allowed_changes(earlier, before, problem, provenance.data_files);
+  const std::vector<std::string> lasting = lasting_overrides(point.reader, problem, changes);
+  provenance.overrides.insert(provenance.overrides.begin(), lasting.begin(), lasting.end());
   provenance.restarted_from = point.file;
-  if (!reader.has("run.overrides")) return provenance;
-
-  // An override of the earlier run still holds unless its value has changed since, or this command
-  // line sets the same key.
-  auto earlier = Json::parse(reader.read_text("run.overrides")).get<std::vector<std::string>>();
-  std::erase_if(earlier, [&](const std::string& assignment) {
-    const std::string key = key_of(assignment);
-    const auto overlaps = [&](const std::string& path) {
-      return lies_within(path, key) || lies_within(key, path);
-    };
-    return std::ranges::any_of(changed, overlaps) ||
-           std::ranges::count(problem.overrides, key, key_of) > 0;
-  });
-  provenance.overrides.insert(provenance.overrides.begin(), earlier.begin(), earlier.end());
+  provenance.continuation = continuation_from(point.reader, std::move(before), changes);
   return provenance;
 }
 
 bool is_finished(const OutputFolder& folder, const Problem& problem, const Provenance& provenance,
                  const Communicator& world) {
+  const bool has_checkpoint = !folder.series("checkpoint", ".h5").empty();
   bool finished = false;
   on_root(world, [&] {
     const fs::path deck = folder / "deck.yaml";
     const auto files = data_files_if_finished(folder / "summary.json");
-    finished =
-        files && fs::exists(deck) &&
-        allowed_changes({folder.path(), read_file(deck), *files}, problem, provenance).empty();
+    if (!files || !fs::exists(deck)) return;
+    const EarlierProblem earlier{folder.path(), read_file(deck), *files};
+    const deck::Value before = earlier_deck(earlier, problem, provenance.data_files);
+    // A checkpoint knows which keys were defaults, so it judges any difference in the decks.
+    if (has_checkpoint && !deck::differing_keys(before, problem.deck).empty()) return;
+    finished = allowed_changes(earlier, before, problem, provenance.data_files).empty();
   });
   return world.any(finished);
 }

@@ -6,16 +6,17 @@
 #include <algorithm>
 #include <vector>
 
+#include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/file_name.hpp"
-#include "src/key_path.hpp"
 
 namespace quintet {
 namespace {
 
 [[noreturn]] void refuse_restart(const EarlierProblem& earlier, const Problem& problem,
-                                 const std::string& cause, const std::string& fix) {
-  throw InputError({problem.file.string()},
+                                 const std::string& cause, const std::string& fix,
+                                 const deck::Value* culprit = nullptr) {
+  throw InputError(culprit != nullptr ? culprit->where() : Location{problem.file.string()},
                    fmt::format("cannot continue the run in {}, because {}; {}, or start a new run "
                                "without restarting",
                                earlier.source.string(), cause, fix));
@@ -54,15 +55,96 @@ void follow_moved_files(deck::Node& earlier, const Checksums& earlier_files, con
   }
 }
 
-std::vector<std::string> keys_that_may_change(const Problem& problem) {
-  std::vector<std::string> keys{"time.end", "time.steps"};
-  keys.insert(keys.end(), problem.restart_keys.begin(), problem.restart_keys.end());
-  keys.insert(keys.end(), {"output", "checkpoint"});
-  return keys;
+bool is_allowed(const deck::Difference& difference, const Problem& problem) {
+  using schema::Changeable;
+  const Changeable when = schema::when_changeable(problem.schema, difference.keys);
+  return when == Changeable::always ||
+         when ==
+             (problem.plan.time_dependent ? Changeable::if_time_dependent : Changeable::if_steady);
 }
 
-std::vector<std::string> changed_keys(const EarlierProblem& earlier, const Problem& problem,
-                                      const Checksums& files) {
+/// A value for the record. A number that is spelt as in `other` has changed through `define`, and
+/// is evaluated.
+std::optional<std::string> recorded_value(const deck::Value* value, const deck::Value* other) {
+  if (value == nullptr) return std::nullopt;
+  if (value->is_number() && other != nullptr && other->spelling() == value->spelling())
+    return fmt::format("{}", value->number());
+  return deck::on_one_line(*value);
+}
+
+DeckChange recorded_change(const deck::Difference& difference, const Clock& clock) {
+  return {clock.steps, clock.time, difference.path(),
+          recorded_value(difference.before, difference.after),
+          recorded_value(difference.after, difference.before)};
+}
+
+void require_allowed(std::vector<deck::Difference> found, const EarlierProblem& earlier,
+                     const Problem& problem) {
+  std::erase_if(found, [&](const deck::Difference& each) { return is_allowed(each, problem); });
+  if (found.empty()) return;
+  constexpr std::size_t max_named_keys = 8;
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < std::min(found.size(), max_named_keys); ++i)
+    paths.push_back(found[i].path());
+  if (found.size() > max_named_keys)
+    paths.push_back(fmt::format("and {} more", found.size() - max_named_keys));
+  const std::optional<std::string> old = recorded_value(found[0].before, found[0].after);
+  refuse_restart(
+      earlier, problem,
+      fmt::format("the deck has changed in {}. The stored state or statistics depend on that "
+                  "(`quintet describe` says which keys a restart may change)",
+                  fmt::join(paths, ", ")),
+      found.size() == 1 && old ? fmt::format("set it back to {:.100}", *old) : "undo the change",
+      found[0].after);
+}
+
+/// Only an end that has changed is tested, since a package with a fixed step may have passed its
+/// own.
+void require_end_ahead(const deck::Difference& difference, const EarlierProblem& earlier,
+                       const Problem& problem) {
+  const deck::Value* end = difference.after;
+  if (end == nullptr || !problem.plan.time_dependent) return;
+  const Clock& clock = earlier.clock;
+  const bool is_passed = (end->path() == "time.end" && !has_reached(end->number(), clock.time)) ||
+                         (end->path() == "time.steps" && end->long_integer() < clock.steps);
+  if (!is_passed) return;
+  refuse_restart(
+      earlier, problem,
+      fmt::format("{} is {}, and that run is already at t = {}, after step {}", end->path(),
+                  end->spelling(), problem.time_text(clock.time, /*digits=*/9), clock.steps),
+      "give a later end, name an earlier checkpoint with --restart-from", end);
+}
+
+/// Adds a change for each value that depends on a data file whose contents have changed.
+void add_changed_files(const EarlierProblem& earlier, const Problem& problem,
+                       const Checksums& files, std::vector<DeckChange>& changes) {
+  const Checksums& before = earlier.data_files;
+  for (const auto& [path, checksum] : files) {
+    const auto found = before.find(path);
+    // A file at a new path may have been moved, so any earlier file with its checksum will do.
+    const bool same =
+        found != before.end()
+            ? found->second == checksum
+            : std::ranges::count(before, checksum, &Checksums::value_type::second) > 0;
+    if (same) continue;
+    const std::vector<deck::Difference> dependents = deck::dependents_of(path, problem.deck);
+    const auto may_change = [&](const deck::Difference& each) { return is_allowed(each, problem); };
+    if (dependents.empty() || !std::ranges::all_of(dependents, may_change))
+      refuse_restart(earlier, problem, path + " has changed", "put the old file back");
+    // A new file is already on record, as the new value of the key that names it.
+    if (found == before.end()) continue;
+    for (const deck::Difference& dependent : dependents) {
+      changes.push_back({earlier.clock.steps, earlier.clock.time, dependent.path(),
+                         fmt::format("{} with the checksum {}", path, found->second),
+                         fmt::format("{} with the checksum {}", path, checksum)});
+    }
+  }
+}
+
+}  // namespace
+
+deck::Value earlier_deck(const EarlierProblem& earlier, const Problem& problem,
+                         const Checksums& files) {
   deck::Node written = deck::read_text(earlier.deck, earlier.source);
   // The present deck is written as YAML and parsed again to give it the form in which the earlier
   // one was saved, with defaults filled in and file names spelt alike. The two trees can then be
@@ -76,7 +158,7 @@ std::vector<std::string> changed_keys(const EarlierProblem& earlier, const Probl
   }
   follow_moved_files(written, earlier.data_files, now, files);
   try {
-    return deck::differing_keys(problem.check(written), problem.deck);
+    return problem.check(written);
   } catch (const InputError& error) {
     refuse_restart(earlier, problem,
                    fmt::format("it had other units or data files ({})", error.what()),
@@ -84,46 +166,23 @@ std::vector<std::string> changed_keys(const EarlierProblem& earlier, const Probl
   }
 }
 
-void require_same_files(const EarlierProblem& earlier, const Problem& problem,
-                        const Checksums& files) {
-  const Checksums& before = earlier.data_files;
-  for (const auto& [path, checksum] : files) {
-    const auto found = before.find(path);
-    // A file at a new path may have been moved, so any earlier file with its checksum will do.
-    const bool same =
-        found != before.end()
-            ? found->second == checksum
-            : std::ranges::count(before, checksum, &Checksums::value_type::second) > 0;
-    if (!same) refuse_restart(earlier, problem, path + " has changed", "put the old file back");
+std::vector<DeckChange> allowed_changes(const EarlierProblem& earlier, const deck::Value& before,
+                                        const Problem& problem, const Checksums& files) {
+  const std::vector<deck::Difference> found = deck::differences(before, problem.deck);
+  require_allowed(found, earlier, problem);
+  std::vector<DeckChange> changes;
+  for (const deck::Difference& difference : found) {
+    require_end_ahead(difference, earlier, problem);
+    changes.push_back(recorded_change(difference, earlier.clock));
   }
-}
-
-}  // namespace
-
-/// Returns the changed keys if a restart allows them all and the data files are unchanged.
-/// Otherwise it throws InputError.
-std::vector<std::string> allowed_changes(const EarlierProblem& earlier, const Problem& problem,
-                                         const Provenance& provenance) {
-  std::vector<std::string> changed = changed_keys(earlier, problem, provenance.data_files);
-  std::vector<std::string> forbidden = changed;
-  const std::vector<std::string> allowed = keys_that_may_change(problem);
-  std::erase_if(forbidden, [&](const std::string& path) {
-    return std::ranges::any_of(allowed,
-                               [&](const std::string& key) { return lies_within(path, key); });
-  });
-  if (forbidden.empty()) {
-    require_same_files(earlier, problem, provenance.data_files);
-    return changed;
+  // A formula that has changed through a definition is spelt as before, so the definition is
+  // recorded too.
+  if (!found.empty()) {
+    for (const deck::Difference& definition : deck::differing_definitions(before, problem.deck))
+      changes.push_back(recorded_change(definition, earlier.clock));
   }
-  constexpr std::size_t max_named_keys = 8;
-  if (forbidden.size() > max_named_keys) {
-    forbidden[max_named_keys] = fmt::format("and {} more", forbidden.size() - max_named_keys);
-    forbidden.resize(max_named_keys + 1);
-  }
-  refuse_restart(earlier, problem,
-                 fmt::format("the deck has changed in {}. A restart may change only {}",
-                             fmt::join(forbidden, ", "), fmt::join(allowed, ", ")),
-                 "undo the change");
+  add_changed_files(earlier, problem, files, changes);
+  return changes;
 }
 
 }  // namespace quintet

@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "physics/common/continuation.hpp"
 #include "src/summary.hpp"
 
 // Decides whether a deck may continue an earlier run, by comparing the two decks and the checksums
-// of their data files.
+// of their data files. Each refusal is an InputError that names the keys or the file.
 
 namespace quintet {
 
@@ -16,13 +17,19 @@ struct EarlierProblem {
   std::filesystem::path source;  ///< the checkpoint or the folder, for messages
   std::string deck;              ///< the deck as YAML, with its defaults filled in
   Checksums data_files;
+  Clock clock;  ///< how far the run had come
 };
 
-/// Returns the keys at which the problem differs from the earlier one. Throws InputError, naming
-/// the keys or files, if a restart does not allow one of the differences. A data file may have
-/// moved.
-[[nodiscard]] std::vector<std::string> allowed_changes(const EarlierProblem& earlier,
-                                                       const Problem& problem,
-                                                       const Provenance& provenance);
+/// Checks the earlier deck as the present one was checked, so that the two can be compared. A data
+/// file that has only moved gets its present name. Refuses a deck of other physics.
+[[nodiscard]] deck::Value earlier_deck(const EarlierProblem& earlier, const Problem& problem,
+                                       const Checksums& files);
+
+/// Returns the changes from `before`, the earlier_deck(), to the problem. Refuses a change that the
+/// schema does not allow, and an end that the earlier run has already passed.
+[[nodiscard]] std::vector<DeckChange> allowed_changes(const EarlierProblem& earlier,
+                                                      const deck::Value& before,
+                                                      const Problem& problem,
+                                                      const Checksums& files);
 
 }  // namespace quintet

@@ -142,14 +142,15 @@ bool Cadence::is_due(const Clock& before, const Clock& after) const {
 
 std::vector<schema::Key> schedule_keys() {
   return {
-      schema::defaulted(
+      schema::changeable(schema::defaulted(
           "output", schema::one_or_list(stream_schema()), "{}",
           "The files of fields and particles: one output stream, a list of named streams, or [] "
           "for none. Each stream is written at the end of the run. With `every` or `every_steps` "
-          "it is a series of snapshots, which in a time-dependent run starts at t = 0."),
-      schema::defaulted("checkpoint", checkpoint_schema(), "{}",
-                        "When to save the run's state for a restart. A run that a signal or "
-                        "--walltime stops always saves it.")};
+          "it is a series of snapshots, which in a time-dependent run starts at t = 0.")),
+      schema::changeable(
+          schema::defaulted("checkpoint", checkpoint_schema(), "{}",
+                            "When to save the run's state for a restart. A run that a signal or "
+                            "--walltime stops always saves it."))};
 }
 
 std::vector<StreamOptions> read_streams(const deck::Value& deck, const Plan& plan,

@@ -26,6 +26,11 @@ void write_score(hdf5::NewFile& file, const hdf5::Group& group, const TallyResul
   }
   group.set_text_attribute_list("axes", names);
   group.set_text_attribute("unit", result.unit);
+  if (result.scored_from) group.set_attribute("scored_from", *result.scored_from);
+  if (!result.scored_batches.empty()) {
+    group.set_attribute("first_batch", result.scored_batches.front());
+    group.set_attribute("last_batch", result.scored_batches.back());
+  }
   file.reserve(std::ssize(result.mean) + std::ssize(result.sigma), /*datasets=*/2);
   group.write_whole<double>("mean", shape, result.mean);
   if (!result.sigma.empty()) group.write_whole<double>("sigma", shape, result.sigma);

@@ -1,5 +1,7 @@
 #include "io/deck/schema.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cassert>
 #include <utility>
 
@@ -65,6 +67,42 @@ Key optional(std::string name, Schema schema, std::string description) {
 Key defaulted(std::string name, Schema schema, std::string default_yaml, std::string description) {
   return {std::move(name), std::move(schema), std::move(description), /*is_required=*/false,
           std::move(default_yaml)};
+}
+
+Key changeable(Key key, Changeable when) {
+  // These are in the order of Changeable.
+  constexpr std::array sentences{"", " A restart may change it.",
+                                 " A restart of a time-dependent run may change it.",
+                                 " A restart of a steady run may change it."};
+  key.changeable = when;
+  key.description += sentences.at(static_cast<std::size_t>(when));
+  return key;
+}
+
+std::vector<Key> changeable(std::vector<Key> keys, const std::vector<std::string>& names,
+                            Changeable when) {
+  for (const std::string& name : names) {
+    const auto key = std::ranges::find(keys, name, &Key::name);
+    assert(key != keys.end());
+    *key = changeable(*key, when);
+  }
+  return keys;
+}
+
+Changeable when_changeable(const Schema& form, std::span<const std::string> keys) {
+  if (keys.empty()) return Changeable::never;
+  if (const auto key = std::ranges::find(form.keys, keys.front(), &Key::name);
+      key != form.keys.end()) {
+    return key->changeable != Changeable::never ? key->changeable
+                                                : when_changeable(key->schema, keys.subspan(1));
+  }
+  // In a map, the first key is a name of the user's. A list or an either() has no key of its own.
+  const bool is_name = form.kind == Kind::map || form.kind == Kind::named;
+  for (const Schema& inner : form.inner) {
+    const Changeable when = when_changeable(inner, keys.subspan(is_name ? 1 : 0));
+    if (when != Changeable::never) return when;
+  }
+  return Changeable::never;
 }
 
 std::vector<Key> joined(std::initializer_list<std::vector<Key>> lists) {

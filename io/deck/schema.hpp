@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -74,6 +75,9 @@ struct Schema {
   [[nodiscard]] Schema shorthand(const std::string& key) const;
 };
 
+/// The runs in which a restart may change a key, and all the keys below it.
+enum class Changeable : std::uint8_t { never, always, if_time_dependent, if_steady };
+
 /// An entry of a map.
 struct Key {
   std::string name;
@@ -83,6 +87,7 @@ struct Key {
   std::string default_yaml;  ///< empty if there is no default
   /// If not empty, the key is known but does not belong in this deck, and this says why.
   std::string refusal;
+  Changeable changeable = Changeable::never;  ///< see changeable()
 };
 
 [[nodiscard]] Key required(std::string name, Schema schema, std::string description);
@@ -90,6 +95,16 @@ struct Key {
 /// The default is YAML. "{}" gives a map with its own defaults filled in.
 [[nodiscard]] Key defaulted(std::string name, Schema schema, std::string default_yaml,
                             std::string description);
+
+/// Lets a restart change the key, and says so in its description. That is right for a key whose
+/// change leaves the stored state and statistics meaningful, and takes effect in the next step.
+[[nodiscard]] Key changeable(Key key, Changeable when = Changeable::always);
+/// The same for those of `keys` that are among `names`.
+[[nodiscard]] std::vector<Key> changeable(std::vector<Key> keys,
+                                          const std::vector<std::string>& names,
+                                          Changeable when = Changeable::always);
+/// When a restart may change the value that `keys` lead to from `form`. They omit lists' indices.
+[[nodiscard]] Changeable when_changeable(const Schema& form, std::span<const std::string> keys);
 
 /// The keys of several lists, in order.
 [[nodiscard]] std::vector<Key> joined(std::initializer_list<std::vector<Key>> lists);

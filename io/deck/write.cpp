@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "core/suggest.hpp"
+#include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/file_name.hpp"
 
@@ -45,22 +47,6 @@ const Value& as_written(const Value& value) {
   return lone ? as_written(value.at(0)) : value;
 }
 
-std::string on_one_line(const Value& checked) {
-  const Value& value = as_written(checked);
-  if (value.kind() == Value::Kind::null) return "null";
-  if (!value.is_list() && !value.is_map()) {
-    const bool is_file = value.kind() == Value::Kind::file;
-    return scalar(is_file ? escape_dollars(value.spelling()) : value.spelling());
-  }
-  std::vector<std::string> items;
-  items.reserve(value.size());
-  for (const Value& item : value.items()) {
-    items.push_back((value.is_map() ? scalar(item.key()) + ": " : "") + on_one_line(item));
-  }
-  return value.is_map() ? fmt::format("{{{}}}", fmt::join(items, ", "))
-                        : fmt::format("[{}]", fmt::join(items, ", "));
-}
-
 void write_block(const Value& parent, std::size_t indent, std::string& text) {
   for (const Value& entry : parent.items()) {
     const Value& item = as_written(entry);
@@ -84,29 +70,91 @@ bool same_scalar(const Value& first, const Value& second) {
   return first.spelling() == second.spelling();
 }
 
-void find_differences(const Value& first, const Value& second, std::vector<std::string>& paths) {
+/// Whether a section counts only through the values that use it.
+bool holds_definitions(const Value& section) {
+  return section.path() == "define" || section.path() == "tables";
+}
+
+/// The place of `item` within `parent`, which lies at `place`. Its values are not yet set.
+Difference place_within(Difference place, const Value& parent, const Value& item) {
+  if (parent.is_map()) place.keys.push_back(item.key());
+  return {std::move(place.keys)};
+}
+
+/// Adds a value that only one deck has. `side` says which.
+void add_unpaired(Difference place, const Value& value, const Value* Difference::* side,
+                  std::vector<Difference>& found) {
+  if (value.is_ordered() && value.size() > 0) {
+    for (const Value& item : value.items())
+      add_unpaired(place_within(place, value, item), item, side, found);
+    return;
+  }
+  place.*side = &value;
+  found.push_back(std::move(place));
+}
+
+/// The keys of `map` that `other` has too, in order.
+std::vector<std::string> shared_keys(const Value& map, const Value& other) {
+  std::vector<std::string> keys;
+  for (const Value& item : map.items()) {
+    if (other.has(item.key())) keys.push_back(item.key());
+  }
+  return keys;
+}
+
+void find_differences(const Difference& place, const Value& first, const Value& second,
+                      std::vector<Difference>& found) {
   if (first.kind() != second.kind() || (first.is_list() && first.size() != second.size()) ||
       !same_scalar(first, second)) {
-    paths.push_back(first.path());
-  } else if (first.is_list()) {
-    for (std::size_t i = 0; i < first.size(); ++i)
-      find_differences(first.at(i), second.at(i), paths);
-  } else {
-    const std::size_t found = paths.size();
-    for (const Value& item : first.items()) {
-      if (item.path() == "define") continue;
-      const Value* other = second.find(item.key());
-      if (other == nullptr) paths.push_back(item.path());
-      if (other != nullptr) find_differences(item, *other, paths);
+    found.push_back({place.keys, &first, &second});
+    return;
+  }
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    const Value& item = first.at(i);
+    if (holds_definitions(item)) continue;
+    const Difference below = place_within(place, first, item);
+    if (const Value* other = first.is_list() ? &second.at(i) : second.find(item.key())) {
+      find_differences(below, item, *other, found);
+    } else {
+      add_unpaired(below, item, &Difference::before, found);
     }
-    for (const Value& item : second.items()) {
-      if (item.path() != "define" && !first.has(item.key())) paths.push_back(item.path());
-    }
-    // The order of materials and tallies matters, since it numbers them in outputs and checkpoints.
-    if (paths.size() == found && first.is_ordered() &&
-        !std::ranges::equal(first.items(), second.items(), {}, &Value::key, &Value::key)) {
-      paths.push_back(first.path());
-    }
+  }
+  for (const Value& item : second.items()) {
+    if (second.is_map() && !holds_definitions(item) && !first.has(item.key()))
+      add_unpaired(place_within(place, second, item), item, &Difference::after, found);
+  }
+  // The order of materials and tallies matters, since it numbers them in outputs and checkpoints.
+  if (first.is_ordered() && shared_keys(first, second) != shared_keys(second, first))
+    found.push_back({place.keys, &first, &second});
+}
+
+/// Whether a scalar would have another meaning if a data file had other contents.
+bool depends_on_file(const Value& value, const std::filesystem::path& file) {
+  return value.kind() == Value::Kind::file && value.file() == file;
+}
+
+void find_dependents(const Difference& place, const Value& value, const std::filesystem::path& file,
+                     std::vector<Difference>& found) {
+  if (depends_on_file(value, file)) found.push_back({place.keys, &value, &value});
+  for (const Value& item : value.items())
+    find_dependents(place_within(place, value, item), item, file, found);
+}
+
+/// `written` is null if the deck leaves the value out.
+void find_defaults(const Node* written, const Value& checked, std::vector<std::string>& paths) {
+  if (written != nullptr && written->kind == Node::Kind::null) written = nullptr;
+  const Value& value = as_written(checked);
+  if (written == nullptr && !value.is_map()) {
+    paths.push_back(value.path());
+    return;
+  }
+  // A word that stands for a whole map counts as a choice of all its keys.
+  if (written != nullptr && written->kind == Node::Kind::scalar) return;
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    const Node* item = nullptr;
+    if (written != nullptr)
+      item = value.is_map() ? written->find(value.at(i).key()) : &written->items.at(i);
+    find_defaults(item, value.at(i), paths);
   }
 }
 
@@ -119,15 +167,64 @@ void find_files(const Value& value, std::vector<std::filesystem::path>& files) {
 
 }  // namespace
 
+std::string on_one_line(const Value& checked) {
+  const Value& value = as_written(checked);
+  if (value.kind() == Value::Kind::null) return "null";
+  if (!value.is_list() && !value.is_map()) {
+    const bool is_file = value.kind() == Value::Kind::file;
+    return scalar(is_file ? escape_dollars(value.spelling()) : value.spelling());
+  }
+  std::vector<std::string> items;
+  items.reserve(value.size());
+  for (const Value& item : value.items()) {
+    items.push_back((value.is_map() ? scalar(item.key()) + ": " : "") + on_one_line(item));
+  }
+  return value.is_map() ? fmt::format("{{{}}}", fmt::join(items, ", "))
+                        : fmt::format("[{}]", fmt::join(items, ", "));
+}
+
 std::string to_yaml(const Value& deck) {
   std::string text;
   write_block(deck, 0, text);
   return text.empty() ? "{}\n" : text;
 }
 
+std::vector<Difference> differences(const Value& first, const Value& second) {
+  std::vector<Difference> found;
+  find_differences({}, first, second, found);
+  return found;
+}
+
 std::vector<std::string> differing_keys(const Value& first, const Value& second) {
   std::vector<std::string> paths;
-  find_differences(first, second, paths);
+  for (const Difference& difference : differences(first, second))
+    paths.push_back(difference.path());
+  return paths;
+}
+
+std::vector<Difference> differing_definitions(const Value& first, const Value& second) {
+  std::vector<Difference> found;
+  for (const Value& section : second.items()) {
+    const Value* earlier = first.find(section.key());
+    if (!holds_definitions(section) || earlier == nullptr) continue;
+    for (const Value& entry : section.items()) {
+      const Value* before = earlier->find(entry.key());
+      if (before != nullptr && on_one_line(*before) != on_one_line(entry))
+        found.push_back({{section.key(), entry.key()}, before, &entry});
+    }
+  }
+  return found;
+}
+
+std::vector<Difference> dependents_of(const std::filesystem::path& file, const Value& deck) {
+  std::vector<Difference> found;
+  find_dependents({}, deck, file, found);
+  return found;
+}
+
+std::vector<std::string> defaulted_keys(const Node& written, const Value& checked) {
+  std::vector<std::string> paths;
+  find_defaults(&written, checked, paths);
   return paths;
 }
 

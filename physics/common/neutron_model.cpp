@@ -27,9 +27,12 @@ ModelSupport neutron_model_support(const NeutronKeys& own, bool has_unstructured
           {"incoming", "inflow"},
           "The boundary condition. vacuum (also called outflow or absorb) lets neutrons leave, and "
           "incoming (also called inflow) lets in a `flux` too."),
-      optional("flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
-               "At an incoming face, the scalar flux of the isotropic field outside, by group. A "
-               "quarter of it enters as current.")};
+      schema::changeable(
+          optional(
+              "flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
+              "At an incoming face, the scalar flux of the isotropic field outside, by group. A "
+              "quarter of it enters as current."),
+          schema::Changeable::if_time_dependent)};
   return {
       .sections =
           {read::domain_key(),

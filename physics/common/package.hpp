@@ -18,6 +18,7 @@
 #include "io/field.hpp"
 #include "io/particle_set.hpp"
 #include "mesh/decomposition.hpp"
+#include "physics/common/continuation.hpp"
 #include "physics/common/log.hpp"
 #include "physics/common/model_support.hpp"
 
@@ -51,6 +52,8 @@ struct HistoryColumn {
   std::string name;
   bool logarithmic = false;  ///< whether the report plots it on a logarithmic scale
   bool plotted = true;       ///< whether the report plots it at all
+  /// Whether it describes the work of a step and not the state, and so has no initial value.
+  bool describes_step = false;
 };
 
 /// The particles that an output stream (one series of output files) asks for.
@@ -89,7 +92,8 @@ class Package {
   /// The columns of history.csv that follow `step` and, in a time-dependent run, `time` and `dt`.
   [[nodiscard]] virtual std::vector<HistoryColumn> history_columns() const = 0;
   /// Returns the values of those columns after the last step. A NaN among them ends the run as a
-  /// numerical failure.
+  /// numerical failure. A time-dependent run also calls it before the first step, for the initial
+  /// values.
   [[nodiscard]] virtual std::vector<double> history_row() = 0;
 
   /// Returns the current values of the fields named in Plan::fields. The report gives the first
@@ -112,7 +116,7 @@ class Package {
   /// Returns the unstructured mesh at whose nodes the fields lie, or null if there is none.
   [[nodiscard]] virtual const NodalMesh* nodal_mesh() const { return nullptr; }
   /// Called once, when the run ends for any reason. `solve_seconds` is the time spent in advance()
-  /// and in a call of fields() before the first step, summed over all restarts.
+  /// and on the initial state before the first step, summed over all restarts.
   [[nodiscard]] virtual Results results(double solve_seconds) = 0;
   /// Called after results(), to write data that lie on no mesh, such as wave functions or a
   /// cross-section library.
@@ -122,7 +126,8 @@ class Package {
   /// Names that start with "run." are reserved for the run loop.
   virtual void save(CheckpointWriter& checkpoint) = 0;
   /// Reads the state back. It is called on a new package before any step, perhaps with a different
-  /// decomposition from the one that saved the state.
+  /// decomposition from the one that saved the state, and with new values of the keys that the
+  /// schema marks as changeable. Throws InputError for a new value that the state rules out.
   virtual void restore(const CheckpointReader& checkpoint) = 0;
 };
 
@@ -132,6 +137,7 @@ struct RunContext {
   const Decomposition& decomposition;
   const Communicator& communicator;
   Log& log;
+  const Continuation& continuation = no_continuation();  ///< what restarts have changed in the deck
 };
 
 /// The estimated size of a run, for `quintet check` and the test of memory before a run. The

@@ -130,6 +130,8 @@ Json tallies_to_json(std::span<const TallyResult> results) {
   for (const TallyResult& result : results) {
     Json& entry = tallies[result.tally][result.score];
     entry["unit"] = result.unit;
+    if (result.scored_from) entry["scored_from"] = *result.scored_from;
+    if (!result.scored_batches.empty()) entry["scored_batches"] = result.scored_batches;
     if (result.mean.size() > max_json_tally_values) {
       entry["note"] = fmt::format("its {} values are in the HDF5 file only", result.mean.size());
       continue;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -37,6 +39,10 @@ struct TallyResult {
   std::vector<double> sigma;
   /// For a tally by lattice, the box of each bin, from which the report draws a map.
   std::vector<Box> lattice_cells;
+  /// For a tally that a restart added or changed, the time at which its scoring began, or in a
+  /// steady Monte Carlo run the first and last of the active batches that it saw, counted from 1.
+  std::optional<double> scored_from;
+  std::vector<std::int64_t> scored_batches;
 };
 
 /// Returns a result with its names, axes and unit filled in, and a mean of zeros. If `transient`,

@@ -10,6 +10,7 @@
 #include <cassert>
 
 #include "core/temporary.hpp"
+#include "physics/common/tally_restart.hpp"
 
 namespace quintet {
 namespace {
@@ -39,6 +40,14 @@ struct SumChunks {
 
 std::size_t value_count(const Tally& tally) {
   return tally.scores.size() * static_cast<std::size_t>(tally.size());
+}
+
+std::vector<SumRange> sum_ranges(const std::vector<Tally>& tallies) {
+  std::vector<SumRange> ranges;
+  ranges.reserve(tallies.size());
+  for (const Tally& tally : tallies)
+    ranges.push_back({tally_key(tally.name), static_cast<std::int64_t>(value_count(tally))});
+  return ranges;
 }
 
 }  // namespace
@@ -181,11 +190,10 @@ void TallyScorer::accumulate(const Flux& flux, std::span<const double> point_flu
   }
 }
 
-void TallyScorer::restore(std::span<const double> state) {
-  if (state.size() != sums_.size()) {
-    throw InputError("the saved tallies do not match the deck's; restart with the same `tallies`");
-  }
-  sums_.assign(state.begin(), state.end());
+void TallyScorer::restore(std::span<const double> state, const Continuation& continuation) {
+  const SumLayouts layouts{sum_ranges(earlier_tallies(*model_, continuation)),
+                           sum_ranges(model_->tallies)};
+  sums_ = carry_sums(state, /*rows=*/1, layouts, continuation);
 }
 
 std::vector<TallyResult> TallyScorer::results() const {

@@ -8,6 +8,7 @@
 
 #include "core/communicator.hpp"
 #include "core/kokkos.hpp"
+#include "physics/common/continuation.hpp"
 #include "physics/common/model.hpp"
 #include "physics/common/tally_result.hpp"
 #include "physics/common/tally_weights.hpp"
@@ -63,7 +64,8 @@ class TallyScorer {
 
   /// The sums so far, for a checkpoint.
   [[nodiscard]] const std::vector<double>& state() const { return sums_; }
-  void restore(std::span<const double> state);
+  /// A tally that the restart adds or changes starts from zero.
+  void restore(std::span<const double> state, const Continuation& continuation = no_continuation());
 
   /// One result for each score of each tally, in the deck's order.
   [[nodiscard]] std::vector<TallyResult> results() const;

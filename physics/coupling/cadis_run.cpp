@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "physics/common/monte_carlo/tracking_grid.hpp"
+#include "physics/common/tally_restart.hpp"
 #include "physics/coupling/adjoint_model.hpp"
 #include "physics/coupling/coupled_run.hpp"
 #include "physics/transport/package.hpp"
@@ -158,6 +159,7 @@ class CadisRun final : public Package {
 
   void restore(const CheckpointReader& checkpoint) override {
     stage_ = static_cast<CadisPhase>(checkpoint.read_integer("coupling.stage"));
+    check_changes();
     steps_ = checkpoint.read_integer("coupling.steps");
     sweeps_ = checkpoint.read_integer("coupling.sweeps");
     transport_seconds_ = checkpoint.read_real("coupling.seconds");
@@ -180,15 +182,35 @@ class CadisRun final : public Package {
     return stage_ == CadisPhase::forward ? "forward" : "adjoint";
   }
 
+  /// Refuses a restart that changes the tally for which the importance was found, and warns of one
+  /// that changes a solve which is over.
+  void check_changes() const {
+    const Continuation& continuation = run_context_.continuation;
+    const deck::Value& deck = continuation.earlier_deck;
+    const deck::Value* named = target_name(deck);
+    const std::string earlier = named != nullptr ? named->text() : deck["tallies"].at(0).key();
+    if (earlier != inputs_.target->name || continuation.has_changed(tally_key(earlier))) {
+      throw InputError(fmt::format(
+          "the weight windows are made for tallies.{}, so a restart can neither change it "
+          "nor choose another by coupling.tally or mc.target.tally; undo the change, or start a "
+          "new run",
+          earlier));
+    }
+    if (stage_ == CadisPhase::monte_carlo && continuation.has_changed("transport"))
+      run_context_.log.warn(
+          "the adjoint solve was over before the restart, so the change to `transport` has no "
+          "effect");
+  }
+
   /// Creates the Package of the current stage.
   void start_stage() {
     run_.reset();
     is_replicated_ = false;
     const Communicator& ranks = run_context_.communicator;
     if (stage_ == CadisPhase::monte_carlo) {
-      run_ = inputs_.monte_carlo.make(
-          {inputs_.mc_input->model, mc_decomposition_, ranks, run_context_.log}, map_,
-          *inputs_.target);
+      run_ = inputs_.monte_carlo.make({inputs_.mc_input->model, mc_decomposition_, ranks,
+                                       run_context_.log, run_context_.continuation},
+                                      map_, *inputs_.target);
       return;
     }
     const bool is_continuous_energy = !inputs_.edges.empty();
@@ -208,7 +230,8 @@ class CadisRun final : public Package {
     is_replicated_ = ranks_in_solve(model_.grid, plan.split, ranks.size()) < ranks.size();
     const Communicator& solvers = is_replicated_ ? self_communicator_ : ranks;
     solve_decomposition_.emplace(model_.grid, plan.split, solvers.size(), solvers.rank());
-    run_ = plan.make({model_, *solve_decomposition_, solvers, solve_log_});
+    run_ =
+        plan.make({model_, *solve_decomposition_, solvers, solve_log_, run_context_.continuation});
   }
 
   /// Takes the result of a finished solve, and starts the next stage. An unconverged solution costs
@@ -328,6 +351,12 @@ int ranks_in_solve(const StructuredGrid& grid, Split split, int ranks) {
     return 1;
   }
   return ranks;
+}
+
+const deck::Value* target_name(const deck::Value& deck) {
+  const deck::Value* name = deck["coupling"].find("tally");
+  if (name == nullptr && deck["mc"].has("target")) name = deck["mc"]["target"].find("tally");
+  return name;
 }
 
 std::unique_ptr<Package> make_cadis_run(const RunContext& run_context, const CadisInputs& inputs) {

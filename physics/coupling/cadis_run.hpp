@@ -32,4 +32,7 @@ struct CadisInputs {
 [[nodiscard]] std::unique_ptr<Package> make_cadis_run(const RunContext& run_context,
                                                       const CadisInputs& inputs);
 
+/// The key of a coupled deck that names the tally to optimise, or null if there is none.
+[[nodiscard]] const deck::Value* target_name(const deck::Value& deck);
+
 }  // namespace quintet::coupling

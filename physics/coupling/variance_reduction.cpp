@@ -46,11 +46,10 @@ deck::SharedUnits prepare_variance_reduction(deck::Node& written, const UnitSyst
 
 /// Returns the tally to optimise: `coupling.tally`, or else that of `mc.target`, or else the only
 /// one.
-const Tally& read_target(const deck::Value& deck, const deck::Value& section, const Model& model) {
+const Tally& read_target(const deck::Value& deck, const Model& model) {
   std::vector<std::string> names;
   for (const Tally& tally : model.tallies) names.push_back(tally.name);
-  const deck::Value* name = section.find("tally");
-  if (name == nullptr && deck["mc"].has("target")) name = deck["mc"]["target"].find("tally");
+  const deck::Value* name = target_name(deck);
   if (name != nullptr) return model.tallies[read::index_of(*name, names, "tally")];
   if (names.empty())
     deck["physics"].fail("the weight windows need a tally to optimise; add one to `tallies`");
@@ -96,7 +95,7 @@ CoupledPlan plan_variance_reduction(const CoupledDeck& coupled) {
       *(inputs->mc_input = read_package_deck(coupled, "mc", coupled.written, coupled.units));
   const deck::Value& section = coupled.checked["coupling"];
   inputs->monte_carlo = mc::plan_cadis(mc_input.deck, mc_input.model);
-  const Tally& target = *(inputs->target = &read_target(mc_input.deck, section, mc_input.model));
+  const Tally& target = *(inputs->target = &read_target(coupled.checked, mc_input.model));
   inputs->edges = read_edges(section, mc_input.model);
   const Model& model = inputs->model = adjoint_model(mc_input.model, target, inputs->edges);
   if (static_cast<double>(model.grid.all().size()) * model.groups > 1e8)
@@ -144,21 +143,24 @@ Coupling variance_reduction() {
   return {
       .members = {"transport", "mc"},
       .shares_units = true,
-      .keys =
-          {optional("tally", schema::text(),
-                    "The tally for whose first score the weight windows are optimised; by default "
-                    "that of `mc.target`, or the only one."),
-           defaulted("method", schema::choice({"auto", "cadis", "fw_cadis"}), "auto",
-                     "`cadis` optimises the sum of the tally's bins. `fw_cadis` (forward-weighted "
-                     "CADIS) seeks the same relative error in every bin. `auto` is `fw_cadis` if "
-                     "the tally has several bins and does not score leakage first."),
-           optional("groups",
-                    schema::either({read::edge_list(energy), read::edge_range(energy, "energy")}),
-                    "With continuous energy, the edges of the energy groups of the adjoint solve "
-                    "and of the weight windows; by default 14 groups."),
-           defaulted("max_split", schema::integer().at_least(2).at_most(100000), "1000",
-                     "The most copies into which a particle far above its weight window is split. "
-                     "If more are needed, the weight windows are raised for those copies.")},
+      .keys = {schema::changeable(optional(
+                   "tally", schema::text(),
+                   "The tally for whose first score the weight windows are optimised; by default "
+                   "that of `mc.target`, or the only one.")),
+               defaulted(
+                   "method", schema::choice({"auto", "cadis", "fw_cadis"}), "auto",
+                   "`cadis` optimises the sum of the tally's bins. `fw_cadis` (forward-weighted "
+                   "CADIS) seeks the same relative error in every bin. `auto` is `fw_cadis` if "
+                   "the tally has several bins and does not score leakage first."),
+               optional(
+                   "groups",
+                   schema::either({read::edge_list(energy), read::edge_range(energy, "energy")}),
+                   "With continuous energy, the edges of the energy groups of the adjoint solve "
+                   "and of the weight windows; by default 14 groups."),
+               schema::changeable(defaulted(
+                   "max_split", schema::integer().at_least(2).at_most(100000), "1000",
+                   "The most copies into which a particle far above its weight window is split. "
+                   "If more are needed, the weight windows are raised for those copies."))},
       .prepare = prepare_variance_reduction,
       .plan = plan_variance_reduction};
 }

@@ -101,12 +101,13 @@ Key materials_key() {
   const Dimension specific_heat = dimensions::energy / dimensions::mass / dimensions::temperature;
   const Schema material = map(
       {optional("density", number().in("g/cm3").above(0), "The mass density."),
-       optional("absorption", opacity_schema(),
-                "The absorption opacity: a formula in T, density and the photon energy E, a list "
-                "with one for each group, or a table."),
-       optional("scattering", opacity_schema(),
-                "The opacity of isotropic, elastic scattering. It takes the "
-                "same forms as `absorption`."),
+       schema::changeable(optional(
+           "absorption", opacity_schema(),
+           "The absorption opacity: a formula in T, density and the photon energy E, a list "
+           "with one for each group, or a table.")),
+       schema::changeable(optional("scattering", opacity_schema(),
+                                   "The opacity of isotropic, elastic scattering. It takes the "
+                                   "same forms as `absorption`.")),
        optional("specific_heat",
                 schema::either({formula(specific_heat).above(0), map(table_keys())}),
                 "The specific heat in erg/(g keV): a formula in T and density, or a table."),

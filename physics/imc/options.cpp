@@ -49,7 +49,7 @@ schema::Schema options_schema() {
   using schema::boolean, schema::defaulted, schema::field, schema::integer, schema::number;
   using schema::optional;
   const schema::Schema energy = number().in("keV").at_least(0);
-  return schema::map(with_loop_keys({
+  const std::vector<schema::Key> keys{
       optional("initial_temperature", field(dimensions::temperature).above(0),
                "The initial temperature of every material that has no `temperature` of its own."),
       optional(
@@ -83,7 +83,10 @@ schema::Schema options_schema() {
       defaulted("max_segments", integer().at_least(1).at_most(1e15), "1e8",
                 "The limit on the segments (flights and random walks) of one photon in one step. A "
                 "photon that needs more stops the run."),
-  }));
+  };
+  return schema::map(
+      with_loop_keys(schema::changeable(keys, {"photons", "acceleration", "tilt", "implicitness",
+                                               "weight_cutoff", "seed", "max_segments"})));
 }
 
 Options read_options(const Value& deck, const Model& model) {

@@ -31,6 +31,7 @@ set(host_sources
   run/fields.cpp
   run/fixed_source_run.cpp
   run/inputs.cpp
+  run/saved_tallies.cpp
   run/solver.cpp
   run/steady_run.cpp
   run/summary.cpp

@@ -60,7 +60,7 @@ schema::Schema target_schema() {
 
 schema::Schema options_schema() {
   const Dimension flux = dimensions::per_time / dimensions::area;
-  return map(with_loop_keys({
+  const std::vector<schema::Key> keys{
       defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
                 "The kind of run. `auto` is the mode in the deck's `transport` section, if it "
                 "names one; else transient if the deck has `time`, else fixed_source if it has "
@@ -127,7 +127,11 @@ schema::Schema options_schema() {
       defaulted("max_segments", integer().at_least(1).at_most(1e15), "1e7",
                 "The most segments (paths between collisions or surface crossings) in one history. "
                 "A particle that needs more is counted as lost."),
-  }));
+  };
+  return map(with_loop_keys(schema::changeable(
+      keys,
+      {"particles", "batches", "seed", "target", "implicit_capture", "roulette", "weight_windows",
+       "multigroup", "entropy_mesh", "reactivity", "fields", "max_segments"})));
 }
 
 }  // namespace quintet::mc

@@ -22,6 +22,7 @@ set(host_sources
   options_schema.cpp
   package.cpp
   run/checkpoint.cpp
+  run/recut.cpp
   run/run.cpp
   run/step_control.cpp
   run/summary.cpp

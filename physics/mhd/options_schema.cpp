@@ -55,7 +55,7 @@ schema::Schema initial_schema() {
 
 schema::Schema options_schema() {
   const Dimension power_density = is::pressure / is::time;
-  return map({
+  const std::vector<schema::Key> keys{
       optional("gamma", number().above(1), "The ratio of specific heats; 5/3 if left out."),
       optional("sound_speed", number(is::speed).above(0),
                "Makes the gas isothermal, with this sound speed."),
@@ -103,7 +103,10 @@ schema::Schema options_schema() {
                 "The seed of random() in expressions."),
       optional("units", units_schema(),
                "Ties code units to physical ones, so that values in the deck may have units."),
-  });
+  };
+  return map(schema::changeable(
+      keys, {"reconstruction", "riemann", "integrator", "flattening", "cleaning_damping", "gravity",
+             "heating", "cooling", "floors", "seed"}));
 }
 
 UnitSystem units_of_deck(const deck::Node& deck) {
@@ -140,18 +143,20 @@ ModelSupport model_support() {
           {"incoming", "inflow"},
           "The boundary condition. outflow (also called vacuum or absorb) repeats the last cell, "
           "reflect is a wall, and inflow (also called incoming) prescribes the gas outside."),
-      schema::optional(
+      schema::changeable(schema::optional(
           "magnetic", schema::choice({"tangential", "normal", "tied"}),
           "The magnetic condition at a reflecting wall: the field lies in the wall (tangential), "
           "crosses it at right angles (normal), or is line-tied to a conductor that holds the gas "
-          "still (tied). By default the initial field decides.")};
-  const std::vector<schema::Key> inflow =
-      gas_keys("This is the value at an inflow face; by default as in `mhd.initial`.");
+          "still (tied). By default the initial field decides."))};
+  const std::vector<schema::Key> inflow = schema::changeable(
+      gas_keys("This is the value at an inflow face; by default as in `mhd.initial`."),
+      {"density", "pressure", "velocity", "magnetic_field", "scalars"});
   const schema::Key score =
       read::formula_score_key({},
                               "The quantities to tally, as formulas in the fields of the gas. A "
                               "map, such as {mass: density}, names them.");
-  return {.sections = {read::mesh_key(cartesian, {read::block_key(), read::refine_key()}),
+  return {.sections = {read::mesh_key(cartesian,
+                                      {schema::changeable(read::block_key()), read::refine_key()}),
                        read::boundaries_key(cartesian, schema::joined({conditions, inflow})),
                        read::tallies_key({score}), read::time_key()}};
 }

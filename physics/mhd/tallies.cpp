@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "physics/common/formula.hpp"
+#include "physics/common/tally_restart.hpp"
 #include "physics/mhd/tally_kernels.hpp"
 
 namespace quintet::mhd {
@@ -68,9 +69,20 @@ void Tallies::save(CheckpointWriter& checkpoint) const {
   for (std::size_t i = 0; i < scores_.size(); ++i) scores_[i].save(checkpoint_key(i), checkpoint);
 }
 
-void Tallies::restore(const CheckpointReader& checkpoint) {
-  for (std::size_t i = 0; i < scores_.size(); ++i)
-    scores_[i].restore(checkpoint_key(i), checkpoint);
+void Tallies::restore(const CheckpointReader& checkpoint, const Continuation& continuation) {
+  // The checkpoint numbers the scores of all its tallies in one sequence.
+  std::vector<std::size_t> first_saved{0};
+  for (const std::string& name : continuation.earlier_tallies)
+    first_saved.push_back(first_saved.back() +
+                          continuation.earlier_deck["tallies"][name]["score"].size());
+  std::size_t first = 0;
+  for (const Tally& tally : model_.tallies) {
+    if (const std::optional<std::size_t> position = saved_position(tally, continuation)) {
+      for (std::size_t i = 0; i < tally.formulas.size(); ++i)
+        scores_[first + i].restore(checkpoint_key(first_saved[*position] + i), checkpoint);
+    }
+    first += tally.formulas.size();
+  }
 }
 
 }  // namespace quintet::mhd

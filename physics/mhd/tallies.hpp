@@ -5,6 +5,7 @@
 
 #include "core/evaluator.hpp"
 #include "io/checkpoint.hpp"
+#include "physics/common/continuation.hpp"
 #include "physics/common/tally_series.hpp"
 #include "physics/mhd/flow.hpp"
 
@@ -28,7 +29,7 @@ class Tallies {
   [[nodiscard]] std::vector<TallyResult> results(double time) const;
 
   void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  void restore(const CheckpointReader& checkpoint, const Continuation& continuation);
 
  private:
   const Options& options_;

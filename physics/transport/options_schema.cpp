@@ -35,7 +35,7 @@ schema::Schema quadrature_schema() {
 
 schema::Schema options_schema() {
   const Dimension flux = dimensions::per_time / dimensions::area;
-  return map({
+  std::vector<schema::Key> keys{
       defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
                 "The problem to solve. `auto` is transient if the deck has `time`, else "
                 "fixed_source if it has sources or incoming flux, else eigenvalue."),
@@ -106,7 +106,12 @@ schema::Schema options_schema() {
       defaulted("reactivity", schema::field(), "0",
                 "The reactivity added in a transient, as a function of t, and not in dollars. The "
                 "fission yield is divided by 1 - reactivity."),
-  });
+  };
+  // A steady solve uses the stored flux only as a guess, but a transient stores it by direction.
+  keys = schema::changeable(keys, {"quadrature"}, schema::Changeable::if_steady);
+  return map(schema::changeable(
+      keys, {"power", "rays", "solver", "acceleration", "fixup", "tolerance", "flux_floor",
+             "max_sweeps", "krylov_vectors", "time_scheme", "reactivity"}));
 }
 
 }  // namespace quintet::transport

@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <memory>
 #include <numeric>
 #include <thread>
@@ -136,6 +137,9 @@ class Decay : public Package {
     if (options_.fault == "input" || options_.fault == (is_root ? "root_input" : "other_input")) {
       throw InputError("the rate is out of range");
     }
+    if (options_.fault == "memory") {
+      const Array1<double> too_large("decay::too_large", std::size_t{1} << 57U);
+    }
     if (options_.fault == "nan") residual_ = std::nan("");
     if (options_.fault == "other_ranks" && !is_root) {
       throw Error("this rank has had enough");
@@ -173,25 +177,32 @@ Plan plan(const deck::Value& deck, const Model& /*model*/) {
 
 PackageType decay_type() {
   using schema::defaulted;
-  return {.name = "decay",
-          .description = "Exponential decay.",
-          .section = schema::map({
+  // The tests stand in for a later version, with other defaults, by setting this variable.
+  const bool is_later = std::getenv("DECAY_LATER_VERSION") != nullptr;
+  return {
+      .name = "decay",
+      .description = "Exponential decay.",
+      .section = schema::map(schema::changeable(
+          {
               defaulted("steady", schema::boolean(), "false", "Iterate instead."),
-              defaulted("species", schema::integer().at_least(1), "2", "Components."),
-              defaulted("tolerance", schema::number().above(0), "1e-3", "Of a steady run."),
+              defaulted("species", schema::integer().at_least(1), is_later ? "3" : "2",
+                        "Components."),
+              defaulted("tolerance", schema::number().above(0), is_later ? "1e-2" : "1e-3",
+                        "Of a steady run."),
               defaulted("max_iterations", schema::integer(), "100", "Of a steady run."),
               defaulted("pause", schema::number(), "0", "Seconds to sleep in each step."),
               defaulted("fault",
                         schema::choice({"solve", "nan", "other_ranks", "one_rank_saving", "input",
-                                        "root_input", "other_input", "start", "results"}),
+                                        "root_input", "other_input", "start", "results", "memory"}),
                         "solve", "What goes wrong."),
               defaulted("fault_step", schema::integer(), "0", "When it does."),
               schema::optional("data", schema::file(), "A file that is only checksummed."),
-          }),
-          .model = neutron_model_support({}, false),
-          .units = UnitSystem::neutron(),
-          .restart_keys = {"tolerance", "max_iterations", "pause", "fault_step"},
-          .plan = plan};
+              schema::optional("notes", schema::file(), "Another, which may change."),
+          },
+          {"tolerance", "max_iterations", "pause", "fault_step", "notes"})),
+      .model = neutron_model_support({}, false),
+      .units = UnitSystem::neutron(),
+      .plan = plan};
 }
 
 }  // namespace

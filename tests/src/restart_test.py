@@ -1,6 +1,7 @@
 """Checkpoints, restarts, signals and the wall-time limit."""
 
 import json
+import os
 import random
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import h5py
 
@@ -64,7 +66,7 @@ class Restart(RestartCase):
         data = self.write("data.txt", "one")
         self.restart("decay.data=data.txt", "decay.fault_step=4", "checkpoint.every=0.2", status=3)
         run = self.restart("decay.data=data.txt", "decay.species=3", "time.step=0.2", status=2)
-        self.assertRegex(run.stderr, r"changed in time\.step, decay\.species\.")
+        self.assertRegex(run.stderr, r"changed in decay\.species\.")
         self.assertEqual(run.summary["status"], "failed")
         data.write_text("two")
         self.assertIn("data.txt has changed", self.restart("decay.data=data.txt", status=2).stderr)
@@ -80,6 +82,29 @@ class Restart(RestartCase):
         self.assertIn("in decay.data", self.restart("decay.data=data.txt", status=2).stderr)
         moved.write_text("two")
         self.assertIn("ign.txt has changed", self.restart(there, status=2).stderr)
+
+    def test_a_data_file_may_change_if_its_key_may(self) -> None:
+        notes = self.write("notes.txt", "one")
+        self.restart("decay.notes=notes.txt", "time.steps=3")
+        notes.write_text("two")
+        changes = self.restart("decay.notes=notes.txt").summary["provenance"]["changes"]
+        self.assertEqual([change["key"] for change in changes], ["time.steps", "decay.notes"])
+
+    def test_a_run_keeps_the_defaults_that_it_began_with(self) -> None:
+        self.restart("decay.max_iterations=4", deck=STEADY, status=3)
+        with mock.patch.dict(os.environ, DECAY_LATER_VERSION="1"):
+            self.restart("decay.max_iterations=5", deck=STEADY, status=3)
+            run = self.restart(deck=STEADY)
+            self.assertEqual(len(run.history["step"]), 10)
+            self.assertIn("decay.species stays 2", run.stdout)
+            changes = run.summary["provenance"]["changes"]
+            self.assertEqual(
+                [(change["key"], change["new"]) for change in changes],
+                [("decay.max_iterations", "5"), ("decay.max_iterations", "100")],
+            )
+            self.assertIn(
+                "back to 2", self.restart("decay.species=3", deck=STEADY, status=2).stderr
+            )
 
     def test_a_finished_run_without_checkpoints_is_guarded_too(self) -> None:
         self.restart("checkpoint.at_end=false")

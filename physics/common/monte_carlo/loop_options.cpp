@@ -12,16 +12,16 @@ std::int64_t max_event_tracks() {
 }
 
 std::vector<schema::Key> with_loop_keys(std::vector<schema::Key> keys) {
-  keys.push_back(
+  keys.push_back(schema::changeable(
       schema::defaulted("tracking", schema::choice({"auto", "history", "event"}), "auto",
                         "`history` follows each particle from birth to end; `event` advances many "
                         "together, with a kernel for each kind of event. Both give the same "
-                        "histories. `auto` is `history`, which is the faster on CPUs and GPUs."));
-  keys.push_back(
+                        "histories. `auto` is `history`, which is the faster on CPUs and GPUs.")));
+  keys.push_back(schema::changeable(
       schema::optional("chunk", schema::integer().at_least(1).at_most(1e8),
                        "The number of particles that a rank tracks at once, before any secondaries "
                        "that they make. It affects only memory and speed. By default 16777216 on a "
-                       "GPU, and 32768 for each thread of a CPU."));
+                       "GPU, and 32768 for each thread of a CPU.")));
   return keys;
 }
 

@@ -87,7 +87,8 @@ std::vector<double> saved_counts(const std::string& name, const CheckpointReader
   return checkpoint.read_list(name + ".counts");
 }
 
-void restore(Store& store, const std::string& name, const CheckpointReader& checkpoint) {
+void restore(Store& store, const std::string& name, const CheckpointReader& checkpoint,
+             double weight_factor) {
   constexpr std::int64_t batch = 1 << 20;  // particles read at once, to bound the memory
   const ParticleTiling& tiling = store.tiling();
   const BlockMesh& mesh = tiling.mesh();
@@ -106,6 +107,7 @@ void restore(Store& store, const std::string& name, const CheckpointReader& chec
                               values);
         for (std::size_t i = 0; i < list.size(); ++i) set_item(list[i], item, values[i], cells);
       }
+      for (Particle& particle : list) particle.weight *= weight_factor;
       take(to_device("particles::restored", list));
     }
   };

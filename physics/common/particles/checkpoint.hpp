@@ -22,7 +22,9 @@ void save(const Store& store, const std::string& name, CheckpointWriter& checkpo
 [[nodiscard]] std::vector<double> saved_counts(const std::string& name,
                                                const CheckpointReader& checkpoint);
 
-/// Adds to `store` the saved particles that lie in this rank's blocks.
-void restore(Store& store, const std::string& name, const CheckpointReader& checkpoint);
+/// Adds to `store` the saved particles that lie in this rank's blocks, with their weights
+/// multiplied by `weight_factor`.
+void restore(Store& store, const std::string& name, const CheckpointReader& checkpoint,
+             double weight_factor = 1);
 
 }  // namespace quintet::particles

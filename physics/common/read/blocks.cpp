@@ -77,13 +77,14 @@ schema::Key block_key() {
 }
 
 schema::Key ignored_block_key() {
-  return schema::optional("block", block_key().schema,
-                          "This key is ignored, since the mesh is not divided into blocks.");
+  return schema::changeable(
+      schema::optional("block", block_key().schema,
+                       "This key is ignored, since the mesh is not divided into blocks."));
 }
 
 schema::Key refine_key() {
-  return schema::optional("refine", refine_schema(),
-                          "Static and adaptive mesh refinement (AMR), block by block.");
+  return schema::changeable(schema::optional(
+      "refine", refine_schema(), "Static and adaptive mesh refinement (AMR), block by block."));
 }
 
 void blocks(const Value& deck, Model& model) {

@@ -103,9 +103,11 @@ schema::Key sources_key(const std::vector<schema::Key>& own) {
       optional("material", text(), "Confines the source to where this material is."),
       optional("region", text(),
                "Confines the source to the region of this name, where no later region covers it.")};
-  return optional("sources", one_or_list(map(with_shape_keys(schema::joined({own, common})))),
-                  "The external sources, which are isotropic and add up. A source that is given no "
-                  "position fills the whole domain.");
+  return schema::changeable(
+      optional("sources", one_or_list(map(with_shape_keys(schema::joined({own, common})))),
+               "The external sources, which are isotropic and add up. A source that is given no "
+               "position fills the whole domain."),
+      schema::Changeable::if_time_dependent);
 }
 
 void sources(const Value& deck, const ModelSupport& support, Model& model) {

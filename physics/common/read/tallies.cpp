@@ -288,10 +288,10 @@ schema::Key tallies_key(const std::vector<schema::Key>& own) {
                 "integral."),
       optional("points", list(point_schema()).not_empty(),
                "Makes a bin for each of these points.")};
-  return optional("tallies",
-                  schema::named(schema::map(with_shape_keys(schema::joined({own, common})))),
-                  "The quantities to accumulate during the run, by name. One key at most gives a "
-                  "tally its spatial bins; by default it has one bin, the whole domain.");
+  return schema::changeable(optional(
+      "tallies", schema::named(schema::map(with_shape_keys(schema::joined({own, common})))),
+      "The quantities to accumulate during the run, by name. One key at most gives a "
+      "tally its spatial bins; by default it has one bin, the whole domain."));
 }
 
 void tallies(const Value& deck, Model& model) {

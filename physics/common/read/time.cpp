@@ -30,14 +30,18 @@ schema::Key time_key() {
            optional("max", duration, "The longest that a step may grow.")});
   return optional(
       "time",
-      map({optional("end", duration, "The simulated time at which the run stops."),
-           optional("steps", integer().at_least(1).at_most(1e15),
-                    "The number of time steps after which the run stops. With `end` too, it stops "
-                    "at whichever comes first."),
-           optional("step", either({duration, schedule}),
-                    "The time step: a fixed length, or a map for a step that grows geometrically."),
-           optional("cfl", number().above(0),
-                    "The Courant (CFL) number, for a package whose time step it limits.")}),
+      map({schema::changeable(
+               optional("end", duration, "The simulated time at which the run stops.")),
+           schema::changeable(optional(
+               "steps", integer().at_least(1).at_most(1e15),
+               "The number of time steps after which the run stops. With `end` too, it stops "
+               "at whichever comes first.")),
+           schema::changeable(optional(
+               "step", either({duration, schedule}),
+               "The time step: a fixed length, or a map for a step that grows geometrically.")),
+           schema::changeable(
+               optional("cfl", number().above(0),
+                        "The Courant (CFL) number, for a package whose time step it limits."))}),
       "The duration and the time steps of a time-dependent run, which starts at t = 0.");
 }
 

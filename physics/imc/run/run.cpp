@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "physics/common/results.hpp"
+#include "physics/common/tally_restart.hpp"
 #include "physics/imc/run/overheating.hpp"
 #include "physics/imc/run/tallies.hpp"
 
@@ -49,6 +50,7 @@ class Run final : public RunInGas {
 
   void start_in(const GasState& gas) override {
     solver_.start_in(gas);
+    overheating_ = Overheating(solver_);
     tallies_.accumulate(quantities(), /*time=*/0, /*dt=*/0);
   }
   void set_gas(const GasState& gas) override { solver_.set_gas(gas); }
@@ -82,7 +84,7 @@ class Run final : public RunInGas {
     columns.insert(columns.end(), {{"material_energy"},
                                    {"radiation_energy"},
                                    {"max_temperature"},
-                                   {"census"},
+                                   {.name = "census", .describes_step = true},
                                    {.name = "source_energy", .plotted = false},
                                    {.name = "leaked_energy", .plotted = false},
                                    {.name = "energy_error", .plotted = false}});
@@ -113,6 +115,7 @@ class Run final : public RunInGas {
         .tallies = tallies_.results(time_),
         .method = method_text(grid, inputs_->options),
         .tables = {balance_table(balance, unit_of_tally({}, grid, "erg/cm3"))}};
+    mark_late_tallies(results.tallies, run_context_.continuation, run_context_.log);
     results.values = {{"segments", counts.segments},
                       {"energy_error", balance.error()},
                       {"material_energy", balance.material},
@@ -128,6 +131,7 @@ class Run final : public RunInGas {
     if (solve_seconds > 0)
       results.performance["segments_per_second"] =
           static_cast<double>(counts.segments) / solve_seconds;
+    results.idle_warnings = solver_.sources().watch().warnings(run_context_.communicator);
     return results;
   }
 
@@ -142,7 +146,7 @@ class Run final : public RunInGas {
     time_ = checkpoint.read_real("imc.time");
     solver_.restore(checkpoint);
     overheating_.restore(checkpoint);
-    tallies_.restore(checkpoint);
+    tallies_.restore(checkpoint, run_context_.continuation);
     tallies_.accumulate(quantities(), time_, /*dt=*/0);
   }
 

@@ -8,6 +8,7 @@
 
 #include "core/temporary.hpp"
 #include "physics/common/source_cells.hpp"
+#include "physics/common/tally_restart.hpp"
 
 // The integration of cell values over the spatial, energy and time bins of the deck's tallies. A
 // TallyWeight is the volume that one cell has in one spatial bin, and a "density" is any functor
@@ -259,9 +260,11 @@ void Tallies::save(CheckpointWriter& checkpoint) const {
   }
 }
 
-void Tallies::restore(const CheckpointReader& checkpoint) {
-  for (std::size_t tally = 0; tally < entries_.size(); ++tally) {
-    Entry& entry = entries_[tally];
+void Tallies::restore(const CheckpointReader& checkpoint, const Continuation& continuation) {
+  for (Entry& entry : entries_) {
+    const std::optional<std::size_t> position = saved_position(entry.plan->tally, continuation);
+    if (!position) continue;
+    const std::size_t tally = *position;
     for (std::size_t i = 0; i < entry.series.size(); ++i)
       entry.series[i].restore(checkpoint_key(tally, "formula", i), checkpoint);
     for (std::size_t i = 0; i < entry.integrals.size(); ++i)

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "physics/common/continuation.hpp"
 #include "physics/common/tally_series.hpp"
 #include "physics/common/tally_weights.hpp"
 #include "physics/imc/run/fields.hpp"
@@ -25,7 +26,7 @@ class Tallies {
 
   void save(CheckpointWriter& checkpoint) const;
   /// Call accumulate() afterwards, with `dt` zero, to evaluate the formulas.
-  void restore(const CheckpointReader& checkpoint);
+  void restore(const CheckpointReader& checkpoint, const Continuation& continuation);
 
  private:
   struct Entry {

@@ -127,6 +127,27 @@ std::vector<double> EigenvalueRun::history_row() {
           active_done() > 0 ? 1.0 : 0.0};
 }
 
+/// The entropy jumps when a restart changes the particles or its mesh, so only the unbroken series
+/// around the first active batch is tested.
+std::optional<int> EigenvalueRun::batches_to_settle() const {
+  const int inactive = solver().options.inactive;
+  int begin = 0;
+  int end = batches_done();
+  for (const DeckChange& change : solver().continuation.changes) {
+    if (!lies_within(change.key, "mc.particles") && !lies_within(change.key, "mc.entropy_mesh"))
+      continue;
+    const auto batch = static_cast<int>(change.step);
+    if (batch <= inactive) begin = batch;
+    if (batch > inactive) end = std::min(end, batch);
+  }
+  const std::optional<int> needed = batches_to_converge(
+      std::span(entropy_).subspan(begin, end - begin), std::max(end - inactive, 0));
+  // A source that had settled before the series began may still be a few batches from the band.
+  constexpr int chance_batches = 5;
+  if (!needed || (begin > 0 && *needed <= chance_batches)) return std::nullopt;
+  return begin + *needed;
+}
+
 Results EigenvalueRun::results(double solve_seconds) {
   const int inactive = solver().options.inactive;
   Results results;
@@ -143,8 +164,7 @@ Results EigenvalueRun::results(double solve_seconds) {
   table.rows.push_back({"combined", with_error(k())});
   if (active_done() > 0) results.tables.push_back(table);
   results.values["entropy"] = mean_of(std::span(entropy_).last(active_done())).value;
-  if (const auto needed = batches_to_converge(entropy_, active_done());
-      needed && *needed > inactive) {
+  if (const std::optional<int> needed = batches_to_settle(); needed && *needed > inactive) {
     solver().log.warn(
         fmt::format("the fission source had not converged when scoring began: its entropy settled "
                     "only after {} "
@@ -167,12 +187,41 @@ void EigenvalueRun::save(CheckpointWriter& checkpoint) {
   checkpoint.write_real("mc.active_histories", active_histories_);
 }
 
+void EigenvalueRun::require_meaningful_changes() const {
+  const Continuation& continuation = solver().continuation;
+  const deck::Value& earlier = continuation.earlier_deck["mc"];
+  const auto refuse = [](const std::string& cause) {
+    throw InputError(cause + "; undo the change, or start a new run without restarting");
+  };
+  if (continuation.has_changed("mc.seed"))
+    refuse("mc.seed has changed, but the stored fission source carries the random streams on");
+  if (continuation.has_changed("transport.power") && !earlier.has("power"))
+    refuse("transport.power has changed, but the stored tallies are scaled to the old power");
+  if (const int inactive = solver().options.inactive;
+      continuation.has_changed("mc.batches.inactive") && inactive < batches_done()) {
+    refuse(fmt::format(
+        "mc.batches.inactive has changed to {}, but the checkpoint is already after {} batches, "
+        "so it can change only to that many or more",
+        inactive, batches_done()));
+  }
+}
+
 void EigenvalueRun::restore(const CheckpointReader& checkpoint) {
-  SteadyRun::restore(checkpoint);
+  entropy_ = checkpoint.read_list("mc.entropy");
+  require_meaningful_changes();
+  if (batches_done() > solver().options.inactive) {
+    SteadyRun::restore(checkpoint);
+  } else {
+    // All the batches so far are inactive, even if they were scored under the earlier deck.
+    solver().restore(checkpoint);
+  }
   source_.restore("mc.source", checkpoint, solver().ranks);
+  if (solver().continuation.has_changed("mc.particles")) {
+    resample(source_, particle_ratio(), sites_);
+    std::swap(source_, sites_);
+  }
   for (int i = 0; i < 3; ++i)
     k_[i] = checkpoint.read_list(fmt::format("mc.k_{}", estimator_names.at(i)));
-  entropy_ = checkpoint.read_list("mc.entropy");
   active_seconds_ = checkpoint.read_real("mc.active_seconds");
   active_histories_ = checkpoint.read_real("mc.active_histories");
   for (int batch = solver().options.inactive; batch < batches_done(); ++batch)

@@ -25,6 +25,10 @@ class EigenvalueRun final : public SteadyRun {
   /// The combined estimate of k; before the first active batch, the last collision estimate.
   [[nodiscard]] Mean k() const;
   void add_to_combined(int batch);
+  /// The batches after which the entropy settled; none if that cannot be told.
+  [[nodiscard]] std::optional<int> batches_to_settle() const;
+  /// Refuses those changes of a restart that only an eigenvalue run cannot take.
+  void require_meaningful_changes() const;
   /// Fills the first source bank, from the deck's sources or else uniformly over the fissile
   /// regions.
   void start_from_guess();

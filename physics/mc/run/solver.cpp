@@ -30,6 +30,7 @@ Solver::Solver(const RunContext& run_context, std::shared_ptr<Inputs> shared)
       cells(run_context.decomposition.local()),
       ranks(run_context.communicator),
       log(run_context.log),
+      continuation(run_context.continuation),
       inputs(std::move(shared)),
       options(inputs->options),
       rules{.implicit_capture = options.implicit_capture,

@@ -48,6 +48,7 @@ class Solver {
   const IndexBox cells;
   const Communicator& ranks;
   Log& log;
+  const Continuation& continuation;
   const std::shared_ptr<Inputs> inputs;
   const Options& options;
   CollisionRules rules;

@@ -41,11 +41,20 @@ class SteadyRun : public Package {
   [[nodiscard]] double last_leakage() const { return leakage_.back() / weight_.back(); }
   [[nodiscard]] Mean batch_weight() const { return mean_of(weight_); }
 
+  /// In a restart, the present particles in a batch over those of the checkpoint's deck.
+  [[nodiscard]] double particle_ratio() const;
+
   [[nodiscard]] Solver& solver() { return solver_; }
   [[nodiscard]] const Solver& solver() const { return solver_; }
 
  private:
   void update_error();
+  /// Says over which batches each tally that a restart added or changed was scored.
+  void mark_late_sums(Results& results);
+  /// Warns of a restart's changes to the sampling, if no batch has followed them.
+  void warn_of_idle_changes();
+  /// Refuses a restart to fewer batches than are done, or one that leaves a new tally none.
+  void require_batches_ahead() const;
 
   Solver solver_;
   BatchMoments tallies_;
@@ -53,6 +62,7 @@ class SteadyRun : public Package {
   std::vector<double> weight_;   ///< the source weight, by active batch
   /// The largest sigma / mean among the monitored tally's bins; 1 until it can be estimated.
   double monitored_error_ = 1;
+  bool has_new_batch_ = false;  ///< whether this launch has scored a batch
 };
 
 }  // namespace quintet::mc

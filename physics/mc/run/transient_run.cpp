@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "physics/mc/run/fields.hpp"
+#include "physics/mc/run/saved_tallies.hpp"
 #include "physics/mc/run/summary.hpp"
 #include "physics/mc/tracking/population.hpp"
 
@@ -40,6 +41,23 @@ TransientRun::TransientRun(const RunContext& run_context, std::shared_ptr<Inputs
       fission_rate_(census_.size()),
       leakage_rate_(census_.size()) {
   solver_.inputs->arena.sync_to_device();
+  sample_initial_population();
+}
+
+/// The bins of the initial flux give its population only roughly, if the flux or the speed varies
+/// in space. The weights of the particles make up the difference.
+void TransientRun::sample_initial_population() {
+  const double expected = initial_.prepare(0, 0);
+  if (expected == 0) return;
+  const Options& options = solver_.options;
+  const auto [first, own] = solver_.share_of(options.particles);
+  for (int batch = 0; batch < options.active; ++batch) {
+    const double weight = initial_.emit(options.seed, batch, first, own, /*weight=*/1, starting_);
+    initial_.check(solver_.ranks);
+    population_[batch] =
+        expected * solver_.ranks.sum(weight) / static_cast<double>(options.particles);
+    starting_.resize(0);
+  }
 }
 
 double TransientRun::propose_step(const Clock& now) {
@@ -138,8 +156,8 @@ Progress TransientRun::progress() const {
 std::vector<HistoryColumn> TransientRun::history_columns() const {
   return {{.name = "population"},
           {.name = "population_sigma", .plotted = false},
-          {.name = "fission_source"},
-          {.name = "leakage_rate"}};
+          {.name = "fission_source", .describes_step = true},
+          {.name = "leakage_rate", .describes_step = true}};
 }
 
 std::vector<double> TransientRun::history_row() {
@@ -168,6 +186,7 @@ Results TransientRun::results(double solve_seconds) {
     solver_.log.warn("no source has emitted by this time, so every result is zero");
   results.values["active_batches"] = solver_.options.active;
   summarise(solver_, tallies, ratio_of(leaked_, emitted_), solve_seconds, results);
+  mark_late_tallies(results.tallies, solver_.continuation, solver_.log);
   return results;
 }
 
@@ -193,9 +212,11 @@ void TransientRun::restore(const CheckpointReader& checkpoint) {
                     unit_.size()));
   }
   solver_.restore(checkpoint);
-  restore_replicated("mc.tallies", tallies_, checkpoint);
-  fields_.restore("mc.fields", checkpoint);
-  solver_.sources.restore(checkpoint);
+  const Continuation& continuation = solver_.continuation;
+  restore_replicated("mc.tallies", tallies_, checkpoint, tally_layouts(solver_), continuation);
+  fields_.restore("mc.fields", checkpoint, field_layouts(solver_), continuation);
+  solver_.sources.restore(
+      checkpoint, continuation.has_changed("sources") || continuation.has_changed("boundaries"));
   emitted_ = checkpoint.read_list("mc.emitted");
   population_ = checkpoint.read_list("mc.population");
   leaked_ = checkpoint.read_list("mc.leaked");

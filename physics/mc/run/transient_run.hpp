@@ -32,6 +32,7 @@ class TransientRun final : public Package {
     double neutrons = 0;
   };
 
+  void sample_initial_population();
   /// Applies population control to a batch's census, and puts the result in `starting_`. Returns
   /// the number of neutrons that a weight of 1 now stands for; 0 if there are none.
   double start_from_census(int batch, const Clock& now, double dt, double inflow);

@@ -223,8 +223,12 @@ void SourceSampler::save(CheckpointWriter& checkpoint) const {
   if (!source_terms_.empty()) checkpoint.write_list("mc.most_emitted", most_emitted_);
 }
 
-void SourceSampler::restore(const CheckpointReader& checkpoint) {
-  if (!source_terms_.empty()) most_emitted_ = checkpoint.read_list("mc.most_emitted");
+void SourceSampler::restore(const CheckpointReader& checkpoint, bool have_changed) {
+  if (have_changed) {
+    std::ranges::fill(most_emitted_, unbounded);
+  } else if (!source_terms_.empty()) {
+    most_emitted_ = checkpoint.read_list("mc.most_emitted");
+  }
 }
 
 bool SourceSampler::has_failed() const {

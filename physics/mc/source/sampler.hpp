@@ -43,7 +43,9 @@ class SourceSampler {
   void warn_of_zero_sources(Log& log) const;
 
   void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  /// If `have_changed`, the checkpoint does not tell which sources have emitted, and none is warned
+  /// of.
+  void restore(const CheckpointReader& checkpoint, bool have_changed);
 
  private:
   const Model* model_;

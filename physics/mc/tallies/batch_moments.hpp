@@ -5,6 +5,7 @@
 
 #include "core/kokkos.hpp"
 #include "io/checkpoint.hpp"
+#include "physics/common/tally_restart.hpp"
 
 namespace quintet::mc {
 
@@ -18,30 +19,49 @@ struct Estimates {
 /// (docs/mc-methods.md, eq. 18).
 class BatchMoments {
  public:
-  explicit BatchMoments(std::int64_t size) : moments_("mc::moments", 2, size) {}
+  explicit BatchMoments(std::int64_t size)
+      : moments_("mc::moments", 2, size), parts_{{.size = size}} {}
 
   /// Adds a batch: `scale` times the values in device memory.
   void add(const double* values, double scale);
   void clear();
 
-  /// The estimates of `count` values that start at `first` and lie `stride` apart.
+  /// The estimates of `count` values that start at `first` and lie `stride` apart, within one
+  /// tally. They are NaN if a restart has added it, and it has yet to see a batch.
   [[nodiscard]] Estimates estimates(std::int64_t first, std::int64_t count, int stride) const;
+  /// The number of batches that a value has seen. They are the latest ones.
+  [[nodiscard]] std::int64_t batches_of(std::int64_t value) const;
+  /// The least of those numbers.
+  [[nodiscard]] std::int64_t fewest_batches() const;
 
   void save(const std::string& name, CheckpointWriter& checkpoint) const;
-  void restore(const std::string& name, const CheckpointReader& checkpoint);
+  /// Values that the restart adds or changes start with no batches.
+  void restore(const std::string& name, const CheckpointReader& checkpoint,
+               const SumLayouts& layouts, const Continuation& continuation);
 
  private:
+  /// A run of values that have all seen the same batches.
+  struct Part {
+    std::int64_t first = 0;
+    std::int64_t size = 0;
+    std::int64_t missed = 0;  ///< the batches before a restart added these values
+  };
+
   Array2<double> moments_;  ///< row 0 has the means, and row 1 the sums of squared deviations
   std::int64_t batches_ = 0;
+  /// One for all the values or, if some have missed batches, one for each SumRange.
+  std::vector<Part> parts_;
 };
 
 /// sums += scale * values, in device memory.
 void add_scaled(double* sums, const double* values, double scale, std::int64_t count);
 
-/// Write and read, in a checkpoint, an array that is the same on every rank and may be empty.
+/// Write and read, in a checkpoint, an array that is the same on every rank and may be empty. Each
+/// of its rows consists of the ranges in `layouts`.
 void save_replicated(const std::string& name, const Array2<double>& array,
                      CheckpointWriter& checkpoint);
 void restore_replicated(const std::string& name, const Array2<double>& array,
-                        const CheckpointReader& checkpoint);
+                        const CheckpointReader& checkpoint, const SumLayouts& layouts,
+                        const Continuation& continuation);
 
 }  // namespace quintet::mc

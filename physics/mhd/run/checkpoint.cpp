@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "mesh/blocks/remap.hpp"
 
 namespace quintet::mhd {
 namespace {
 
 constexpr const char* leaves_key = "mhd.leaves";  ///< each leaf's level and three coordinates
-
-std::string variable_key(int v) {
-  return fmt::format("mhd.conserved_{}", v);
-}
 
 /// This rank's hyperslab of one variable in the file, which is indexed by leaf, z, y and x.
 Block block_of(const BlockMesh& mesh) {
@@ -22,6 +20,10 @@ Block block_of(const BlockMesh& mesh) {
 }
 
 }  // namespace
+
+std::string variable_key(int v) {
+  return fmt::format("mhd.conserved_{}", v);
+}
 
 void save_flow(const Flow& flow, CheckpointWriter& checkpoint) {
   const BlockMesh& mesh = flow.mesh();
@@ -38,15 +40,29 @@ void save_flow(const Flow& flow, CheckpointWriter& checkpoint) {
   }
 }
 
-BlockTree saved_tree(const RootBlocks& roots, const CheckpointReader& checkpoint) {
+SavedBlocks saved_blocks(const Options& options, const CheckpointReader& checkpoint) {
+  const int variables = options.gas.variables();
+  if (!checkpoint.has(variable_key(variables - 1)) || checkpoint.has(variable_key(variables))) {
+    throw InputError(
+        "boundaries: a restart cannot give a gas its only magnetic_field, or take that away, since "
+        "a gas without one stores fewer variables; undo the change, or start a new run");
+  }
   const std::vector<double> leaves = checkpoint.read_list(leaves_key);
+  RootBlocks roots = options.roots;
+  roots.count = {1, 1, 1};
   // The tree is rebuilt by splitting the parent of every leaf above level 0.
   std::vector<BlockKey> split;
   for (std::size_t i = 0; i + 3 < leaves.size(); i += 4) {
     const auto at = [&](std::size_t offset) { return static_cast<int>(leaves[i + offset]); };
-    if (at(0) > 0) split.push_back(BlockKey{at(0), {at(1), at(2), at(3)}}.parent());
+    const BlockKey leaf{at(0), {at(1), at(2), at(3)}};
+    if (leaf.level > 0) split.push_back(leaf.parent());
+    for (int axis = 0; axis < 3; ++axis)
+      roots.count[axis] = std::max(roots.count[axis], (leaf.place[axis] >> leaf.level) + 1);
   }
-  return BlockTree(roots, split);
+  Index3 cells{};
+  for (int axis = 0; axis < 3; ++axis)
+    cells[axis] = options.block[axis] * options.roots.count[axis] / roots.count[axis];
+  return {BlockTree(roots, split), cells};
 }
 
 void restore_state(Flow& flow, const CheckpointReader& checkpoint) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "io/checkpoint.hpp"
 #include "physics/mhd/flow.hpp"
 
@@ -8,8 +10,18 @@
 
 namespace quintet::mhd {
 
+/// The blocks of a checkpoint.
+struct SavedBlocks {
+  BlockTree tree;
+  Index3 cells;  ///< in one block, along each axis
+};
+
+/// The name of a conserved variable's dataset, which is indexed by leaf, z, y and x.
+[[nodiscard]] std::string variable_key(int v);
+
 void save_flow(const Flow& flow, CheckpointWriter& checkpoint);
-[[nodiscard]] BlockTree saved_tree(const RootBlocks& roots, const CheckpointReader& checkpoint);
+/// Throws InputError if the checkpoint has other variables than the options call for.
+[[nodiscard]] SavedBlocks saved_blocks(const Options& options, const CheckpointReader& checkpoint);
 /// Reads the conserved variables. The flow must already have the saved tree.
 void restore_state(Flow& flow, const CheckpointReader& checkpoint);
 

@@ -10,11 +10,13 @@
 
 #include "core/machine.hpp"
 #include "core/runtime.hpp"
+#include "physics/common/tally_restart.hpp"
 #include "physics/mhd/formula_inputs.hpp"
 #include "physics/mhd/run/checkpoint.hpp"
 #include "physics/mhd/run/coupling.hpp"
 #include "physics/mhd/run/fields.hpp"
 #include "physics/mhd/run/memory.hpp"
+#include "physics/mhd/run/recut.hpp"
 #include "physics/mhd/run/summary.hpp"
 
 namespace quintet::mhd {
@@ -38,14 +40,15 @@ Run::Run(const RunContext& run_context, Options options)
   for (const std::string& note : options_.notes) run_context.log.note(note);
   set_initial_state();
   const Gas& gas = options_.gas;
-  floors_.density = options_.density_floor.value_or(default_density_floor *
-                                                    min_input(flow_, gas, variable::density));
-  if (!gas.is_isothermal()) {
-    floors_.pressure = options_.pressure_floor.value_or(
-        default_pressure_floor * min_input(flow_, gas, FormulaInputs::pressure));
-  }
+  default_floors_.density = default_density_floor * min_input(flow_, gas, variable::density);
+  if (!gas.is_isothermal())
+    default_floors_.pressure =
+        default_pressure_floor * min_input(flow_, gas, FormulaInputs::pressure);
+  set_floors();
   update_diagnostics(0);
   initial_ = latest_;
+  // A restarted run takes no step from the initial state.
+  if (run_context.continuation.is_restart()) return;
 
   if (initial_.div_b > suspect_divergence) {
     run_context.log.warn(
@@ -53,12 +56,27 @@ Run::Run(const RunContext& run_context, Options options)
                     "give it as mhd.initial.vector_potential",
                     initial_.div_b));
   }
-  // If not even the first step is acceptable, the deck is at fault.
+  require_first_step({});
+}
+
+void Run::set_floors() {
+  floors_.density = options_.density_floor.value_or(default_floors_.density);
+  if (!options_.gas.is_isothermal())
+    floors_.pressure = options_.pressure_floor.value_or(default_floors_.pressure);
+}
+
+void Run::require_first_step(const Clock& now) {
   try {
-    static_cast<void>(propose_step({}));
+    static_cast<void>(propose_step(now));
   } catch (const SolveError& error) {
-    throw InputError(run_context.model.time.value().where, error.what());
+    throw InputError(run_context_.model.time.value().where, error.what());
   }
+}
+
+void Run::require_memory_for(const BlockTree& tree) const {
+  if (refined_mesh() == nullptr) return;
+  if (const std::string shortage = memory_shortage(tree); !shortage.empty())
+    run_context_.model.blocks.refine->fail(shortage);
 }
 
 void Run::set_initial_state() {
@@ -67,9 +85,7 @@ void Run::set_initial_state() {
   // missed.
   while (std::optional<BlockTree> tree =
              refinement_.next_tree(flow_, /*time=*/0, /*may_coarsen=*/false)) {
-    if (const std::string shortage = memory_shortage(*tree); !shortage.empty()) {
-      run_context_.model.blocks.refine->fail(shortage);
-    }
+    require_memory_for(*tree);
     change_tree(std::move(*tree), /*keep_state=*/false);
     write_initial_state(options_, flow_.mesh(), flow_.state());
   }
@@ -234,17 +250,11 @@ Results Run::results(double solve_seconds) {
                     fixes_.mass / latest_.mass,
                     options_.gas.is_isothermal() ? 0 : fixes_.energy / latest_.total_energy));
   }
-  for (const Tally& tally : run_context_.model.tallies) {
-    const std::vector<double>& edges = tally.time_edges;
-    if (edges.empty() ||
-        edges[edges.size() - 2] < run_context_.model.time.value().end.value_or(time_))
-      continue;
-    run_context_.log.warn(
-        fmt::format("the tally '{}' has time bins after the end, which hold zero", tally.name));
-  }
   Results results = summarise({initial_, latest_, fixes_, cell_updates_, solve_seconds}, options_,
                               run_context_.model, flow_.mesh());
+  results.idle_warnings = refinement_.idle_warnings();
   results.tallies = tallies_.results(time_);
+  mark_late_tallies(results.tallies, run_context_.continuation, run_context_.log);
   return results;
 }
 
@@ -255,22 +265,63 @@ void Run::save(CheckpointWriter& checkpoint) {
   checkpoint.write_integer("mhd.cell_updates", cell_updates_);
   checkpoint.write_list("mhd.repairs", std::array{fixes_.fallback_cells, fixes_.floored_cells,
                                                   fixes_.mass, fixes_.energy});
+  for (const auto& [name, value] : initial_values()) checkpoint.write_real(name, *value);
+}
+
+std::vector<std::pair<const char*, double*>> Run::initial_values() {
+  return {{"mhd.initial.mass", &initial_.mass},
+          {"mhd.initial.momentum_x", &initial_.momentum[0]},
+          {"mhd.initial.momentum_y", &initial_.momentum[1]},
+          {"mhd.initial.momentum_z", &initial_.momentum[2]},
+          {"mhd.initial.total_energy", &initial_.total_energy},
+          {"mhd.initial.kinetic_energy", &initial_.kinetic_energy},
+          {"mhd.initial.magnetic_energy", &initial_.magnetic_energy},
+          {"mhd.initial.div_b", &initial_.div_b},
+          {"mhd.initial.density_floor", &default_floors_.density},
+          {"mhd.initial.pressure_floor", &default_floors_.pressure}};
+}
+
+void Run::restore_flow(const CheckpointReader& checkpoint) {
+  SavedBlocks saved = saved_blocks(options_, checkpoint);
+  const bool has_new_refinement = run_context_.continuation.has_changed("mesh.refine");
+  if (saved.cells == options_.block && !has_new_refinement) {
+    require_memory_for(saved.tree);
+    change_tree(std::move(saved.tree), /*keep_state=*/false);
+    restore_state(flow_, checkpoint);
+    return;
+  }
+  const BlockOptions& blocks = run_context_.model.blocks;
+  BlockTree target = refinement_.first_tree();
+  if (blocks.is_adaptive()) target = covering_tree(saved, options_, blocks.levels, target);
+  require_memory_for(target);
+  stepper_.reset();
+  whole_grid_.reset();
+  restore_recut(flow_, target, saved, checkpoint);
+  stepper_ = std::make_unique<Stepper>(options_, flow_);
+  if (!has_new_refinement) return;
+  // The new criteria refine at once. Coarsening is left to the regular regrids.
+  while (std::optional<BlockTree> tree =
+             refinement_.next_tree(flow_, time_, /*may_coarsen=*/false)) {
+    require_memory_for(*tree);
+    change_tree(std::move(*tree), /*keep_state=*/true);
+  }
 }
 
 void Run::restore(const CheckpointReader& checkpoint) {
-  BlockTree tree = saved_tree(options_.roots, checkpoint);
-  if (const std::string shortage = memory_shortage(tree);
-      !shortage.empty() && refined_mesh() != nullptr) {
-    run_context_.model.blocks.refine->fail(shortage);
-  }
-  change_tree(std::move(tree), /*keep_state=*/false);
-  restore_state(flow_, checkpoint);
-  tallies_.restore(checkpoint);
+  const Continuation& continuation = run_context_.continuation;
   time_ = checkpoint.read_real("mhd.time");
+  restore_flow(checkpoint);
+  tallies_.restore(checkpoint, continuation);
+  for (const auto& [name, value] : initial_values()) {
+    if (checkpoint.has(name)) *value = checkpoint.read_real(name);
+  }
+  set_floors();
   cell_updates_ = checkpoint.read_integer("mhd.cell_updates");
   const std::vector<double> fixes = checkpoint.read_list("mhd.repairs");
   fixes_ = {fixes.at(0), fixes.at(1), fixes.at(2), fixes.at(3)};
   update_diagnostics(0);
+  if (continuation.has_changed("time.step"))
+    require_first_step({continuation.changes.back().step, time_});
 }
 
 }  // namespace quintet::mhd

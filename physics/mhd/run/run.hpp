@@ -42,6 +42,16 @@ class Run : public Fluid {
 
  private:
   void set_initial_state();
+  void set_floors();
+  /// If not even the first step is acceptable, the deck is at fault, so this throws InputError.
+  void require_first_step(const Clock& now);
+  /// Throws InputError if the ranks have too little memory for a refined tree.
+  void require_memory_for(const BlockTree& tree) const;
+  /// What the run keeps of its initial state, by its name in a checkpoint. It is saved, since a
+  /// restart with other refinement would find other values.
+  [[nodiscard]] std::vector<std::pair<const char*, double*>> initial_values();
+  /// Reads the saved state onto the blocks that the deck now asks for.
+  void restore_flow(const CheckpointReader& checkpoint);
   /// A message that says why the ranks have too little memory for a tree; empty if they have
   /// enough.
   [[nodiscard]] std::string memory_shortage(const BlockTree& tree) const;
@@ -61,6 +71,7 @@ class Run : public Fluid {
   HeatingCooling heating_cooling_;
   Tallies tallies_;
   Floors floors_;
+  Floors default_floors_;                ///< from the initial state
   std::optional<BoxGather> whole_grid_;  ///< made when a coupling first asks
 
   double time_ = 0;  ///< the sum of the steps, which may differ from the clock by its rounding

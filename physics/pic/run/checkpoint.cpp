@@ -1,5 +1,7 @@
 #include "physics/pic/run/checkpoint.hpp"
 
+#include <cmath>
+
 #include "physics/common/particles/checkpoint.hpp"
 #include "physics/pic/stepper.hpp"
 
@@ -17,10 +19,16 @@ Block hyperslab_of(const BlockMesh& mesh, const PaddedArray& array) {
   return {{mesh.tree().size(), length}, {mesh.first_leaf(), 0}, {mesh.block_count(), length}};
 }
 
-std::array<std::pair<const char*, const PaddedArray*>, 3> arrays_of(const Plasma& plasma) {
-  return {{{"pic.fields", &plasma.fields},
-           {"pic.current", &plasma.current},
-           {"pic.residual", &plasma.residual}}};
+struct SavedArray {
+  const char* name;
+  const PaddedArray* array;
+  int step_power;  ///< its values in the solver's units vary as this power of the time step
+};
+
+std::array<SavedArray, 3> arrays_of(const Plasma& plasma) {
+  return {{{"pic.fields", &plasma.fields, 1},
+           {"pic.current", &plasma.current, 2},
+           {"pic.residual", &plasma.residual, 2}}};
 }
 
 }  // namespace
@@ -29,14 +37,22 @@ void save_plasma(const Plasma& plasma, CheckpointWriter& checkpoint) {
   const Options& options = plasma.options();
   checkpoint.write_list("pic.block",
                         std::vector<double>(options.block.begin(), options.block.end()));
+  checkpoint.write_real("pic.time_step", plasma.frame.time_step);
   checkpoint.write_integer("pic.window_shift", plasma.frame.window_shift);
-  for (const auto& [name, array] : arrays_of(plasma)) {
+  for (const auto& [name, array, step_power] : arrays_of(plasma)) {
     const Block block = hyperslab_of(plasma.mesh(), *array);
     const std::vector<double> values = to_host(array->values);
     checkpoint.write_array(name, block, std::span(values).first(block.local[0] * block.local[1]));
   }
   for (int i = 0; i < plasma.species_count(); ++i)
     particles::save(plasma.stores[i], key_of(options.species[i]), checkpoint);
+}
+
+double step_ratio(const Options& options, const CheckpointReader& checkpoint) {
+  // A checkpoint that does not give its step has the momenta half of it behind.
+  return options.frame.time_step / (checkpoint.has("pic.time_step")
+                                        ? checkpoint.read_real("pic.time_step")
+                                        : 2 * checkpoint.read_real("pic.lag"));
 }
 
 std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ranks,
@@ -53,14 +69,17 @@ std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ran
   }
   auto plasma = std::make_unique<Plasma>(options, ranks, loads_of(options, counts));
   plasma->frame.window_shift = static_cast<int>(checkpoint.read_integer("pic.window_shift"));
-  for (const auto& [name, array] : arrays_of(*plasma)) {
+  const double ratio = step_ratio(options, checkpoint);
+  for (const auto& [name, array, step_power] : arrays_of(*plasma)) {
     const Block block = hyperslab_of(plasma->mesh(), *array);
     std::vector<double> values(array->values.size());
     checkpoint.read_array(name, block, std::span(values).first(block.local[0] * block.local[1]));
+    const double factor = std::pow(ratio, step_power);
+    for (double& value : values) value *= factor;
     copy_to_device(array->values, values);
   }
   for (int i = 0; i < plasma->species_count(); ++i)
-    particles::restore(plasma->stores[i], key_of(options.species[i]), checkpoint);
+    particles::restore(plasma->stores[i], key_of(options.species[i]), checkpoint, ratio * ratio);
   return plasma;
 }
 

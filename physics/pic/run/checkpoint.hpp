@@ -15,4 +15,8 @@ void save_plasma(const Plasma& plasma, CheckpointWriter& checkpoint);
 [[nodiscard]] std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ranks,
                                                      const CheckpointReader& checkpoint);
 
+/// The present time step over the checkpoint's. The step is the solver's unit of time, so fields
+/// scale with this ratio, and densities and weights with its square.
+[[nodiscard]] double step_ratio(const Options& options, const CheckpointReader& checkpoint);
+
 }  // namespace quintet::pic

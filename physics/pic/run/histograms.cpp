@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/report/figures.hpp"
@@ -59,7 +60,8 @@ std::string curves(const Histogram& histogram, const TallyResult& result,
 std::string pictures(const Histogram& histogram, const TallyResult& result,
                      const std::vector<double>& times) {
   constexpr int most_pictures = 4;
-  report::Picture picture{.is_spatial = false, .colours = report::Scale::Kind::logarithmic};
+  report::Picture picture{
+      .is_spatial = false, .colours = report::Scale::Kind::logarithmic, .leaves_zero_blank = true};
   for (const int i : {0, 1}) {
     const TallyAxis& axis = result.axes[i];
     const bool is_logarithmic = histogram.axes[i].is_logarithmic;
@@ -78,7 +80,7 @@ std::string pictures(const Histogram& histogram, const TallyResult& result,
       for (std::size_t across = 0; across < result.axes[0].size(); ++across) {
         const double count =
             result.mean[(across * result.axes[1].size() + up) * times.size() + snapshot];
-        picture.values.push_back(count > 0 ? count : NAN);
+        picture.values.push_back(count);
       }
     }
     html += report::figure(picture);
@@ -109,11 +111,12 @@ void Histograms::report(const ParticleCounter& counter, double time, Results& re
   constexpr std::array units{"1/m2", "1/m", ""};
   for (std::size_t i = 0; i < series_.size(); ++i) {
     const Histogram histogram = with_ranges(options_.histograms[i], counter);
-    auto [times, counts] = series_[i];
+    std::vector<double> times = series_[i].times;
+    const std::vector<double>& stored = series_[i].counts;
+    std::vector<double> last;
     if (times.empty() || times.back() < time) {
-      const std::vector<double> last = counter.count(histogram);
+      last = counter.count(histogram);
       times.push_back(time);
-      counts.insert(counts.end(), last.begin(), last.end());
     }
     TallyResult result{.tally = histogram.name,
                        .score = "particles",
@@ -125,9 +128,19 @@ void Histograms::report(const ParticleCounter& counter, double time, Results& re
       for (const double when : times) snapshots.labels.push_back(fmt::format("{:.9g}", when));
     }
     // The counts are stored snapshot after snapshot, but in a tally the time is the fastest index.
-    const std::size_t bins = counts.size() / times.size();
-    for (std::size_t n = 0; n < counts.size(); ++n)
-      result.mean.push_back(counts[n % times.size() * bins + n / times.size()]);
+    const std::size_t bins = (stored.size() + last.size()) / times.size();
+    result.mean.resize(bins * times.size());
+    for (std::size_t n = 0; n < result.mean.size(); ++n) {
+      const std::size_t from = n % times.size() * bins + n / times.size();
+      result.mean[n] = from < stored.size() ? stored[from] : last[from - stored.size()];
+    }
+    last = std::vector<double>();  // frees it before the figures are drawn
+    if (histogram.entry != nullptr && std::ranges::max(result.mean) == 0) {
+      results.idle_warnings.push_back(
+          fmt::format("{}: {}: has counted no particle; check its `where` and its ranges, in which "
+                      "a bare position is in m and a bare energy in eV",
+                      histogram.entry->where().text(), histogram.entry->path()));
+    }
     results.figures += histogram.axes.size() == 1 ? curves(histogram, result, times)
                                                   : pictures(histogram, result, times);
     results.tallies.push_back(std::move(result));
@@ -145,9 +158,10 @@ void Histograms::save(CheckpointWriter& checkpoint) const {
 void Histograms::restore(const CheckpointReader& checkpoint) {
   for (std::size_t i = 0; i < series_.size(); ++i) {
     const Histogram& histogram = options_.histograms[i];
-    if (histogram.every)
-      series_[i] = {checkpoint.read_list(histogram_key(histogram, "times")),
-                    checkpoint.read_list(histogram_key(histogram, "counts"))};
+    series_[i] = {};
+    if (!histogram.every || continuation_.has_changed("pic.histograms." + histogram.name)) continue;
+    series_[i] = {checkpoint.read_list(histogram_key(histogram, "times")),
+                  checkpoint.read_list(histogram_key(histogram, "counts"))};
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/checkpoint.hpp"
+#include "physics/common/continuation.hpp"
 #include "physics/pic/diagnostics/binning.hpp"
 
 namespace quintet {
@@ -15,8 +16,8 @@ namespace quintet::pic {
 /// The deck's histograms, with the snapshots that they have taken. Every method is collective.
 class Histograms {
  public:
-  explicit Histograms(const Options& options)
-      : options_(options), series_(options.histograms.size()) {}
+  explicit Histograms(const Options& options, const Continuation& continuation = no_continuation())
+      : options_(options), continuation_(continuation), series_(options.histograms.size()) {}
 
   /// Takes the snapshots that are due by `time`.
   void record(const ParticleCounter& counter, double time);
@@ -24,6 +25,7 @@ class Histograms {
   void report(const ParticleCounter& counter, double time, Results& results) const;
 
   void save(CheckpointWriter& checkpoint) const;
+  /// A histogram that the restart adds or changes has no snapshots until the next record().
   void restore(const CheckpointReader& checkpoint);
 
  private:
@@ -33,6 +35,7 @@ class Histograms {
   };
 
   const Options& options_;
+  const Continuation& continuation_;
   std::vector<Series> series_;
 };
 

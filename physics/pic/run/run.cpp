@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "physics/pic/diagnostics/failure.hpp"
 #include "physics/pic/diagnostics/gauss.hpp"
 #include "physics/pic/diagnostics/totals.hpp"
@@ -26,7 +28,7 @@ class Run final : public Package {
             options_, run_context.communicator,
             loads_of(options_, loader_.expected_counts(run_context.communicator)))),
         stepper_(std::make_unique<Stepper>(*plasma_, loader_, run_context.log)),
-        histograms_(options_) {
+        histograms_(options_, run_context.continuation) {
     stepper_->start();
     count_energy();
     if (!budget_.is_finite())
@@ -117,7 +119,9 @@ class Run final : public Package {
     state_.steps = checkpoint.read_integer("pic.steps");
     state_.rebalances = checkpoint.read_integer("pic.rebalances");
     for (const auto& [name, value] : saved_reals()) *value = checkpoint.read_real(name);
+    gauss_.largest_charge *= std::pow(step_ratio(options_, checkpoint), 2);
     count_energy();
+    histograms_.record(*make_counter(*plasma_, state_.time), state_.time);
   }
 
  private:

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "physics/common/tally_restart.hpp"
+
 namespace quintet::transport {
 namespace {
 
@@ -34,11 +36,23 @@ void warn_about_options(const Solver& solver) {
   }
 }
 
+/// Whether a restart changes the equations or the test of convergence, so that the stored flux is
+/// only a guess.
+bool has_new_solution(const Solver& solver) {
+  std::vector<std::string> keys{"transport.quadrature", "transport.fixup", "transport.rays",
+                                "transport.flux_floor"};
+  if (const auto& response = solver.options.response)
+    keys.push_back(tally_key(solver.model.tallies[*response].name));
+  return std::ranges::any_of(
+      keys, [&](const std::string& key) { return solver.continuation.has_changed(key); });
+}
+
 }  // namespace
 
 Solver::Solver(const RunContext& run_context, Options chosen)
     : model(run_context.model),
       log(run_context.log),
+      continuation(run_context.continuation),
       options(std::move(chosen)),
       method(model.elements ? element_method(run_context, options)
                             : grid_method(run_context, options)),
@@ -70,9 +84,13 @@ void Solver::save_or_restore(CheckpointIo& io) {
         io, fmt::format("moment_{}", m),
         space.layout.scalar_flux(Kokkos::subview(moments, m, Kokkos::ALL, Kokkos::ALL)));
   }
-  space.checkpoint_lagged(io, iteration.state());
+  // The lagged flux is stored by direction. With other directions, the sweeps must find it again.
+  if (!io.reading() || !continuation.has_changed("transport.quadrature"))
+    space.checkpoint_lagged(io, iteration.state());
   if (!io.reading()) return;
-  iteration.resume(residual, k, fixup != 0, converged != 0);
+  iteration.resume(residual, k,
+                   continuation.has_changed("transport.fixup") ? iteration.fixup() : fixup != 0,
+                   converged != 0 && !has_new_solution(*this));
   equation.set_sweeps(static_cast<std::int64_t>(sweeps));
 }
 

@@ -29,6 +29,7 @@ struct Solver {
 
   const Model& model;
   Log& log;
+  const Continuation& continuation;
   Options options;
   Method method;
   const Discretisation& space = *method.space;

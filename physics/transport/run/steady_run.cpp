@@ -241,6 +241,13 @@ void SteadyRun::restore(const CheckpointReader& checkpoint) {
   begin();
   CheckpointIo io(checkpoint);
   solver_.save_or_restore(io);
+  if (solver_.continuation.has_changed("transport.max_sweeps") &&
+      solver_.equation.sweeps() > solver_.options.max_sweeps) {
+    throw InputError(
+        fmt::format("transport.max_sweeps is {}, but the checkpoint is already after {} sweeps; "
+                    "raise it, or start a new run without restarting",
+                    solver_.options.max_sweeps, solver_.equation.sweeps()));
+  }
 }
 
 }  // namespace quintet::transport

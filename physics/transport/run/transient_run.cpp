@@ -13,6 +13,7 @@
 
 #include "physics/common/fail_on_all_ranks.hpp"
 #include "physics/common/results.hpp"
+#include "physics/common/tally_restart.hpp"
 #include "physics/transport/overshoot.hpp"
 #include "physics/transport/run/fields.hpp"
 #include "physics/transport/run/summary.hpp"
@@ -237,8 +238,10 @@ Progress TransientRun::progress() const {
 }
 
 std::vector<HistoryColumn> TransientRun::history_columns() const {
-  return {
-      {"population"}, {"fission_source"}, {.name = "residual", .logarithmic = true}, {"sweeps"}};
+  return {{"population"},
+          {"fission_source"},
+          {.name = "residual", .logarithmic = true, .describes_step = true},
+          {"sweeps"}};
 }
 
 std::vector<double> TransientRun::history_row() {
@@ -257,7 +260,9 @@ Results TransientRun::results(double solve_seconds) {
   RunResults outcome{balance_};
   outcome.balance.population = population();
   if (solver_.options.initial == InitialState::critical) outcome.k = initial_k_;
-  return summarise(solver_, outcome, solve_seconds);
+  Results results = summarise(solver_, outcome, solve_seconds);
+  mark_late_tallies(results.tallies, solver_.continuation, solver_.log);
+  return results;
 }
 
 void TransientRun::save_or_restore(CheckpointIo& io) {
@@ -274,7 +279,7 @@ void TransientRun::save_or_restore(CheckpointIo& io) {
   io.numbers("totals", numbers);
   std::vector<double> tallies = solver_.scorer.state();
   io.list("tallies", tallies);
-  solver_.scorer.restore(tallies);
+  if (io.reading()) solver_.scorer.restore(tallies, solver_.continuation);
 }
 
 void TransientRun::save(CheckpointWriter& checkpoint) {

@@ -9,4 +9,9 @@ namespace quintet {
   return (path + '.').starts_with(part + '.');
 }
 
+/// The path of an override, KEY=VALUE.
+[[nodiscard]] inline std::string assigned_key(const std::string& assignment) {
+  return assignment.substr(0, assignment.find('='));
+}
+
 }  // namespace quintet
