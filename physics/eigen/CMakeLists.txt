@@ -23,6 +23,7 @@ set(kernels
 )
 set(host_sources
   apply/cost_estimate.cpp
+  apply/element_count.cpp
   apply/factorised.cpp
   apply/force_term.cpp
   basis/determinants.cpp
@@ -30,6 +31,7 @@ set(host_sources
   basis/nuclide.cpp
   basis/sector_table.cpp
   deck/hamiltonian_input.cpp
+  deck/idle_options.cpp
   deck/interaction_input.cpp
   deck/options.cpp
   deck/schema.cpp
@@ -37,7 +39,10 @@ set(host_sources
   exchange/imported_blocks.cpp
   files/formats.cpp
   files/h2.cpp
+  files/header_comments.cpp
   files/int.cpp
+  files/int_contents.cpp
+  files/int_elements.cpp
   files/matrix_market.cpp
   files/me3j.cpp
   files/number_file.cpp

@@ -39,8 +39,6 @@ PackageType package_type() {
           .section = options_schema(),
           .units = UnitSystem::nuclear(),
           .length_unit = "fm",
-          .restart_keys = {"tolerance", "max_iterations", "apply", "transitions", "densities",
-                           "hamiltonian", "wave_functions"},
           .own_files = {"states.h5"},
           .plan = plan};
 }

@@ -5,43 +5,18 @@
 
 #include <algorithm>
 
+#include "physics/eigen/apply/element_count.hpp"
 #include "physics/eigen/apply/factorised.hpp"
 #include "physics/eigen/apply/jobs.hpp"
 #include "physics/eigen/apply/kernel_choice.hpp"
 
 namespace quintet::eigen {
-namespace {
-
-double binomial(int count, int chosen) {
-  double ways = 1;
-  for (int i = 0; i < chosen; ++i) ways *= (count - i) / (i + 1.0);
-  return ways;
-}
-
-/// Estimates the number of pairs of basis states that a term connects. The Pauli principle is
-/// assumed to block the same fraction of the groups for every spectator state.
-double connections(const ForceTerm& term, const ModelSpace& space, double dimension) {
-  double groups = 0;
-  double squares = 0;
-  for (const ForceTerm::SpectatorBlock& spectator_block : term.spectator_blocks()) {
-    const auto count = static_cast<double>(spectator_block.groups);
-    groups += spectator_block.size() * count;
-    squares += spectator_block.size() * count * count;
-  }
-  const double unblocked = dimension * binomial(space.active[proton], term.removed()[proton]) *
-                           binomial(space.active[neutron], term.removed()[neutron]) / groups;
-  return squares * unblocked * unblocked;
-}
-
-}  // namespace
 
 CostEstimate::CostEstimate(const SectorTable& sector_table, const Basis& basis,
                            const std::vector<int>& particle_ranks)
     : dimension(basis.dimension), has_limits(!sector_table.space().limits.empty()) {
   for (const int particle_rank : particle_ranks) {
-    double joined = 0;
     for (const ForceTerm& term : ForceTerm::all(sector_table, basis, particle_rank)) {
-      joined += connections(term, sector_table.space(), basis.dimension);
       for (const ForceTerm::Channel& channel : term.channels()) {
         const auto size = static_cast<double>(channel.size);
         channel_matrix_bytes += sizeof(float) * size * size;
@@ -58,9 +33,9 @@ CostEstimate::CostEstimate(const SectorTable& sector_table, const Basis& basis,
       factorised_seconds += 1e-9 * kernels.cost;  // from nanoseconds
       scratch_bytes = std::max(scratch_bytes, kernels.scratch_bytes);
     }
-    // A force of higher particle rank connects all the pairs that a lower one does.
-    elements = std::max(elements, std::min(joined, basis.dimension * (basis.dimension + 1)) / 2);
   }
+  // A force of higher particle rank connects all the pairs that a lower one does.
+  elements = estimate_elements(sector_table, basis, std::ranges::max(particle_ranks));
   // A run is the consecutive basis states that share a proton determinant.
   double state_runs = 0;
   for (const BasisBlock& block : basis.blocks) {

@@ -4,8 +4,8 @@
 
 namespace quintet::eigen {
 
-/// Estimates the memory and time of the stored and of the factorised Hamiltonian, from the sector
-/// dimensions alone. Times are those of one core, and serve only to choose between the two.
+/// Estimates the memory and time of the stored and of the factorised Hamiltonian, without listing
+/// the basis. Times are those of one core, and serve only to choose between the two.
 struct CostEstimate {
   /// `particle_ranks` has the particle rank of each force: 2 for two-body, 3 for three-body.
   CostEstimate(const SectorTable& sector_table, const Basis& basis,

@@ -190,13 +190,13 @@ void require_memory(const Communicator& world, double elements) {
   const double bytes = node->sum(elements) * sizeof(StoredElement<float>);
   const double own = world.max(elements) * sizeof(StoredElement<float>);
   const MemoryLimit limit = memory_of_rank(world);
-  const bool fills_gpu = limit.is_set_by_gpu && own > limit.bytes;
-  if (!fills_gpu && !world.any(bytes > node_memory())) return;
+  const bool fills_rank = limit.is_per_rank() && own > limit.bytes;
+  if (!fills_rank && !world.any(bytes > node_memory())) return;
   throw InputError(
       fmt::format("the stored matrix needs {:.3g} GB {}, more than is available; "
                   "use `apply: factorised` or more nodes",
-                  (fills_gpu ? own : world.max(bytes)) / 1e9,
-                  fills_gpu ? "of GPU memory on a rank" : "on a node"));
+                  (fills_rank ? own : world.max(bytes)) / 1e9,
+                  fills_rank ? fmt::format("of {} on a rank", limit.kind()) : "on a node"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -72,6 +73,38 @@ WeightLimit read_limit(const Value& item, const ModelSpace& space) {
   return limit;
 }
 
+/// Returns 1 for each orbit that a force's space file wants empty, and 0 for the others.
+std::vector<int> sterile_weights(const ModelSpace& space,
+                                 const std::vector<InteractionInput>& forces) {
+  std::vector<int> weights(space.orbits.size());
+  for (const InteractionInput& force : forces) {
+    if (force.table() == nullptr) continue;
+    for (const Orbit& orbit : force.table()->sterile_orbits) {
+      if (const int place = index_of(orbit, space.orbits); place >= 0) weights[place] = 1;
+    }
+  }
+  return weights;
+}
+
+/// Keeps the orbits of weight 1 in `sterile` empty, and counts `nmax` from the lowest configuration
+/// without them.
+void keep_empty(const Value& section, const std::vector<int>& sterile, ModelSpace& space) {
+  if (std::ranges::count(sterile, 1) == 0) return;
+  if (min_weight(space.orbits, sterile, space.active) > 0) {
+    section["nucleus"].fail(
+        "the nucleons do not fit into the space, whose orbits of weight 99 stay empty");
+  }
+  if (std::ssize(space.limits) == ModelSpace::max_limits)
+    section["limits"].fail("there is one limit too many, since the orbits of weight 99 take one");
+  if (section.has("nmax")) {
+    std::vector<int> quanta = quanta_of(space.orbits);
+    for (std::size_t i = 0; i < quanta.size(); ++i) quanta[i] += sterile[i] * 1000;
+    space.limits.front().most =
+        min_weight(space.orbits, quanta, space.active) + section["nmax"].integer();
+  }
+  space.limits.push_back({sterile, /*least=*/0, /*most=*/0});
+}
+
 /// Returns the parity of the configuration that fills the orbits in order of single-particle
 /// energy.
 int lowest_parity(const ModelSpace& space, const Interaction& table) {
@@ -79,6 +112,8 @@ int lowest_parity(const ModelSpace& space, const Interaction& table) {
   for (const auto& [a, b, value] : table.one_body) {
     if (a == b) energies[a] = value;
   }
+  for (const Orbit& orbit : table.sterile_orbits)
+    energies[index_of(orbit, space.orbits)] = std::numeric_limits<double>::infinity();
   std::vector<int> order(space.orbits.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int i) { return energies[i]; });
@@ -122,6 +157,9 @@ HamiltonianInput::HamiltonianInput(const Value& section, std::vector<std::string
       section.has("nmax") ? phase(space().limits.front().most) : lowest_parity(space(), *first);
   for (InteractionInput& force : forces_)
     force.check_against(*two_body_basis_, hbar_omega_, warnings);
+  // Of several files, each may well hold only a part of the force.
+  if (is_no_core_ && forces_.size() == 1)
+    forces_.front().warn_of_missing_pairs(*two_body_basis_, warnings);
 }
 
 ModelSpace HamiltonianInput::read_space(const Value& section, BySpecies<int> nucleons) const {
@@ -134,6 +172,7 @@ ModelSpace HamiltonianInput::read_space(const Value& section, BySpecies<int> nuc
   if (const Value* limits = section.find("limits")) {
     for (const Value& item : limits->items()) space.limits.push_back(read_limit(item, space));
   }
+  keep_empty(section, sterile_weights(space, forces_), space);
   return space;
 }
 
@@ -162,6 +201,12 @@ std::vector<int> HamiltonianInput::particle_ranks() const {
     if (force.is_three_body() && space().active_count() >= 3) particle_ranks.push_back(3);
   }
   return particle_ranks;
+}
+
+double HamiltonianInput::zero_body() const {
+  double sum = 0;
+  for (const InteractionInput& force : forces_) sum += force.zero_body();
+  return sum;
 }
 
 std::string HamiltonianInput::name() const {

@@ -25,7 +25,10 @@ class HamiltonianInput {
   [[nodiscard]] std::vector<int> particle_ranks() const;
   /// Returns a description such as "minnesota + Coulomb".
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] const std::vector<InteractionInput>& items() const { return forces_; }
 
+  /// Returns the constant of every energy that the files give, in MeV. hamiltonian() leaves it out.
+  [[nodiscard]] double zero_body() const;
   [[nodiscard]] Hamiltonian hamiltonian() const;
 
  private:

@@ -141,37 +141,46 @@ void InteractionInput::apply_table_keys() {
 }
 
 std::optional<double> InteractionInput::hbar_omega() const {
-  if (table_ && table_->hbar_omega) return table_->hbar_omega;
   if (item().has("hbar_omega")) return item()["hbar_omega"].number();
-  return std::nullopt;
+  return table_ ? table_->hbar_omega : std::nullopt;
+}
+
+void InteractionInput::check_kinetic_energy(int mass, double hbar_omega) const {
+  if (!table_ || !table_->kinetic_unit) return;
+  const double needed = hbar_omega * (mass - 1) / mass;
+  if (!differ(needed, *table_->kinetic_unit)) return;
+  item().fail(fmt::format(
+      "the file holds the kinetic energy for one mass number A, with hbar omega (A - 1) / A = {:g} "
+      "MeV, but this run has {:g} MeV; use the file for this A and hbar omega, or one of method 10",
+      *table_->kinetic_unit, needed));
 }
 
 void InteractionInput::check_oscillator(double hbar_omega,
                                         std::vector<std::string>& warnings) const {
-  const Value* given = item().find("hbar_omega");
   const std::optional<double> own = this->hbar_omega();
-  if (!own) {
-    if (!format_ || format_ == Format::snt || format_ == Format::nushell) return;
+  if (!own && format_ && format_ != Format::snt && format_ != Format::nushell) {
     item().fail(
         "the file does not record the hbar omega that it was made for; add `hbar_omega` here");
   }
-  for (const double value : {*own, given != nullptr ? given->number() : *own}) {
-    if (!differ(value, hbar_omega)) continue;
+  for (const std::optional<double>& value : {table_ ? table_->hbar_omega : std::nullopt, own}) {
+    if (!value || !differ(*value, hbar_omega)) continue;
     item().fail(fmt::format(
         "this force is for hbar omega = {:g} MeV, but the basis has {:g} MeV; each "
         "value needs its own file. If the force only scales, as Coulomb's does, give the "
         "basis's value here and set `scale`",
-        value, hbar_omega));
+        *value, hbar_omega));
   }
   if (!format_ || item()["scale"].number() != 1) return;
-  if (const auto named = hbar_omega_in_name(item()["file"].file()); named && differ(*named, *own)) {
+  if (const auto named = hbar_omega_in_name(item()["file"].file());
+      named && differ(*named, hbar_omega)) {
     warnings.push_back(
         fmt::format("{} is used with hbar omega = {:g} MeV, though its name suggests {:g}", name(),
-                    *own, *named));
+                    hbar_omega, *named));
   }
 }
 
-void InteractionInput::read_three_body(const ModelSpace& space) {
+void InteractionInput::read_three_body(const ModelSpace& space,
+                                       std::vector<std::string>& warnings) {
   if (space.core != BySpecies<int>{})
     item().fail("a three-body force needs a space without a core");
   std::optional<Me3jLimits> limits = limits_in_name(item()["file"].file());
@@ -190,20 +199,23 @@ void InteractionInput::read_three_body(const ModelSpace& space) {
                     "lower `nmax` or use a larger file",
                     count, (*limits)[count - 1], space.max_quanta(count)));
   }
-  three_body_ = read_me3j(item()["file"].file(), *limits, space.max_quanta(3));
+  three_body_ = read_me3j(item()["file"].file(), *limits, space.max_quanta(3), warnings);
 }
 
 void InteractionInput::check_against(const TwoBodyBasis& basis, double hbar_omega,
                                      std::vector<std::string>& warnings) {
   const ModelSpace& space = basis.space();
   if (space.core == BySpecies<int>{}) check_oscillator(hbar_omega, warnings);
-  if (is_three_body()) read_three_body(space);
+  check_kinetic_energy(space.mass(), hbar_omega);
+  if (is_three_body()) read_three_body(space, warnings);
   if (relative_ && relative_->quanta < space.max_quanta(2)) {
     item()["file"].fail(
         fmt::format("the file is too small: it reaches {} quanta, and pairs in the basis have {}; "
                     "lower `nmax` or use a larger file",
                     relative_->quanta, space.max_quanta(2)));
   }
+  if (relative_)
+    warnings.insert(warnings.end(), relative_->warnings.begin(), relative_->warnings.end());
   if (!table_) return;
   if (table_->core.value_or(space.core) != space.core)
     item().fail("its core differs from that of the first force");
@@ -213,6 +225,30 @@ void InteractionInput::check_against(const TwoBodyBasis& basis, double hbar_omeg
         name(), lack));
   }
   warnings.insert(warnings.end(), table_->warnings.begin(), table_->warnings.end());
+  const int core_mass = space.mass() - space.active_count();
+  if (const auto own = table_->scaling.core_mass; own && own != core_mass) {
+    warnings.push_back(fmt::format(
+        "the mass scaling of {} counts its own core of {} nucleons, as in BIGSTICK, and "
+        "not this one of {}; write out `mass_scaling` to change that",
+        name(), *own, core_mass));
+  }
+}
+
+void InteractionInput::warn_of_missing_pairs(const TwoBodyBasis& basis,
+                                             std::vector<std::string>& warnings) const {
+  if (format_ != Format::nushell || !table_) return;
+  Interaction bounded = *table_;
+  bounded.infer_pair_limits();
+  if (const std::string lack = bounded.missing_for(basis); !lack.empty()) {
+    warnings.push_back(fmt::format(
+        "{} seems too small for the basis: it has no element for {}, or for any pair of "
+        "as many quanta; they are taken as 0",
+        name(), lack));
+  }
+}
+
+double InteractionInput::zero_body() const {
+  return table_ ? item()["scale"].number() * table_->zero_body : 0;
 }
 
 void InteractionInput::add_to(Hamiltonian& hamiltonian, double hbar_omega) const {

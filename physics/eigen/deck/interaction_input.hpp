@@ -24,7 +24,7 @@ class InteractionInput {
   [[nodiscard]] const deck::Value& item() const { return *item_; }
   /// Returns null unless the force is given as TBMEs between orbits.
   [[nodiscard]] const Interaction* table() const { return table_ ? &*table_ : nullptr; }
-  /// Returns the hbar omega that the file records, or else that of this item, in MeV.
+  /// Returns the hbar omega of this item, or else that which the file records, in MeV.
   [[nodiscard]] std::optional<double> hbar_omega() const;
   /// Returns the name of the built-in force or of the file.
   [[nodiscard]] std::string name() const;
@@ -34,6 +34,11 @@ class InteractionInput {
   /// part within the model space is kept.
   void check_against(const TwoBodyBasis& basis, double hbar_omega,
                      std::vector<std::string>& warnings);
+  /// Warns if an .int file, which may leave out elements that are 0, has none for the highest
+  /// pairs.
+  void warn_of_missing_pairs(const TwoBodyBasis& basis, std::vector<std::string>& warnings) const;
+  /// Returns the constant that this force adds to every energy, in MeV.
+  [[nodiscard]] double zero_body() const;
   void add_to(Hamiltonian& hamiltonian, double hbar_omega) const;
 
  private:
@@ -41,7 +46,8 @@ class InteractionInput {
   void read_nushell();
   void apply_table_keys();
   void check_oscillator(double hbar_omega, std::vector<std::string>& warnings) const;
-  void read_three_body(const ModelSpace& space);
+  void check_kinetic_energy(int mass, double hbar_omega) const;
+  void read_three_body(const ModelSpace& space, std::vector<std::string>& warnings);
 
   const deck::Value* item_;
   std::optional<Format> format_;  ///< empty for a built-in force

@@ -68,6 +68,7 @@ MatrixInputs::MatrixInputs(const Value& section) {
   }
   if (section["apply"].text() == "factorised") section["apply"].fail("a matrix is always stored");
   matrix = read_matrix_market(section["matrix"].file());
+  warnings = matrix.warnings;
   if (matrix.norm > 1e100 || (matrix.norm > 0 && matrix.norm < 1e-100)) {
     section["matrix"].fail(
         "the entries are too far from 1; scale them to between 1e-100 and 1e100");
@@ -118,6 +119,7 @@ NuclearInputs::NuclearInputs(const Value& section)
     section["tolerance"].fail(
         "the Hamiltonian is applied in single precision; give at least 1e-6 MeV");
   }
+  warn_of_idle_options(section, *this);
 }
 
 const Target& NuclearInputs::largest_target() const {

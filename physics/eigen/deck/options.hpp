@@ -64,6 +64,9 @@ struct NuclearInputs {
   [[nodiscard]] const Target& largest_target() const;
 };
 
+/// Adds a warning to `inputs` for each key of the section that cannot act on this nucleus.
+void warn_of_idle_options(const deck::Value& section, NuclearInputs& inputs);
+
 /// Reads the solves that the keys `states`, `two_m` and `parity` ask for.
 [[nodiscard]] std::vector<Target> read_targets(const deck::Value& section,
                                                const SectorTable& sector_table, int default_parity);

@@ -50,7 +50,7 @@ schema::Schema interaction_schema() {
                  optional("convention", choice({"isospin", "xpn", "upn"}),
                           "How an .int file gives its two-body elements: with `isospin`, or for "
                           "protons and neutrons apart, normalised as by BIGSTICK (`xpn`) or "
-                          "unnormalised as by NuShellX (`upn`)."),
+                          "unnormalised as by NuShellX (`upn`). By default as the file shows."),
                  optional("mass_scaling", either({choice({"file", "none"}), scaling}),
                           "How the two-body elements scale with the mass number. By default as the "
                           "file gives, if the file says to use its scaling."),
@@ -86,7 +86,7 @@ schema::Schema limit_schema() {
 
 schema::Schema options_schema() {
   const schema::Schema count = integer().at_least(1).at_most(10000);
-  return map({
+  std::vector<schema::Key> keys{
       optional("nucleus", nuclide_schema(), "The nucleus, such as Si28 or 28Si."),
       optional("interaction", schema::one_or_list(interaction_schema()).not_empty(),
                "The interactions, which are summed. With a core, the first gives the orbits of the "
@@ -148,7 +148,12 @@ schema::Schema options_schema() {
       defaulted("max_iterations", integer().at_least(1), "10000",
                 "The most iterations of the eigensolver in each solve; there is one solve for each "
                 "spin and parity."),
-  });
+  };
+  // The results are rebuilt from the stored vectors, so all that is found from them may change.
+  return map(schema::changeable(
+      std::move(keys),
+      {"transitions", "effective_charge", "g_spin", "g_orbital", "densities", "hamiltonian",
+       "wave_functions", "solver", "apply", "tolerance", "max_iterations"}));
 }
 
 }  // namespace quintet::eigen

@@ -5,9 +5,13 @@
 
 namespace quintet::eigen {
 
+std::filesystem::path uncompressed_name(const std::filesystem::path& path) {
+  const std::filesystem::path name = lower_case(path.filename().string());
+  return name.extension() == ".gz" ? name.stem() : name;
+}
+
 std::optional<Format> guess_format(const std::filesystem::path& path) {
-  std::filesystem::path name = lower_case(path.filename().string());
-  if (name.extension() == ".gz") name = name.stem();
+  const std::filesystem::path name = uncompressed_name(path);
   if (name.extension() == ".snt") return Format::snt;
   if (name.extension() == ".int") return Format::nushell;
   if (name.extension() == ".me3j") return Format::me3j;

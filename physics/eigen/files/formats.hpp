@@ -16,6 +16,9 @@ namespace quintet::eigen {
 /// choices.
 enum class Format : std::uint8_t { snt, nushell, h2, relative, me3j };
 
+/// Returns the file's name in lower case, without any ".gz".
+[[nodiscard]] std::filesystem::path uncompressed_name(const std::filesystem::path& path);
+
 /// Guesses the format from the file's extension or, if that does not tell, from its first number.
 [[nodiscard]] std::optional<Format> guess_format(const std::filesystem::path& path);
 
@@ -27,6 +30,8 @@ enum class Format : std::uint8_t { snt, nushell, h2, relative, me3j };
 struct SpaceFile {
   std::vector<Orbit> orbits;  ///< protons first
   std::optional<BySpecies<int>> core;
+  std::optional<bool> has_isospin;    ///< whether its .int files do, which only an .sp file says
+  std::vector<Orbit> sterile_orbits;  ///< those of weight 99, which BIGSTICK keeps empty
 };
 
 /// Reads BIGSTICK's .sps or NuShellX's .sp format. An .sps file counts n from `first_n`; by default
@@ -38,8 +43,8 @@ struct SpaceFile {
 /// normalised (xpn) or not (upn).
 enum class Convention : std::uint8_t { isospin, xpn, upn };
 
-/// Reads the .int format of NuShellX and BIGSTICK. Returns nothing if the file numbers proton and
-/// neutron orbits apart and no `convention` is given.
+/// Reads the .int format of NuShellX and BIGSTICK. Returns nothing if the file has proton-neutron
+/// elements whose normalisation neither `convention` nor a comment at its head gives.
 [[nodiscard]] std::optional<Interaction> read_int(const std::filesystem::path& path,
                                                   const SpaceFile& space,
                                                   std::optional<Convention> convention);
@@ -50,6 +55,7 @@ enum class Convention : std::uint8_t { isospin, xpn, upn };
 struct RelativeFile {
   RelativeForce force;
   int quanta = 0;  ///< the most relative oscillator quanta that the file covers
+  std::vector<std::string> warnings;
 };
 
 /// Reads the relative LSJT format of the `shell` programs that go with MFDn.
@@ -65,6 +71,6 @@ using Me3jLimits = std::array<int, 3>;
 /// Reads a three-body force in the me3j format, and keeps the elements among three nucleons with up
 /// to `quanta` in all.
 [[nodiscard]] ThreeBodyForce read_me3j(const std::filesystem::path& path, Me3jLimits limits,
-                                       int quanta);
+                                       int quanta, std::vector<std::string>& warnings);
 
 }  // namespace quintet::eigen

@@ -74,7 +74,8 @@ H2Counts read_h2_header(H2Reader& reader, Interaction& result) {
     reader.fail(fmt::format("h2 version {} is not known; 0, 15099 and 15200 are", reader.version));
   }
   const BySpecies<int> orbits{reader.integer("the number of proton orbits", 0, max_orbits),
-                              reader.integer("the number of neutron orbits", 1, max_orbits)};
+                              reader.integer("the number of neutron orbits", 0, max_orbits)};
+  if (orbits == BySpecies<int>{}) reader.fail("the file has no orbits");
   reader.end_record();
   reader.read_orbits(orbits, result);
   for (const char* what : {"a Hamiltonian's J0", "a Hamiltonian's g0", "a Hamiltonian's Tz0"}) {
@@ -149,12 +150,14 @@ class H2TextReader final : public H2Reader {
       result.tbmes.push_back(
           {orbits[0], orbits[1], orbits[2], orbits[3], two_j / 2, file_.number("the element")});
       file_.end_line();
-      if (const std::string fault = result.why_forbidden(result.tbmes.back()); !fault.empty())
+      if (const std::string fault = result.why_forbidden(result.tbmes.back(), /*isospin=*/1);
+          !fault.empty())
         fail(fault);
     }
     if (static_cast<double>(result.tbmes.size()) != total) {
       fail(fmt::format("the file has {} elements, but announces {}", result.tbmes.size(), total));
     }
+    result.warnings = file_.warnings();
     return result;
   }
 

@@ -1,218 +1,259 @@
 // Reads the .int format of NuShellX and BIGSTICK: a header with a count, single-particle energies
 // and perhaps a mass scaling; lines of a, b, c, d, J, T and a TBME; and optionally a list of
-// one-body elements.
+// one-body elements. This file finds the convention, and the species on which the force acts.
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <span>
 
-#include "physics/eigen/files/formats.hpp"
-#include "physics/eigen/files/number_file.hpp"
-#include "physics/eigen/forces/wigner.hpp"
+#include "core/suggest.hpp"
+#include "physics/eigen/files/header_comments.hpp"
+#include "physics/eigen/files/int_elements.hpp"
 
 namespace quintet::eigen {
 namespace {
 
-/// The numbers of a file as read, before it is known whether they are in the isospin formalism.
-struct IntContents {
-  struct Line {
-    Interaction::Tbme element;
-    int isospin;
-    int number;  ///< of the line in the file
-  };
-  Location header_place;  ///< the file and the line where the header begins
-  std::vector<double> header;
-  std::vector<Line> lines;
-  std::vector<Interaction::OneBodyElement> one_body_elements;
-  int orbits_named = 0;  ///< the highest orbit number in the file
+constexpr std::array convention_names{"isospin", "xpn", "upn"};
+
+/// What BIGSTICK makes of a file in the isospin formalism that is named NAME.ENDING.int.
+struct NameEnding {
+  std::string_view ending;
+  BySpecies<double> energy_factors;
+  std::array<double, 3> tbme_factors;  ///< by the neutrons in the pair
 };
 
-/// Whether the line is a two-body matrix element (TBME): six integers and a value.
-bool is_element(const NumberFile& file) {
-  for (int i = 0; i < 6; ++i) {
-    if (!file.is_integer(i)) return false;
-  }
-  return file.words_left() == 7;
+constexpr std::array<NameEnding, 5> name_endings{{{".pp", {1, 0}, {1, 0, 0}},
+                                                  {".nn", {0, 1}, {0, 0, 1}},
+                                                  {".pn", {0, 0}, {0, 1, 0}},
+                                                  {".isov", {1, -1}, {0.5, 0, -0.5}},
+                                                  {".isot", {0, 0}, {1. / 6, -1. / 3, 1. / 6}}}};
+
+/// Returns the ".pp" of a name such as "coulomb.pp.int.gz".
+std::string ending_of(const std::filesystem::path& path) {
+  const std::filesystem::path name = uncompressed_name(path);
+  return name.extension() == ".int" ? name.stem().extension().string() : std::string();
 }
 
-IntContents read_int_contents(const std::filesystem::path& path, int orbit_count) {
-  NumberFile file(path);
-  file.require_line("the single-particle energies");
-  IntContents contents{file.where()};
-  const auto orbit = [&] {
-    const int number = file.integer("the orbit", 1, orbit_count);
-    contents.orbits_named = std::max(contents.orbits_named, number);
-    return number - 1;
-  };
-  bool has_more = true;
-  while (has_more && (contents.header.empty() || !is_element(file))) {
-    while (file.words_left() > 0)
-      contents.header.push_back(file.number("a single-particle energy"));
-    has_more = file.next_line();
-  }
-  for (; has_more && file.words_left() > 1; has_more = file.next_line()) {
-    IntContents::Line& line = contents.lines.emplace_back();
-    line.element = {orbit(), orbit(), orbit(), orbit(), file.integer("J", 0, 4 * max_shell), 0};
-    line.isospin = file.integer("T", 0, 1);
-    line.element.value = file.number("the element");
-    line.number = file.where().line;
-    file.end_line();
-  }
-  const int count = has_more ? file.integer("the number of one-body elements", 0, 1 << 20) : 0;
-  for (int i = 1; i <= count; ++i) {
-    file.require_line(fmt::format("one-body element {} of {}", i, count));
-    contents.one_body_elements.push_back({orbit(), orbit(), file.number("the element")});
-    file.end_line();
-  }
-  if (has_more && file.next_line()) file.fail("the file should end after its one-body elements");
-  return contents;
+const NameEnding* find_ending(const std::filesystem::path& path) {
+  const auto* found = std::ranges::find(name_endings, ending_of(path), &NameEnding::ending);
+  return found == name_endings.end() ? nullptr : found;
 }
 
-/// Returns how many distinct TBMEs the orbits allow, counting an element and its transpose once.
-double possible_elements(std::span<const Orbit> orbits, bool has_isospin) {
-  std::map<std::array<int, 3>, double> channels;  // pairs by J, parity, and T or charge
-  for (auto a = orbits.begin(); a != orbits.end(); ++a) {
-    for (auto b = a; b != orbits.end(); ++b) {
-      for (int j = std::abs(a->two_j - b->two_j) / 2; 2 * j <= a->two_j + b->two_j; ++j) {
-        for (int t = has_isospin ? 0 : 1; t <= 1; ++t) {
-          if (a == b && (j + t) % 2 == 0) continue;
-          ++channels[{j, (a->l + b->l) % 2, has_isospin ? t : a->species + b->species}];
-        }
-      }
+/// Returns the convention that a comment such as "!xpn" declares to BIGSTICK.
+std::optional<Convention> tagged_convention(const IntContents& contents) {
+  for (const std::string& comment : contents.comments) {
+    const std::string text = lower_case(comment.substr(1));
+    const std::string tag = text.substr(0, text.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+    if (tag == "def") return Convention::isospin;
+    if (tag == "xpn") return Convention::xpn;
+    if (tag == "upn") return Convention::upn;
+    if (tag == "mfd") {
+      throw InputError({contents.header_place.file},
+                       "the file is tagged as BIGSTICK's MFD format, which is not read; convert it "
+                       "to h2 or .snt");
     }
   }
-  double count = 0;
-  for (const auto& [channel, pairs] : channels) count += pairs * (pairs + 1) / 2;
-  return count;
+  return std::nullopt;
 }
 
-/// Compares the announced count of TBMEs with those found. A count that is too large is common, so
-/// a file is refused only if elements can really be missing.
-void check_count(const IntContents& contents, double count, int energies, Interaction& result) {
-  const auto found = static_cast<double>(contents.lines.size());
-  if (count == 0 || count == found) return;
-  const std::string facts = fmt::format("announces {} elements and has {}", count, found);
-  const bool is_placeholder = count == 999 || count == 9999 || count == 99999;
-  const std::span<const Orbit> orbits(result.orbits.data(), energies);
-  if (found < count && !is_placeholder &&
-      found < possible_elements(orbits, orbits.size() < result.orbits.size())) {
+/// Returns the convention that the deck or the file states, if either does.
+std::optional<Convention> stated_convention(const IntContents& contents,
+                                            std::optional<Convention> given) {
+  const std::optional<Convention> tagged = tagged_convention(contents);
+  if (given && tagged && given != tagged) {
+    throw InputError({contents.header_place.file},
+                     fmt::format("a comment at its head tags the file as {}; remove `convention`",
+                                 convention_names.at(static_cast<std::size_t>(*tagged))));
+  }
+  if (given) return given;
+  if (tagged) return tagged;
+  if (is_from_imsrg(contents.comments)) return Convention::upn;
+  return std::nullopt;
+}
+
+bool may_have_isospin(const IntContents& contents, const SpaceFile& space) {
+  const auto half = std::ssize(space.orbits) / 2;
+  return contents.orbits_named <= half &&
+         space.orbits == for_both_species({space.orbits.begin(), space.orbits.begin() + half});
+}
+
+/// Whether a file that names only the first half of the orbits is one for protons alone, and not
+/// one with isospin. It then has only T = 1, and an energy for each orbit of both species.
+bool is_for_protons(const IntContents& contents, const SpaceFile& space) {
+  const auto count = static_cast<int>(space.orbits.size());
+  const IntHeader apart(contents, count);
+  if (space.has_isospin == true || std::ssize(apart.energies) < count ||
+      (apart.count < 0 && !apart.scaling) ||
+      std::ranges::count(contents.lines, 0, &IntContents::Line::isospin) > 0) {
+    return false;
+  }
+  // In a space of up to three orbits, the neutrons' energies may in truth be a mass scaling.
+  const IntHeader together(contents, count / 2);
+  if (together.scaling && (*together.scaling)[1] > 0 && !apart.scaling) return false;
+  if (space.has_isospin == false) return true;
+  const auto size = std::ssize(contents.header);
+  const bool is_only_padded = !apart.scaling && together.used == size && size != count + 1;
+  if (is_only_padded || find_ending(contents.header_place.file) != nullptr) return false;
+  throw InputError(
+      contents.header_place,
+      "the header has enough energies for protons and neutrons apart, but the elements "
+      "name only the protons' orbits; add `convention: xpn` if the file acts on protons "
+      "alone, or `convention: isospin` if its header is padded");
+}
+
+/// Whether the file has an element between a proton and a neutron, without which xpn and upn agree.
+bool has_unlike_pairs(const IntContents& contents, const SpaceFile& space) {
+  return std::ranges::any_of(contents.lines, [&](const IntContents::Line& line) {
+    return line.element.value != 0 &&
+           space.orbits[line.element.a].species != space.orbits[line.element.b].species;
+  });
+}
+
+/// Refuses a header that lacks numbers, and warns of one that has too many.
+void check_int_header(const IntContents& contents, const IntHeader& header, int energies,
+                      Interaction& result) {
+  if (std::ssize(header.energies) < energies) {
     throw InputError(
         contents.header_place,
-        "the file " + facts + ", so it seems to be cut short; if it is whole, correct the count");
+        fmt::format(
+            "the header has {} single-particle energies{}, where this space needs {}{}; "
+            "check `space`, and give every energy, with a decimal point",
+            header.energies.size(),
+            header.energies.size() < contents.header.size() ? " after its count" : "", energies,
+            energies == std::ssize(result.orbits) ? " for protons and neutrons apart" : ""));
+  }
+  if (header.count < 0 && !header.scaling) {
+    throw InputError(contents.header_place,
+                     fmt::format("a negative count asks for mass scaling, but its three numbers do "
+                                 "not follow the {} energies of this space; check `space`",
+                                 energies));
+  }
+  const auto unused = std::ssize(contents.header) - header.used;
+  if (unused == 0) return;
+  const std::string facts = fmt::format(
+      "the header has {} numbers more than this space's {} energies need", unused, energies);
+  if (header.used <= contents.last_header_line_start) {
+    throw InputError(contents.header_place,
+                     facts + "; check `space`, and that each element begins with four integers");
   }
   result.warnings.push_back(
-      fmt::format("{} {}; these are used", contents.header_place.file, facts));
+      fmt::format("{}: {}; they are ignored, so check `space`", contents.header_place.file, facts));
 }
 
-/// Interprets the header as a count, `energies` single-particle energies, and the core mass,
-/// reference mass and power of the mass scaling. The count and the scaling may each be missing.
-void read_int_header(const IntContents& contents, int energies, Interaction& result) {
-  const std::vector<double>& header = contents.header;
-  const auto extra = std::ssize(header) - energies;
-  if (extra != 0 && extra != 1 && extra != 3 && extra != 4) {
-    throw InputError(contents.header_place,
-                     fmt::format("the header has {} numbers, where this space needs a count, {} "
-                                 "energies and perhaps three for the mass scaling; check `space`",
-                                 header.size(), energies));
-  }
-  const bool has_count = extra % 3 == 1;  // 1 or 4
-  const double count = has_count ? header[0] : 0;
-  const auto orbit_count = static_cast<int>(result.orbits.size());
-  Dense one_body(orbit_count, orbit_count);
-  for (const auto& [a, b, value] : contents.one_body_elements)
-    one_body(std::min(a, b), std::max(a, b)) = value;
-  // With isospin the energies are given once, and a second pass repeats them for the neutrons.
-  for (int shift = 0; shift < orbit_count; shift += energies) {
-    for (int a = 0; a < energies; ++a) {
-      for (int b = a; b < energies; ++b) {
-        const double value = one_body(a, b) + (a == b ? header[a + (has_count ? 1 : 0)] : 0);
-        if (value == 0) continue;
-        if (result.orbits[a].l != result.orbits[b].l ||
-            result.orbits[a].two_j != result.orbits[b].two_j ||
-            result.orbits[a].species != result.orbits[b].species) {
-          throw InputError({contents.header_place.file},
-                           "a one-body element must join orbits of one species, l and j");
-        }
-        result.one_body.push_back({a + shift, b + shift, value});
-      }
-    }
-  }
-
-  check_count(contents, std::abs(count), energies, result);
-  if (extra < 3) {
-    if (count >= 0) return;
-    throw InputError(contents.header_place,
-                     "a negative count asks for mass scaling, but its three numbers are missing");
-  }
-  // The core's mass, the reference mass, and minus the power.
-  const double* scaling = &header.back() - 2;
-  if (scaling[1] > 0) result.scaling = {scaling[1], -scaling[2]};
-  result.scaling_is_optional = count >= 0 && result.scaling.power != 0;
-  // If the space file gave no core, one of even mass is taken to have N = Z.
-  const auto half = static_cast<int>(std::clamp(scaling[0] / 2, 0.0, 1.0 * max_nucleons));
-  if (!result.core && scaling[1] > 0 && 2 * half == scaling[0]) result.core = {half, half};
+void read_int_scaling(const IntHeader& header, Interaction& result) {
+  if (!header.scaling || (*header.scaling)[1] == 0) return;
+  const auto [core, reference, power] = *header.scaling;
+  const auto core_mass = static_cast<int>(core);
+  result.scaling = {reference, -power};
+  if (header.demands_scaling && power != 0) result.scaling.core_mass = core_mass;
+  result.scaling_is_optional = !header.demands_scaling && power != 0;
+  if (result.core || core_mass % 2 != 0) return;
+  // The core is taken to have N = Z. Above 40Ca that holds only if it then fills whole orbits.
+  const ModelSpace space{.orbits = result.orbits, .core = {core_mass / 2, core_mass / 2}};
+  if (core_mass <= 40 || space.core_orbits()) result.core = space.core;
 }
 
-void read_int_tbmes(const IntContents& contents, Convention convention, Interaction& result) {
-  // A file may list both an element and its transpose, which must count once.
-  std::map<std::array<int, 6>, double> unique;
-  for (const auto& [element, isospin, number] : contents.lines) {
-    std::string fault = result.why_forbidden(element);
-    const bool has_twins = element.a == element.b || element.c == element.d;
-    const int pair_isospin = convention == Convention::isospin ? isospin : 1;
-    if (has_twins && element.value != 0 && (element.j + pair_isospin) % 2 == 0) {
-      fault = fmt::format("two nucleons in one orbit cannot have J = {} and T = {}", element.j,
-                          pair_isospin);
-    }
-    if (!fault.empty()) {
-      throw InputError({contents.header_place.file, number},
-                       fault + "; check that `space` lists the orbits in this file's order");
-    }
-    const auto [a, b, c, d, j, value] = result.in_order(element);
-    const int swaps = (element.a > element.b ? 1 : 0) + (element.c > element.d ? 1 : 0);
-    const bool is_mixed = result.orbits[a].species != result.orbits[b].species;
-    // Whether lines that differ only in T are different elements, whose parts are summed.
-    const bool t_counts =
-        convention == Convention::isospin || (convention == Convention::upn && is_mixed);
-    // in_order() gives the phase for T = 1. With T = 0, each swap has one more minus sign.
-    unique[{a, b, c, d, j, t_counts ? isospin : 0}] = phase(swaps * (1 - pair_isospin)) * value;
+/// Adds the single-particle energies and the one-body elements. With isospin they are given once,
+/// and hold for the neutrons too.
+void add_int_one_body(const IntContents& contents, const IntHeader& header, Interaction& result) {
+  const auto count = static_cast<int>(header.energies.size());
+  std::map<std::pair<int, int>, double> sums;
+  for (const auto& [a, b, value] : contents.one_body_elements) {
+    if (sums.emplace(std::minmax(a, b), value).second) continue;
+    throw InputError({contents.header_place.file},
+                     fmt::format("the one-body element of orbits {} and {} is given twice, which "
+                                 "BIGSTICK would add; give it once, in either order",
+                                 a + 1, b + 1));
   }
-  for (const auto& [key, value] : unique) {
-    const Interaction::Tbme element{key[0], key[1], key[2], key[3], key[4], value};
-    if (convention == Convention::isospin) {
-      result.add_with_isospin(element, key[5]);
-    } else if (convention == Convention::upn &&
-               result.orbits[element.a].species != result.orbits[element.b].species) {
-      result.add_unnormalised(element);
-    } else {
-      result.tbmes.push_back(element);
-    }
+  for (int a = 0; a < count; ++a) sums[{a, a}] += header.energies[a];
+  for (const auto& [orbits, value] : sums) {
+    if (value == 0) continue;
+    const auto [a, b] = orbits;
+    if (const std::string fault = result.why_forbidden({a, b, value}); !fault.empty())
+      throw InputError({contents.header_place.file}, fault);
+    for (int shift = 0; shift < std::ssize(result.orbits); shift += count)
+      result.one_body.push_back({a + shift, b + shift, value});
   }
-  result.sum_repeats();
+}
+
+/// Adds the TBMEs of a file whose name's ending chooses its species, and scales its energies.
+void add_by_ending(IntContents contents, const NameEnding& ending, Interaction& result) {
+  if (!contents.one_body_elements.empty()) {
+    throw InputError(
+        {contents.header_place.file},
+        "BIGSTICK gives the one-body elements at the end to both species, whatever the "
+        "file's name says; move them to a file of their own");
+  }
+  if (ending.ending == ".pn") {
+    // In such a file a and c are protons and b and d neutrons, and no other order is implied.
+    const auto shift = static_cast<int>(result.orbits.size()) / 2;
+    for (IntContents::Line& line : contents.lines) {
+      line.element.b += shift;
+      line.element.d += shift;
+    }
+    add_int_tbmes(contents, Convention::upn, result);
+  } else {
+    std::erase_if(contents.lines, [](const IntContents::Line& line) { return line.isospin == 0; });
+    add_int_tbmes(contents, Convention::isospin, result);
+  }
+  const auto species = [&](int orbit) { return result.orbits[orbit].species; };
+  for (auto& [a, b, value] : result.one_body) value *= ending.energy_factors[species(a)];
+  std::erase_if(result.one_body, [](const auto& element) { return element.value == 0; });
+  for (auto& [a, b, c, d, j, value] : result.tbmes)
+    value *= ending.tbme_factors[species(a) + species(b)];
+}
+
+Interaction interpret(const IntContents& contents, const SpaceFile& space, Convention convention) {
+  const std::filesystem::path path = contents.header_place.file;
+  const bool has_isospin = convention == Convention::isospin;
+  if (has_isospin && ending_of(path) == ".coul") {
+    throw InputError({path.string()},
+                     "BIGSTICK asks for the factors of a .coul.int file; name it .pp.int, and give "
+                     "its strength times sqrt(hw / hw0) as `scale`");
+  }
+  Interaction result{.orbits = space.orbits, .core = space.core, .warnings = contents.warnings};
+  result.sterile_orbits = space.sterile_orbits;
+  const int energies = static_cast<int>(space.orbits.size()) / (has_isospin ? 2 : 1);
+  const IntHeader header(contents, energies);
+  check_int_header(contents, header, energies, result);
+  // imsrg writes the same count in every file.
+  if (!is_from_imsrg(contents.comments)) check_int_count(contents, header, convention, result);
+  read_int_scaling(header, result);
+  read_header_comments(contents.comments, result);
+  add_int_one_body(contents, header, result);
+  if (const NameEnding* ending = has_isospin ? find_ending(path) : nullptr) {
+    add_by_ending(contents, *ending, result);
+  } else {
+    add_int_tbmes(contents, convention, result);
+  }
+  return result;
 }
 
 }  // namespace
 
 std::optional<Interaction> read_int(const std::filesystem::path& path, const SpaceFile& space,
                                     std::optional<Convention> convention) {
-  const auto count = static_cast<int>(space.orbits.size());
-  const IntContents contents = read_int_contents(path, count);
-  const std::vector half(space.orbits.begin(), space.orbits.begin() + count / 2);
-  const bool may_have_isospin =
-      space.orbits == for_both_species(half) && contents.orbits_named <= count / 2;
-  if (!convention && !may_have_isospin) return std::nullopt;
-  if (convention == Convention::isospin && !may_have_isospin) {
+  if (ending_of(path) == ".mixed") {
+    throw InputError({path.string()},
+                     "a .mixed.int file joins T = 0 to T = 1, which is not read; write the force "
+                     "for protons and neutrons apart, as xpn");
+  }
+  const IntContents contents = read_int_contents(path, static_cast<int>(space.orbits.size()));
+  convention = stated_convention(contents, convention);
+  if (convention == Convention::isospin && !may_have_isospin(contents, space)) {
     throw InputError({path.string()},
                      "the file numbers proton and neutron orbits apart, so its `convention` is xpn "
                      "or upn; or `space` has too few orbits");
   }
-  const Convention chosen = convention.value_or(Convention::isospin);
-  Interaction result{.orbits = space.orbits, .core = space.core};
-  read_int_header(contents, chosen == Convention::isospin ? count / 2 : count, result);
-  read_int_tbmes(contents, chosen, result);
-  return result;
+  if (convention) return interpret(contents, space, *convention);
+  if (may_have_isospin(contents, space) && !is_for_protons(contents, space))
+    return interpret(contents, space, Convention::isospin);
+  // A wrong space is reported before the convention is asked for.
+  Interaction result{.orbits = space.orbits};
+  const auto count = static_cast<int>(space.orbits.size());
+  check_int_header(contents, IntHeader(contents, count), count, result);
+  if (has_unlike_pairs(contents, space)) return std::nullopt;
+  return interpret(contents, space, Convention::upn);
 }
 
 }  // namespace quintet::eigen

@@ -31,7 +31,8 @@ Banner read_banner(NumberFile& file) {
       (layout != "coordinate" && layout != "array")) {
     file.fail("the first line should be like '%%MatrixMarket matrix coordinate real symmetric'");
   }
-  if (field != "real" && field != "double" && field != "integer" && field != "pattern") {
+  if (field != "real" && field != "double" && field != "integer" && field != "unsigned-integer" &&
+      field != "pattern") {
     file.fail("the matrix must be real, integer or pattern");
   }
   if (symmetry != "symmetric" && symmetry != "general" && symmetry != "hermitian") {
@@ -70,11 +71,21 @@ std::pair<int, int> lower_place(const Entry& entry) {
   return {std::max(entry.row, entry.column), std::min(entry.row, entry.column)};
 }
 
-/// Sums repeated entries, and merges each entry with its transpose after checking that they agree.
-void fold_to_lower_triangle(std::vector<Entry>& entries, bool is_general, const Location& where) {
+/// An entry and its transpose that differ by more than their own rounding.
+struct Asymmetry {
+  int row;
+  int column;
+  double lower;
+  double upper;
+};
+
+/// Sums repeated entries, and merges each entry with its transpose. Returns those that disagree.
+std::vector<Asymmetry> fold_to_lower_triangle(MatrixFile& matrix, bool is_general,
+                                              const std::string& name) {
+  std::vector<Entry>& entries = matrix.entries;
   std::ranges::stable_sort(entries, {}, lower_place);
-  double largest = 0;
-  for (const Entry& entry : entries) largest = std::max(largest, std::abs(entry.value));
+  std::vector<Asymmetry> asymmetries;
+  bool has_both_triangles = false;
   auto kept = entries.begin();
   for (auto next = entries.begin(); next != entries.end();) {
     const auto [row, column] = lower_place(*next);
@@ -85,14 +96,30 @@ void fold_to_lower_triangle(std::vector<Entry>& entries, bool is_general, const 
     }
     // A symmetric file normally gives one triangle. Where both are given, they are averaged.
     const bool has_both = row != column && (is_general || (lower != 0 && upper != 0));
-    if (has_both && std::abs(lower - upper) > 1e-12 * largest) {
-      throw InputError(where, fmt::format("the matrix is not symmetric: entry ({0}, {1}) is {2}, "
-                                          "and ({1}, {0}) is {3}",
-                                          row + 1, column + 1, lower, upper));
-    }
+    has_both_triangles = has_both_triangles || has_both;
+    if (has_both && std::abs(lower - upper) > 1e-12 * std::abs(lower))
+      asymmetries.push_back({row, column, lower, upper});
     *kept++ = {row, column, (lower + upper) / (has_both ? 2 : 1)};
   }
   entries.erase(kept, entries.end());
+  if (has_both_triangles && !is_general) {
+    matrix.warnings.push_back(
+        fmt::format("{} is called symmetric, but has entries on both sides of the diagonal; each "
+                    "counts once with its transpose, as in a `general` file",
+                    name));
+  }
+  return asymmetries;
+}
+
+/// Returns the sum of magnitudes along each row that has entries. It is a map so that a mistaken
+/// dimension costs no memory.
+std::unordered_map<int, double> row_sums(const std::vector<Entry>& entries) {
+  std::unordered_map<int, double> sums;
+  for (const auto& [row, column, value] : entries) {
+    sums[row] += std::abs(value);
+    if (row != column) sums[column] += std::abs(value);
+  }
+  return sums;
 }
 
 }  // namespace
@@ -106,11 +133,22 @@ MatrixFile read_matrix_market(const std::filesystem::path& path) {
     file.fail("the matrix must be square");
   }
   matrix.entries = read_entries(file, banner, matrix.dimension);
-  fold_to_lower_triangle(matrix.entries, banner.is_general, {path.string()});
-  std::unordered_map<int, double> sums;  // a mistaken dimension must not cost memory here
-  for (const auto& [row, column, value] : matrix.entries) {
-    matrix.norm = std::max(matrix.norm, sums[row] += std::abs(value));
-    if (row != column) matrix.norm = std::max(matrix.norm, sums[column] += std::abs(value));
+  matrix.warnings = file.warnings();
+  matrix.entries_read = static_cast<double>(matrix.entries.size());
+  const std::vector<Asymmetry> asymmetries =
+      fold_to_lower_triangle(matrix, banner.is_general, path.string());
+  const std::unordered_map<int, double> sums = row_sums(matrix.entries);
+  for (const auto& [row, sum] : sums) matrix.norm = std::max(matrix.norm, sum);
+  // Rounding is judged by the smaller of an entry's two rows too, so that a large entry elsewhere,
+  // such as a penalty at a boundary, hides nothing.
+  for (const auto& [row, column, lower, upper] : asymmetries) {
+    const double rounding =
+        std::min({1e-12 * matrix.norm, 1e-9 * sums.at(row), 1e-9 * sums.at(column)});
+    if (std::abs(lower - upper) <= rounding) continue;
+    throw InputError({path.string()},
+                     fmt::format("the matrix is not symmetric: entry ({0}, {1}) is {2}, and "
+                                 "({1}, {0}) is {3}",
+                                 row + 1, column + 1, lower, upper));
   }
   return matrix;
 }

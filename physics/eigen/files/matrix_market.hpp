@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace quintet::eigen {
@@ -17,6 +18,8 @@ struct MatrixFile {
   int dimension = 0;
   std::vector<Entry> entries;  ///< sorted by row and column, without repeats
   double norm = 0;             ///< the largest sum of magnitudes along a row
+  double entries_read = 0;     ///< before repeats and transposes were merged
+  std::vector<std::string> warnings;
 };
 
 /// Throws InputError for a bad file, or for a `general` matrix whose values are not symmetric.

@@ -75,7 +75,8 @@ std::optional<Me3jLimits> limits_in_name(const std::filesystem::path& path) {
   return limits;
 }
 
-ThreeBodyForce read_me3j(const std::filesystem::path& path, Me3jLimits limits, int quanta) {
+ThreeBodyForce read_me3j(const std::filesystem::path& path, Me3jLimits limits, int quanta,
+                         std::vector<std::string>& warnings) {
   NumberFile file(path);
   file.raw_line();
   const std::string advice =
@@ -98,8 +99,9 @@ ThreeBodyForce read_me3j(const std::filesystem::path& path, Me3jLimits limits, i
     }
   }
   // Some writers fill the last line with zeros.
-  while (file.words_left() > 0 && file.number("an element") == 0) continue;
+  while (parse_number(file.peek()) == 0) file.word("a zero");
   if (file.words_left() > 0 || file.next_line()) file.fail("there are too many elements " + advice);
+  warnings.insert(warnings.end(), file.warnings().begin(), file.warnings().end());
   return force;
 }
 

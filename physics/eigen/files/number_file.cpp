@@ -53,7 +53,8 @@ bool NumberFile::read_line() {
       buffer_.resize(bytes_.read(buffer_.data(), buffer_.size()));
       used_ = 0;
       if (buffer_.empty() && line_.empty()) return false;
-      if (buffer_.empty()) break;
+      has_line_end_ = !buffer_.empty();
+      if (!has_line_end_) break;
       if (line_.size() > longest_line) fail("this is not a text of short lines");
     }
     const char c = buffer_[used_++];
@@ -101,6 +102,10 @@ void NumberFile::end_line() const {
     fail(fmt::format("the line should end before '{}'", printable(words_[next_])));
 }
 
+std::string_view NumberFile::peek(std::size_t ahead) const {
+  return ahead < words_left() ? words_[next_ + ahead] : std::string_view();
+}
+
 bool NumberFile::is_integer(std::size_t ahead) const {
   return ahead < words_left() &&
          words_[next_ + ahead].find_first_not_of("+-0123456789") == std::string_view::npos;
@@ -115,7 +120,28 @@ double NumberFile::number(std::string_view what) {
   const std::string_view text = word(what);
   const std::optional<double> value = parse_number(text);
   if (!value) fail(fmt::format("{} should be a number, not '{}'", what, printable(text)));
+  if (!has_line_end_ && text.data() + text.size() == line_.data() + line_.size()) {
+    warnings_.push_back(fmt::format(
+        "{} has no line end after its last number, {}, so it may be cut short; if it is "
+        "whole, add one",
+        bytes_.name(), text));
+  }
   return *value;
+}
+
+double NumberFile::last_number(std::string_view what) {
+  if (is_integer() && parse_number(peek(1))) {
+    const std::string_view both(peek().data(), peek(1).data() + peek(1).size());
+    if (both[peek().size()] == ',' && std::ranges::count(line_, ',') == 1)
+      fail(fmt::format("'{}' seems to have a decimal comma; write a point", both));
+    if (!is_integer(1) && peek().find('-') == std::string_view::npos) {
+      fail(
+          fmt::format("'{}' looks like one label too many before {}; if the first number is the "
+                      "value, write it with a decimal point",
+                      both, what));
+    }
+  }
+  return number(what);
 }
 
 int NumberFile::integer(std::string_view what, int least, int most) {

@@ -46,9 +46,14 @@ class NumberFile {
 
   /// Returns how many words of the current line have not been read.
   [[nodiscard]] std::size_t words_left() const { return words_.size() - next_; }
+  /// Returns an unread word of the current line, or an empty one beyond its end.
+  [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const;
   [[nodiscard]] bool is_integer(std::size_t ahead = 0) const;
   std::string_view word(std::string_view what);
   double number(std::string_view what);
+  /// Reads the last column that matters, after which Fortran ignores the line. Refuses what may be
+  /// the first half of a number with a decimal comma, or a label before the real value.
+  double last_number(std::string_view what);
   /// Reads a whole number within bounds. It may be written as a real, such as 2.0.
   int integer(std::string_view what, int least, int most);
   /// Reads the three columns n, l and 2j. The file counts n from `first_n`, and the result from 0.
@@ -56,6 +61,8 @@ class NumberFile {
 
   /// Returns the comments passed so far, up to the first 1000, with their marks.
   [[nodiscard]] const std::vector<std::string>& comments() const { return comments_; }
+  /// Returns a warning if a number that was read ran into the end of the file, and so may be cut.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] Location where() const { return {bytes_.name(), line_number_}; }
   [[noreturn]] void fail(const std::string& message) const;
 
@@ -68,10 +75,12 @@ class NumberFile {
   std::size_t used_ = 0;       ///< the bytes of `buffer_` that have been read
   bool after_return_ = false;  ///< whether the last byte was a CR, so that CR LF ends one line
   std::string line_;
+  bool has_line_end_ = true;
   int line_number_ = 0;
   std::vector<std::string_view> words_;  ///< views into `line_`
   std::size_t next_ = 0;                 ///< the first unread word
   std::vector<std::string> comments_;
+  std::vector<std::string> warnings_;
 };
 
 /// Returns nothing unless all of `word` is a finite number.

@@ -91,7 +91,7 @@ RelativeFile read_relative(const std::filesystem::path& path) {
             if (found == elements.end()) return 0.0;
             return found->second[0] + found->second[1] + found->second[2];
           },
-          quanta};
+          quanta, file.warnings()};
 }
 
 }  // namespace quintet::eigen

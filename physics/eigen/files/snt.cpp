@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <climits>
-#include <sstream>
 
-#include "core/suggest.hpp"
 #include "physics/eigen/files/formats.hpp"
+#include "physics/eigen/files/header_comments.hpp"
 #include "physics/eigen/files/number_file.hpp"
 
 namespace quintet::eigen {
@@ -17,22 +16,33 @@ namespace {
 /// The value of a file's `method` field for which the kinetic energy is in units of hbar omega.
 constexpr int kinetic_method = 10;
 
-void read_orbits(NumberFile& file, Interaction& result) {
+/// Reads the orbits, and returns the index in `result` of each. KSHELL lists the protons' first,
+/// while NuHamil and imsrg let the species alternate.
+std::vector<int> read_orbits(NumberFile& file, Interaction& result) {
   file.require_line("the numbers of orbits");
   const int protons = file.integer("the number of proton orbits", 0, max_orbits);
   const int neutrons =
       file.integer("the number of neutron orbits", protons > 0 ? 0 : 1, max_orbits);
   result.core = {file.integer("the core's protons", 0, max_nucleons),
                  file.integer("the core's neutrons", 0, max_nucleons)};
+  BySpecies<int> next{0, protons};
+  std::vector<int> places;
   for (int i = 1; i <= protons + neutrons; ++i) {
     file.require_line(fmt::format("orbit {}", i));
     file.integer("the orbit's number", i, i);
-    result.orbits.push_back(file.orbit(i <= protons ? proton : neutron));
-    const int charge = i <= protons ? -1 : 1;
-    file.integer("tz, with protons first,", charge, charge);
+    Orbit orbit = file.orbit(proton);
+    const int least = next[proton] < protons ? -1 : 1;
+    const int most = next[neutron] < protons + neutrons && (i > 1 || protons == 0) ? 1 : -1;
+    const int charge = file.integer("tz, with a proton first and as -1,", least, most);
+    if (charge == 0) file.fail("tz should be -1 for a proton or 1 for a neutron");
+    orbit.species = charge < 0 ? proton : neutron;
+    places.push_back(next[orbit.species]++);
+    result.orbits.push_back(orbit);
     if (const std::string fault = why_last_orbit_is_invalid(result.orbits); !fault.empty())
       file.fail(fault);
   }
+  std::ranges::stable_sort(result.orbits, {}, &Orbit::species);
+  return places;
 }
 
 /// Reads the field that says how a section's elements are scaled: 0 for not at all, 1 for a power
@@ -53,86 +63,103 @@ double read_hbar_omega(NumberFile& file, Interaction& result) {
   return value;
 }
 
-int read_orbit_number(NumberFile& file, const Interaction& result) {
-  return file.integer("the orbit", 1, static_cast<int>(result.orbits.size())) - 1;
+/// Returns the hbar omega that imsrg and NuHamil write after the method 0, where KSHELL ignores it.
+/// Two numbers there are a mass scaling that has been switched off.
+std::optional<double> unused_hbar_omega(const NumberFile& file) {
+  const std::optional<double> value = parse_number(file.peek());
+  return value >= 1 && !parse_number(file.peek(1)) ? value : std::nullopt;
 }
 
-void read_one_body(NumberFile& file, int mass, Interaction& result) {
+int read_orbit_number(NumberFile& file, const std::vector<int>& places) {
+  return places[file.integer("the orbit", 1, static_cast<int>(places.size())) - 1];
+}
+
+/// Returns the hbar omega, if any, that a section of method 0 states.
+std::optional<double> read_one_body(NumberFile& file, const std::vector<int>& places, int mass,
+                                    Interaction& result) {
   file.require_line("the one-body elements");
   const int count = file.integer("the number of one-body elements", 0, INT_MAX);
   const int method = read_method(file);
+  const std::optional<double> stated = method == 0 ? unused_hbar_omega(file) : std::nullopt;
   const double hbar_omega = method == 0 ? 0 : read_hbar_omega(file, result);
-  // The intrinsic kinetic energy has (A - 1) / A of the one-body part, and a two-body part in 1 /
-  // A.
+  // The intrinsic kinetic energy has (A - 1) / A of the one-body part, and a two-body part that
+  // goes as 1 / A.
   const double factor = method == kinetic_method ? hbar_omega * (mass - 1) / mass : 1;
   std::map<std::pair<int, int>, double> seen;
   for (int i = 1; i <= count; ++i) {
     file.require_line(fmt::format("one-body element {} of {}", i, count));
-    const int a = read_orbit_number(file, result);
-    const int b = read_orbit_number(file, result);
-    const double value = file.number("the element");
-    file.end_line();
-    Orbit partner = result.orbits[b];
-    partner.n = result.orbits[a].n;
-    if (value != 0 && partner != result.orbits[a]) {
-      file.fail("a one-body element must join orbits of one species, l and j");
-    }
+    const int a = read_orbit_number(file, places);
+    const int b = read_orbit_number(file, places);
+    const double value = file.last_number("the element");
+    result.one_body.push_back({a, b, factor * value});
+    if (const std::string fault = result.why_forbidden(result.one_body.back()); !fault.empty())
+      file.fail(fault);
     if (seen.emplace(std::minmax(a, b), value).first->second != value) {
       file.fail("this one-body element was given before, with another value");
     }
-    result.one_body.push_back({a, b, factor * value});
   }
+  return stated;
 }
 
-void read_tbmes(NumberFile& file, int mass, Interaction& result) {
+/// Reads one line. If `recoil` is not 0, it multiplies a second column, the kinetic element.
+Interaction::Tbme read_tbme(NumberFile& file, const std::vector<int>& places, double recoil) {
+  Interaction::Tbme element{read_orbit_number(file, places),     read_orbit_number(file, places),
+                            read_orbit_number(file, places),     read_orbit_number(file, places),
+                            file.integer("J", 0, 4 * max_shell), 0};
+  if (recoil == 0) {
+    element.value = file.last_number("the element");
+    return element;
+  }
+  element.value = file.number("the element");
+  element.value += recoil * file.number("the kinetic element");
+  if (parse_number(file.peek())) {
+    file.fail(
+        "under method 10 a line has two values, the force and the kinetic element; with more it is "
+        "not known which is which, so sum the parts of the force into the first");
+  }
+  return element;
+}
+
+/// Returns the hbar omega, if any, that a section of method 0 states.
+std::optional<double> read_tbmes(NumberFile& file, const std::vector<int>& places, int mass,
+                                 Interaction& result) {
   file.require_line("the two-body elements");
   const int count = file.integer("the number of two-body elements", 0, INT_MAX);
   const int method = read_method(file);
+  const std::optional<double> stated = method == 0 ? unused_hbar_omega(file) : std::nullopt;
   if (method == 1) {
     result.scaling = {file.number("the reference mass"), file.number("the power of the mass")};
     if (result.scaling.reference_mass <= 0) file.fail("the reference mass should be above 0");
   }
   const double recoil = method == kinetic_method ? read_hbar_omega(file, result) / mass : 0;
+  bool has_more_columns = false;
   for (int i = 0; i < count; ++i) {
     if (!file.next_line()) {
       file.fail(fmt::format("the file ends after {} of its {} two-body elements", i, count));
     }
-    Interaction::Tbme element{read_orbit_number(file, result),     read_orbit_number(file, result),
-                              read_orbit_number(file, result),     read_orbit_number(file, result),
-                              file.integer("J", 0, 4 * max_shell), file.number("the element")};
-    if (method == kinetic_method) element.value += recoil * file.number("the kinetic element");
-    file.end_line();
-    if (const std::string fault = result.why_forbidden(element); !fault.empty()) file.fail(fault);
-    result.tbmes.push_back(element);
+    result.tbmes.push_back(read_tbme(file, places, recoil));
+    has_more_columns = has_more_columns || (parse_number(file.peek()) && !file.is_integer());
+    const std::string fault = result.why_forbidden(result.tbmes.back(), /*isospin=*/1);
+    if (!fault.empty()) file.fail(fault);
   }
   if (file.next_line() && file.is_integer()) {
     file.fail(fmt::format("there are more two-body elements than the {} announced", count));
   }
+  if (has_more_columns) {
+    result.warnings.push_back(
+        fmt::format("{} has further values after its two-body elements; they are ignored, as by "
+                    "KSHELL under method {}",
+                    file.where().file, method));
+  }
+  return stated;
 }
 
-/// Keeps the values of a comment such as "!namelist eff_charge = 1.5, 0.5".
-void read_namelist(std::string comment, Interaction& result) {
-  std::ranges::replace_if(comment, [](char c) { return c == ',' || c == '='; }, ' ');
-  std::istringstream words(lower_case(comment.substr(1)));
-  std::string word;
-  std::string name;
-  if (!(words >> word >> name) || word != "namelist") return;
-  std::vector<double>& values = result.defaults[name] = {};
-  for (std::optional<double> value; words >> word && (value = parse_number(word));) {
-    values.push_back(*value);
+/// Finds the unit of a one-body part that is the kinetic energy, whose diagonal element is
+/// (2n + l + 3/2) / 2 of it.
+void find_kinetic_unit(Interaction& result) {
+  for (const auto& [a, b, value] : result.one_body) {
+    if (a == b) result.kinetic_unit = 2 * value / (result.orbits[a].quanta() + 1.5);
   }
-}
-
-/// Infers the two-body truncation of a no-core file, which the format does not record, from the
-/// pair with the most quanta that has an element.
-void find_pair_limits(Interaction& result) {
-  for (const Orbit& orbit : result.orbits) result.weights.push_back(orbit.quanta());
-  double most = 0;
-  for (const auto& [a, b, c, d, j, value] : result.tbmes) {
-    most = std::max(
-        {most, result.weights[a] + result.weights[b], result.weights[c] + result.weights[d]});
-  }
-  result.pair_limits.fill(most);
 }
 
 }  // namespace
@@ -140,11 +167,17 @@ void find_pair_limits(Interaction& result) {
 Interaction read_snt(const std::filesystem::path& path, int mass) {
   NumberFile file(path);
   Interaction result;
-  read_orbits(file, result);
-  read_one_body(file, mass, result);
-  read_tbmes(file, mass, result);
-  for (const std::string& comment : file.comments()) read_namelist(comment, result);
-  if (result.core == BySpecies<int>{} && result.hbar_omega) find_pair_limits(result);
+  const std::vector<int> places = read_orbits(file, result);
+  const std::optional<double> of_one_body = read_one_body(file, places, mass, result);
+  const std::optional<double> of_two_body = read_tbmes(file, places, mass, result);
+  const bool has_fixed_mass = !result.hbar_omega && !of_one_body &&
+                              (is_from_nuhamil(file.comments()) ||
+                               uncompressed_name(path).stem().extension() == ".akshell");
+  if (has_fixed_mass) find_kinetic_unit(result);
+  if (!result.hbar_omega) result.hbar_omega = of_one_body ? of_one_body : of_two_body;
+  read_header_comments(file.comments(), result);
+  if (result.core == BySpecies<int>{}) result.infer_pair_limits();
+  result.warnings.insert(result.warnings.end(), file.warnings().begin(), file.warnings().end());
   return result;
 }
 

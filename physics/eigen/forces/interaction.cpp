@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 #include <tuple>
@@ -81,7 +82,16 @@ void Interaction::sum_repeats() {
   }
 }
 
-std::string Interaction::why_forbidden(const Tbme& element) const {
+void Interaction::infer_pair_limits() {
+  if (tbmes.empty()) return;
+  for (const Orbit& orbit : orbits) weights.push_back(orbit.quanta());
+  double most = 0;
+  for (const auto& [a, b, c, d, j, value] : tbmes)
+    most = std::max({most, weights[a] + weights[b], weights[c] + weights[d]});
+  pair_limits.fill(most);
+}
+
+std::string Interaction::why_forbidden(const Tbme& element, int isospin) const {
   const auto [a, b, c, d, j, value] = element;
   if (value == 0) return {};
   for (const auto& [first, second] : {std::pair(a, b), std::pair(c, d)}) {
@@ -89,6 +99,8 @@ std::string Interaction::why_forbidden(const Tbme& element) const {
       return fmt::format("{} and {} cannot couple to J = {}", orbits[first].name(),
                          orbits[second].name(), j);
     }
+    if (first == second && (j + isospin) % 2 == 0)
+      return fmt::format("two nucleons in one orbit cannot have J = {} and T = {}", j, isospin);
   }
   if ((orbits[a].l + orbits[b].l + orbits[c].l + orbits[d].l) % 2 != 0) {
     return "the element changes parity";
@@ -97,6 +109,13 @@ std::string Interaction::why_forbidden(const Tbme& element) const {
     return "the element changes charge";
   }
   return {};
+}
+
+std::string Interaction::why_forbidden(const OneBodyElement& element) const {
+  Orbit partner = orbits[element.b];
+  partner.n = orbits[element.a].n;
+  if (element.value == 0 || partner == orbits[element.a]) return {};
+  return "a one-body element must join orbits of one species, l and j";
 }
 
 std::string Interaction::missing_for(const TwoBodyBasis& basis) const {
@@ -120,7 +139,9 @@ std::string Interaction::missing_for(const TwoBodyBasis& basis) const {
 
 ScalarOperator Interaction::to_operator(const TwoBodyBasis& basis) const {
   const std::vector<int> places = places_in(orbits, basis.space().orbits);
-  const double factor = std::pow(basis.space().mass() / scaling.reference_mass, scaling.power);
+  const int mass =
+      scaling.core_mass ? *scaling.core_mass + basis.space().active_count() : basis.space().mass();
+  const double factor = std::pow(mass / scaling.reference_mass, scaling.power);
   ScalarOperator result(basis);
   for (const auto& [a, b, value] : one_body) {
     if (places[a] < 0 || places[b] < 0) continue;

@@ -13,6 +13,8 @@ namespace quintet::eigen {
 struct MassScaling {
   double reference_mass = 1;
   double power = 0;
+  /// If set, A is this plus the active nucleons, whatever the core of the model space is.
+  std::optional<int> core_mass;
 };
 
 /// An interaction as a file gives it: one-body elements and two-body matrix elements (TBMEs) in the
@@ -42,6 +44,10 @@ struct Interaction {
   /// Whether the file holds a scaling without saying that it is to be used.
   bool scaling_is_optional = false;
   std::optional<double> hbar_omega;  ///< in MeV
+  double zero_body = 0;  ///< a constant of every energy, such as that of the core, in MeV
+  /// hbar omega (A - 1) / A, if the one-body part is the kinetic energy for one mass number A.
+  std::optional<double> kinetic_unit;
+  std::vector<Orbit> sterile_orbits;  ///< those that are to stay empty
   /// The file's `!namelist` values for observables, such as "eff_charge", by name.
   std::map<std::string, std::vector<double>> defaults;
   /// The file's two-body truncation, if `weights` is not empty: it covers the pairs whose orbits'
@@ -60,9 +66,14 @@ struct Interaction {
   [[nodiscard]] Tbme in_order(Tbme element) const;
   /// Sums the TBMEs that have the same orbits and J, which combines their T = 0 and T = 1 parts.
   void sum_repeats();
+  /// Sets the two-body truncation, for a format that does not record it, from the pair with the
+  /// most oscillator quanta that has an element.
+  void infer_pair_limits();
 
   /// Says which selection rule a nonzero element breaks, or returns an empty string.
-  [[nodiscard]] std::string why_forbidden(const Tbme& element) const;
+  /// Two nucleons in one orbit have the given `isospin`.
+  [[nodiscard]] std::string why_forbidden(const Tbme& element, int isospin) const;
+  [[nodiscard]] std::string why_forbidden(const OneBodyElement& element) const;
   /// Names an orbit or pair that `basis` needs and the file lacks, or returns an empty string.
   [[nodiscard]] std::string missing_for(const TwoBodyBasis& basis) const;
   /// Returns the interaction in `basis`, with the mass scaling applied.

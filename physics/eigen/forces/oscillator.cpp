@@ -1,5 +1,6 @@
 #include "physics/eigen/forces/oscillator.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 
@@ -97,6 +98,12 @@ Dense orbit_matrix(const std::vector<Orbit>& orbits,
     for (int b = 0; b < count; ++b) matrix(a, b) = element(orbits[a], orbits[b]);
   }
   return matrix;
+}
+
+bool has_dipole(const ModelSpace& space) {
+  const Dense position = orbit_matrix(
+      space.orbits, [](const Orbit& a, const Orbit& b) { return reduced_multipole(1, a, b); });
+  return std::ranges::any_of(position.values, [](double value) { return value != 0; });
 }
 
 }  // namespace quintet::eigen

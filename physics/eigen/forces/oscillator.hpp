@@ -33,4 +33,7 @@ inline constexpr double hbar2_over_mass = 197.3269804 * 197.3269804 / 938.919;
 [[nodiscard]] Dense orbit_matrix(const std::vector<Orbit>& orbits,
                                  const std::function<double(const Orbit&, const Orbit&)>& element);
 
+/// Whether r connects any two orbits. If it does not, the centre of mass cannot be excited.
+[[nodiscard]] bool has_dipole(const ModelSpace& space);
+
 }  // namespace quintet::eigen

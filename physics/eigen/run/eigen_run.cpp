@@ -67,7 +67,8 @@ void EigenRun::advance(const Clock& /*now*/, double /*dt*/) {
   if (!solver_->converged()) solver_->iterate();
   residual_ = solver_->residual();
   highest_residual_ = std::max(highest_residual_, residual_);
-  if (++iterations_ >= options_.max_iterations || solver_->converged()) end_solve();
+  longest_solve_ = std::max(longest_solve_, ++iterations_);
+  if (iterations_ >= options_.max_iterations || solver_->converged()) end_solve();
 }
 
 Status EigenRun::status() const {
@@ -103,6 +104,7 @@ void EigenRun::save(CheckpointWriter& checkpoint) {
   checkpoint.write_real("eigen.tolerance", options_.tolerance);
   checkpoint.write_integer("eigen.stage", stage_);
   checkpoint.write_integer("eigen.iterations", solver_ ? iterations_ : 0);
+  checkpoint.write_integer("eigen.longest_solve", longest_solve_);
   checkpoint.write_list("eigen.progress", std::array{residual_, highest_residual_, timed_.vectors,
                                                      world_.max(timed_.seconds)});
   for (int i = 0; i < problem_->stages(); ++i) {
@@ -114,6 +116,14 @@ void EigenRun::save(CheckpointWriter& checkpoint) {
 }
 
 void EigenRun::restore(const CheckpointReader& checkpoint) {
+  longest_solve_ = static_cast<int>(checkpoint.read_integer(
+      checkpoint.has("eigen.longest_solve") ? "eigen.longest_solve" : "eigen.iterations"));
+  if (options_.max_iterations < longest_solve_) {
+    throw InputError(fmt::format(
+        "eigen.max_iterations is {}, but a solve in the checkpoint has already taken {} "
+        "iterations; raise it, or start a new run without restarting",
+        options_.max_iterations, longest_solve_));
+  }
   for (int i = 0; i < problem_->stages(); ++i) {
     stages_[i] = {static_cast<int>(checkpoint.read_integer(fmt::format("eigen.attempt.{}", i))),
                   restore_block(checkpoint, fmt::format("eigen.vectors.{}", i),
@@ -133,7 +143,9 @@ void EigenRun::restore(const CheckpointReader& checkpoint) {
     problem_->accept(stages_[stage_].vectors, /*converged=*/false);
   }
   iterations_ = static_cast<int>(checkpoint.read_integer("eigen.iterations"));
-  if (iterations_ == 0) return;
+  // One method cannot use the other's search space, so after a change the solve begins again.
+  const bool is_lanczos = options_.method == SolverMethod::lanczos;
+  if (iterations_ == 0 || checkpoint.has("lanczos.size") != is_lanczos) return;
   begin_solve();
   solver_->restore(checkpoint);
 }

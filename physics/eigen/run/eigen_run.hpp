@@ -55,6 +55,7 @@ class EigenRun final : public Package {
   std::vector<Stage> stages_;
   int stage_ = 0;
   int iterations_ = 0;         ///< of the current solve
+  int longest_solve_ = 0;      ///< the most iterations that any one solve has taken
   bool has_given_up_ = false;  ///< whether a solve ran out of iterations
   double tolerance_;           ///< of the current solve
   double residual_ = 0;

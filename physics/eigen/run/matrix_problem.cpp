@@ -73,12 +73,16 @@ Estimate MatrixProblem::estimate(const MatrixInputs& inputs, int ranks) {
   const auto entries = static_cast<double>(inputs.matrix.entries.size());
   const SolverMethod method = inputs.solver.method;
   // Every rank holds the whole file, and its own elements twice while it sorts them into blocks.
+  // Reading needs the file's entries twice, as they are sorted.
+  const double file = inputs.matrix.entries_read * sizeof(MatrixFile::Entry);
+  const double solve =
+      entries * 2.0 * sizeof(StoredElement<double>) / ranks +
+      StoredMatrix<double>::work_bytes(distribution, method == SolverMethod::lobpcg) +
+      solver_bytes(method, inputs.count, distribution);
   return {{{"dimension", 1.0 * inputs.matrix.dimension},
            {"elements", entries},
            {"states", 1.0 * inputs.count}},
-          entries * (sizeof(MatrixFile::Entry) + 2.0 * sizeof(StoredElement<double>) / ranks) +
-              StoredMatrix<double>::work_bytes(distribution, method == SolverMethod::lobpcg) +
-              solver_bytes(method, inputs.count, distribution)};
+          file + std::max(file, solve)};
 }
 
 SolveRequest MatrixProblem::set_up(int /*stage*/, int attempt) {

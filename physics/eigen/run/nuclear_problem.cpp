@@ -36,13 +36,6 @@ bool is_spurious(const Eigenstate& state) {
   return state.center_of_mass_quanta > 0.5;
 }
 
-/// Whether r connects any two orbits. If it does not, the centre of mass cannot be excited.
-bool has_dipole(const ModelSpace& space) {
-  const Dense position = orbit_matrix(
-      space.orbits, [](const Orbit& a, const Orbit& b) { return reduced_multipole(1, a, b); });
-  return std::ranges::any_of(position.values, [](double value) { return value != 0; });
-}
-
 }  // namespace
 
 Estimate NuclearProblem::estimate(const NuclearInputs& inputs, int ranks) {
@@ -160,11 +153,12 @@ std::vector<Eigenstate> NuclearProblem::identify(const VectorBlock& vectors,
     // This is J - M, rounded.
     const int above = std::max(0, static_cast<int>(std::lround(root_of(square) - two_m / 2.0)));
     has_other_spin = has_other_spin || (above > 0 && target().has_fixed_spin);
-    Eigenstate state{stage_,
-                     {&bases_[stage_], two_m + 2 * (target().has_fixed_spin ? 0 : above),
-                      sub_block(vectors, i, 1)},
-                     levels.values[i] + shift_ - spin_weight() * square,
-                     levels.residuals[i]};
+    Eigenstate state{
+        stage_,
+        {&bases_[stage_], two_m + 2 * (target().has_fixed_spin ? 0 : above),
+         sub_block(vectors, i, 1)},
+        levels.values[i] + shift_ + inputs_->forces.zero_body() - spin_weight() * square,
+        levels.residuals[i]};
     state.has_sharp_spin = std::abs(root_of(square) - state.wave_function.two_j / 2.0) < 0.05;
     if (has_isospin) state.isospin = std::round(1e4 * root_of(levels.labels[1][i])) / 1e4;
     if (center_of_mass_can_move_) {

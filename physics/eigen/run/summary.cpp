@@ -74,6 +74,7 @@ Json values_json(const LevelSpectrum& spectrum, const NuclearInputs& inputs) {
                                         space.core[neutron] + space.active[neutron]})},
               {"dimension", static_cast<std::int64_t>(inputs.largest_target().basis.dimension)},
               {"hbar_omega", inputs.forces.hbar_omega()},
+              {"zero_body", inputs.forces.zero_body()},
               {"center_of_mass", spectrum.center_of_mass},
               {"oscillator_length", inputs.couplings.length},
               {"effective_charge", species_json(inputs.couplings.charge)},
@@ -90,12 +91,16 @@ Json values_json(const LevelSpectrum& spectrum, const NuclearInputs& inputs) {
   for (const Eigenstate& state : spectrum.states) {
     values["states"].push_back(state_json(state, spectrum.states[0].energy, space));
   }
-  for (const auto& [kind, from, to, strength] : spectrum.transitions) {
-    values["transitions"].push_back({{"kind", name_of(kind)},
-                                     {"from", from + 1},
-                                     {"to", to + 1},
-                                     {"strength", strength},
-                                     {"unit", unit_of(kind)}});
+  for (const Transition& transition : spectrum.transitions) {
+    const auto& [kind, from, to, strength] = transition;
+    values["transitions"].push_back(
+        {{"kind", name_of(kind)},
+         {"from", from + 1},
+         {"to", to + 1},
+         {"energy", spectrum.states[from].energy - spectrum.states[to].energy},
+         {"strength", strength},
+         {"unit", unit_of(kind)},
+         {"weisskopf_units", in_weisskopf_units(transition, space.mass())}});
   }
   return values;
 }
@@ -194,6 +199,8 @@ Results summarise(const LevelSpectrum& spectrum, const NuclearInputs& inputs) {
     results.headlines.push_back(
         {label_of(states[i]), fmt::format("{:+.5f} MeV", states[i].energy - states[0].energy)});
   }
+  if (const double constant = inputs.forces.zero_body(); constant != 0)
+    results.headlines.push_back({"Zero-body term, included", fmt::format("{:.5f} MeV", constant)});
   results.figures = level_scheme(spectrum, space.mass());
   results.figures_first = true;
   results.tables = {level_table(states)};

@@ -51,7 +51,7 @@ class Input(EigenCase):
             ("1 1 1 1 0 -2.0", "1 1 1 3 0 -2.0", "a.snt:8: the orbit should be"),
             ("1 1 1 1 0 -2.0", "1 1 1 1 4 -2.0", "cannot couple to J = 4"),
             ("1 1 1 1 0 -2.0", "1 1 1 2 0 -2.0", "changes charge"),
-            ("-2.0", "-2.0 0.1 0.2", "should end before '0.1'"),
+            ("2 0\n1 1 1 1 0 -2.0", "2 10 20\n1 1 1 1 0 -2.0 0.1 0.2", "a line has two values"),
             ("-2.0", "-2.O", "should be a number, not '-2.O'"),
             ("1 2 1 2 1 -1.0\n", "", "ends after 1 of its 2"),
             ("-1.0\n", "-1.0\n1 2 1 2 2 1.0\n", "more two-body elements"),
@@ -73,6 +73,27 @@ class Input(EigenCase):
         for text in ("999 0.0\n" + elements[0], "7 0.0\n" + "".join(elements)):
             self.write("a.int", text)
             self.assertIn("these are used", self.check(**section)["warnings"][0])
+
+    def test_keys_that_cannot_act(self):
+        for key, section in [
+            ("nmax", {"nmax": 2}),
+            ("limits", {"limits": [{"orbits": "s1/2", "max": 4}]}),
+            ("center_of_mass", {"center_of_mass": 30}),
+            ("transitions", {"transitions": "E2", "states": 1}),
+            ("hbar_omega", {"hbar_omega": 12, "interaction": {"name": "usdb", "hbar_omega": 14}}),
+        ]:
+            with self.subTest(key):
+                (warning,) = self.check(**NEON | section)["warnings"]
+                self.assertRegex(warning, f"{key}.*has no effect")
+        self.assertEqual(self.check(**NEON, limits=[{"orbits": "s1/2", "max": 3}])["warnings"], [])
+
+    def test_the_estimate_of_the_stored_elements(self):
+        # In the second, the Pauli principle blocks most of the pairs that a force could reach.
+        for section in (NEON, HELIUM | {"nucleus": "F18", "nmax": 1}):
+            section = section | {"apply": "stored", "states": 1, "tolerance": 0.1}
+            stored = self.solve(**section).summary["performance"]["stored_elements"]
+            estimate = self.check(**section)["sizes"]["stored elements"]
+            self.assertAlmostEqual(estimate / stored, 1, delta=0.15)
 
     def test_a_basis_that_no_machine_holds(self):
         run = self.solve(status=2, **HELIUM | {"nucleus": "Ca40", "nmax": 12})

@@ -115,6 +115,16 @@ class Solvers(EigenCase):
             run = self.solve("--restart", output=begun.folder, **section)
             self.assert_energies(run, np.linalg.eigvalsh(torus(12))[:5], 1e-9)
 
+    def test_a_restart_may_change_the_solver(self):
+        file = self.write("a.mtx", market(torus(12)))
+        for first, second in (SOLVERS, SOLVERS[::-1]):
+            whole = self.solve(
+                "checkpoint.every_steps=3", "checkpoint.keep=1000", matrix=file, solver=first
+            )
+            early = min(whole.folder.glob("checkpoint*.h5"))
+            run = self.solve("--restart-from", early, matrix=file, solver=second)
+            self.assert_energies(run, np.linalg.eigvalsh(torus(12))[:5], 1e-9)
+
 
 if __name__ == "__main__":
     harness.main()

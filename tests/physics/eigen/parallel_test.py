@@ -71,6 +71,15 @@ class Parallel(EigenCase):
         self.assertLess(column(fine, "residual").max(), 1.1e-4)
         self.assert_same(fine, self.solve(**VALENCE))
 
+    def test_a_finished_run_takes_other_charges(self):
+        section = {"nucleus": "O18", "interaction": "usdb", "states": 2}
+        first = self.solve("checkpoint.at_end=true", **section)
+        before = strengths(first)["E2", 2, 1]
+        again = self.solve(
+            "--restart", output=first.folder, effective_charge={"neutron": 1}, **section
+        )
+        self.assertAlmostEqual(strengths(again)["E2", 2, 1] / before, 4, 5)
+
     def test_memory_falls_with_the_ranks(self):
         section = NO_CORE | {"nmax": 8, "apply": "stored"}
         few, many = (self.check("--ranks", n, **section)["memory_bytes_per_rank"] for n in (1, 16))
