@@ -30,6 +30,7 @@ quintet_add_library(io HOST
     hdf5/handle.cpp
     hdf5/object.cpp
     history_file.cpp
+    openpmd_links.cpp
     particle_file.cpp
     line_profile.cpp
     report/field_figures.cpp

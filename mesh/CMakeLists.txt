@@ -3,6 +3,7 @@ quintet_add_library(mesh
     decomposition.cpp
     geometry/detail/fragments.cpp
     geometry/mixing.cpp
+    geometry/overlay.cpp
     geometry/shape.cpp
   HOT_SOURCES
     geometry/cutting.cpp

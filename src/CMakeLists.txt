@@ -23,13 +23,18 @@ quintet_add_library(application HOST
     console.cpp
     exit_coordinator.cpp
     field_streams.cpp
+    idle_warnings.cpp
+    input_files.cpp
     output_folder.cpp
     problem.cpp
     recorder.cpp
     report.cpp
+    deck_changes.cpp
+    kept_defaults.cpp
     restart.cpp
     restart_compatibility.cpp
     run.cpp
+    run_length.cpp
     run_loop.cpp
     schedule.cpp
     shared_sections.cpp

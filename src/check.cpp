@@ -12,6 +12,8 @@
 #include "core/runtime.hpp"
 #include "physics/common/element_mesh_input.hpp"
 #include "src/console.hpp"
+#include "src/idle_warnings.hpp"
+#include "src/run_length.hpp"
 #include "src/summary.hpp"
 
 namespace quintet {
@@ -57,6 +59,7 @@ Estimate estimate_run(const Problem& problem, int ranks) {
     estimate.sizes.insert(estimate.sizes.begin(),
                           {"cells", static_cast<double>(grid.all().size())});
   }
+  count_run_steps(problem, estimate);
   // Output passes through the host one component of a field at a time.
   const auto row_bytes = sizeof(double) * static_cast<double>(decomposition.local().size());
   estimate.bytes_per_rank += program_bytes + row_bytes;
@@ -67,6 +70,9 @@ Estimate estimate_run(const Problem& problem, int ranks) {
 
 std::vector<std::string> run_warnings(const Problem& problem, const Estimate& estimate, int ranks) {
   std::vector<std::string> warnings = problem.model.warnings;
+  for (const auto& more :
+       {idle_warnings_before_run(problem), run_length_warnings(problem, estimate)})
+    warnings.insert(warnings.end(), more.begin(), more.end());
   const auto blocks = std::ranges::find(estimate.sizes, "blocks", &Estimate::Size::name);
   if (blocks != estimate.sizes.end() && blocks->count < ranks &&
       !problem.model.blocks.is_adaptive()) {
@@ -90,13 +96,14 @@ void require_memory(const Problem& problem, const Estimate& estimate, const Comm
   const int on_node = SubCommunicator::of_node(world)->size();
   if (estimate.bytes_per_rank <= limit.bytes) {
     // Rank 0's extra memory for the set-up may come from anywhere on its node.
-    const bool root_fits =
-        estimate.root_bytes == 0 || total_bytes(estimate, on_node) <= node_memory();
+    const bool root_fits = estimate.root_bytes == 0 ||
+                           (total_bytes(estimate, on_node) <= node_memory() &&
+                            estimate.bytes_per_rank + estimate.root_bytes <= process_memory());
     if (!world.any(world.is_root() && !root_fits)) return;
     throw InputError(
         {problem.file.string()},
         fmt::format("the first rank needs about {} more memory than the others to divide the mesh, "
-                    "which its node does not have; use a coarser mesh or a larger node",
+                    "which it cannot have; use a coarser mesh or a larger node",
                     format_bytes(estimate.root_bytes)));
   }
   throw InputError(

@@ -10,14 +10,15 @@
 
 namespace quintet {
 
-/// Returns the package's estimate for this many ranks, with the number of cells and the program's
-/// own memory added.
+/// Returns the package's estimate for this many ranks, with the numbers of cells and steps and the
+/// program's own memory added. Throws InputError if the run would never end.
 [[nodiscard]] Estimate estimate_run(const Problem& problem, int ranks);
 
 /// Formats the sizes as in "cells 15625, groups 2, directions 80".
 [[nodiscard]] std::string format_sizes(const Estimate& estimate);
 
-/// Returns the deck's warnings, and a warning if there are more ranks than mesh blocks.
+/// Returns the deck's warnings, those about its times, and one if there are more ranks than mesh
+/// blocks.
 [[nodiscard]] std::vector<std::string> run_warnings(const Problem& problem,
                                                     const Estimate& estimate, int ranks);
 

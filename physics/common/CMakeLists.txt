@@ -5,8 +5,11 @@ quintet_add_library(common HOST
     element_samples.cpp
     element_mesh_input.cpp
     formula.cpp
+    idle_input.cpp
     material.cpp
     mgxs.cpp
+    mgxs_balance.cpp
+    mgxs_mixture.cpp
     model.cpp
     model_support.cpp
     neutron_model.cpp
@@ -21,6 +24,7 @@ quintet_add_library(common HOST
     read/library.cpp
     read/materials.cpp
     read/mesh.cpp
+    read/region_checks.cpp
     read/shapes.cpp
     read/sources.cpp
     read/spectrum.cpp
@@ -28,8 +32,12 @@ quintet_add_library(common HOST
     read/time.cpp
     read/values.cpp
     source_cells.cpp
+    source_watch.cpp
     spectrum.cpp
+    step_count.cpp
     tally.cpp
+    tally_memory.cpp
+    tally_restart.cpp
     tally_result.cpp
     tally_scorer.cpp
     tally_series.cpp

@@ -1,7 +1,7 @@
 #include "physics/common/element_mesh_input.hpp"
 
+#include <map>
 #include <numeric>
-#include <set>
 #include <utility>
 
 #include "core/on_root.hpp"
@@ -10,13 +10,40 @@
 #include "mesh/elements/element_map.hpp"
 
 namespace quintet {
+namespace {
+
+/// Returns, by zone, the bounding boxes of the elements whose centres lie in each cell of a coarse
+/// grid over `bounds`.
+std::map<int, std::vector<Box>> outline_zones(const ElementMesh& mesh, const Box& bounds) {
+  constexpr double cells = 16;
+  std::map<std::pair<int, Index3>, Box> boxes;
+  for (int element = 0; element < mesh.size(); ++element) {
+    const Vector3 centre = mesh.centre(element);
+    Index3 cell{};
+    for (int axis = 0; axis < mesh.dimensions; ++axis)
+      cell[axis] = static_cast<int>(cells * (centre[axis] - bounds.low[axis]) / bounds.width(axis));
+    Box& box = boxes.try_emplace({mesh.zones[element], cell}, Box::empty()).first->second;
+    for (const int point : mesh.points_of(element)) box.include(mesh.points[point]);
+  }
+  std::map<int, std::vector<Box>> outlines;
+  for (auto& [key, box] : boxes) {
+    for (int axis = mesh.dimensions; axis < 3; ++axis) {
+      box.low[axis] = -unbounded;
+      box.high[axis] = unbounded;
+    }
+    outlines[key.first].push_back(box);
+  }
+  return outlines;
+}
+
+}  // namespace
 
 ElementMeshInput::ElementMeshInput(std::filesystem::path file, double scale,
                                    const Communicator& ranks)
     : file_(std::move(file)), scale_(scale) {
   on_root(ranks, [&] { summarise(cached_mesh_.emplace(gmsh::read(file_, scale_))); });
   broadcast(ranks, dimensions, bounds, count_by_kind, non_affine_fraction, boundary_faces,
-            volume_names, zones, surface_names, has_box_side);
+            volume_names, zones, zone_boxes, surface_names, has_box_side);
 }
 
 void ElementMeshInput::summarise(const ElementMesh& mesh) {
@@ -24,8 +51,9 @@ void ElementMeshInput::summarise(const ElementMesh& mesh) {
   bounds = mesh.bounds();
   volume_names = mesh.volume_names;
   zones.clear();
-  for (const int zone : std::set(mesh.zones.begin(), mesh.zones.end())) {
+  for (auto& [zone, outline] : outline_zones(mesh, bounds)) {
     zones.push_back(mesh.volume_sets[zone]);
+    zone_boxes.push_back(std::move(outline));
   }
   surface_names.resize(mesh.surface_names.size());
   for (int element = 0; element < mesh.size(); ++element) {
@@ -46,6 +74,7 @@ void ElementMeshInput::summarise(const ElementMesh& mesh) {
 ElementMeshInput::ElementMeshInput(const GridElements& generator, Location where)
     : dimensions(generator.grid.dimensions()),
       bounds(generator.bounds()),
+      zone_boxes(1, std::vector{Box()}),
       generator_(generator),
       where_(std::move(where)) {
   const auto cells = static_cast<double>(generator.grid.all().size());

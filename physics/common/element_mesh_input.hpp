@@ -37,6 +37,8 @@ class ElementMeshInput {
   std::vector<std::string> volume_names;
   /// The distinct sets of named volumes that elements lie in, as indices into `volume_names`.
   std::vector<std::vector<int>> zones{{}};
+  /// For each zone, a few boxes that together hold its elements, and so outline its shape.
+  std::vector<std::vector<Box>> zone_boxes;
   /// The names of the surfaces. An entry is empty if that surface is not on the boundary.
   std::vector<std::string> surface_names;
   /// Whether any boundary face lies in each side of `bounds`, as [2 * axis + side].

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "io/deck/deck.hpp"
+#include "physics/common/idle_input.hpp"
+#include "physics/common/read/region_checks.hpp"
 #include "physics/common/read/sections.hpp"
 
 namespace quintet {
@@ -13,9 +15,9 @@ bool ModelSupport::takes(const std::string& section) const {
 
 std::vector<schema::Key> general_keys() {
   return schema::joined(
-      {{schema::optional(
+      {{schema::changeable(schema::optional(
            "title", schema::text(),
-           "A title for the run, shown on the screen and in the report and the summary.")},
+           "A title for the run, shown on the screen and in the report and the summary."))},
        deck::reader_keys()});
 }
 
@@ -33,9 +35,11 @@ Model read_model(const deck::Value& deck, const ModelSupport& support, const Com
   read::materials(deck_for("materials"), model);
   read::geometry(deck_for("regions"), model);
   read::boundaries(deck_for("boundaries"), support, model);
+  read::warn_of_regions_beyond_first(deck_for("regions"), model);
   read::time(deck_for("time"), model);
   read::sources(deck_for("sources"), support, model);
   read::tallies(deck_for("tallies"), model);
+  warn_of_idle_input(model);
   return model;
 }
 

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "io/grid_axes.hpp"
+#include "physics/common/idle_input.hpp"
+#include "physics/common/step_count.hpp"
 #include "physics/coupling/coupled_run.hpp"
 #include "physics/coupling/couplings.hpp"
 #include "physics/coupling/package_deck.hpp"
@@ -37,6 +39,8 @@ struct RadiatingGasInputs {
   Plan radiation_plan;
   UnitSystem units;  ///< the gas's code units
   double gamma = 0;  ///< the gas's ratio of specific heats
+  Continuation gas_continuation;
+  Continuation radiation_continuation;
 
   /// Returns the gas's code unit of a dimension, in cgs.
   [[nodiscard]] double unit(const Dimension& dimension) const {
@@ -52,6 +56,15 @@ Array2<double> scaled_copy(const Array2<const double>& values, double factor) {
   return result;
 }
 
+/// Returns the warnings about the radiation's sources and tallies that start between the times
+/// `end` and `until`, which are in the gas's units.
+std::vector<std::string> late_radiation_warnings(const RadiatingGasInputs& inputs, double end,
+                                                 double until) {
+  const double seconds = inputs.unit(dimensions::time);
+  return late_input_warnings(inputs.radiation->model,
+                             {end * seconds, until * seconds, {.name = "", .size = seconds}});
+}
+
 /// Each step first advances the gas, and then transports the photons through it with its state
 /// frozen, and gives it the energy and momentum that they deposit.
 class RadiatingGasRun final : public OperatorSplitRun {
@@ -61,7 +74,8 @@ class RadiatingGasRun final : public OperatorSplitRun {
       : OperatorSplitRun(
             std::move(gas_run), "imc",
             inputs.radiation_plan.make({inputs.radiation->model, run_context.decomposition,
-                                        run_context.communicator, run_context.log})),
+                                        run_context.communicator, run_context.log,
+                                        inputs.radiation_continuation})),
         inputs_(inputs),
         grid_(run_context.model.grid) {
     radiation().start_in(gas_state());
@@ -84,6 +98,7 @@ class RadiatingGasRun final : public OperatorSplitRun {
     gas().update(dt);
     radiation().set_gas(gas_state());
     advance_other({now.steps, now.time * seconds}, dt * seconds);
+    time_ = now.time + dt;
     gas().add_sources({radiation().gains(),
                        1 / inputs_.unit(dimensions::density * dimensions::speed),
                        1 / inputs_.unit(dimensions::pressure)});
@@ -120,6 +135,9 @@ class RadiatingGasRun final : public OperatorSplitRun {
     const double change = total_energy() / initial_energy_ - 1;
     all.values["coupling"] = {{"total_energy", total_energy()}, {"energy_change", change}};
     all.headlines.push_back({"Total energy change", fmt::format("{:.2g}", change)});
+    std::ranges::move(
+        late_radiation_warnings(inputs_, time_, latest_end(inputs_.gas->model.time.value())),
+        std::back_inserter(all.idle_warnings));
     return all;
   }
 
@@ -148,6 +166,7 @@ class RadiatingGasRun final : public OperatorSplitRun {
   const RadiatingGasInputs& inputs_;
   const StructuredGrid& grid_;
   double initial_energy_ = 0;
+  double time_ = 0;  ///< the end of the last step, in the gas's units
 };
 
 /// Returns the sections of the deck, as `written`, in which temperatures are in keV and everything
@@ -188,6 +207,16 @@ bool is_radiation_tally(const deck::Value& tally) {
          std::ranges::any_of(tally["score"].items(), [&](const deck::Value& score) {
            return score.is_text() || std::ranges::any_of(score.field().inputs(), is_own);
          });
+}
+
+/// Returns a restart as the radiation sees it, or the gas: with only its own tallies, and with
+/// times multiplied by `time_unit`.
+Continuation continuation_of(Continuation whole, bool radiation, double time_unit) {
+  std::erase_if(whole.earlier_tallies, [&](const std::string& name) {
+    return is_radiation_tally(whole.earlier_deck["tallies"][name]) != radiation;
+  });
+  for (DeckChange& change : whole.changes) change.time *= time_unit;
+  return whole;
 }
 
 /// Returns the shared deck with only the radiation's tallies, or only the gas's.
@@ -250,13 +279,20 @@ CoupledPlan plan_radiating_gas(const CoupledDeck& coupled) {
   }
   plan.warnings.insert(plan.warnings.end(), radiation.model.warnings.begin(),
                        radiation.model.warnings.end());
+  std::ranges::move(late_radiation_warnings(*inputs, latest_end(*gas.model.time), unbounded),
+                    std::back_inserter(plan.warnings));
   plan.estimate = [inputs](const Decomposition& decomposition) {
     return combine_estimates(inputs->gas_plan.estimate(decomposition),
                              inputs->radiation_plan.estimate(decomposition));
   };
   plan.make = [inputs](const RunContext& run_context) {
-    return std::make_unique<RadiatingGasRun>(run_context, *inputs,
-                                             inputs->gas_plan.make(run_context));
+    const auto& [model, decomposition, ranks, log, whole] = run_context;
+    inputs->gas_continuation = continuation_of(whole, /*radiation=*/false, /*time_unit=*/1);
+    inputs->radiation_continuation =
+        continuation_of(whole, /*radiation=*/true, inputs->unit(dimensions::time));
+    return std::make_unique<RadiatingGasRun>(
+        run_context, *inputs,
+        inputs->gas_plan.make({model, decomposition, ranks, log, inputs->gas_continuation}));
   };
   return {plan, gas.model, with_temperatures(coupled.units)};
 }

@@ -140,9 +140,9 @@ CoupledPlan plan_test_particles(const CoupledDeck& coupled) {
 
 Coupling test_particles() {
   using schema::defaulted, schema::number;
-  return {
-      .members = {"mhd", "pic"},
-      .keys = {defaulted(
+  return {.members = {"mhd", "pic"},
+          .keys = schema::changeable(
+              {defaulted(
                    "gyro_angle", number().above(0).at_most(1), "0.1",
                    "The largest angle, in radians, through which a particle gyrates in one push."),
                defaulted("cell_fraction", number().above(0).at_most(1), "0.25",
@@ -150,8 +150,9 @@ Coupling test_particles() {
                defaulted("max_pushes", number().at_least(1).at_most(1e12), "1e6",
                          "The limit on the pushes of one particle in one step of the gas. A "
                          "particle that needs more stops the run.")},
-      .prepare = prepare_test_particles,
-      .plan = plan_test_particles};
+              {"gyro_angle", "cell_fraction", "max_pushes"}),
+          .prepare = prepare_test_particles,
+          .plan = plan_test_particles};
 }
 
 }  // namespace quintet::coupling

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "physics/common/monte_carlo/tally_accumulator.hpp"
+#include "physics/common/tally_memory.hpp"
 #include "physics/imc/in_gas.hpp"
 #include "physics/imc/run/fields.hpp"
 #include "physics/imc/run/run.hpp"
@@ -27,11 +28,13 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 3) * sizeof(double);
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
-    // Three doubles for each bin of each score, and a 24-byte TallyWeight for each cell.
-    bytes += 24.0 * static_cast<double>(tally.size()) *
+    // Each score has an integral and a result in every bin, and a step sums it three times over the
+    // bins of space and energy. A TallyWeight takes 24 bytes.
+    bytes += sizeof(double) * (2.0 * tally.time_bins() + 3) * tally.place_bins * tally.energy_bins *
              static_cast<double>(tally.scores.size() + tally.formulas.size());
-    bytes += tally.points.empty() ? 24 * cells : 0;
+    bytes += 24 * tally_weight_count(model, tally, cells, /*share=*/1);
   }
+  bytes += tally_output_bytes(model);
   const double replicated = bytes;
   // This allows for 1.5 times the photons asked for, and one more from each cell. The factor 4.5
   // covers three banks of photons, and the host copies of one of them that a checkpoint makes.
@@ -77,7 +80,6 @@ PackageType package_type() {
           .section = options_schema(),
           .model = model_support(),
           .units = UnitSystem::thermal(),
-          .restart_keys = {"photons", "tracking", "chunk", "max_segments"},
           .plan = plan};
 }
 

@@ -6,6 +6,7 @@
 
 #include "physics/common/neutron_model.hpp"
 #include "physics/common/read/sections.hpp"
+#include "physics/common/tally_memory.hpp"
 #include "physics/mc/cadis_plan.hpp"
 #include "physics/mc/mgxs/constants.hpp"
 #include "physics/mc/mgxs/scoring.hpp"
@@ -46,7 +47,7 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
   if (options.on_mesh) values += 12 * static_cast<double>(model.grid.all().size());
   values += 2.0 * static_cast<double>(options.windows.lower.size());
   if (options.entropy_mesh) values += 2 * static_cast<double>(options.entropy_mesh->all().size());
-  const double replicated = table_bytes + values * sizeof(double);
+  const double replicated = table_bytes + values * sizeof(double) + tally_output_bytes(model);
   return {{inputs.data ? Estimate::Size{"nuclides", 1.0 * inputs.data->nuclide_count}
                        : Estimate::Size{"groups", 1.0 * model.groups},
            {"particles", static_cast<double>(options.particles)},
@@ -149,7 +150,6 @@ PackageType package_type() {
           .section = options_schema(),
           .model = model_support(),
           .units = UnitSystem::neutron(),
-          .restart_keys = {"batches.active", "target", "tracking", "chunk"},
           .own_files = {"mgxs.h5"},
           .plan = plan};
 }

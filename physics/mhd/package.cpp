@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "physics/common/tally_memory.hpp"
 #include "physics/mhd/run/fields.hpp"
 #include "physics/mhd/run/memory.hpp"
 #include "physics/mhd/run/run.hpp"
@@ -16,11 +17,14 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
   const double own = std::ceil(blocks / (1.0 * nx * ny * nz));
   // Every rank holds the whole tree, for which this allows four keys for each block.
   const double tree_bytes = 4 * sizeof(BlockKey) * blocks;
+  // It also holds the tallies' integrals over time, and at the end their results.
+  const double replicated =
+      tree_bytes + 2 * sizeof(double) * tally_value_count(model) + tally_output_bytes(model);
   return {{{"blocks", blocks},
            {"block cells", 1.0 * options.block[0] * options.block[1] * options.block[2]},
            {"variables", 1.0 * options.gas.variables()}},
-          own * bytes_per_block(options, model.blocks.levels > 0) + tree_bytes,
-          tree_bytes};
+          own * bytes_per_block(options, model.blocks.levels > 0) + replicated,
+          replicated};
 }
 
 Plan plan(const deck::Value& deck, const Model& model) {

@@ -73,8 +73,7 @@ RefinementCriteria::RefinementCriteria(const Options& options, const BlockOption
   if (options.refine_where) where_ = {"mhd::refine_where", std::span(&*options.refine_where, 1)};
 }
 
-std::optional<BlockTree> RefinementCriteria::next_tree(Flow& flow, double time,
-                                                       bool may_coarsen) const {
+std::optional<BlockTree> RefinementCriteria::next_tree(Flow& flow, double time, bool may_coarsen) {
   if (!blocks_.is_adaptive()) return std::nullopt;
   const BlockMesh& mesh = flow.mesh();
   const Array1<double>& values = flow.work_array(0);
@@ -102,7 +101,16 @@ std::optional<BlockTree> RefinementCriteria::next_tree(Flow& flow, double time,
   }
   BlockTree tree = tags.next_tree(blocks_.levels, always_split_);
   if (tree.leaves() == mesh.tree().leaves()) return std::nullopt;
+  has_regridded_ = true;
   return tree;
+}
+
+std::vector<std::string> RefinementCriteria::idle_warnings() const {
+  if (has_regridded_ || !blocks_.is_adaptive() || blocks_.fields != nullptr) return {};
+  return {
+      fmt::format("{}: {}: has refined no block in the whole run; check the numbers in it, "
+                  "since a bare one is in code units",
+                  blocks_.where->where().text(), blocks_.where->path())};
 }
 
 }  // namespace quintet::mhd

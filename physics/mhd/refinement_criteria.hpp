@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/evaluator.hpp"
 #include "physics/common/block_options.hpp"
@@ -18,13 +20,16 @@ class RefinementCriteria {
   /// The tree with the deck's boxes refined, and nothing else.
   [[nodiscard]] BlockTree first_tree() const { return BlockTree(options_.roots, always_split_); }
   /// Collective. The tree after regridding; empty if it would not change.
-  [[nodiscard]] std::optional<BlockTree> next_tree(Flow& flow, double time, bool may_coarsen) const;
+  [[nodiscard]] std::optional<BlockTree> next_tree(Flow& flow, double time, bool may_coarsen);
+  /// Returns a warning if the deck's `where` is the only criterion, and has refined nothing so far.
+  [[nodiscard]] std::vector<std::string> idle_warnings() const;
 
  private:
   const Options& options_;
   const BlockOptions& blocks_;
   std::vector<BlockKey> always_split_;  ///< the nodes that the deck's boxes keep refined
   DeviceExpressions where_;             ///< Options::refine_where, for kernels
+  bool has_regridded_ = false;
 };
 
 }  // namespace quintet::mhd

@@ -243,7 +243,9 @@ void count_at_centres(const SolverFrame& frame, const DeviceExpressions& profile
 }  // namespace
 
 Loader::Loader(const Options& options)
-    : options_(options), quantiles_(to_device("pic::quantiles", MaxwellJuttner::make_table())) {
+    : options_(options),
+      quantiles_(to_device("pic::quantiles", MaxwellJuttner::make_table())),
+      has_loaded_(options.species.size()) {
   for (const Species& species : options.species)
     profiles_.emplace_back("pic::profile", species.profile.expressions.values);
 }
@@ -269,6 +271,7 @@ void Loader::load_initial(Plasma& plasma) {
           make_sampler(plasma, species, profiles_[species], quantiles_, /*time=*/0);
       reserve_particles(plasma, sampler, list_);
       load_cells(plasma, sampler, plasma.frame.domain, list_);
+      has_loaded_[species] = plasma.stores[species].size() > 0;
     }
     std::vector<Particle> listed = options_.species[species].listed;
     for (std::size_t i = 0; i < listed.size(); ++i)
@@ -299,6 +302,15 @@ void Loader::inject_at_window_front(Plasma& plasma, double time, double dt, int 
         sampler.inflow = {speed * time, depth, static_cast<int>(std::floor(speed * time)) + more};
       load_cells(plasma, sampler, front, list_);
     }
+    has_loaded_[species] = has_loaded_[species] || plasma.stores[species].size() > 0;
+  }
+}
+
+void Loader::warn_of_empty_species(const Communicator& ranks, Log& log,
+                                   const std::string& when) const {
+  for (int species = 0; species < std::ssize(has_loaded_); ++species) {
+    if (options_.expects_particles(species) && !ranks.any(has_loaded_[species]))
+      log.warn(options_.empty_species_warning(species, when));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/evaluator.hpp"
+#include "physics/common/log.hpp"
 #include "physics/pic/plasma.hpp"
 
 namespace quintet::pic {
@@ -26,11 +27,17 @@ class Loader {
   /// that ends at `time` (both in s), during which the window has advanced by `shift` cells.
   void inject_at_window_front(Plasma& plasma, double time, double dt, int shift);
 
+  /// Collective. Warns of each species whose density has given no particle so far. `when` is as for
+  /// Options::empty_species_warning().
+  void warn_of_empty_species(const Communicator& ranks, Log& log,
+                             const std::string& when = {}) const;
+
  private:
   const Options& options_;
   std::vector<DeviceExpressions> profiles_;  ///< by species: density, drift and temperature
   Array1<double> quantiles_;                 ///< the table of MaxwellJuttner
   Array1<particles::Particle> list_;         ///< one batch of particles on their way into a store
+  std::vector<bool> has_loaded_;  ///< by species, whether its density has given this rank particles
 };
 
 }  // namespace quintet::pic

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "io/grid_axes.hpp"
+#include "physics/common/idle_input.hpp"
 #include "physics/common/read/values.hpp"
+#include "physics/common/step_count.hpp"
 #include "physics/pic/read/sections.hpp"
 
 // The schema and the reader of the deck's `pic` section. Its larger parts are in read/.
@@ -50,6 +52,8 @@ void read_window(const Value& entry, Options& options) {
   if (speed > si::light_speed) entry["speed"].fail("must be at most that of light");
   if (speed <= 1) entry["speed"].fail("is in m/s; for a share of light speed write, say, 0.99 * c");
   options.window = {entry["start"].number(), speed};
+  options.warn_if_late(entry["start"], "the window starts", options.window->start,
+                       "it never moves");
 }
 
 Collision read_collision(const Value& entry, const Options& options) {
@@ -65,7 +69,63 @@ Collision read_collision(const Value& entry, const Options& options) {
   return collision;
 }
 
+void warn_of_species_without_particles(const Value& section, Options& options) {
+  for (int i = 0; i < std::ssize(options.species); ++i) {
+    const Species& species = options.species[i];
+    if (species.profile.per_cell > 0 || !species.listed.empty() || options.receives_electrons(i))
+      continue;
+    options.warn(section["species"].at(i),
+                 "has no particles, and ionization gives it none; add `number_density` or "
+                 "`particles`");
+  }
+}
+
 }  // namespace
+
+double Options::step_count() const {
+  return count_steps(model->time.value(), {.first = frame.time_step});
+}
+
+bool Options::receives_electrons(int index) const {
+  return std::ranges::any_of(
+      species, [&](const Species& ions) { return ions.atom && ions.electrons == index; });
+}
+
+bool Options::expects_particles(int index) const {
+  const Profile& profile = species[index].profile;
+  if (profile.per_cell == 0) return false;
+  // A plain zero may be meant for a species that has its particles from elsewhere.
+  const Expression& density = profile.expressions.values[Profile::density];
+  return !density.is_constant() || density() > 0 ||
+         (species[index].listed.empty() && !receives_electrons(index));
+}
+
+std::string Options::empty_species_warning(int index, const std::string& when) const {
+  const Value& density = *species[index].profile.expressions.origins[Profile::density];
+  return fmt::format(
+      "{}: {}: is zero everywhere in the mesh{}, so it gives no particles; check the lengths in "
+      "it, "
+      "since a bare number is in m",
+      density.where().text(), density.path(), when);
+}
+
+bool Options::warn_if_late(const Value& value, const std::string& what, double time,
+                           const std::string& outcome) {
+  const UnreachedTimes unreached{.end = duration(), .unit = {"s"}};
+  if (!unreached.contains(time)) return false;
+  warn(value, unreached.warning(what, time, outcome));
+  return true;
+}
+
+void Options::warn_of_late_histograms(double end) {
+  const UnreachedTimes unreached{.end = end, .unit = {"s"}};
+  for (const Histogram& histogram : histograms) {
+    if (!histogram.every || *histogram.every <= (1 + 1e-9) * end) continue;
+    warn((*histogram.entry)["every"],
+         unreached.warning("first falls due", *histogram.every,
+                           "it adds no snapshot between the start and the end"));
+  }
+}
 
 schema::Schema options_schema() {
   using schema::boolean, schema::choice, schema::defaulted, schema::field, schema::integer;
@@ -93,7 +153,7 @@ schema::Schema options_schema() {
        defaulted(
            "every_steps", integer().at_least(1), "1",
            "The steps between collisions. Each application covers the time of all those steps.")});
-  return map({
+  const std::vector<schema::Key> keys{
       optional("species", named(sections::species_schema()), "The particle species, by name."),
       optional("lasers", schema::one_or_list(sections::laser_schema()), "Gaussian laser pulses."),
       optional("window", window,
@@ -132,7 +192,10 @@ schema::Schema options_schema() {
                 "The steps between attempts to balance the load of the ranks."),
       defaulted("seed", integer().at_least(0).at_most(1e15), "1",
                 "The seed of all random numbers."),
-  });
+  };
+  return map(
+      schema::changeable(keys, {"lasers", "external", "collisions", "histograms", "pusher",
+                                "gather", "gauss_every_steps", "balance_every_steps", "seed"}));
 }
 
 Options read_options(const Value& deck, const Model& model) {
@@ -155,6 +218,7 @@ Options read_options(const Value& deck, const Model& model) {
   options.initial = read_fields(section.find("initial"), options);
   options.external = read_fields(section.find("external"), options);
   sections::read_species(section, options);
+  warn_of_species_without_particles(section, options);
   if (section.has("lasers")) {
     for (const Value& entry : section["lasers"].items())
       options.lasers.push_back(sections::read_laser(entry, options));

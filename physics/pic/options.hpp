@@ -112,6 +112,8 @@ struct Histogram {
   std::vector<Axis> axes;
   std::optional<Expression> where;  ///< if set, only particles for which it is not zero are counted
   std::optional<double> every;      ///< the time between snapshots, in s
+  double snapshots = 1;             ///< the most that the run keeps
+  const deck::Value* entry = nullptr;  ///< in the deck, for messages; null for a default histogram
 };
 
 struct Options {
@@ -153,10 +155,25 @@ struct Options {
     return faces[axis][side].fields == FaceBoundary::Fields::absorb ? pml_thickness : 0;
   }
   [[nodiscard]] bool has_pml() const;
+  /// The number of steps in the whole run, and the time in s at which they end.
+  [[nodiscard]] double step_count() const;
+  [[nodiscard]] double duration() const { return step_count() * frame.time_step; }
+  /// Whether ionization gives electrons to the species with this index.
+  [[nodiscard]] bool receives_electrons(int index) const;
+  /// Whether the deck gives that species a density from which particles are to be expected.
+  [[nodiscard]] bool expects_particles(int index) const;
+  /// Returns the warning that no particle has been loaded from that density. `when` is empty, or
+  /// starts with a space.
+  [[nodiscard]] std::string empty_species_warning(int index, const std::string& when = {}) const;
   /// Records a warning about a value that is allowed but probably not meant.
   void warn(const deck::Value& value, const std::string& text) {
     warnings.push_back(value.where().text() + ": " + value.path() + ": " + text);
   }
+  /// Warns, and returns true, if `what` happens at a `time` in s that the run does not reach.
+  bool warn_if_late(const deck::Value& value, const std::string& what, double time,
+                    const std::string& outcome);
+  /// Warns of each histogram whose `every` is longer than `end`, in s.
+  void warn_of_late_histograms(double end);
   /// Sets `block`, and `roots` and `grid` to match.
   void set_block_size(const Index3& block_cells);
 };

@@ -9,7 +9,8 @@ namespace quintet::pic {
 namespace {
 
 Plan plan(const deck::Value& deck, const Model& model) {
-  const Options options = read_options(deck, model);
+  Options options = read_options(deck, model);
+  options.warn_of_late_histograms(model.time.value().end.value_or(options.duration()));
   const ProfileScan scan(options);
   Plan result{
       .time_dependent = true,
@@ -21,7 +22,9 @@ Plan plan(const deck::Value& deck, const Model& model) {
       .estimate =
           [options, scan](const Decomposition& cut) {
             const auto [nx, ny, nz] = cut.ranks();
-            return scan.estimate(options, nx * ny * nz);
+            Estimate estimate = scan.estimate(options, nx * ny * nz);
+            estimate.sizes.push_back({"steps", options.step_count()});
+            return estimate;
           },
       .make = [options](const RunContext& run_context) { return make_run(run_context, options); }};
   for (const Species& species : options.species) result.species.push_back(species.name);
@@ -40,7 +43,6 @@ PackageType package_type() {
       .model = model_support(),
       .units = UnitSystem::si(),
       .length_unit = "m",
-      .restart_keys = {"gauss_every_steps", "balance_every_steps"},
       .plan = plan};
 }
 

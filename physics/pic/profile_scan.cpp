@@ -21,13 +21,51 @@ double squared_frequency(double charge, double mass) {
 /// The number of cells by which the moving window advances in the whole run, capped to fit an int.
 double window_travel(const Options& options) {
   if (!options.window) return 0;
-  const TimeOptions& time = options.model->time.value();
-  const double end =
-      std::min(time.end.value_or(unbounded),
-               time.steps ? static_cast<double>(*time.steps) * options.frame.time_step : unbounded);
-  return std::clamp((end - options.window->start) * options.window->speed /
+  return std::clamp((options.duration() - options.window->start) * options.window->speed /
                         options.frame.cell_size[options.frame.window_axis],
                     0.0, 1e9);
+}
+
+/// Returns point number `n` of a sequence that fills the domain evenly. Roberts' low-discrepancy
+/// sequence finds thin foils normal to any axis, which a lattice of as many points would miss.
+FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre) {
+  constexpr Vector3 steps{0.8191725133961644, 0.6710436067037892, 0.5497004779019703};
+  Index3 cell{};
+  Vector3 offset{};
+  for (int axis = 0; axis < frame.dimensions; ++axis) {
+    const double place = std::fmod(0.5 + n * steps[axis], 1) * frame.domain.extent(axis);
+    cell[axis] = frame.domain.begin[axis] + static_cast<int>(place);
+    offset[axis] = at_cell_centre ? 0.5 : place - std::floor(place);
+  }
+  return frame.point(cell, offset, /*time=*/0);
+}
+
+/// Whether a density is zero at many more points than would get a particle. A large or moving
+/// domain is left to the Loader, which finds the same out when the run is under way.
+bool is_plainly_empty(const Options& options, const Profile& profile) {
+  constexpr double max_points = 1 << 20;
+  const double points = 32.0 * profile.per_cell * static_cast<double>(options.frame.domain.size());
+  if (options.window || points > max_points) return false;
+  const Expression& density = profile.expressions.values[Profile::density];
+  for (int n = 0; n < points; ++n) {
+    if (density(scan_point(options.frame, n, /*at_cell_centre=*/false)) != 0) return false;
+  }
+  return true;
+}
+
+/// The memory of the histograms, which every rank holds whole.
+double histogram_bytes(const Options& options) {
+  double kept = 0;
+  double largest = 0;
+  for (const Histogram& histogram : options.histograms) {
+    double bins = 1;
+    for (const Histogram::Axis& axis : histogram.axes) bins *= axis.bins;
+    // Each snapshot is in the result, and all but the last are also in the series.
+    kept += bins * (2 * histogram.snapshots - 1);
+    largest = std::max(largest, bins);
+  }
+  // One histogram at a time is counted on the device, and copied into a figure of the report.
+  return sizeof(double) * (kept + 2.5 * largest);
 }
 
 }  // namespace
@@ -45,20 +83,10 @@ ProfileScan::ProfileScan(const Options& options) : filled_(options.species.size(
 void ProfileScan::sample_domain(const Options& options, double shift) {
   SolverFrame frame = options.frame;
   frame.window_shift = static_cast<int>(shift);
-  // Roberts' low-discrepancy sequence finds thin foils normal to any axis, which a lattice of as
-  // many points would miss.
   constexpr int points = 4096;
-  constexpr Vector3 steps{0.8191725133961644, 0.6710436067037892, 0.5497004779019703};
   std::vector<int> found(filled_.size());
   for (int n = 0; n < points; ++n) {
-    Index3 cell{};
-    Vector3 offset{};
-    for (int axis = 0; axis < frame.dimensions; ++axis) {
-      const double place = std::fmod(0.5 + n * steps[axis], 1) * frame.domain.extent(axis);
-      cell[axis] = frame.domain.begin[axis] + static_cast<int>(place);
-      offset[axis] = 0.5;
-    }
-    const FieldPoint point = frame.point(cell, offset, /*time=*/0);
+    const FieldPoint point = scan_point(frame, n, /*at_cell_centre=*/true);
     double squared = 0;  // omega_p^2 at this point, with atoms fully ionized
     for (std::size_t i = 0; i < filled_.size(); ++i) {
       const Species& species = options.species[i];
@@ -91,6 +119,11 @@ std::vector<std::string> ProfileScan::warnings(const Options& options) const {
   const double widest =
       *std::max_element(frame.cell_size.begin(), frame.cell_size.begin() + frame.dimensions);
   std::vector<std::string> all;
+  for (int i = 0; i < std::ssize(filled_); ++i) {
+    if (filled_[i] == 0 && options.expects_particles(i) &&
+        is_plainly_empty(options, options.species[i].profile))
+      all.push_back(options.empty_species_warning(i));
+  }
   if (widest > std::numbers::pi * debye_length_) {
     all.push_back(
         fmt::format("the Debye length of '{}', {:.3g} m, is under-resolved by cells of {:.3g} m, "
@@ -130,7 +163,12 @@ Estimate ProfileScan::estimate(const Options& options, int ranks) const {
     const double more = species.atom ? own * (species.atom->protons - species.charge) : 0;
     count += own;
     freed += more;
-    slots += (own + more) * Store::slots_per_particle(tile * std::max(1, species.profile.per_cell));
+    // A tile that outgrows its slots moves to a quarter more, and leaves the old ones behind until
+    // the store is repacked. This measured allowance is for plasma that moves into empty tiles.
+    const bool spreads = options.window || (species.is_mobile && filled_[i] < 1);
+    const double growth = spreads ? 1.15 : 1;
+    slots += growth * (own + more) *
+             Store::slots_per_particle(tile * std::max(1, species.profile.per_cell));
     largest = std::max({largest, own, more});
   }
   // Each particle of the largest species takes this much more, for migration and for one array
@@ -155,20 +193,20 @@ Estimate ProfileScan::estimate(const Options& options, int ranks) const {
   }
   // The fields count twice, for their copy in a checkpoint, and twice again for the split parts of
   // a perfectly matched layer. Then come the external fields, the current with its filter's buffer,
-  // and the residual of Gauss's law.
+  // and for Gauss's law its residual, two charge densities and their filter's buffer.
   const int variables = (options.has_pml() ? 4 : 2) * variable::count +
                         (options.external.is_empty() ? 0 : variable::count) +
-                        (options.smoothing > 0 ? 6 : 3) + 1;
+                        (options.smoothing > 0 ? 7 : 3) + 3;
   const double own_blocks = std::ceil(blocks / ranks);
   const double share = own_blocks / blocks;
   // The values for output: E, B, J, the charge density, and the density of each species.
   const double published = share * cells * (10 + static_cast<double>(options.species.size()));
-  // Every rank holds the whole block tree and the load of each block.
-  const double tree_bytes = 4 * sizeof(BlockKey) * blocks;
+  // Every rank holds the whole block tree, the load of each block, and the histograms.
+  const double replicated = 4 * sizeof(BlockKey) * blocks + histogram_bytes(options);
   Estimate result{{{"blocks", blocks}, {"particles", std::round(count)}},
                   sizeof(double) * (own_blocks * padded * variables + published) +
-                      share * particle_bytes + tree_bytes,
-                  tree_bytes};
+                      share * particle_bytes + replicated,
+                  replicated};
   if (freed > 0) result.sizes.push_back({"bound electrons", std::round(freed)});
   return result;
 }

@@ -14,8 +14,8 @@ class ProfileScan {
  public:
   explicit ProfileScan(const Options& options);
 
-  /// Warns if the mesh does not resolve the Debye length or the skin depth, or the step the plasma
-  /// period.
+  /// Warns of a density that is zero everywhere, and if the mesh does not resolve the Debye length
+  /// or the skin depth, or the step the plasma period.
   [[nodiscard]] std::vector<std::string> warnings(const Options& options) const;
   /// Estimates particles and memory, for the most particles that a moving window meets and with
   /// atoms fully ionized.

@@ -1,5 +1,7 @@
 #include "physics/pic/stepper.hpp"
 
+#include <fmt/format.h>
+
 #include "mesh/blocks/balance.hpp"
 #include "physics/common/particles/checkpoint.hpp"
 #include "physics/pic/atomic/collisions.hpp"
@@ -42,6 +44,9 @@ void Stepper::start() {
   solvers_->maxwell.start();
   update_external(0);
   loader_.load_initial(plasma_);
+  has_started_ = true;
+  // A moving window may meet its plasma at any time up to the last step.
+  if (!plasma_.options().window) loader_.warn_of_empty_species(plasma_.ranks(), log_);
 }
 
 /// Samples the external fields, unless neither time nor the moving window can have changed them.
@@ -90,8 +95,12 @@ Stepper::StepEnergies Stepper::advance(std::int64_t step, double time, double dt
     if (!shifts && !plasma_.options().species[i].is_mobile) continue;
     plasma_.migration.run(plasma_.stores[i], moved({}, plasma_.frame.window_axis, shifts ? -1 : 0));
   }
-  if (plasma_.options().window)
-    loader_.inject_at_window_front(plasma_, time + dt, dt, shifts ? 1 : 0);
+  if (!plasma_.options().window) return energies;
+  loader_.inject_at_window_front(plasma_, time + dt, dt, shifts ? 1 : 0);
+  if (has_started_ && static_cast<double>(step + 1) == plasma_.options().step_count()) {
+    loader_.warn_of_empty_species(plasma_.ranks(), log_,
+                                  fmt::format(" up to t = {:.4g} s", time + dt));
+  }
   return energies;
 }
 

@@ -57,6 +57,7 @@ class Stepper {
   std::vector<FieldIonization> ionizations_;
   std::vector<Kinetics> kinetics_;
   bool has_current_ = false;  ///< whether any species deposits current
+  bool has_started_ = false;  ///< whether start() was called, as it is not after a restart
   /// The moving window's shift when the external fields were last evaluated; unset before that.
   std::optional<int> external_shift_;
 };

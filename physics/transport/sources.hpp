@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "physics/common/log.hpp"
+#include "physics/common/source_watch.hpp"
 #include "physics/common/tally_scorer.hpp"
 #include "physics/transport/balance.hpp"
 #include "physics/transport/discretisation.hpp"
@@ -59,7 +60,7 @@ class RayTracer {
 /// per cm3 and second, by (1, group, cell).
 class Sources {
  public:
-  Sources() = default;
+  explicit Sources(const Model& model) : watch_(model) {}
   Sources(const Sources&) = delete;
   Sources& operator=(const Sources&) = delete;
   virtual ~Sources() = default;
@@ -74,6 +75,12 @@ class Sources {
   /// adjoint source. Null in an infinite medium.
   [[nodiscard]] virtual std::unique_ptr<RayTracer> rays(const TallyScorer& scorer,
                                                         std::optional<int> response) const = 0;
+
+  /// The record of which sources have emitted, to which evaluating them adds.
+  [[nodiscard]] SourceWatch& watch() const { return watch_; }
+
+ private:
+  mutable SourceWatch watch_;
 };
 
 /// Warns if one of the `points` lies on a point `source`.

@@ -6,3 +6,5 @@ set_tests_properties(hdf5.romio PROPERTIES PROCESSORS 3 ENVIRONMENT OMPI_MCA_io=
 quintet_configure_test(hdf5.romio OFF)
 quintet_add_test(report SOURCES report_test.cpp LIBRARIES quintet::io)
 quintet_add_test(deck SOURCES deck_test.cpp LIBRARIES quintet::io)
+quintet_add_python_test(readers SCRIPT readers_test.py)
+quintet_add_python_test(report_pages SCRIPT report_pages_test.py)

@@ -2,10 +2,11 @@ add_executable(quintet_decay decay.cpp)
 quintet_set_kind(quintet_decay host)
 target_link_libraries(quintet_decay PRIVATE quintet::application)
 
-foreach(topic collect command_line failure output restart)
+foreach(topic accidents collect command_line failure output restart)
   quintet_add_python_test(${topic} SCRIPT ${topic}_test.py EXECUTABLE quintet_decay)
 endforeach()
-foreach(topic documentation fuzz kill names shared_sections transport_output)
+foreach(topic documentation every_package fuzz idle_input kill memory names released
+              restart_changes run_length shared_sections transport_output)
   quintet_add_python_test(${topic} SCRIPT ${topic}_test.py)
 endforeach()
 if(quintet_has_gpu_loops)

@@ -11,6 +11,7 @@
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/element_mesh_input.hpp"
 #include "physics/common/read/lattice_map.hpp"
+#include "physics/common/read/region_checks.hpp"
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/shapes.hpp"
 #include "physics/common/read/values.hpp"
@@ -98,6 +99,9 @@ class GeometryReader {
     for (const Value& entry : list.items()) regions.push_back(read_region(entry));
     return model_->geometry.add_part(std::move(regions));
   }
+
+  /// The index in Geometry::parts of each entry of the deck's `parts`.
+  [[nodiscard]] const std::map<std::string, int>& named_parts() const { return built_; }
 
  private:
   Region read_region(const Value& entry) {
@@ -220,17 +224,15 @@ Shape read_domain(const Value& deck, const Model& model) {
   return domain;
 }
 
-/// Warns of a region that lies outside the domain, and of gaps in a geometry that is made only of
-/// boxes. Void around a curved body is usually meant, so it gives no warning.
-void warn_of_likely_mistakes(const Value& regions, Model& model) {
+/// Warns of gaps in a geometry that is made only of boxes. Void around a curved body is usually
+/// meant, so it gives no warning.
+void warn_of_gaps(const Value& regions, Model& model) {
   const Geometry& geometry = model.geometry;
   const Part& root = geometry.root();
   bool all_boxes = geometry.domain.kind == ShapeKind::box;
   for (int i = 0; i < root.region_count; ++i) {
     const Shape& shape = geometry.regions[root.first_region + i].shape;
     all_boxes = all_boxes && shape.kind == ShapeKind::box;
-    if (may_reach_domain(shape, model)) continue;
-    warn(model, regions.at(i), "lies outside the domain, so it has no effect");
   }
   const double fraction =
       all_boxes ? uncovered_fraction(geometry, root, geometry.domain.bounds) : 0;
@@ -300,8 +302,12 @@ void geometry(const Value& deck, Model& model) {
     model.geometry.add_part({{.material = 0}});
   }
   model.geometry.domain = read_domain(deck, model);
-  if (regions != nullptr) warn_of_likely_mistakes(*regions, model);
-  if (regions != nullptr && model.elements) warn_of_empty_volumes(*regions, model);
+  if (regions == nullptr) return;
+  warn_of_hidden_regions(*regions, model);
+  for (const auto& [name, part] : reader.named_parts())
+    warn_of_hidden_regions_in_part(deck["parts"][name], part, model);
+  warn_of_gaps(*regions, model);
+  if (model.elements) warn_of_empty_volumes(*regions, model);
 }
 
 }  // namespace quintet::read

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mesh/geometry/overlay.hpp"
 #include "physics/common/read/values.hpp"
 
 namespace quintet::read {
@@ -159,8 +160,7 @@ Shape shape(const Value& map, const Model& model) {
 }
 
 bool may_reach_domain(const Shape& shape, const Model& model) {
-  const Box shared = shape.bounding_box().intersection(model.geometry.domain.bounding_box());
-  return std::min({shared.width(0), shared.width(1), shared.width(2)}) > 0;
+  return may_overlap(shape, model.geometry.domain);
 }
 
 Vector3 point_in_domain(const Value& list, const Model& model) {

@@ -18,7 +18,7 @@ namespace quintet::read {
 /// varies along an axis that the mesh omits.
 [[nodiscard]] Shape shape(const deck::Value& map, const Model& model);
 
-/// Whether the bounding boxes of a shape and of the domain overlap.
+/// Returns false if a shape is proved to share no volume with the domain.
 [[nodiscard]] bool may_reach_domain(const Shape& shape, const Model& model);
 
 [[nodiscard]] schema::Schema point_schema();

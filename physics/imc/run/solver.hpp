@@ -56,6 +56,7 @@ class Solver {
   [[nodiscard]] const MaterialState& material_state() const { return material_state_; }
   [[nodiscard]] const RadiationTallies& radiation() const { return radiation_; }
   [[nodiscard]] const Emitters& emitters() const { return emission_.emitters(); }
+  [[nodiscard]] const ExternalSources& sources() const { return sources_; }
   [[nodiscard]] const EnergyBalance& balance() const { return balance_; }
   [[nodiscard]] const RunCounts& counts() const { return counts_; }
 

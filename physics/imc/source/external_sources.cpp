@@ -77,7 +77,7 @@ std::vector<double> mean_temperatures(const Source& source, const SourceCells& c
 
 }  // namespace
 
-ExternalSources::ExternalSources(const Model& model) : model_(model) {
+ExternalSources::ExternalSources(const Model& model) : model_(model), watch_(model) {
   for (const Source& source : model.sources) {
     places_.push_back(source.face >= 0 ? face_cells(model, source)
                                        : source_cells(model, source, model.grid.all(),
@@ -85,7 +85,7 @@ ExternalSources::ExternalSources(const Model& model) : model_(model) {
   }
 }
 
-StepSources ExternalSources::during(double time, double dt) const {
+StepSources ExternalSources::during(double time, double dt) {
   StepSources step_sources;
   for (int number = 0; number < std::ssize(places_); ++number) {
     const Source& source = model_.sources[number];
@@ -93,12 +93,16 @@ StepSources ExternalSources::during(double time, double dt) const {
     SourceSite site{.start = std::max(source.start - time, 0.0),
                     .end = std::min(source.end - time, dt),
                     .source = number};
-    if (site.end <= site.start) continue;
+    if (site.end <= site.start) {
+      watch_.record(number, time + dt, /*strengths=*/{});
+      continue;
+    }
     const bool is_face = source.face >= 0;
     const std::vector<double> powers =
         is_face ? std::vector<double>() : source_rates(source, place, time, time + dt);
     const std::vector<double> temperatures =
         mean_temperatures(source, place, time + site.start, time + site.end);
+    watch_.record(number, time + dt, is_face ? temperatures : powers);
     for (std::size_t i = 0; i < place.cells.size(); ++i) {
       site.bounds = place.bounds[i];
       site.cell = static_cast<int>(place.cells[i]);

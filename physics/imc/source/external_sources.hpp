@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "physics/common/source_cells.hpp"
+#include "physics/common/source_watch.hpp"
 
 namespace quintet::imc {
 
@@ -32,11 +33,13 @@ class ExternalSources {
   explicit ExternalSources(const Model& model);
 
   /// Throws InputError if an expression goes out of range.
-  [[nodiscard]] StepSources during(double time, double dt) const;
+  [[nodiscard]] StepSources during(double time, double dt);
+  [[nodiscard]] const SourceWatch& watch() const { return watch_; }
 
  private:
   const Model& model_;
   std::vector<SourceCells> places_;  ///< by source; for a surface source, `volumes` are areas
+  SourceWatch watch_;
 };
 
 }  // namespace quintet::imc

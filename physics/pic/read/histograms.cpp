@@ -41,15 +41,13 @@ Histogram read_histogram(const Value& entry, const Options& options) {
   check_name(entry);
   Histogram histogram{entry.key(), find_species(entry["species"], options)};
   if (entry.has("where")) histogram.where = bind_formula(entry["where"], quantity::input_names());
-  double bins = 1;
+  histogram.entry = &entry;
   if (const Value* every = entry.find("every")) {
     histogram.every = every->number();
-    const TimeOptions& time = options.model->time.value();
-    const double steps = std::min(time.end.value_or(unbounded) / options.frame.time_step,
-                                  time.steps ? static_cast<double>(*time.steps) : unbounded);
     // The snapshots: at most one in each step, and those at the start and at the end.
-    bins = 2 + steps * std::min(1.0, options.frame.time_step / every->number());
+    histogram.snapshots = 2 + std::min(options.step_count(), options.duration() / every->number());
   }
+  double bins = histogram.snapshots;
   // The quantities after the charge, which are the weight and the level, cannot be axes.
   for (int which = 0; which <= quantity::charge; ++which) {
     const Value* axis = entry.find(quantity::names[which]);
@@ -60,9 +58,10 @@ Histogram read_histogram(const Value& entry, const Options& options) {
   if (histogram.axes.empty() || histogram.axes.size() > 2)
     entry.fail("needs one or two axes, such as `kinetic_energy: {bins: 100}`");
   if (bins > most_bins)
-    entry.fail(fmt::format(
-        "would hold {:.3g} values, above the limit of {:g}; use fewer bins or snapshots", bins,
-        most_bins));
+    entry.fail(
+        fmt::format("would hold {:.3g} values, above the limit of {:g}; use fewer bins or "
+                    "snapshots, or check time.end",
+                    bins, most_bins));
   return histogram;
 }
 

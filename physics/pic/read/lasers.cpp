@@ -129,7 +129,16 @@ void set_polarization(const Value& entry, const SolverFrame& frame, double field
 /// plane within the time `reach` of `peak_time`.
 void check_timing(const Value& entry, const Laser& laser, double peak_time, double reach,
                   Options& options) {
-  if (peak_time < reach) {
+  // At twice its reach from the peak, the intensity is 1e-11 of the peak's.
+  if (options.warn_if_late(entry, "by its `peak_time`, the pulse arrives", peak_time - 2 * reach,
+                           "it never acts"))
+    return;
+  if (peak_time < -2 * reach) {
+    options.warn(entry["peak_time"],
+                 fmt::format("the pulse has passed before the run starts at "
+                             "t = 0, so it never acts; make this {:.3g} s or more",
+                             reach));
+  } else if (peak_time < reach) {
     options.warn(entry["peak_time"], fmt::format("the pulse is already strong at t = 0, so its "
                                                  "front is cut off; make this {:.3g} s or more",
                                                  reach));
@@ -142,6 +151,31 @@ void check_timing(const Value& entry, const Laser& laser, double peak_time, doub
     options.warn(entry, fmt::format("the window leaves this laser's plane behind before the pulse "
                                     "is through; set pic.window.start to {:.3g} s or more",
                                     peak_time + reach - grace));
+  }
+}
+
+/// Warns if the beam misses its injection plane, or if its focus is so far away that almost none of
+/// it passes through the mesh.
+void check_aim(const Value& entry, const Laser& laser, double plane, Options& options) {
+  const GaussianBeam& beam = laser.beam;
+  if (!entry.has("focus") || beam.inverse_waist == 0) return;
+  const SolverFrame& frame = options.frame;
+  const double distance = (plane - beam.focus[laser.axis]) / beam.direction[laser.axis];
+  // The beam widens by this factor between its focus and the plane.
+  const double widening =
+      std::hypot(1, 2 * distance * beam.inverse_waist * beam.inverse_waist / beam.wavenumber);
+  // Four radii from the beam's axis, the intensity is 1e-14 of that on it.
+  const double reach = 4 * widening / (beam.inverse_waist * std::abs(beam.direction[laser.axis]));
+  bool misses = frame.dimensions > 1 && widening > 1e3;
+  for (int axis = 0; axis < frame.dimensions; ++axis) {
+    if (axis == laser.axis || (options.window && axis == frame.window_axis)) continue;
+    const double centre = beam.focus[axis] + distance * beam.direction[axis] - frame.corner[axis];
+    misses = misses || centre < -reach ||
+             centre > frame.domain.extent(axis) * frame.cell_size[axis] + reach;
+  }
+  if (misses) {
+    options.warn(entry["focus"],
+                 "is so far off that almost no light enters the mesh; a bare number is in m");
   }
 }
 
@@ -261,6 +295,8 @@ Laser read_laser(const Value& entry, Options& options) {
 
   // At 1.5 full widths from its peak, the intensity is 0.2% of the peak's.
   check_timing(entry, laser, peak_time, std::hypot(1.5 * fwhm, lead), options);
+  if (field == 0) options.warn(entry, "has zero strength, so it never acts");
+  check_aim(entry, laser, plane, options);
   check_scales(entry, beam, options);
   return laser;
 }

@@ -27,10 +27,11 @@ class OrbitRun final : public TestParticlePackage {
         cycling_(cycling),
         seconds_(units.base[2]),
         orbits_(run_context.model, cycling),
-        histograms_(options_) {
+        histograms_(options_, run_context.continuation) {
     Loader loader(options_);
     Plasma plasma(options_, run_context.communicator, /*loads=*/{});
     loader.load_initial(plasma);
+    loader.warn_of_empty_species(run_context.communicator, run_context.log);
     all_species_.reserve(plasma.species_count());
     for (int i = 0; i < plasma.species_count(); ++i) all_species_.emplace_back(plasma, i, units);
     histograms_.record(*TestSpecies::make_counter(all_species_, 0), 0);
@@ -131,6 +132,7 @@ class OrbitRun final : public TestParticlePackage {
     time_ = checkpoint.read_real("pic.time");
     for (TestSpecies& test_species : all_species_) test_species.restore(checkpoint);
     histograms_.restore(checkpoint);
+    histograms_.record(*TestSpecies::make_counter(all_species_, time_), time_);
   }
 
  private:
@@ -169,6 +171,7 @@ Plan plan_test_particle_run(const deck::Value& deck, const Model& model, const U
                             const SubCycling& cycling) {
   refuse_plasma_keys(deck["pic"]);
   Options options = read_options(deck, model);
+  options.warn_of_late_histograms(model.time.value().end.value_or(unbounded));
   // Of the default histograms, only the energy spectra are kept, with logarithmic bins.
   if (!deck["pic"].has("histograms")) {
     std::erase_if(options.histograms, [](const Histogram& each) { return each.axes.size() > 1; });

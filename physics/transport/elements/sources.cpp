@@ -22,7 +22,7 @@ bool varies_in_space(const Source& source) {
 
 ElementSources::ElementSources(const Model& model, const ElementSpace& space, ElementFill fill,
                                Log& log)
-    : model_(&model), space_(&space), log_(&log), fill_(std::move(fill)) {
+    : Sources(model), model_(&model), space_(&space), log_(&log), fill_(std::move(fill)) {
   for (const Source& source : model.sources) sample_points_.push_back(sample_points_of(source));
 }
 
@@ -86,6 +86,7 @@ void ElementSources::add_source(std::size_t index, const SourceTime& time, Momen
   const SamplePoints& points = sample_points_[index];
   const auto [start, end] = time.interval_for(model_->sources[index]);
   const std::vector<double> rates = source_rates(model_->sources[index], points.cells, start, end);
+  watch().record(index, time.end, rates);
   auto rate = rates.begin();  // by (group, sample point)
   for (int g = 0; g < layout.groups(); ++g) {
     auto share = points.shares.begin();
@@ -182,6 +183,8 @@ FaceValues ElementSources::incoming(double time) const {
           values[(i * face_nodes + k) * groups + g] = incoming_flux(*condition, g, point);
         }
       }
+      watch().record(*condition,
+                     std::span(values).subspan(i * face_nodes * groups, face_nodes * groups));
     }
   });
   FaceValues flux;

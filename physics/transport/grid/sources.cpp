@@ -77,7 +77,11 @@ Array3<double> source_density(const GridSpace& space, const std::vector<GridEmis
 
 GridSources::GridSources(const Model& model, const GridSpace& space, Log& log,
                          std::vector<double> response_weights)
-    : model_(&model), space_(&space), log_(&log), response_weights_(std::move(response_weights)) {
+    : Sources(model),
+      model_(&model),
+      space_(&space),
+      log_(&log),
+      response_weights_(std::move(response_weights)) {
   for (const Source& source : model.sources) {
     cells_.push_back(source_cells(model, source, space.partition.local(), space.communicator));
   }
@@ -90,6 +94,7 @@ std::vector<GridEmission> GridSources::emissions(const SourceTime& time) const {
     const auto [start, end] = time.interval_for(source);
     result.push_back({cells_[i].cells, cells_[i].bounds,
                       source_rates(source, cells_[i], start, end), source.point});
+    watch().record(i, time.end, result.back().rates);
   }
   return result;
 }
@@ -110,6 +115,7 @@ std::vector<double> GridSources::incoming_at(int axis, int side, double time) co
       values.push_back(incoming_flux(boundary, g, point));
     }
   }
+  watch().record(boundary, values);
   return values;
 }
 

@@ -109,7 +109,10 @@ Results summarise(const Solver& solver, const RunResults& outcome, double solve_
   results.values["residual"] = solver.iteration.residual();
   results.values["fixup"] = solver.iteration.fixup();
   results.values["balance"] = balance_to_json(solver, balance);
+  results.values["leakage_fraction"] =
+      balance.gains() != 0 ? balance.total_leakage() / balance.gains() : 0;
   results.tallies = solver.scorer.results();
+  results.idle_warnings = solver.sources.watch().warnings(solver.space.communicator);
   results.method = method_text(solver);
   results.tables.push_back(balance_table(solver, balance));
 

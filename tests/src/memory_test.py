@@ -1,0 +1,43 @@
+"""The estimate of memory follows the peak when tallies or histograms take most of it."""
+
+import json
+
+import harness
+from idle_input_test import FOAM, GAS, PLASMA, SLAB
+
+
+class Tallies(harness.TestCase):
+    def assert_estimate_grows_with_peak(self, deck: str, large: str, *overrides: str) -> None:
+        """Compares differences, which leaves out the libraries' memory on this machine."""
+        sizes = []
+        for more in ([], [large]):
+            arguments = (*overrides, *more)
+            check = self.quintet("check", self.write("deck.yaml", deck), *arguments, "--json")
+            peak = self.run_deck(deck, *arguments).summary["performance"]["peak_memory_bytes"]
+            sizes.append((json.loads(check.stdout)["memory_bytes_per_rank"], peak))
+        estimate, peak = (after - before for before, after in zip(*sizes, strict=True))
+        self.assertGreater(peak, 50e6)
+        self.assertAlmostEqual(estimate / peak, 1, delta=0.3)
+
+    def test_transport(self) -> None:
+        axis = "{edges: [0, 10], cells: 1000}"
+        large = f"tallies.t={{mesh: {{x: {axis}, y: {axis}}}}}"
+        self.assert_estimate_grows_with_peak(SLAB, large, "mesh.y={edges: [0, 10], cells: 4}")
+
+    def test_gas(self) -> None:
+        bins = "{from: 0, to: 0.01, bins: 2e5}"
+        large = f"tallies.t={{score: [density, pressure], points: {[0.5] * 12}, time: {bins}}}"
+        self.assert_estimate_grows_with_peak(GAS, large)
+
+    def test_radiation(self) -> None:
+        mesh, bins = "{x: {edges: [0, 0.25], cells: 2500}}", "{from: 0, to: 40 ps, bins: 2000}"
+        large = f"tallies.t={{score: temperature, mesh: {mesh}, time: {bins}}}"
+        self.assert_estimate_grows_with_peak(FOAM, large)
+
+    def test_histogram(self) -> None:
+        large = "pic.histograms.h={species: e, x: {bins: 2000}, ux: {bins: 2000}}"
+        self.assert_estimate_grows_with_peak(PLASMA, large)
+
+
+if __name__ == "__main__":
+    harness.main()
