@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/suggest.hpp"
 #include "physics/eigen/files/header_comments.hpp"
@@ -109,6 +110,18 @@ bool has_unlike_pairs(const IntContents& contents, const SpaceFile& space) {
   });
 }
 
+/// Whether a file for fewer orbits than the space has would give its mass scaling, such as
+/// "16 18 0.3", as the energies of the others.
+bool takes_scaling_for_energies(const IntContents& contents, const IntHeader& header) {
+  const auto first = std::ssize(contents.header) - 3;
+  const auto count = std::ssize(header.energies);
+  if (header.scaling || first <= contents.orbits_named || first > count) return false;
+  const double core = contents.header[first];
+  const double power = contents.header.back();
+  return core >= 4 && core == std::round(core) && contents.header[first + 1] > core && power > 0 &&
+         power < 1;
+}
+
 /// Refuses a header that lacks numbers, and warns of one that has too many.
 void check_int_header(const IntContents& contents, const IntHeader& header, int energies,
                       Interaction& result) {
@@ -121,6 +134,12 @@ void check_int_header(const IntContents& contents, const IntHeader& header, int 
             header.energies.size(),
             header.energies.size() < contents.header.size() ? " after its count" : "", energies,
             energies == std::ssize(result.orbits) ? " for protons and neutrons apart" : ""));
+  }
+  if (takes_scaling_for_energies(contents, header)) {
+    throw InputError(contents.header_place,
+                     fmt::format("the header ends with a mass scaling, and has too few energies "
+                                 "before it for this space, which needs {}; check `space`",
+                                 energies));
   }
   if (header.count < 0 && !header.scaling) {
     throw InputError(contents.header_place,

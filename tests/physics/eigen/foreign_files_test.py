@@ -61,6 +61,7 @@ class IntFiles(FileCase):
     def test_the_count_is_no_energy(self):
         self.refuses("1 single-particle energies after", "4 0.5\n" + LINES, space="two.sps")
         self.refuses("0 single-particle energies after", "4\n" + LINES)
+        self.refuses("ends with a mass scaling", "4 0.5 4 6 0.3\n" + LINES, space="two.sps")
         self.gives([2], "3\n" + LINES)
 
     def test_mass_scaling(self):
