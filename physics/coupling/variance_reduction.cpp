@@ -77,14 +77,17 @@ Estimate estimate(const CadisInputs& inputs, const Decomposition& decomposition)
   const Plan solve = transport::plan_with(model, inputs.options);
   // Monte Carlo does not divide the mesh, so its decomposition counts all the ranks along z.
   const int ranks = ranks_in_solve(model.grid, solve.split, decomposition.ranks()[2]);
-  Estimate sizes =
-      combine_estimates(inputs.monte_carlo.plan.estimate(decomposition),
-                        solve.estimate(Decomposition(model.grid, solve.split, ranks, /*rank=*/0)));
+  const Estimate monte_carlo = inputs.monte_carlo.plan.estimate(decomposition);
+  const Estimate adjoint =
+      solve.estimate(Decomposition(model.grid, solve.split, ranks, /*rank=*/0));
+  Estimate sizes = combine_estimates(monte_carlo, adjoint);
   // This allows 12 doubles for each cell and group: 4 for the importance and its direction, and the
   // rest for the weight windows on the host and on the device.
   const double map_bytes =
       12.0 * sizeof(double) * model.groups * static_cast<double>(model.grid.all().size());
-  sizes.bytes_per_rank += map_bytes;
+  // The solve is freed before Monte Carlo starts, and only the importance is held beside it.
+  sizes.bytes_per_rank =
+      std::max(monte_carlo.bytes_per_rank + map_bytes, adjoint.bytes_per_rank + map_bytes / 3);
   sizes.replicated_bytes += map_bytes;
   return sizes;
 }

@@ -177,6 +177,11 @@ class Gas(ChangeCase):
         self.assertEqual(run.history["a.pressure"][:10], kept.history["a.pressure"][:10])
         self.assertEqual([math.isnan(v) for v in run.history["c.density"][9:11]], [True, False])
 
+    def test_the_results_of_removed_tallies_move_aside(self) -> None:
+        folder = self.begin(TUBE).folder
+        self.run_deck(TUBE, "time.steps=11", "tallies=null", "--restart", output=folder)
+        self.assertEqual(list(folder.rglob("tallies.h5")), [folder / "previous-1/tallies.h5"])
+
     def test_other_blocks_give_the_same_bits(self) -> None:
         self.begin(LOOP, "mesh.refine=null")
         plain = self.go_on("time.steps=5")
@@ -306,7 +311,8 @@ class Others(ChangeCase):
 
     def test_a_laser_may_be_added(self) -> None:
         self.begin(PLASMA, "boundaries.x=absorb", "pic.species.e.number_density=1e18")
-        laser = "pic.lasers={face: x_low, wavelength: 2 um, a0: 0.1, duration_fwhm: 4 fs, peak_time: 24 fs}"
+        pulse = "wavelength: 2 um, a0: 0.1, duration_fwhm: 4 fs, peak_time: 24 fs"
+        laser = f"pic.lasers={{face: x_low, {pulse}}}"
         run = self.go_on("time.end=36 fs", laser)
         fresh = self.run_deck(PLASMA, *self.settings, "time.end=36 fs", laser)
         self.assert_close(

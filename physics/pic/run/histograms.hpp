@@ -16,7 +16,7 @@ namespace quintet::pic {
 /// The deck's histograms, with the snapshots that they have taken. Every method is collective.
 class Histograms {
  public:
-  explicit Histograms(const Options& options, const Continuation& continuation = no_continuation())
+  Histograms(const Options& options, const Continuation& continuation)
       : options_(options), continuation_(continuation), series_(options.histograms.size()) {}
 
   /// Takes the snapshots that are due by `time`.
