@@ -8,6 +8,7 @@
 #include <fstream>
 #include <limits>
 #include <optional>
+#include <sstream>
 #include <string>
 
 #ifdef _OPENMP
@@ -67,17 +68,26 @@ std::vector<fs::path> control_groups(const fs::path& root) {
   return folders;
 }
 
-double available_memory(const fs::path& root) {
-  std::ifstream table(root / "proc/meminfo");
-  for (std::string word; table >> word;) {
-    double kibibytes = 0;
-    if (word == "MemAvailable:" && table >> kibibytes) return kibibytes * 1024;
+/// Reads the number after `label` in a table of /proc, if that line is there and has one.
+std::optional<double> table_entry(const fs::path& file, const std::string& label) {
+  std::ifstream table(file);
+  for (std::string line; std::getline(table, line);) {
+    double value = 0;
+    if (line.starts_with(label) && std::istringstream(line.substr(label.size())) >> value)
+      return value;
   }
-  return unlimited;
+  return std::nullopt;
 }
 
-MemoryLimit lesser_limit(double host_bytes, double gpu_bytes) {
-  return {std::min(host_bytes, gpu_bytes), gpu_bytes < host_bytes};
+double available_memory(const fs::path& root) {
+  return 1024 * table_entry(root / "proc/meminfo", "MemAvailable:").value_or(unlimited);
+}
+
+MemoryLimit least_limit(double node_bytes, double process_bytes, double gpu_bytes) {
+  const double least = std::min({node_bytes, process_bytes, gpu_bytes});
+  return {.bytes = least,
+          .is_set_by_gpu = gpu_bytes < std::min(node_bytes, process_bytes),
+          .is_set_by_ulimit = process_bytes < std::min(node_bytes, gpu_bytes)};
 }
 
 }  // namespace
@@ -130,9 +140,24 @@ double node_memory(const fs::path& root) {
   return bytes;
 }
 
+double process_memory(const fs::path& root) {
+  // Limits are in bytes, the soft one first, and the sizes in kibibytes.
+  const auto left = [&](const std::string& limit, const std::string& size) {
+    return table_entry(root / "proc/self/limits", limit).value_or(unlimited) -
+           1024 * table_entry(root / "proc/self/status", size).value_or(0);
+  };
+  return std::max(0.0,
+                  std::min(left("Max address space", "VmSize:"), left("Max data size", "VmData:")));
+}
+
+const char* MemoryLimit::kind() const {
+  if (is_set_by_ulimit) return "memory (which ulimit -v or -d limits)";
+  return is_set_by_gpu ? "GPU memory" : "memory";
+}
+
 MemoryLimit memory_here(int ranks) {
   const std::optional<Gpu> gpu = find_gpu();
-  return lesser_limit(node_memory() / ranks, gpu ? gpu->free_bytes : unlimited);
+  return least_limit(node_memory() / ranks, process_memory(), gpu ? gpu->free_bytes : unlimited);
 }
 
 MemoryLimit memory_of_rank(const Communicator& world) {
@@ -141,15 +166,14 @@ MemoryLimit memory_of_rank(const Communicator& world) {
   // The ranks of this node that use the same GPU.
   const SubCommunicator sharing(*node, gpu ? gpu->address : 0);
   const double host_share = world.min(node_memory() / node->size());
-  return lesser_limit(host_share, world.min(gpu ? gpu->free_bytes / sharing->size() : unlimited));
+  const double process_share = world.min(process_memory());
+  return least_limit(host_share, process_share,
+                     world.min(gpu ? gpu->free_bytes / sharing->size() : unlimited));
 }
 
 double peak_memory() {
   // Unlike getrusage(), this does not count what the parent held before it started this program.
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word;) {
-    if (double kilobytes = 0; word == "VmHWM:" && status >> kilobytes) return 1024 * kilobytes;
-  }
+  if (const auto kibibytes = table_entry("/proc/self/status", "VmHWM:")) return 1024 * *kibibytes;
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return 1024.0 * static_cast<double>(usage.ru_maxrss);

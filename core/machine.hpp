@@ -28,21 +28,29 @@ namespace quintet {
 /// this process's control groups. Infinite if none of them is known.
 [[nodiscard]] double node_memory(const std::filesystem::path& root = "/");
 
+/// The bytes that this process may still map under its own limits, those of `ulimit -v` and
+/// `ulimit -d`. Infinite if it has neither.
+[[nodiscard]] double process_memory(const std::filesystem::path& root = "/");
+
 /// The memory that a rank may use. In a GPU build the arrays lie on the device, but pass through
 /// the host for outputs and checkpoints, so the limit is the lesser of the two memories.
 struct MemoryLimit {
   double bytes = 0;
-  bool is_set_by_gpu = false;  ///< whether the GPU's memory is the lesser
+  bool is_set_by_gpu = false;     ///< whether the GPU's memory is the lesser
+  bool is_set_by_ulimit = false;  ///< whether process_memory() is less than both
 
   /// The name of the limiting memory, for messages.
-  [[nodiscard]] const char* kind() const { return is_set_by_gpu ? "GPU memory" : "memory"; }
+  [[nodiscard]] const char* kind() const;
+  /// Whether a rank is held to the limit even if the others of its node use less.
+  [[nodiscard]] bool is_per_rank() const { return is_set_by_gpu || is_set_by_ulimit; }
 };
 
 /// The limit for each of `ranks` ranks on this node, from the memory that is free now. Each rank is
 /// assumed to have a GPU of its own.
 [[nodiscard]] MemoryLimit memory_here(int ranks);
 
-/// Collective. The smallest share that any rank has of its node's memory or of its GPU's.
+/// Collective. The smallest share that any rank has of its node's memory or of its GPU's, or the
+/// least that any may still map.
 [[nodiscard]] MemoryLimit memory_of_rank(const Communicator& world);
 
 /// The peak resident memory of this process, in bytes.

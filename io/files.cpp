@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -18,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_disk_full_error(int code) {
-  return code == ENOSPC || code == EDQUOT || code == EFBIG;
+  return code == ENOSPC || code == EDQUOT;
 }
 
 /// Returns 0 or the errno of the first failure.
@@ -43,6 +45,26 @@ std::ifstream open_to_read(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
   if (!stream) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
   return stream;
+}
+
+/// Opens a new file in the folder of `file`, and removes its name, so that even a kill gives its
+/// space back.
+int open_nameless_beside(const fs::path& file) {
+  const fs::path probe = file.parent_path() / ".quintet-probe";
+  const int descriptor = open(probe.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail_to_write(file, errno);
+  unlink(probe.c_str());
+  return descriptor;
+}
+
+double largest_file_size() {
+  rlimit limit{.rlim_cur = RLIM_INFINITY, .rlim_max = RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  return static_cast<double>(limit.rlim_cur);
+}
+
+std::string checksum_text(uLong sum) {
+  return fmt::format("crc32:{:08x}", sum);
 }
 
 void synchronise(const fs::path& path) {
@@ -75,26 +97,43 @@ void write_file(const fs::path& file, std::string_view text) {
 }
 
 void append_file(const fs::path& file, std::string_view text) {
-  if (const int code = write_all(file, text, O_APPEND); code != 0) fail_to_write(file, code);
+  std::error_code absent;
+  const std::uintmax_t size = fs::file_size(file, absent);
+  const int code = write_all(file, text, O_APPEND);
+  if (code == 0) return;
+  std::error_code ignored;  // the failure to write is the one to report
+  if (!absent) fs::resize_file(file, size, ignored);
+  fail_to_write(file, code);
 }
 
-void require_space(const fs::path& file, double bytes) {
-  const fs::path probe = file.parent_path() / ".quintet-probe";
-  const int descriptor = open(probe.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail_to_write(file, errno);
-  unlink(probe.c_str());  // so that even a kill gives the space back
+ReservedSpace::ReservedSpace(const fs::path& file, double bytes)
+    : descriptor_(open_nameless_beside(file)) {
+  bytes = std::min(bytes, largest_file_size());  // no file can take more
   // Only a real allocation respects quotas. Where fallocate is not supported, the free space is
   // checked instead.
-  int code = fallocate(descriptor, 0, 0, static_cast<off_t>(bytes)) == 0 ? 0 : errno;
-  if (code != 0 && !is_disk_full_error(code)) {
+  int code = fallocate(descriptor_, 0, 0, static_cast<off_t>(bytes)) == 0 ? 0 : errno;
+  if (code != 0 && !is_disk_full_error(code) && code != EFBIG) {
     std::error_code unknown;  // leaves the available space at its largest value
     code =
         static_cast<double>(fs::space(fs::absolute(file).parent_path(), unknown).available) < bytes
             ? ENOSPC
             : 0;
   }
-  close(descriptor);
-  if (code != 0) fail_to_write(file, code);
+  if (code == 0) return;
+  close(descriptor_);
+  fail_to_write(file, code);
+}
+
+ReservedSpace::~ReservedSpace() {
+  close(descriptor_);
+}
+
+void require_space(const fs::path& file, double bytes) {
+  const ReservedSpace trial(file, bytes);
+}
+
+void require_size_allowed(const fs::path& file, double bytes) {
+  if (bytes > largest_file_size()) fail_to_write(file, EFBIG);
 }
 
 std::string read_file(const fs::path& file) {
@@ -110,13 +149,18 @@ std::string file_checksum(const fs::path& file) {
   while (stream.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
     sum = crc32_z(sum, reinterpret_cast<const Bytef*>(buffer.data()), stream.gcount());
   }
-  return fmt::format("crc32:{:08x}", sum);
+  return checksum_text(sum);
+}
+
+std::string text_checksum(std::string_view text) {
+  return checksum_text(crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
 }
 
 void fail_to_write(const fs::path& file, int code) {
-  throw Error(fmt::format("cannot write {}: {}; {}choose another output folder with -o",
-                          file.string(), std::strerror(code),
-                          is_disk_full_error(code) ? "free some space, or " : ""));
+  std::string fix = "choose another output folder with -o";
+  if (is_disk_full_error(code)) fix = "free some space, or " + fix;
+  if (code == EFBIG) fix = "raise the limit on file size (ulimit -f)";
+  throw Error(fmt::format("cannot write {}: {}; {}", file.string(), std::strerror(code), fix));
 }
 
 }  // namespace quintet

@@ -7,6 +7,7 @@
 #include "core/profile.hpp"
 #include "core/runtime.hpp"
 #include "io/deck/describe.hpp"
+#include "io/hdf5/handle.hpp"
 #include "src/check.hpp"
 #include "src/collect.hpp"
 #include "src/command_line.hpp"
@@ -47,7 +48,11 @@ int run_application(int argc, char** argv, const Catalogue& catalogue) {
   const Stopwatch since_start;
   // Starting MPI can take a while, and a batch system's signal may come at any time.
   catch_stop_signals();
+  // If HDF5 starts after MPI, it cleans up in MPI_Finalize, and crashes there on a file that it
+  // could not close.
+  hdf5::start_library();
   const MpiScope mpi;
+  catch_stop_signals();  // again, since MPI may load UCX, which takes SIGHUP for its debugging
   const Communicator world;
   const ExitCoordinator coordinator(world);
   std::optional<KokkosScope> kokkos;

@@ -2,10 +2,12 @@
 
 #include <cassert>
 #include <chrono>
+#include <cmath>
 #include <new>
 #include <thread>
 
 #include "core/error.hpp"
+#include "core/machine.hpp"
 #include "src/console.hpp"
 #include "src/stopwatch.hpp"
 
@@ -66,6 +68,17 @@ void wait_or_abort(MPI_Request& collective, const Communicator& ranks, ExitStatu
 
 }  // namespace
 
+std::string error_text(const std::exception& error) {
+  // Kokkos throws a plain runtime_error, and on_root() passes on only the text of a bad_alloc.
+  std::string text = error.what();
+  const bool is_allocation =
+      dynamic_cast<const std::bad_alloc*>(&error) != nullptr || text == std::bad_alloc().what() ||
+      (text.starts_with("Kokkos") && text.find("failed to allocate") != std::string::npos);
+  if (!is_allocation) return text;
+  text = "out of memory; use a smaller problem or more nodes";
+  return std::isinf(process_memory()) ? text : text + ", or raise the limit of ulimit -v or -d";
+}
+
 ExitCoordinator::ExitCoordinator(const Communicator& world) : ranks_(duplicate(world)) {}
 
 int ExitCoordinator::succeed(ExitStatus status) const {
@@ -78,10 +91,7 @@ int ExitCoordinator::fail(const std::exception& error) const {
     return agree_on_status(ExitStatus::bad_input, error.what());
   if (dynamic_cast<const SolveError*>(&error))
     return agree_on_status(ExitStatus::solve_failed, error.what());
-  if (dynamic_cast<const std::bad_alloc*>(&error)) {
-    return agree_on_status(ExitStatus::error, "out of memory; use a smaller problem or more nodes");
-  }
-  return agree_on_status(ExitStatus::error, error.what());
+  return agree_on_status(ExitStatus::error, error_text(error));
 }
 
 int ExitCoordinator::agree_on_status(ExitStatus status, const std::string& message) const {

@@ -8,6 +8,9 @@
 
 namespace quintet {
 
+/// Returns the message of an error, or a plain one if it is a failure to allocate memory.
+[[nodiscard]] std::string error_text(const std::exception& error);
+
 /// Brings all ranks to one exit status, with at most one error message.
 ///
 /// Most errors arise on every rank. All ranks then join one reduction here and exit normally. A
@@ -37,7 +40,8 @@ class TimedBarrier {
   /// Collective.
   explicit TimedBarrier(const Communicator& world);
 
-  /// Whether every rank calls this within a few seconds. Each rank may call it only once.
+  /// Whether every rank calls this within a few seconds. After a false answer it must not be
+  /// called again.
   [[nodiscard]] bool all_arrive() const;
 
  private:

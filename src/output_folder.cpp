@@ -14,6 +14,7 @@
 
 #include "core/on_root.hpp"
 #include "io/files.hpp"
+#include "io/openpmd_links.hpp"
 #include "io/xdmf.hpp"
 
 namespace quintet {
@@ -42,18 +43,6 @@ Numbering numbering_of(const fs::path& file) {
   return numbering;
 }
 
-/// Whether a run wrote `file`, or this one would overwrite it. `streams` are the stems of the field
-/// files of this run; those of an earlier run are recognised by the XDMF file beside them.
-bool belongs_to_a_run(const fs::path& file, const std::vector<std::string>& streams,
-                      const std::vector<std::string>& package_files) {
-  if (std::ranges::count(package_files, file.filename().string()) > 0) return true;
-  if (std::ranges::count(fixed_names, file.filename().string()) > 0) return true;
-  if (std::ranges::count(field_extensions, file.extension().string()) == 0) return false;
-  const auto [stem, step] = numbering_of(file);
-  return (stem == "checkpoint" && step != unnumbered) || std::ranges::count(streams, stem) > 0 ||
-         xdmf::is_written_by_quintet(fs::path(file).replace_extension(".xdmf"));
-}
-
 fs::path make_previous_folder(const fs::path& parent) {
   for (int number = 1;; ++number) {
     fs::path folder = parent / fmt::format("previous-{}", number);
@@ -68,8 +57,11 @@ fs::path make_previous_folder(const fs::path& parent) {
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path path, std::vector<std::string> package_files,
-                           const Communicator& ranks)
-    : path_(std::move(path)), package_files_(std::move(package_files)), ranks_(ranks) {
+                           std::vector<std::string> streams, const Communicator& ranks)
+    : path_(std::move(path)),
+      package_files_(std::move(package_files)),
+      streams_(std::move(streams)),
+      ranks_(ranks) {
   on_root(ranks_, [&] {
     std::error_code failure;
     is_new_ = fs::create_directories(path_, failure);
@@ -117,25 +109,48 @@ std::vector<fs::path> OutputFolder::series(const std::string& stem,
   return files;
 }
 
-fs::path OutputFolder::set_aside_all(const std::vector<std::string>& streams) {
-  return set_aside(unnumbered, streams);
+bool OutputFolder::is_output(const std::string& name) const {
+  fs::path file = path_ / name;
+  if (const fs::path whole = fs::path(file).replace_extension(); partial_path(whole) == file)
+    file = whole;
+  if (std::ranges::count(package_files_, file.filename().string()) > 0) return true;
+  if (std::ranges::count(fixed_names, file.filename().string()) > 0) return true;
+  if (std::ranges::count(field_extensions, file.extension().string()) == 0) return false;
+  const auto [stem, step] = numbering_of(file);
+  if (stem == "checkpoint" && step != unnumbered) return true;
+  // A stream's own name may end like a step number. The field files of an earlier run are
+  // recognised by the XDMF file beside them.
+  return std::ranges::count(streams_, stem) > 0 ||
+         std::ranges::count(streams_, file.stem().string()) > 0 ||
+         xdmf::is_written_by_quintet(fs::path(file).replace_extension(".xdmf"));
 }
 
-fs::path OutputFolder::set_aside_after(std::int64_t step, const std::vector<std::string>& streams) {
-  return set_aside(step + 1, streams);
+fs::path OutputFolder::set_aside_all() {
+  return set_aside(unnumbered);
 }
 
-fs::path OutputFolder::set_aside(std::int64_t first_step, const std::vector<std::string>& streams) {
+fs::path OutputFolder::set_aside_after(std::int64_t step, const std::string& outdated) {
+  return set_aside(step + 1, outdated);
+}
+
+void OutputFolder::remove_old_checkpoints(int keep) const {
+  const std::vector<fs::path> all = series("checkpoint", ".h5");
+  on_root(ranks_, [&] {
+    for (int i = 0; i < std::ssize(all) - keep; ++i) {
+      if (!spared_.contains(all[i].filename())) fs::remove(all[i]);
+    }
+  });
+}
+
+fs::path OutputFolder::set_aside(std::int64_t first_step, const std::string& outdated) {
   fs::path previous;
   on_root(ranks_, [&] {
     std::vector<fs::path> moving;
     for (const fs::path& file : fs::directory_iterator(path_)) {
-      // Delete the partial files that a killed run left half written.
-      const fs::path whole = fs::path(file).replace_extension();
-      if (partial_path(whole) == file && belongs_to_a_run(whole, streams, package_files_))
-        fs::remove(file);
-      if (numbering_of(file).step >= first_step &&
-          belongs_to_a_run(file, streams, package_files_)) {
+      if (!is_output(file.filename()) || spared_.contains(file.filename())) continue;
+      if (partial_path(fs::path(file).replace_extension()) == file) {
+        fs::remove(file);  // a killed run left it half written
+      } else if (numbering_of(file).step >= first_step || file.filename() == outdated) {
         moving.push_back(file);
       }
     }
@@ -144,7 +159,14 @@ fs::path OutputFolder::set_aside(std::int64_t first_step, const std::vector<std:
     std::ranges::partition(moving,
                            [](const fs::path& file) { return file.extension() == ".json"; });
     previous = make_previous_folder(path_);
-    for (const fs::path& file : moving) fs::rename(file, previous / file.filename());
+    for (const fs::path& file : moving) {
+      if (copied_.contains(file.filename())) {
+        write_file(previous / file.filename(), read_file(file));
+      } else {
+        fs::rename(file, previous / file.filename());
+      }
+    }
+    move_openpmd_links(path_, previous);
   });
   return previous;
 }

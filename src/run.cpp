@@ -1,7 +1,9 @@
 #include "src/run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -9,6 +11,9 @@
 #include "core/temporary.hpp"
 #include "src/check.hpp"
 #include "src/console.hpp"
+#include "src/deck_changes.hpp"
+#include "src/input_files.hpp"
+#include "src/kept_defaults.hpp"
 #include "src/restart.hpp"
 #include "src/run_loop.hpp"
 #include "src/version.hpp"
@@ -21,8 +26,8 @@ Console::Level console_level(const CommandLine& line, const Communicator& world)
   return line.quiet ? Console::Level::warnings : Console::Level::everything;
 }
 
-std::optional<RestartPoint> find_restart(const CommandLine& line, const OutputFolder& folder,
-                                         Log& log, const Communicator& world) {
+std::optional<RestartPoint> find_restart(const CommandLine& line, OutputFolder& folder, Log& log,
+                                         const Communicator& world) {
   if (line.restart) return latest_checkpoint(folder, log, world);
   if (line.restart_from.empty()) return std::nullopt;
   on_root(world, [&] {
@@ -32,33 +37,72 @@ std::optional<RestartPoint> find_restart(const CommandLine& line, const OutputFo
         "--restart-from: '{}' is not a file; name a checkpoint_N.h5 in the output folder of a run",
         line.restart_from.string()));
   });
-  return RestartPoint{line.restart_from, CheckpointReader(line.restart_from, world)};
+  RestartPoint point{line.restart_from, CheckpointReader(line.restart_from, world)};
+  protect_checkpoint(point.file, point.reader.read_integer("run.steps"), folder, world);
+  return point;
+}
+
+std::vector<std::string> stream_names(const Problem& problem) {
+  std::vector<std::string> names(problem.streams.size());
+  std::ranges::transform(problem.streams, names.begin(), &StreamOptions::name);
+  return names;
+}
+
+/// Gives the first error in writing the outputs, and names all those that are missing.
+std::string unwritten_text(const Outcome& outcome) {
+  std::vector<std::string> names(outcome.unwritten.size());
+  std::ranges::transform(outcome.unwritten, names.begin(), &Unwritten::name);
+  return fmt::format("{}. Not written: {}", outcome.unwritten.front().error,
+                     fmt::join(names, ", "));
 }
 
 [[noreturn]] void throw_failure(const Outcome& outcome, const OutputFolder& folder) {
-  const std::string message =
-      fmt::format("{}. The outputs so far are in {}", outcome.reason, folder.path().string());
+  std::string message = outcome.reason;
+  if (!outcome.unwritten.empty())
+    message += (outcome.cannot_write ? ": " : ". Also: ") + unwritten_text(outcome);
+  message += ". The outputs so far are in " + folder.path().string();
   if (outcome.bad_input) throw InputError(message);
+  if (outcome.cannot_write) throw Error(message);
   throw SolveError(message);
+}
+
+/// Returns the exit status of a run whose outputs have been written, or throws its failure.
+ExitStatus exit_status_of(const Outcome& outcome, const OutputFolder& folder, Console& console) {
+  if (outcome.status == RunStatus::stopped) {
+    // The checkpoint is there, so a restart can still make whatever else is missing.
+    if (!outcome.unwritten.empty())
+      console.show({.is_warning = true, .text = unwritten_text(outcome)});
+    console.show({.is_warning = true, .text = outcome.reason});
+    return ExitStatus::stopped;
+  }
+  if (outcome.status != RunStatus::finished) throw_failure(outcome, folder);
+  if (outcome.unwritten.empty()) return ExitStatus::finished;
+  throw Error(fmt::format("{}. The solve finished, and its other outputs are in {}",
+                          unwritten_text(outcome), folder.path().string()));
 }
 
 }  // namespace
 
-ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_start,
+ExitStatus run(const Problem& asked, const CommandLine& line, Stopwatch since_start,
                const Communicator& world) {
-  const Estimate estimate = estimate_run(problem, world.size());
-  require_memory(problem, estimate, world);
+  require_memory(asked, estimate_run(asked, world.size()), world);
 
   Console console(console_level(line, world));
   Log log([&](const Log::Entry& entry) { console.show(entry); });
-  OutputFolder folder(line.output, problem.package_files, world);
-  Provenance provenance = find_provenance(problem, world);
-  if (line.restart && is_finished(folder, problem, provenance, world)) {
+  OutputFolder folder(line.output, asked.package_files, stream_names(asked), world);
+  Provenance provenance = find_provenance(asked, world);
+  if (line.restart && is_finished(folder, asked, provenance, world)) {
     console.print_line(fmt::format("The run in {} is already finished.", folder.path().string()));
     return ExitStatus::finished;
   }
+  protect_inputs(asked, provenance, folder, world);
   std::optional<RestartPoint> restart = find_restart(line, folder, log, world);
+  const std::unique_ptr<Problem> adapted =
+      restart ? with_kept_defaults(*restart, asked, provenance.data_files, log, world) : nullptr;
+  const Problem& problem = adapted ? *adapted : asked;
+  if (adapted) provenance = find_provenance(problem, world);
   if (restart) provenance = continued_provenance(*restart, problem, provenance);
+  const Estimate estimate = estimate_run(problem, world.size());
 
   console.print_line(
       fmt::format("Quintet {}, {}: {}", version_number(), problem.physics_text(), problem.title()));
@@ -74,13 +118,17 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
   const Decomposition decomposition(problem.model.grid, problem.plan.split, world.size(),
                                     world.rank());
   const std::unique_ptr<Package> package =
-      problem.plan.make({problem.model, decomposition, world, log});
+      problem.plan.make({problem.model, decomposition, world, log, provenance.continuation});
   RunState state{problem, provenance, decomposition, world, *package, log};
   if (restart) restore_run(state, restart->reader);
 
   Recorder recorder(state, folder, console, since_start);
+  if (line.restart && !restart)
+    console.print_line(folder.path().string() + " has no checkpoint; starting from the beginning");
   recorder.start(restart ? restart->file : "");
   restart.reset();
+  for (const std::string& change : change_lines(problem, provenance.continuation.changes))
+    console.print_line(change);
   StopRequest stop(since_start, line.walltime, problem.checkpoints.wall_interval,
                    estimate.bytes_per_rank * world.size());
   try {
@@ -94,17 +142,16 @@ ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_
     Outcome& outcome = state.outcome;
     const bool had_failed = outcome.status == RunStatus::failed;
     outcome.status = RunStatus::failed;
-    outcome.reason = had_failed ? fmt::format("{}. Its results could not be written: {}",
-                                              outcome.reason, error.what())
-                                : error.what();
+    if (!had_failed) {
+      outcome.reason = error_text(error);
+    } else if (!outcome.cannot_write) {
+      outcome.reason += ". Its results could not be written: " + error_text(error);
+    }
     recorder.write_after_error();
     if (had_failed) throw_failure(outcome, folder);
     throw;
   }
-
-  if (state.outcome.status == RunStatus::finished) return ExitStatus::finished;
-  if (state.outcome.status == RunStatus::stopped) return ExitStatus::stopped;
-  throw_failure(state.outcome, folder);
+  return exit_status_of(state.outcome, folder, console);
 }
 
 }  // namespace quintet

@@ -10,6 +10,7 @@
 #include "core/kokkos.hpp"
 #include "core/profile.hpp"
 #include "core/temporary.hpp"
+#include "src/run_length.hpp"
 
 namespace quintet {
 namespace {
@@ -36,26 +37,8 @@ std::string step_phrase(std::int64_t step) {
 void RunLoop::run() {
   assert(state_.outcome.status == RunStatus::running);
   Outcome& outcome = state_.outcome;
-  const CheckpointOptions& checkpoints = state_.problem.checkpoints;
   try {
-    if (recorder_.wants_start()) record_start();
-    while (!has_ended()) {
-      const Clock before = outcome.clock;
-      const Stopwatch step_watch;
-      take_step();
-      show_progress();
-      if (has_ended()) break;
-      const StopRequest::Decision decision = stop_.poll(step_watch.seconds(), state_.world);
-      if (!decision.stop_reason.empty()) {
-        outcome.status = RunStatus::stopped;
-        outcome.reason = fmt::format("stopped by {} after step {}; add --restart to continue",
-                                     decision.stop_reason, outcome.clock.steps);
-        break;
-      }
-      if (decision.checkpoint_is_due || checkpoints.cadence.is_due(before, outcome.clock)) {
-        write_checkpoint();
-      }
-    }
+    take_steps();
   } catch (const SolveError& error) {
     outcome.status = RunStatus::failed;
     outcome.reason =
@@ -69,7 +52,46 @@ void RunLoop::run() {
     outcome.reason = fmt::format("{} (found {})", error.what(), step_phrase(current_step_));
     return;
   }
-  if (outcome.status == RunStatus::stopped || checkpoints.at_end) write_checkpoint();
+  if (outcome.status == RunStatus::failed) return;
+  if (outcome.status == RunStatus::stopped || state_.problem.checkpoints.at_end)
+    write_last_checkpoint();
+}
+
+void RunLoop::take_steps() {
+  Outcome& outcome = state_.outcome;
+  const bool is_starting = outcome.clock.steps == 0 && state_.problem.plan.time_dependent;
+  std::string snapshot_error = is_starting ? record_start() : "";
+  while (snapshot_error.empty()) {
+    if (has_ended()) return;
+    const Clock before = outcome.clock;
+    const Stopwatch step_watch;
+    snapshot_error = take_step();
+    show_progress();
+    // The recorder tries a snapshot of the last step again, with the other results.
+    if (has_ended()) return;
+    if (snapshot_error.empty() && stops_after(before, step_watch.seconds())) return;
+  }
+  // To go on, or to write a checkpoint here, would leave a gap in the series for good.
+  outcome.status = RunStatus::failed;
+  outcome.cannot_write = true;
+  outcome.reason =
+      fmt::format("the run ended after step {}, for want of a snapshot", outcome.clock.steps);
+  outcome.unwritten.push_back({"the snapshot", snapshot_error});
+}
+
+bool RunLoop::stops_after(const Clock& before, double step_seconds) {
+  Outcome& outcome = state_.outcome;
+  const StopRequest::Decision decision = stop_.poll(step_seconds, state_.world);
+  if (!decision.stop_reason.empty()) {
+    outcome.status = RunStatus::stopped;
+    outcome.reason =
+        fmt::format("stopped by {} after step {}", decision.stop_reason, outcome.clock.steps);
+    return true;
+  }
+  if (decision.checkpoint_is_due ||
+      state_.problem.checkpoints.cadence.is_due(before, outcome.clock))
+    write_checkpoint();
+  return false;
 }
 
 bool RunLoop::has_ended() {
@@ -104,6 +126,7 @@ RunLoop::Step RunLoop::choose_step() {
   // it. That avoids a tiny extra step, and spares an implicit solver a new matrix for a slightly
   // different step.
   const double proposed = state_.package.propose_step(now);
+  require_reachable_end(state_.problem, now, proposed);
   const double gap = target - now.time;
   // The round-off allowed is one epsilon of `target` for each step so far, plus eight, but at most
   // 1% of the gap.
@@ -123,18 +146,19 @@ RunLoop::Step RunLoop::choose_step() {
   return step;
 }
 
-void RunLoop::record_start() {
+std::string RunLoop::record_start() {
   std::vector<Field> fields;
   {
     // A package may have to solve for its initial state.
     const ScopedTimer timer(state_.outcome.solve_seconds);
-    fields = state_.package.fields();
+    recorder_.record_initial_values(state_.package.history_row());
+    if (recorder_.wants_start()) fields = state_.package.fields();
     Kokkos::fence();
   }
-  recorder_.record_start(fields);
+  return recorder_.record_start(fields);
 }
 
-void RunLoop::take_step() {
+std::string RunLoop::take_step() {
   Outcome& outcome = state_.outcome;
   const Clock before = outcome.clock;
   current_step_ = before.steps + 1;
@@ -148,7 +172,7 @@ void RunLoop::take_step() {
   }
   if (before.steps == 0) release_temporaries();  // some packages set up in their first step
   outcome.clock = {before.steps + 1, step.end};
-  recorder_.record_step(before, step.dt);
+  return recorder_.record_step(before, step.dt);
 }
 
 void RunLoop::show_progress() {
@@ -170,8 +194,23 @@ void RunLoop::show_progress() {
 
 void RunLoop::write_checkpoint() {
   const Stopwatch watch;
-  recorder_.write_checkpoint();
+  const std::string error = recorder_.write_checkpoint();
   stop_.record_checkpoint_time(watch.seconds());
+  if (!error.empty() && !has_lost_checkpoint_)
+    state_.log.warn(error + ". The run goes on, and tries again when the next checkpoint is due");
+  has_lost_checkpoint_ = !error.empty();
+}
+
+void RunLoop::write_last_checkpoint() {
+  Outcome& outcome = state_.outcome;
+  const std::string error = recorder_.write_checkpoint();
+  if (!error.empty()) outcome.unwritten.push_back({"the last checkpoint", error});
+  if (outcome.status != RunStatus::stopped) return;
+  outcome.reason += error.empty() ? "; add --restart to continue" : ", but without a checkpoint";
+  if (error.empty()) return;
+  // A job that is queued again whenever it has stopped would repeat the same steps for ever.
+  outcome.status = RunStatus::failed;
+  outcome.cannot_write = true;
 }
 
 }  // namespace quintet

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "src/console.hpp"
 #include "src/exit_coordinator.hpp"
 #include "src/recorder.hpp"
@@ -33,10 +35,17 @@ class RunLoop {
   /// Sets the outcome's status if the package or the clock says that the run is over.
   [[nodiscard]] bool has_ended();
   [[nodiscard]] Step choose_step();
-  void record_start();
-  void take_step();
+  // These two return the error that kept a snapshot from being written, or else an empty string.
+  [[nodiscard]] std::string record_start();
+  [[nodiscard]] std::string take_step();
+  void take_steps();
+  /// Returns whether the run is asked to stop after the step that began at `before`, and sets the
+  /// outcome if so. If not, it writes any checkpoint that is due.
+  [[nodiscard]] bool stops_after(const Clock& before, double step_seconds);
   void show_progress();
+  /// A failure only gives a warning, since the run may still reach its results.
   void write_checkpoint();
+  void write_last_checkpoint();
 
   RunState& state_;
   Recorder& recorder_;
@@ -45,7 +54,8 @@ class RunLoop {
   /// Tells a rank that has caught an InputError whether all the others have too.
   TimedBarrier error_barrier_;
   Stopwatch since_first_step_;
-  std::int64_t current_step_ = 0;  ///< counted from 1; 0 before the first
+  bool has_lost_checkpoint_ = false;  ///< whether the latest checkpoint could not be written
+  std::int64_t current_step_ = 0;     ///< counted from 1; 0 before the first
 };
 
 }  // namespace quintet

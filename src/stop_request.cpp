@@ -1,5 +1,7 @@
 #include "src/stop_request.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -12,8 +14,12 @@ struct StopSignal {
   int number;
   const char* name;
 };
-constexpr std::array<StopSignal, 3> stop_signals{
-    {{SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}, {SIGINT, "SIGINT"}}};
+constexpr std::array<StopSignal, 6> stop_signals{{{SIGTERM, "SIGTERM"},
+                                                  {SIGUSR1, "SIGUSR1"},
+                                                  {SIGUSR2, "SIGUSR2"},
+                                                  {SIGINT, "SIGINT"},
+                                                  {SIGHUP, "SIGHUP"},
+                                                  {SIGXCPU, "SIGXCPU"}}};
 
 // The flags that the ranks combine in poll(). Bit i stands for stop_signals[i], and these follow.
 constexpr unsigned out_of_time = 1U << stop_signals.size();
@@ -27,12 +33,32 @@ void remember_signal(int number) {
   }
 }
 
+/// Whether this is SIGHUP, and the program was started with it ignored, as by nohup. The first call
+/// must come before any handler is installed.
+bool stays_ignored(int number) {
+  static const bool ignores_hangup = [] {
+    struct sigaction inherited{};
+    return sigaction(SIGHUP, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+  }();
+  return number == SIGHUP && ignores_hangup;
+}
+
+/// Linux sends SIGXCPU at the soft limit on CPU time, and kills at the hard one. `ulimit -t` makes
+/// them equal, which leaves no warning, so the soft limit is then lowered by 5%.
+void ask_for_cpu_warning() {
+  rlimit seconds{};
+  if (getrlimit(RLIMIT_CPU, &seconds) != 0 || seconds.rlim_max == RLIM_INFINITY) return;
+  if (seconds.rlim_cur < seconds.rlim_max || seconds.rlim_max < 2) return;
+  seconds.rlim_cur -= std::max<rlim_t>(seconds.rlim_max / 20, 1);
+  setrlimit(RLIMIT_CPU, &seconds);
+}
+
 }  // namespace
 
 void catch_stop_signals() {
   for (const StopSignal& stop : stop_signals) {
     struct sigaction action{};
-    action.sa_handler = remember_signal;
+    action.sa_handler = stays_ignored(stop.number) ? SIG_IGN : remember_signal;
     // SA_RESETHAND restores the default action, so that a second SIGINT kills the process.
     action.sa_flags = static_cast<int>(SA_RESTART | (stop.number == SIGINT ? SA_RESETHAND : 0));
     sigaction(stop.number, &action, nullptr);
@@ -44,6 +70,7 @@ void catch_stop_signals() {
 
 void release_stop_signals() {
   for (unsigned i = 0; i < stop_signals.size(); ++i) {
+    if (stays_ignored(stop_signals[i].number)) continue;
     std::signal(stop_signals[i].number, SIG_DFL);
     if ((signals_seen & 1U << i) != 0) std::raise(stop_signals[i].number);
   }
@@ -56,7 +83,9 @@ StopRequest::StopRequest(Stopwatch since_start, std::optional<double> walltime,
       checkpoint_interval_(checkpoint_interval),
       // The first guess is a disk that writes 500 MB/s. It is capped at 5% of the wall time, so
       // that a poor guess cannot end every job of a large run after one step.
-      checkpoint_seconds_(std::min(state_bytes / 500e6, 0.05 * walltime.value_or(0))) {}
+      checkpoint_seconds_(std::min(state_bytes / 500e6, 0.05 * walltime.value_or(0))) {
+  ask_for_cpu_warning();
+}
 
 /// There must be time left for one more step, the checkpoint and the outputs, any of which may be
 /// slower than usual: the step is allowed 1.5 times the longest so far, and the writing three times

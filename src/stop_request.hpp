@@ -8,8 +8,8 @@
 
 namespace quintet {
 
-/// Installs handlers so that SIGTERM, SIGUSR1 and SIGINT only request a clean stop. A second SIGINT
-/// kills the process at once.
+/// Installs handlers so that SIGTERM, SIGINT, SIGHUP, SIGXCPU, SIGUSR1 and SIGUSR2 only request a
+/// clean stop. A second SIGINT kills the process at once, and under nohup SIGHUP stays ignored.
 void catch_stop_signals();
 /// Restores the default action of those signals, and raises any that has been caught.
 void release_stop_signals();

@@ -14,6 +14,7 @@
 #include "io/files.hpp"
 #include "physics/common/results.hpp"
 #include "src/check.hpp"
+#include "src/deck_changes.hpp"
 #include "src/version.hpp"
 
 namespace quintet {
@@ -36,6 +37,7 @@ Json results_json(const Problem& problem, const Outcome& outcome, const Results&
   if (problem.plan.time_dependent) {
     json["steps"] = outcome.clock.steps;
     json["time"] = outcome.clock.time;
+    json["initial"] = initial_values_json(outcome);
   }
   // A time-dependent coupled run repeats the steps and the time among each package's results.
   for (const std::string& name : problem.physics) {
@@ -76,10 +78,12 @@ Json provenance_json(const Problem& problem, const Provenance& provenance) {
   Json json;
   json["versions"] = versions();
   json["deck"] = std::filesystem::absolute(problem.file).lexically_normal().string();
+  json["deck_checksum"] = provenance.deck_checksum;
   json["overrides"] = provenance.overrides;
   json["data_files"] = provenance.data_files;
   json["started"] = provenance.started;
   if (!provenance.restarted_from.empty()) json["restarted_from"] = provenance.restarted_from;
+  json["changes"] = changes_json(provenance.continuation.changes);
   return json;
 }
 
@@ -96,6 +100,7 @@ Provenance find_provenance(const Problem& problem, const Communicator& world) {
       .started = utc_now(), .overrides = problem.overrides, .ranks = world.size()};
   provenance.threads = Kokkos::DefaultHostExecutionSpace().concurrency();
   if (const std::optional<Gpu> gpu = find_gpu()) provenance.gpu = gpu->name;
+  provenance.deck_checksum = text_checksum(deck::to_yaml(problem.deck));
   std::vector<std::filesystem::path> files = deck::data_files(problem.deck);
   files.insert(files.end(), problem.plan.data_files.begin(), problem.plan.data_files.end());
   for (const std::filesystem::path& file : files) {
@@ -112,6 +117,7 @@ std::string summary_text(const Problem& problem, const Provenance& provenance,
   json["format_version"] = 1;
   json["status"] = status_name(outcome.status);
   if (!outcome.reason.empty()) json["reason"] = outcome.reason;
+  for (const auto& [name, error] : outcome.unwritten) json["unwritten"][name] = error;
   json["physics"] = physics_json(problem);
   json["title"] = problem.title();
   json["warnings"] = Json::array();
@@ -130,10 +136,31 @@ std::optional<Checksums> data_files_if_finished(const std::filesystem::path& fil
   try {
     const Json json = Json::parse(std::ifstream(file));
     if (json.at("status") != status_name(RunStatus::finished)) return std::nullopt;
+    if (json.contains("unwritten") || deck_record_in(file.parent_path()) == DeckRecord::edited)
+      return std::nullopt;
     return json.at("provenance").at("data_files").get<Checksums>();
   } catch (const Json::exception&) {
     return std::nullopt;
   }
+}
+
+DeckRecord deck_record_in(const std::filesystem::path& folder) {
+  if (!std::filesystem::exists(folder / "deck.yaml")) return DeckRecord::none;
+  try {
+    const Json provenance = Json::parse(std::ifstream(folder / "summary.json")).at("provenance");
+    // The summaries of release 0.1 have no checksum.
+    const std::string checksum = file_checksum(folder / "deck.yaml");
+    return provenance.value("deck_checksum", checksum) == checksum ? DeckRecord::as_written
+                                                                   : DeckRecord::edited;
+  } catch (const Json::exception&) {
+    return DeckRecord::none;
+  }
+}
+
+Json initial_values_json(const Outcome& outcome) {
+  Json json = Json::object();
+  for (const auto& [name, value] : outcome.initial_values) json[name] = value;
+  return json;
 }
 
 Json physics_json(const Problem& problem) {

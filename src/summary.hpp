@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/communicator.hpp"
@@ -21,12 +22,22 @@ enum class RunStatus { running, finished, not_converged, failed, stopped };
 /// Returns the status as summary.json spells it.
 [[nodiscard]] std::string status_name(RunStatus status);
 
+/// An output that could not be written.
+struct Unwritten {
+  std::string name;  ///< such as "tallies.h5"
+  std::string error;
+};
+
 /// The status, clock and costs of a run, as distinct from the package's results.
 struct Outcome {
   RunStatus status = RunStatus::running;
   std::string reason;      ///< why the run ended, in one line; empty if it is running or finished
   bool bad_input = false;  ///< whether it failed through the deck's fault, not the solver's
+  bool cannot_write = false;  ///< whether it failed for want of the first of `unwritten`
+  std::vector<Unwritten> unwritten;
   Clock clock;
+  /// The columns of the history that have a value before the first step, with that value.
+  std::vector<std::pair<std::string, double>> initial_values;
   double solve_seconds = 0;    ///< spent in the steps, including those before any restart
   double setup_seconds = 0;    ///< from the latest launch of the program to the end of the set-up
   double wall_seconds = 0;     ///< since the latest launch of the program
@@ -48,6 +59,8 @@ struct Provenance {
   int threads = 1;  ///< on each rank
   std::string gpu;  ///< the name of this rank's GPU; empty in a CPU build
   Checksums data_files;
+  Continuation continuation;  ///< what restarts have changed in the deck
+  std::string deck_checksum;  ///< of the text that the run has for its deck.yaml
 };
 
 /// Gathers the provenance of this run, with the checksums of its data files. Collective.
@@ -59,9 +72,14 @@ struct Provenance {
                                        const Log& log);
 
 /// Returns the checksums that a summary records, or nothing unless `file` is the summary of a
-/// finished run.
+/// finished run that wrote all its outputs, and whose deck.yaml has not been edited since.
 [[nodiscard]] std::optional<Checksums> data_files_if_finished(const std::filesystem::path& file);
 
+/// What the deck.yaml of a folder is: not the record of a run, or one that has or has not changed.
+enum class DeckRecord { none, as_written, edited };
+[[nodiscard]] DeckRecord deck_record_in(const std::filesystem::path& folder);
+
+[[nodiscard]] nlohmann::ordered_json initial_values_json(const Outcome& outcome);
 /// Returns the package's name, or a list of the two names in a coupled run.
 [[nodiscard]] nlohmann::ordered_json physics_json(const Problem& problem);
 [[nodiscard]] nlohmann::ordered_json sizes_json(const Estimate& estimate);

@@ -268,26 +268,37 @@ NewFile::NewFile(const std::filesystem::path& path, const Communicator& ranks)
 
 NewFile::~NewFile() {
   // Closing is collective, and a rank that is failing alone would wait there for ever. If all have
-  // failed, they reach the end of MPI together.
-  if (ranks_.size() > 1 && handle_.id() >= 0) close_when_mpi_ends(std::move(handle_));
+  // failed, they reach the end of MPI together. A file that ran out of room closes at once, to give
+  // its space to the other outputs.
+  if (ranks_.size() > 1 && handle_.id() >= 0 && !is_out_of_room_)
+    close_when_mpi_ends(std::move(handle_));
   std::error_code already_committed;
   if (ranks_.is_root()) std::filesystem::remove(partial_path(path_), already_committed);
 }
 
 void NewFile::reserve(std::int64_t count, int datasets) {
   constexpr double header_bytes = 1024;
+  constexpr double metadata_bytes = 16384;  // of the groups, which no caller counts
   constexpr double slack_bytes = 65536;
   const double data = sizeof(double) * static_cast<double>(count);
   const double aligned = std::min<double>(datasets, std::floor(data / least_aligned_bytes));
   const double bytes =
       data + datasets * header_bytes + (ranks_.size() > 1 ? aligned * stripe_bytes : 0);
-  // The check asks for twice the slack: one share spares later small datasets a check of their own,
-  // and the other is kept for the file's metadata.
-  if (bytes > room_) {
-    on_root(ranks_, [&] { require_space(path_, bytes + 2 * slack_bytes); });
-    room_ = bytes + slack_bytes;
+  // The check of the disk asks for twice the slack: one share spares later small datasets a check
+  // of their own, and the other is kept for the file's metadata.
+  const bool needs_room = bytes > room_;
+  try {
+    on_root(ranks_, [&] {
+      require_size_allowed(path_, reserved_ + bytes + metadata_bytes);
+      if (needs_room) require_space(path_, bytes + 2 * slack_bytes);
+    });
+  } catch (const Error&) {
+    is_out_of_room_ = true;
+    throw;
   }
+  if (needs_room) room_ = bytes + slack_bytes;
   room_ -= bytes;
+  reserved_ += bytes;
 }
 
 void NewFile::commit(Durability durability) {

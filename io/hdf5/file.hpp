@@ -166,15 +166,18 @@ class NewFile : public Group {
   NewFile(const NewFile&) = delete;
   NewFile& operator=(const NewFile&) = delete;
 
-  /// Throws on every rank unless the disk has room for `count` more numbers in `datasets`. Call it
-  /// before writing them, because MPI-IO can hang or lose data when a disk fills.
+  /// Throws on every rank unless the disk, and the limit on a file's size, have room for `count`
+  /// more numbers in `datasets`. Call it before writing them, because MPI-IO can hang or lose data
+  /// when a disk fills.
   void reserve(std::int64_t count, int datasets = 1);
   /// Closes the file and renames it. Its Group and Dataset objects must have been destroyed.
   void commit(Durability durability = Durability::process);
 
  private:
   std::filesystem::path path_;
-  double room_ = 0;  ///< bytes found free by the last check and not yet reserved
+  bool is_out_of_room_ = false;  ///< whether reserve() has thrown, as it does on all ranks together
+  double reserved_ = 0;          ///< bytes, since the file was created
+  double room_ = 0;              ///< bytes found free by the last check and not yet reserved
 };
 
 }  // namespace quintet::hdf5

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <string>
 #include <vector>
 
 #include "tests/support/scratch_folder.hpp"
@@ -53,6 +54,20 @@ TEST(ControlGroups, Version1HasAFolderForEachController) {
   root.write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100\n");
   EXPECT_EQ(node_memory(root.path()), 1000);
   EXPECT_EQ(cpu_quota(root.path()), 3);
+}
+
+TEST(ProcessMemory, IsTheLeastThatALimitLeavesUnmapped) {
+  const ScratchFolder root;
+  root.write("proc/self/status", "VmSize:\t 300 kB\nVmData:\t 100 kB\n");
+  const auto left = [&](const std::string& space, const std::string& data) {
+    root.write("proc/self/limits", "Max data size  " + data + "  unlimited  bytes\n" +
+                                       "Max address space  " + space + "  unlimited  bytes\n");
+    return process_memory(root.path());
+  };
+  EXPECT_TRUE(std::isinf(left("unlimited", "unlimited")));
+  EXPECT_EQ(left("1024000", "unlimited"), 700 * 1024);
+  EXPECT_EQ(left("1024000", "512000"), 400 * 1024);
+  EXPECT_EQ(left("1024", "unlimited"), 0);
 }
 
 }  // namespace

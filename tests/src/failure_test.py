@@ -127,7 +127,7 @@ class Resources(harness.TestCase):
             done = self.quintet(
                 *arguments, ranks=ranks, status=1, preexec_fn=limit_file_size, env=environment
             )
-            self.assertEqual(done.stderr.count("free some space"), 1, done.stderr)
+            self.assertEqual(done.stderr.count("ulimit -f"), 1, done.stderr)
             names = [file.name for file in (self.folder / "a.out").glob("checkpoint*")]
             self.assertEqual(names, ["checkpoint_000002.h5"])
         self.assertIn("Continuing after step 2", self.quintet(*arguments).stdout)
