@@ -19,7 +19,16 @@ find_package(MPI REQUIRED COMPONENTS C CXX)
 list(APPEND CMAKE_PREFIX_PATH /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/hdf5/openmpi)
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
+# FindHDF5 before CMake 4.3 takes any HDF5 2 for serial, so the library's own header is asked. The
+# answer is not kept, since HDF5_ROOT may change.
+include(CheckSymbolExists)
+block()
+  set(CMAKE_REQUIRED_INCLUDES ${HDF5_INCLUDE_DIRS})
+  set(CMAKE_REQUIRED_QUIET ON)
+  unset(QUINTET_HDF5_IS_PARALLEL CACHE)
+  check_symbol_exists(H5_HAVE_PARALLEL H5pubconf.h QUINTET_HDF5_IS_PARALLEL)
+endblock()
+if(NOT HDF5_IS_PARALLEL AND NOT QUINTET_HDF5_IS_PARALLEL)
   message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Set HDF5_ROOT to a parallel one.")
 endif()
 
