@@ -21,6 +21,19 @@ bool Material::is_fissile() const {
   return total_of(nu_fission) > 0;
 }
 
+GroupMatrix Material::whole_prompt_production() const {
+  GroupMatrix matrix(groups(), GroupVector(groups()));
+  for (int from = 0; from < groups(); ++from) {
+    for (int to = 0; to < groups(); ++to) matrix[from][to] = prompt_production(from, to);
+  }
+  return matrix;
+}
+
+void Material::set_prompt_production(GroupMatrix production) {
+  if (factorise(production, prompt_nu_fission, prompt_chi)) production.clear();
+  prompt_production_matrix = std::move(production);
+}
+
 Material empty_material(std::string name, int groups) {
   const GroupVector zeros(groups);
   return {.name = std::move(name),
@@ -63,10 +76,9 @@ void sum_prompt_and_delayed(Material& material) {
   }
   const int groups = material.groups();
   assert(std::ssize(material.prompt_nu_fission) == groups);
-  GroupMatrix production(groups, GroupVector(groups));
+  GroupMatrix production = material.whole_prompt_production();
   for (int from = 0; from < groups; ++from) {
     for (int to = 0; to < groups; ++to) {
-      production[from][to] = material.prompt_production(from, to);
       for (const DelayedFamily& family : material.delayed) {
         production[from][to] += family.nu_fission[from] * family.chi[to];
       }

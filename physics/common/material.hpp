@@ -83,6 +83,10 @@ struct Material {
     return prompt_production_matrix.empty() ? prompt_nu_fission[from] * prompt_chi[to]
                                             : prompt_production_matrix[from][to];
   }
+  /// Returns every prompt_production(), whether or not it is stored as a matrix.
+  [[nodiscard]] GroupMatrix whole_prompt_production() const;
+  /// Sets the three prompt members from a matrix, which is kept only if it is not separable.
+  void set_prompt_production(GroupMatrix production);
 };
 
 /// Returns a material whose cross sections are all zero.

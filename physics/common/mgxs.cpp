@@ -12,6 +12,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/suggest.hpp"
+
 namespace quintet {
 namespace {
 
@@ -28,9 +30,12 @@ int bounded_attribute(const hdf5::Object& object, const std::string& key, int le
   fail_in_library(object, fmt::format("{} is {}, outside {} to {}", key, value, least, most));
 }
 
-/// Refuses a text attribute that differs from `wanted`. A missing attribute is accepted.
+/// Refuses a text attribute that does not begin with `wanted`, in any case and after any spaces, as
+/// OpenMC compares them. A missing attribute is accepted.
 void require_text(const hdf5::Object& object, const std::string& key, const std::string& wanted) {
-  if (!object.has_attribute(key) || object.text_attribute(key) == wanted) return;
+  if (!object.has_attribute(key)) return;
+  const std::string text = lower_case(object.text_attribute(key));
+  if (text.find(lower_case(wanted)) == text.find_first_not_of(' ') && !text.empty()) return;
   fail_in_library(
       object, fmt::format("{} is '{}', but only '{}' is supported; export the library in that form",
                           key, object.text_attribute(key), wanted));
@@ -44,6 +49,25 @@ GroupMatrix rows_of(const GroupVector& flat, int columns) {
   return rows;
 }
 
+/// A delayed family has one spectrum, so it cannot hold its `production` [family][from][to] whole.
+/// The prompt neutrons take up the difference, as far as they can without a negative entry, which
+/// keeps the steady state that of the library.
+void make_up_for_averaging(Material& material, const std::vector<GroupMatrix>& production) {
+  GroupMatrix prompt = material.whole_prompt_production();
+  for (int from = 0; from < material.groups(); ++from) {
+    for (int to = 0; to < material.groups(); ++to) {
+      for (std::size_t d = 0; d < production.size(); ++d) {
+        const DelayedFamily& family = material.delayed[d];
+        prompt[from][to] += production[d][from][to] - family.nu_fission[from] * family.chi[to];
+      }
+      prompt[from][to] = std::max(prompt[from][to], 0.0);
+    }
+    prompt[from] = normalised(prompt[from]);
+    for (double& value : prompt[from]) value *= material.prompt_nu_fission[from];
+  }
+  material.set_prompt_production(std::move(prompt));
+}
+
 /// The data of one material at one temperature.
 class DataSet {
  public:
@@ -55,10 +79,58 @@ class DataSet {
     return read_non_negative(name, {groups_});
   }
 
-  /// Returns the scattering moments as [l][from][to]. For each incident group the file stores the
-  /// moments of the outgoing groups from g_min to g_max, which count from 1. The stored matrix
-  /// already includes the multiplicity of (n,xn) reactions.
+  /// Returns the scattering moments as [l][from][to]. They already include the multiplicity of
+  /// (n,xn) reactions.
   [[nodiscard]] std::vector<GroupMatrix> scatter(int order) const {
+    return unpack("scatter_matrix", order + 1);
+  }
+
+  /// Returns the P0 matrix `emitted` divided by the multiplicities. As in OpenMC, one that is
+  /// missing or zero stands for 1.
+  [[nodiscard]] GroupMatrix scatterings(GroupMatrix emitted) const {
+    if (!data_.group("scatter_data").has("multiplicity_matrix")) return emitted;
+    const GroupMatrix multiplicity = unpack("multiplicity_matrix", /*terms=*/1).front();
+    for (int from = 0; from < groups_; ++from) {
+      for (int to = 0; to < groups_; ++to) {
+        if (multiplicity[from][to] < 0) fail_in_library(data_, "a multiplicity is negative");
+        if (multiplicity[from][to] > 0) emitted[from][to] /= multiplicity[from][to];
+      }
+    }
+    return emitted;
+  }
+
+  /// Reads the fission production. A library gives it as a total or as prompt and delayed parts,
+  /// and each may be a vector with a spectrum or a matrix. A total may come with the delayed
+  /// fractions `beta`, which OpenMC then prefers to any parts.
+  void read_production(Material& material, std::vector<std::string>& remarks) const {
+    const bool has_parts = has_delayed_yields() && has("prompt-nu-fission");
+    if (!has_parts && !has("nu-fission")) {
+      fail_in_library(data_,
+                      "it is fissionable but has no nu-fission, nor both prompt-nu-fission and "
+                      "delayed-nu-fission with delayed_groups above 0");
+    }
+    const std::string name = has_parts ? "prompt-nu-fission" : "nu-fission";
+    if (dimension_count(name) == 2) {
+      material.set_prompt_production(rows_of(read_non_negative(name, {groups_, groups_}), groups_));
+    } else {
+      // `chi` is the spectrum of all fission neutrons, so it goes with their total.
+      const bool own_spectrum = has("chi-prompt") && (has_delayed_yields() || !has("chi"));
+      material.prompt_nu_fission = by_group(name);
+      material.prompt_chi = normalised(by_group(own_spectrum ? "chi-prompt" : "chi"));
+    }
+    check_spectrum(material.prompt_nu_fission, material.prompt_chi);
+    if (has_beta() || has_delayed_yields()) read_delayed(material, has_parts, remarks);
+  }
+
+ private:
+  [[nodiscard]] bool has_beta() const { return families_ > 0 && has("beta") && has("nu-fission"); }
+  [[nodiscard]] bool has_delayed_yields() const {
+    return families_ > 0 && has("delayed-nu-fission") && !has_beta();
+  }
+
+  /// Unpacks a dataset of `scatter_data` as [term][from][to]. For each incident group the file
+  /// stores the terms of the outgoing groups from g_min to g_max, which count from 1.
+  [[nodiscard]] std::vector<GroupMatrix> unpack(const std::string& name, int terms) const {
     const hdf5::Group stored = data_.group("scatter_data");
     const GroupVector first = read(stored, "g_min", {groups_});
     const GroupVector last = read(stored, "g_max", {groups_});
@@ -70,52 +142,17 @@ class DataSet {
       }
       count += static_cast<int>(last[from]) - static_cast<int>(first[from]) + 1;
     }
-    const GroupVector values = read(stored, "scatter_matrix", {count * (order + 1)});
-    std::vector moments(order + 1, GroupMatrix(groups_, GroupVector(groups_)));
+    const GroupVector values = read(stored, name, {count * terms});
+    std::vector matrices(terms, GroupMatrix(groups_, GroupVector(groups_)));
     auto value = values.begin();
     for (int from = 0; from < groups_; ++from) {
       for (int to = static_cast<int>(first[from]) - 1; to < static_cast<int>(last[from]); ++to) {
-        for (GroupMatrix& moment : moments) moment[from][to] = *value++;
+        for (GroupMatrix& matrix : matrices) matrix[from][to] = *value++;
       }
     }
-    return moments;
+    return matrices;
   }
 
-  /// Reads the fission production. A library gives it as a total or as prompt and delayed parts,
-  /// and each may be a vector with a spectrum or a matrix. A total may come with the delayed
-  /// fractions `beta`.
-  void read_production(Material& material, std::vector<std::string>& remarks) const {
-    const bool has_delayed = families_ > 0 && (has("delayed-nu-fission") || has("beta"));
-    const bool has_parts = families_ > 0 && has("prompt-nu-fission") && has("delayed-nu-fission");
-    const bool is_total = has("nu-fission") && !has_parts;
-    const std::string name = is_total ? "nu-fission" : "prompt-nu-fission";
-    if (!has(name)) fail_in_library(data_, "it is fissionable but has no nu-fission");
-    if (dimension_count(name) == 2) {
-      GroupMatrix matrix = rows_of(read_non_negative(name, {groups_, groups_}), groups_);
-      if (factorise(matrix, material.prompt_nu_fission, material.prompt_chi)) matrix.clear();
-      material.prompt_production_matrix = std::move(matrix);
-    } else {
-      // Without delayed data all neutrons count as prompt, and then `chi` is the better spectrum.
-      const bool own_spectrum = has("chi-prompt") && (has_delayed || !has("chi"));
-      material.prompt_nu_fission = by_group(name);
-      material.prompt_chi = normalised(by_group(own_spectrum ? "chi-prompt" : "chi"));
-    }
-    check_spectrum(material.prompt_nu_fission, material.prompt_chi);
-    if (!has_delayed) return;
-    if (!is_total && !has("delayed-nu-fission"))
-      fail_in_library(data_, "beta needs the total nu-fission");
-    std::vector<DelayedFamily> families = read_families(material, remarks);
-    if (is_total) {
-      move_to_delayed(material, std::move(families));
-    } else {
-      material.delayed = std::move(families);
-    }
-    if (std::ranges::min(material.prompt_nu_fission) < 0) {
-      fail_in_library(data_, "it has more delayed neutrons than nu-fission gives in all");
-    }
-  }
-
- private:
   static GroupVector read(const hdf5::Group& parent, const std::string& name,
                           const hdf5::Shape& shape) {
     if (!parent.has(name))
@@ -164,6 +201,11 @@ class DataSet {
     return result;
   }
 
+  /// Whether OpenMC gives delayed neutrons the spectrum of all, as it does beside `beta`.
+  [[nodiscard]] bool shares_spectrum() const {
+    return has_beta() && (has("chi") || !has("chi-prompt"));
+  }
+
   /// Returns the delayed spectra as [family][group]. The library may hold one spectrum for all
   /// families, or none, in which case `chi` or else the prompt spectrum is used.
   [[nodiscard]] GroupMatrix delayed_spectra(const GroupVector& prompt) const {
@@ -172,39 +214,78 @@ class DataSet {
     return rows_of(read_non_negative("chi-delayed", {families_, groups_}), groups_);
   }
 
-  [[nodiscard]] std::vector<DelayedFamily> read_families(const Material& material,
-                                                         std::vector<std::string>& remarks) const {
+  /// Returns the production of each delayed family as [family][from][to], or nothing if the library
+  /// gives each family one spectrum. With `beta`, the prompt data of `material` still count all
+  /// fission neutrons.
+  [[nodiscard]] std::vector<GroupMatrix> delayed_matrices(const Material& material) const {
     const std::string name = "delayed-nu-fission";
-    // The delayed production, as [family][incident group]. It comes from `beta`, from a matrix
-    // [family][from][to], or directly from a list of that shape.
-    GroupMatrix yields(families_);
-    GroupMatrix spectra = delayed_spectra(material.prompt_chi);
-    if (!has(name)) {
-      yields = delayed_fractions();
-      for (GroupVector& yield : yields) {
+    std::vector<GroupMatrix> matrices;
+    if (!has_beta() && dimension_count(name) == 3) {
+      for (const GroupVector& flat :
+           rows_of(read_non_negative(name, {families_, groups_, groups_}), groups_ * groups_)) {
+        matrices.push_back(rows_of(flat, groups_));
+      }
+    } else if (shares_spectrum() && !material.prompt_production_matrix.empty()) {
+      for (const GroupVector& beta : delayed_fractions()) {
+        GroupMatrix& matrix = matrices.emplace_back(material.prompt_production_matrix);
+        for (int from = 0; from < groups_; ++from) {
+          for (double& value : matrix[from]) value *= beta[from];
+        }
+      }
+    }
+    return matrices;
+  }
+
+  /// Reads the yields and spectra of the delayed families, where there are no delayed_matrices().
+  void read_delayed_vectors(const Material& material, std::vector<DelayedFamily>& families) const {
+    const GroupMatrix yields =
+        has_beta()
+            ? delayed_fractions()
+            : rows_of(read_non_negative("delayed-nu-fission", {families_, groups_}), groups_);
+    const GroupMatrix spectra = shares_spectrum() ? GroupMatrix(families_, material.prompt_chi)
+                                                  : delayed_spectra(material.prompt_chi);
+    for (int d = 0; d < families_; ++d) {
+      GroupVector& yield = families[d].nu_fission = yields[d];
+      if (has_beta()) {
         std::ranges::transform(yield, material.prompt_nu_fission, yield.begin(),
                                std::multiplies<>());
       }
-    } else if (dimension_count(name) == 3) {
-      const GroupMatrix flat =
-          rows_of(read_non_negative(name, {families_, groups_, groups_}), groups_ * groups_);
-      bool exact = true;
-      for (int d = 0; d < families_; ++d) {
-        exact = factorise(rows_of(flat[d], groups_), yields[d], spectra[d]) && exact;
-      }
-      if (!exact) remarks.emplace_back("the delayed spectra are averaged over the incident group");
-    } else {
-      yields = rows_of(read_non_negative(name, {families_, groups_}), groups_);
+      check_spectrum(yield, spectra[d]);
+      families[d].chi = normalised(spectra[d]);
+    }
+  }
+
+  /// Reads the delayed families. Unless the library `has_parts`, they are taken out of the prompt
+  /// data.
+  void read_delayed(Material& material, bool has_parts, std::vector<std::string>& remarks) const {
+    if (shares_spectrum() && has("chi-delayed")) {
+      remarks.emplace_back(
+          "chi-delayed is not used, because beside beta OpenMC gives all fission neutrons one "
+          "spectrum; to use it, export prompt-nu-fission and delayed-nu-fission in place of beta");
     }
     const std::string rate = has("decay rate") ? "decay rate" : "decay-rate";
     const GroupVector decay =
         has(rate) ? read_non_negative(rate, {families_}) : GroupVector(families_);
-    std::vector<DelayedFamily> families;
+    const std::vector<GroupMatrix> production = delayed_matrices(material);
+    std::vector<DelayedFamily> families(families_);
+    if (production.empty()) read_delayed_vectors(material, families);
+    bool exact = true;
     for (int d = 0; d < families_; ++d) {
-      check_spectrum(yields[d], spectra[d]);
-      families.push_back({yields[d], normalised(spectra[d]), decay[d]});
+      families[d].decay = decay[d];
+      if (production.empty()) continue;
+      exact = factorise(production[d], families[d].nu_fission, families[d].chi) && exact;
     }
-    return families;
+    if (has_parts) {
+      material.delayed = std::move(families);
+    } else {
+      move_to_delayed(material, std::move(families));
+    }
+    if (std::ranges::min(material.prompt_nu_fission) < 0) {
+      fail_in_library(data_, "it has more delayed neutrons than nu-fission gives in all");
+    }
+    if (exact) return;
+    remarks.emplace_back("the delayed spectra are averaged over the incident group");
+    make_up_for_averaging(material, production);
   }
 
   hdf5::Group data_;
@@ -249,7 +330,14 @@ std::vector<int> MgxsLibrary::temperatures(const std::string& name) const {
   return result;
 }
 
-Material MgxsLibrary::read(const std::string& name, int temperature,
+bool MgxsLibrary::is_microscopic(const std::string& name) const {
+  // OpenMC itself marks the data of a material by a negative ratio.
+  const hdf5::Group set = file_.group(name);
+  const std::string key = "atomic_weight_ratio";
+  return set.has_attribute(key) && set.attribute<double>(key) > 0;
+}
+
+MgxsData MgxsLibrary::read(const std::string& name, int temperature,
                            std::vector<std::string>& remarks) const {
   const hdf5::Group set = file_.group(name);
   require_text(set, "representation", "isotropic");
@@ -268,11 +356,13 @@ Material MgxsLibrary::read(const std::string& name, int temperature,
     material.total[group] += total_of(material.scatter[0][group]);
   }
   if (data.has("inverse-velocity")) material.inverse_speed = data.by_group("inverse-velocity");
-  if (set.attribute<int>("fissionable") == 0) return material;
-  if (data.has("fission")) material.fission = data.by_group("fission");
-  if (data.has("kappa-fission")) material.kappa_fission = data.by_group("kappa-fission");
-  data.read_production(material, remarks);
-  return material;
+  if (set.attribute<int>("fissionable") != 0) {
+    if (data.has("fission")) material.fission = data.by_group("fission");
+    if (data.has("kappa-fission")) material.kappa_fission = data.by_group("kappa-fission");
+    data.read_production(material, remarks);
+  }
+  GroupMatrix scatterings = data.scatterings(material.scatter[0]);
+  return {std::move(material), std::move(scatterings)};
 }
 
 }  // namespace quintet

@@ -46,7 +46,10 @@ bool is_composition(const Value& entry) {
     if (is_its_key(item) || item.key() == "temperature") continue;
     item.fail("is for a multigroup material, so it cannot go with '" + first->key() +
               "'; remove one" +
-              (item.key() == "library" ? ". Continuous-energy data come from mc.library" : ""));
+              (item.key() == "library"
+                   ? ". Continuous-energy data come from mc.library, and the nuclides "
+                     "of a multigroup library are given as `atom_densities`"
+                   : ""));
   }
   const Value* amounts = at_most_one(entry, {"nuclides", "atom_fractions", "weight_fractions"});
   if (amounts == nullptr) {

@@ -1,4 +1,5 @@
-// Reads a material that names an OpenMC multigroup library, choosing its data set and temperature.
+// Reads a material that names an OpenMC multigroup library, choosing its data sets and
+// temperature.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -39,6 +40,38 @@ int choose_temperature(const Value& entry, const std::vector<int>& stored) {
                         tolerance, wanted, fmt::join(stored, " K, ")));
 }
 
+MgxsData read_macroscopic(const Value& entry, const MgxsLibrary& library,
+                          std::vector<std::string>& remarks) {
+  const std::string name = choose_name(entry, library.names());
+  if (library.is_microscopic(name)) {
+    throw Error(fmt::format(
+        "'{0}' has an atomic_weight_ratio, so it is a nuclide, with cross sections in barns; give "
+        "its atoms per barn-cm{1}, as in atom_densities: {{{0}: 0.048}}",
+        name, entry.has("name") ? " in place of `name`" : ""));
+  }
+  return library.read(name, choose_temperature(entry, library.temperatures(name)), remarks);
+}
+
+MgxsData read_mixture(const Value& entry, const MgxsLibrary& library,
+                      std::vector<std::string>& remarks) {
+  if (entry.has("name")) entry["name"].fail("`atom_densities` names the data sets; remove this");
+  const std::vector<std::string> names = library.names();
+  std::vector<MgxsNuclide> nuclides;
+  for (const Value& density : entry["atom_densities"].items()) {
+    const std::string& name = density.key();
+    if (std::ranges::count(names, name) == 0) {
+      density.fail(
+          fmt::format("the library has no data set '{}'{}", name, suggestion(name, names)));
+    }
+    const int temperature = choose_temperature(entry, library.temperatures(name));
+    nuclides.push_back({library.read(name, temperature, remarks), density.number()});
+  }
+  // Several nuclides may have earned the same remark.
+  std::ranges::sort(remarks);
+  remarks.erase(std::unique(remarks.begin(), remarks.end()), remarks.end());
+  return mixture_of(nuclides);
+}
+
 }  // namespace
 
 Material library_material(const Value& entry, Model& model) {
@@ -48,13 +81,17 @@ Material library_material(const Value& entry, Model& model) {
   }
   try {
     const MgxsLibrary library(entry["library"].file());
-    const std::string name = choose_name(entry, library.names());
     std::vector<std::string> remarks;
-    Material material =
-        library.read(name, choose_temperature(entry, library.temperatures(name)), remarks);
-    material.name = entry.key();
+    MgxsData data = entry.has("atom_densities") ? read_mixture(entry, library, remarks)
+                                                : read_macroscopic(entry, library, remarks);
+    if (!entry.has("balance")) {
+      balance_where_needed(data, remarks);
+    } else if (entry["balance"].text() == "openmc") {
+      balance_as_openmc(data);
+    }
+    data.material.name = entry.key();
     for (const std::string& remark : remarks) warn(model, entry["library"], remark);
-    return material;
+    return std::move(data.material);
   } catch (const InputError&) {
     throw;
   } catch (const Error& fault) {

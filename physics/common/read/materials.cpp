@@ -161,7 +161,7 @@ void check_lengths(const Value& entry, const Model& model) {
 
 /// Reads a material whose cross sections are written in the deck itself.
 Material deck_material(const Value& entry, Model& model) {
-  for (const char* key : {"name", "temperature"}) {
+  for (const char* key : {"name", "atom_densities", "balance", "temperature"}) {
     if (entry.has(key)) entry[key].fail("chooses data in a `library`; add one or remove this");
   }
   if (!entry.has("total"))
@@ -304,6 +304,13 @@ std::vector<schema::Key> multigroup_keys() {
       optional("name", text(),
                "The data set to read from `library`; by default the only one, or the one with this "
                "material's name."),
+      optional("atom_densities", schema::named(number().in("1/barn/cm").at_least(0)).not_empty(),
+               "The atoms per barn-cm of each nuclide, by its name in `library`, for a library "
+               "whose cross sections are in barns. It replaces `name`."),
+      optional("balance", schema::choice({"openmc", "stored"}),
+               "How to read the scattering of `library`: `openmc` scales it to the total less the "
+               "absorption, as OpenMC's Monte Carlo does, and `stored` leaves it. By default it is "
+               "scaled only where the three do not balance."),
       optional("temperature", temperature(),
                "The temperature at which to take library data; by default room temperature (294 "
                "K). A multigroup library must have data within 10 K of it, unless this key is left "

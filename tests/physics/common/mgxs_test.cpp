@@ -85,10 +85,11 @@ TEST_F(Library, EveryFormOfFissionDataGivesTheSameMaterial) {
   const std::vector<Arrays> forms{
       {{"nu-fission", total},
        {"beta", {{2}, {0.1, 0.2}}},
-       {"chi", fast},
+       {"chi-prompt", fast},
        {"chi-delayed", {{2}, {0, 1}}}},
-      {{"nu-fission", {{2, 2}, {1, 0, 2, 0}}},
+      {{"nu-fission", total},
        {"beta", {{2, 2}, {0.1, 0.1, 0.2, 0.2}}},
+       {"chi-prompt", fast},
        {"chi-delayed", spectra}},
       {{"nu-fission", total},
        {"delayed-nu-fission", delayed},
@@ -125,6 +126,8 @@ TEST_F(Library, RefusesByNameWhatItCannotUse) {
   const Array pair{{2}, {1, 1}};
   EXPECT_TRUE(refuses([&] { return load({{"nu-fission", pair}}); }, "'chi' is missing"));
   EXPECT_TRUE(refuses([&] { return load({{"chi", pair}}); }, "no nu-fission"));
+  EXPECT_TRUE(
+      refuses([&] { return load({{"chi", pair}, {"prompt-nu-fission", pair}}); }, "no nu-fission"));
   EXPECT_TRUE(
       refuses([&] { return load({{"nu-fission", {{3}, {1, 1, 1}}}}); }, "its shape is [3]"));
   EXPECT_TRUE(refuses([&] { return load({{"nu-fission", {{2}, {1, -1}}}}); }, "negative"));
