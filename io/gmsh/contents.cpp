@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/gmsh/scanner.hpp"
 
@@ -31,6 +32,13 @@ constexpr std::array<ElementType, 13> known_types{{{15, 0, 1, 1},
                                                    {17, 3, 8, 20},
                                                    {12, 3, 8, 27}}};
 
+/// What version 4.1 says of a point, curve, surface or volume.
+struct Entity {
+  std::vector<int> groups;
+  std::vector<int> partitions;  ///< empty unless it is a piece of a partitioned mesh
+  bool has_elements = false;
+};
+
 class Parser {
  public:
   explicit Parser(const std::filesystem::path& file) : in_(file) {}
@@ -49,10 +57,28 @@ class Parser {
         in_.skip_section();
       }
     }
+    if (!has_elements_section_) {
+      in_.fail(
+          "the file ends without $Elements, so it is truncated or was never meshed; write or copy "
+          "it again");
+    }
+    for (const auto& [key, entity] : entities_) note_if_missing(key.first, key.second, entity);
     return std::move(contents_);
   }
 
  private:
+  /// Gmsh saves the elements of every entity that is in a physical group. Those of a partitioned
+  /// mesh belong to the pieces, and not to the entities that were cut.
+  void note_if_missing(int dimension, int tag, const Entity& entity) {
+    if (entity.has_elements || entity.groups.empty() || dimension < 2 || dimension > 3) return;
+    if (!entity.partitions.empty()) {
+      contents_.by_dimension[dimension].lacks_a_partition = true;
+    } else if (partition_count_ == 0 && dimension == 3) {
+      // Surfaces are exempt, since a thin one within a compound may be left without elements.
+      contents_.unmeshed_volumes.push_back(tag);
+    }
+  }
+
   /// Reads the body of a section. Returns false, having read nothing, if it is not one that is
   /// needed.
   bool section(const std::string& name) {
@@ -63,6 +89,7 @@ class Parser {
     } else if (name == "Nodes") {
       is_version_2_ ? node_list() : node_blocks();
     } else if (name == "Elements") {
+      has_elements_section_ = true;
       is_version_2_ ? element_list() : element_blocks();
     } else if (name == "ParametricNodes") {
       in_.fail("parametric nodes are read only in version 4.1; save the mesh with -format msh41");
@@ -113,8 +140,8 @@ class Parser {
   void entities(bool are_partitioned) {
     in_.begin_data();
     if (are_partitioned) {
-      static_cast<void>(in_.size());  // skips the number of partitions
-      integers(2 * in_.count());      // skips the ghost entities
+      partition_count_ = in_.size();
+      integers(2 * in_.count());  // skips the ghost entities
     }
     std::array<std::int64_t, 4> counts{};
     for (std::int64_t& count : counts) count = in_.count();
@@ -122,12 +149,12 @@ class Parser {
       for (std::int64_t left = counts[dimension]; left > 0; --left) {
         const int tag = in_.integer();
         const int parent_dimension = are_partitioned ? integers(2).front() : dimension;
-        if (are_partitioned) integers(in_.count());  // skips its partitions
-        skip_reals(dimension == 0 ? 3 : 6);          // skips a point's position, or a bounding box
-        std::vector<int> groups = integers(in_.count());
-        if (parent_dimension != dimension) groups.clear();  // a cut between partitions
-        groups_of_entity_[{dimension, tag}] = std::move(groups);
-        if (dimension > 0) integers(in_.count());  // skips its bounding entities
+        Entity& entity = entities_[{dimension, tag}];
+        if (are_partitioned) entity.partitions = integers(in_.count());
+        skip_reals(dimension == 0 ? 3 : 6);  // skips a point's position, or a bounding box
+        entity.groups = integers(in_.count());
+        if (parent_dimension != dimension) entity.groups.clear();  // a cut between partitions
+        if (dimension > 0) integers(in_.count());                  // skips its bounding entities
       }
     }
   }
@@ -195,7 +222,8 @@ class Parser {
   }
 
   /// Reads $Elements in version 2. In a binary file, a run of elements shares a header: {their
-  /// type, their number, the number of labels of each}. The first label is the physical group.
+  /// type, their number, the number of labels of each}. The labels are the physical group, the
+  /// entity and, in a partitioned mesh, a count of partitions, the first of which has the element.
   void element_list() {
     std::int64_t left = in_.count();
     std::vector<int> header;
@@ -208,6 +236,9 @@ class Parser {
       const int group = labels.empty() ? 0 : labels.front();
       if (group != last.first) last = {group, contents_.set_of({group})};
       element(type, tag, last.second);
+      if (labels.size() > 3 && labels[2] > 0 && labels[3] > 0) {
+        contents_.by_dimension[type.dimensions].partitions.insert(labels[3]);
+      }
     }
   }
 
@@ -215,10 +246,15 @@ class Parser {
     for (std::int64_t left = blocks(); left > 0; --left) {
       // The header is {the entity's dimension, its tag, the type of the elements}.
       const std::vector<int> header = integers(3);
-      const int groups = contents_.set_of(groups_of_entity_[{header[0], header[1]}]);
+      Entity& entity = entities_[{header[0], header[1]}];
+      const int groups = contents_.set_of(entity.groups);
       for (std::int64_t count = in_.count(); count > 0; --count) {
         const std::int64_t tag = in_.size();
-        element(type_of(header[2], tag), tag, groups);
+        const ElementType& type = type_of(header[2], tag);
+        element(type, tag, groups);
+        if (std::exchange(entity.has_elements, true) || partition_count_ < 2) continue;
+        contents_.by_dimension[type.dimensions].partitions.insert(entity.partitions.begin(),
+                                                                  entity.partitions.end());
       }
     }
   }
@@ -226,7 +262,9 @@ class Parser {
   Scanner in_;
   Contents contents_;
   bool is_version_2_ = false;
-  std::map<std::pair<int, int>, std::vector<int>> groups_of_entity_;
+  bool has_elements_section_ = false;
+  std::int64_t partition_count_ = 0;
+  std::map<std::pair<int, int>, Entity> entities_;  ///< by (dimension, tag)
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,10 @@ struct Elements {
   std::vector<std::int64_t> tags;
   std::vector<int> groups;          ///< an index into Contents::group_sets
   std::vector<std::int64_t> nodes;  ///< their tags, element after element
+
+  // The signs that the file holds only a part of its mesh.
+  std::set<int> partitions;        ///< those that have elements, if the mesh is partitioned
+  bool lacks_a_partition = false;  ///< whether the file describes one without its elements
 };
 
 /// The nodes, elements and physical groups of a Gmsh file, in a form independent of its version. A
@@ -35,6 +40,8 @@ struct Contents {
   std::array<Elements, 4> by_dimension;
   std::vector<std::vector<int>> group_sets;          ///< sets of physical-group tags, each sorted
   std::map<std::pair<int, int>, std::string> names;  ///< of physical groups, by (dimension, tag)
+  /// The tags of the volumes that are in a physical group but have no elements.
+  std::vector<int> unmeshed_volumes;
   /// Version 2 lists an element once for each of its groups.
   bool repeats_elements = false;
 

@@ -4,9 +4,11 @@
 #include "io/gmsh/read.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/error.hpp"
 #include "io/gmsh/contents.hpp"
@@ -216,6 +218,29 @@ void flatten_to_plane(ElementMesh& mesh) {
   for (Vector3& point : mesh.points) point[2] = 0;
 }
 
+/// Refuses a file that shows itself to hold only a part of its mesh, which has these `dimensions`.
+void require_whole_mesh(const Contents& contents, int dimensions) {
+  const Elements& elements = contents.by_dimension[dimensions];
+  // Gmsh labels no partitions unless it has made at least two.
+  if (elements.lacks_a_partition || elements.partitions.size() == 1) {
+    throw InputError(fmt::format(
+        "this file holds only partition {} of a mesh that was split into several files; save the "
+        "whole mesh, without -part_split, since Quintet makes its own partitions",
+        fmt::join(elements.partitions, ", ")));
+  }
+  const bool names_a_volume =
+      contents.names.lower_bound({3, std::numeric_limits<int>::min()}) != contents.names.end();
+  if (dimensions == 2 && (names_a_volume || !contents.unmeshed_volumes.empty())) {
+    throw InputError("there is a Physical Volume, but no volume elements; mesh with gmsh -3");
+  }
+  if (contents.unmeshed_volumes.empty()) return;
+  throw InputError(
+      fmt::format("volume {} is in a physical group but has no elements, which leaves a hole; look "
+                  "for an error in "
+                  "Gmsh's log, and mesh it again",
+                  contents.unmeshed_volumes.front()));
+}
+
 ElementMesh assemble(Contents contents, double scale) {
   const int dimensions = contents.by_dimension[3].tags.empty() ? 2 : 3;
   if (contents.by_dimension[dimensions].tags.empty()) {
@@ -223,6 +248,7 @@ ElementMesh assemble(Contents contents, double scale) {
         "there are no surface or volume elements; mesh with gmsh -2 or -3, and put what is to be "
         "kept in physical groups");
   }
+  require_whole_mesh(contents, dimensions);
   ElementMesh mesh{.dimensions = dimensions, .points = std::move(contents.points)};
   for (Vector3& point : mesh.points) point = scaled(point, scale);
   for (int d = dimensions - 1; contents.repeats_elements && d <= dimensions; ++d) {

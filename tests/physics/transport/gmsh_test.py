@@ -29,6 +29,27 @@ def two_parts():
     return cube
 
 
+def partitioned(version, saved):
+    """A strip of three triangles, each a partition, with the elements of the partitions `saved`."""
+    points = ["0 0 0", "1 0 0", "0 1 0", "1 1 0", "0 2 0"]
+    corners = {part: f"{part} {part + 1} {part + 2}" for part in saved}
+    sections = {"MeshFormat": ["2.2 0 8" if version == 2 else "4.1 0 8"]}
+    sections["PhysicalNames"] = ["1", '2 1 "strip"']
+    if version == 2:
+        sections["Nodes"] = ["5", *(f"{i} {point}" for i, point in enumerate(points, 1))]
+        rows = [f"{part} 2 4 1 1 1 {part} {nodes}" for part, nodes in corners.items()]
+        sections["Elements"] = [str(len(rows)), *rows]
+    else:
+        sections["Entities"] = ["0 0 1 0", "1 0 0 0 1 2 0 1 1 0"]
+        pieces = [f"{part + 1} 2 1 1 {part} 0 0 0 1 2 0 1 1 0" for part in (1, 2, 3)]
+        sections["PartitionedEntities"] = ["3", "0", "0 0 3 0", *pieces]
+        sections["Nodes"] = ["1 5 1 5", "2 2 0 5", "1 2 3 4 5", *points]
+        rows = [f"2 {part + 1} 2 1 {part} {nodes}" for part, nodes in corners.items()]
+        sections["Elements"] = [f"{len(rows)} {len(rows)} 1 3", *rows]
+    lines = [line for name, body in sections.items() for line in (f"${name}", *body, f"$End{name}")]
+    return "\n".join([*lines, ""]).encode()
+
+
 class Reading(ElementCase):
     def test_every_format_gives_the_same_run(self):
         fluxes = []
@@ -82,6 +103,26 @@ class Refusals(ElementCase):
             text = two_parts().encoded(**options)
             for share in (0.02, 0.3, 0.9, 0.995):
                 self.refused(r"\.msh.*(ends|cut short)", text[: int(share * len(text))])
+
+    def test_a_file_cut_in_its_last_number_or_between_sections(self):
+        for options in FORMATS:
+            text = two_parts().encoded(**options)
+            self.refused("truncated", text[: text.index(b"$EndElements") - 2])
+            self.refused("truncated", text[: text.index(b"$Elements")])
+
+    def test_parts_of_a_mesh(self):
+        for version in (2, 4):
+            whole = self.saved(partitioned(version, [1, 2, 3]))
+            self.assertAlmostEqual(self.volumes(whole, ["strip"])[0], 1.5, delta=1e-12)
+            self.refused("only partition 2 of a mesh", partitioned(version, [2]))
+        self.refused("only partition 1, 2 of a mesh", partitioned(4, [1, 2]))
+        square = meshes.box("quadrilaterals", 2)
+        for version in (2.2, 4.1):
+            text = square.encoded(version).replace(b'1\n2 1 "all"', b'2\n2 1 "all"\n3 2 "fuel"')
+            self.refused("Physical Volume, but no volume elements", text)
+        entities = b"$Entities\n0 0 0 2\n7 0 0 0 0 0 0 1 1 0\n"
+        text = meshes.box("hexahedra", 1).encoded(4.1).replace(b"$Entities\n0 0 0 1\n", entities)
+        self.refused("volume 7 is in a physical group but has no elements", text)
 
     def test_other_files(self):
         text = two_parts().encoded()
