@@ -1,5 +1,5 @@
-// Writes the .athdf file through which yt reads a field file. The names of the attributes and
-// datasets are those of Athena++'s HDF5 output.
+// Writes the .athdf file through which yt and athena_read.py read a field file. The names of the
+// attributes and datasets are those of Athena++'s HDF5 output.
 
 #include "io/athdf.hpp"
 
@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "io/hdf5/file.hpp"
 
@@ -21,6 +22,17 @@ std::string yt_name(const std::string& name) {
       {"magnetic_field_y", "Bcc2"}, {"magnetic_field_z", "Bcc3"}};
   const auto found = names.find(name);
   return found == names.end() ? name : found->second;
+}
+
+/// The centres of the cells along `axis`, as [block, cell].
+std::vector<double> block_centres(const BlockTable& blocks, int axis) {
+  const std::vector<double>& edges = blocks.edges[axis];
+  std::vector<double> centres;
+  for (std::int64_t edge = 0; edge < std::ssize(edges); ++edge) {
+    const bool begins_block = edge % (blocks.cells[axis] + 1) == 0;
+    if (!begins_block) centres.push_back(std::midpoint(edges[edge - 1], edges[edge]));
+  }
+  return centres;
 }
 
 }  // namespace
@@ -38,9 +50,9 @@ void write_athdf_index(const std::filesystem::path& fields, const BlockTable& bl
   file.set_attribute_list("MeshBlockSize", std::vector(blocks.cells.begin(), blocks.cells.end()));
   file.set_attribute_list("RootGridSize",
                           std::vector(blocks.root_cells.begin(), blocks.root_cells.end()));
-  // Each block has a level and three indices, and along each axis one more edge than cells.
-  file.reserve(count * (4 + blocks.cells[0] + blocks.cells[1] + blocks.cells[2] + 3),
-               /*datasets=*/8);
+  // Each block has a level and three indices, and along each axis its centres and one more edge.
+  file.reserve(count * (4 + 2 * (blocks.cells[0] + blocks.cells[1] + blocks.cells[2]) + 3),
+               /*datasets=*/11);
   file.write_whole<int>("Levels", {count}, blocks.levels);
   file.write_whole<int>("LogicalLocations", {count, 3}, blocks.places);
   for (int axis = 0; axis < 3; ++axis) {
@@ -49,6 +61,8 @@ void write_athdf_index(const std::filesystem::path& fields, const BlockTable& bl
     file.set_attribute_list(fmt::format("RootGridX{}", axis + 1),
                             std::vector{blocks.bounds.low[axis], blocks.bounds.high[axis], 1.0});
     file.write_whole<double>(fmt::format("x{}f", axis + 1), {count, blocks.cells[axis] + 1}, edges);
+    file.write_whole<double>(fmt::format("x{}v", axis + 1), {count, blocks.cells[axis]},
+                             block_centres(blocks, axis));
   }
 
   std::vector<std::string> names;

@@ -39,11 +39,6 @@ hdf5::Block block_of(const StructuredGrid& grid, const IndexBox& box) {
           by_axis(grid, [&](int axis) -> std::int64_t { return box.extent(axis); })};
 }
 
-bool is_openpmd_grid(const StructuredGrid& grid) {
-  return grid.dimensions() > 0 && !grid.is_cylindrical && is_uniform(grid, 0) &&
-         is_uniform(grid, 1) && is_uniform(grid, 2);
-}
-
 double unit_in_si(const Snapshot& snapshot, const Dimension& dimension) {
   return snapshot.units.physical ? 1 / snapshot.units.convert({1, dimension}) : 1;
 }
@@ -232,6 +227,11 @@ void write_indices(const std::filesystem::path& path, const Snapshot& snapshot,
 }
 
 }  // namespace
+
+bool is_openpmd_grid(const StructuredGrid& grid) {
+  return grid.dimensions() > 0 && !grid.is_cylindrical && is_uniform(grid, 0) &&
+         is_uniform(grid, 1) && is_uniform(grid, 2);
+}
 
 void write_field_file(const std::filesystem::path& path, const Snapshot& snapshot,
                       std::span<const Field> fields, const Coarsener& cells,

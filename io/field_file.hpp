@@ -32,9 +32,13 @@ struct Snapshot {
   const EdPicAttributes* ed_pic_attributes = nullptr;  ///< null unless the run is particle-in-cell
 };
 
+/// Whether the openPMD standard can describe `grid`: it must be uniform and Cartesian, with an
+/// axis.
+[[nodiscard]] bool is_openpmd_grid(const StructuredGrid& grid);
+
 /// Collective. Writes `fields`, coarsened by `cells`, and `particles` to the HDF5 file `path`, with
-/// an XDMF file beside it. The layout is openPMD's, and the file declares that standard if its grid
-/// is uniform and Cartesian.
+/// an XDMF file beside it. The layout is openPMD's, and the file declares that standard if it can
+/// describe the grid.
 void write_field_file(const std::filesystem::path& path, const Snapshot& snapshot,
                       std::span<const Field> fields, const Coarsener& cells,
                       const Communicator& ranks, std::span<const ParticleSet> particles = {});

@@ -3,6 +3,8 @@
 
 #include "src/field_streams.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cassert>
 #include <iterator>
@@ -11,6 +13,7 @@
 #include "core/on_root.hpp"
 #include "io/field_file.hpp"
 #include "io/files.hpp"
+#include "io/openpmd_links.hpp"
 #include "io/xdmf.hpp"
 #include "src/version.hpp"
 
@@ -22,13 +25,8 @@ FieldStreams::FieldStreams(const RunState& state, const OutputFolder& folder)
       folder_(folder),
       decomposition_(state.decomposition),
       world_(state.world),
+      log_(state.log),
       last_written_(problem_.streams.size(), -1) {}
-
-std::vector<std::string> FieldStreams::names() const {
-  std::vector<std::string> names(problem_.streams.size());
-  std::ranges::transform(problem_.streams, names.begin(), &StreamOptions::name);
-  return names;
-}
 
 double FieldStreams::next_time(double now) const {
   double next = std::numeric_limits<double>::infinity();
@@ -66,20 +64,17 @@ void FieldStreams::write_due(const Clock& before, const Clock& after) {
   for (const std::size_t stream : due) write(stream, fields, after);
 }
 
-void FieldStreams::write_end(const std::vector<Field>& fields, const Clock& now,
+void FieldStreams::write_end(std::size_t stream, const std::vector<Field>& fields, const Clock& now,
                              bool will_continue) {
-  for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
-    const StreamOptions& stream = problem_.streams[i];
-    if (!stream.cadence.is_set()) {
-      write(i, fields, now);
-      continue;
-    }
-    if (!will_continue && last_written_[i] != now.steps) write(i, fields, now);
-    const std::vector<std::filesystem::path> snapshots = folder_.series(stream.name, ".xdmf");
-    if (snapshots.empty()) continue;
-    on_root(world_,
-            [&] { write_file(folder_ / (stream.name + ".xdmf"), xdmf::series(snapshots)); });
+  const StreamOptions& options = problem_.streams.at(stream);
+  if (!options.cadence.is_set()) {
+    write(stream, fields, now);
+    return;
   }
+  if (!will_continue && last_written_[stream] != now.steps) write(stream, fields, now);
+  const std::vector<std::filesystem::path> snapshots = folder_.series(options.name, ".xdmf");
+  if (snapshots.empty()) return;
+  on_root(world_, [&] { write_file(folder_ / (options.name + ".xdmf"), xdmf::series(snapshots)); });
 }
 
 void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, const Clock& now) {
@@ -110,11 +105,37 @@ void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, c
     write_element_file(path, snapshot, chosen, *nodes);
   } else {
     const StructuredGrid grid = problem_.model.grid.shifted(package_.mesh_shift());
-    write_field_file(path, snapshot, chosen,
-                     Coarsener(grid, decomposition_, world_, options.coarsen), world_,
-                     package_.particles(options.particles));
+    const Coarsener cells(grid, decomposition_, world_, options.coarsen);
+    write_field_file(path, snapshot, chosen, cells, world_, package_.particles(options.particles));
+    if (is_openpmd_grid(cells.grid())) {
+      link(stream, path);
+    } else if (is_openpmd_grid(grid)) {
+      log_.note(
+          fmt::format("`coarsen` leaves the stream '{}' a narrower last cell, which openPMD "
+                      "cannot describe; for openPMD-viewer, choose a divisor of the cells",
+                      options.name));
+    }
   }
   last_written_[stream] = now.steps;
+}
+
+void FieldStreams::link(std::size_t stream, const std::filesystem::path& path) {
+  const StreamOptions& options = problem_.streams[stream];
+  // A restart may have changed the stream's cadence, so the first file renews all its links.
+  const bool is_first = last_written_[stream] < 0;
+  const std::vector<std::filesystem::path> files = is_first && options.cadence.is_set()
+                                                       ? folder_.series(options.name, ".h5")
+                                                       : std::vector{path};
+  if (!world_.is_root() || !can_link_) return;
+  if (is_first) remove_openpmd_links(folder_.path(), options.name);
+  for (const std::filesystem::path& file : files) {
+    const std::error_code failure = add_openpmd_link(file, options.name);
+    if (!failure) continue;
+    log_.note(fmt::format("the links for openPMD-viewer cannot be made in {}: {}",
+                          folder_.path().string(), failure.message()));
+    can_link_ = false;
+    return;
+  }
 }
 
 }  // namespace quintet

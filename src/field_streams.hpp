@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <filesystem>
 #include <vector>
 
 #include "physics/common/package.hpp"
@@ -18,7 +18,6 @@ class FieldStreams {
   /// The arguments must outlive the streams.
   FieldStreams(const RunState& state, const OutputFolder& folder);
 
-  [[nodiscard]] std::vector<std::string> names() const;
   /// Returns the next time after `now` at which any stream is due; infinite if none ever is.
   [[nodiscard]] double next_time(double now) const;
 
@@ -28,20 +27,25 @@ class FieldStreams {
   [[nodiscard]] bool wants_start() const;
   /// Writes the streams that are due after the step from `before` to `after`.
   void write_due(const Clock& before, const Clock& after);
-  /// Writes the streams that have no cadence, and the XDMF index of each series. Each series also
-  /// gets a last snapshot, unless the run `will_continue` from a checkpoint.
-  void write_end(const std::vector<Field>& fields, const Clock& now, bool will_continue);
+  /// Ends the `stream`th of the problem's streams. One without a cadence is written. A series gets
+  /// its XDMF index and, unless the run `will_continue` from a checkpoint, a last snapshot.
+  void write_end(std::size_t stream, const std::vector<Field>& fields, const Clock& now,
+                 bool will_continue);
 
  private:
   void write(std::size_t stream, const std::vector<Field>& fields, const Clock& now);
+  /// Adds the new openPMD file `path` to the stream's folder of links.
+  void link(std::size_t stream, const std::filesystem::path& path);
 
   const Problem& problem_;
   Package& package_;
   const OutputFolder& folder_;
   const Decomposition& decomposition_;
   Communicator world_;
+  Log& log_;
   std::vector<std::int64_t> last_written_;  ///< for each stream, the step of its last file, or -1
   double last_dt_ = 0;
+  bool can_link_ = true;  ///< false on the root rank once a link has failed
 };
 
 }  // namespace quintet

@@ -178,6 +178,10 @@ std::pair<std::string, Handle> Object::pad_strings(const std::vector<std::string
   Handle type = own(H5Tcopy(H5T_C_S1), "make a string type");
   check(H5Tset_size(type.id(), width), "size a string type");
   check(H5Tset_strpad(type.id(), H5T_STR_NULLPAD), "pad a string type");
+  // openPMD asks for ASCII, so only text that goes beyond it is marked as UTF-8.
+  if (std::ranges::any_of(padded, [](unsigned char byte) { return byte > 127; })) {
+    check(H5Tset_cset(type.id(), H5T_CSET_UTF8), "mark a string type as UTF-8");
+  }
   return {std::move(padded), std::move(type)};
 }
 

@@ -41,8 +41,9 @@ def exact_on_grid(file: Any) -> Any:
 class Folder(harness.TestCase):
     def test_the_files_of_a_run(self) -> None:
         run = self.run_deck(STEADY, ranks=2)
-        expected = "checkpoint_000010.h5 deck.yaml fields.h5 fields.xdmf history.csv profile.csv"
-        self.assertEqual(names_in(run.folder), [*expected.split(), "report.html", "summary.json"])
+        expected = "checkpoint_000010.h5 deck.yaml fields.h5 fields.xdmf history.csv openpmd"
+        expected += " profile.csv report.html summary.json"
+        self.assertEqual(names_in(run.folder), expected.split())
         self.assertEqual(run.summary["status"], "finished")
         self.assertEqual(run.summary["physics"], "decay")
         self.assertEqual(run.summary["notes"], ["the first step is behind us"])
