@@ -13,6 +13,7 @@
 #include "io/report/page.hpp"
 #include "src/check.hpp"
 #include "src/console.hpp"
+#include "src/deck_changes.hpp"
 #include "src/tally_figures.hpp"
 #include "src/version.hpp"
 
@@ -112,7 +113,8 @@ std::string run_tables(const RunState& run, const Results& results) {
   for (const auto& [name, count] : estimate_run(run.problem, run.provenance.ranks).sizes) {
     sizes.push_back({name, fmt::format("{:.12g}", count)});
   }
-  sizes.push_back({"steps", std::to_string(run.outcome.clock.steps)});
+  if (run.problem.plan.time_dependent)
+    sizes.push_back({"steps", std::to_string(run.outcome.clock.steps)});
 
   std::vector<report::Row> speed{
       {"ranks × threads", fmt::format("{} × {}", run.provenance.ranks, run.provenance.threads)},
@@ -129,7 +131,11 @@ std::string run_tables(const RunState& run, const Results& results) {
 
   std::vector<report::Row> origin{{"deck", run.problem.file.string()}};
   for (const std::string& change : run.provenance.overrides) origin.push_back({"override", change});
+  for (const std::string& change : change_lines(run.problem, run.provenance.continuation.changes))
+    origin.push_back({"restart", change});
   origin.push_back({"started", run.provenance.started});
+  if (!run.provenance.restarted_from.empty())
+    origin.push_back({"restarted from", run.provenance.restarted_from});
   origin.push_back({"version", version_number()});
   origin.push_back({"commit", versions()["commit"].get<std::string>()});
   return report::table("Size", {}, sizes) + report::table("Performance", {}, speed) +

@@ -7,9 +7,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
-#include <limits>
+#include <functional>
 #include <numeric>
 #include <optional>
 
@@ -120,6 +119,7 @@ std::string curves_of(const TallyResult& result, const TallyView& view) {
       curve.y[i] /= width;
       curve.sigma[i] /= width;
     }
+    curve = report::thinned(curve);
   }
   return report::figure(plot);
 }
@@ -132,34 +132,31 @@ std::string profile_of(const TallyView& view) {
   if (view.columns == 1) curve.sigma = view.sigmas(0, view.places);
   return report::figure(report::Plot{.title = view.title(/*summed=*/true),
                                      .x_label = report::with_unit(along.name, along.unit),
-                                     .curves = {curve}});
+                                     .curves = {report::thinned(curve)}});
 }
 
-/// Returns the box of each bin of a mesh tally, with the tally's first two axes as x and y.
-std::vector<Box> mesh_boxes(const TallyView& view) {
-  std::vector<Box> boxes(view.places);
-  for (std::size_t place = 0; place < boxes.size(); ++place) {
-    std::size_t rest = place;
-    for (auto axis = std::ssize(view.place_axes) - 1; axis >= 0; --axis) {
-      const TallyAxis& bins = view.place_axes[axis];
-      boxes[place].low[axis] = bins.edges[rest % bins.size()];
-      boxes[place].high[axis] = bins.edges[rest % bins.size() + 1];
-      rest /= bins.size();
-    }
+/// Returns the box of one bin of a mesh tally, with the tally's first two axes as x and y.
+Box mesh_box(const TallyView& view, std::size_t place) {
+  Box box;
+  for (auto axis = std::ssize(view.place_axes) - 1; axis >= 0; --axis) {
+    const TallyAxis& bins = view.place_axes[axis];
+    box.low[axis] = bins.edges[place % bins.size()];
+    box.high[axis] = bins.edges[place % bins.size() + 1];
+    place /= bins.size();
   }
-  return boxes;
+  return box;
 }
 
 /// Draws a colour map of the bins, summed along the third axis. Bins that score nothing stay blank,
 /// which keeps the guide tubes of a pin-power map out of its colour scale.
-std::optional<report::Picture> map_of(const TallyView& view, std::span<const Box> boxes,
+std::optional<report::Picture> map_of(const TallyView& view, const std::function<Box(int)>& box_of,
                                       const std::array<std::string, 2>& labels) {
-  assert(std::ssize(boxes) >= view.places);
-  report::Picture picture{.title = view.title(/*summed=*/true) + view.error_note()};
+  report::Picture picture{.leaves_zero_blank = true};
   for (int axis = 0; axis < 2; ++axis) {
     report::Picture::Axis& range = picture.axes[axis];
     range = {labels[axis], unbounded, -unbounded, report::max_pixels};
-    for (const Box& box : boxes) {
+    for (int place = 0; place < view.places; ++place) {
+      const Box box = box_of(place);
       range.low = std::min(range.low, box.low[axis]);
       range.high = std::max(range.high, box.high[axis]);
     }
@@ -170,16 +167,21 @@ std::optional<report::Picture> map_of(const TallyView& view, std::span<const Box
     return std::lround((position - range.low) / (range.high - range.low) * range.pixels);
   };
   picture.values.assign(std::size_t{report::max_pixels} * report::max_pixels, 0.0);
+  bool has_layers = false;
   for (int place = 0; place < view.places; ++place) {
-    const Box& box = boxes[place];
+    const Box box = box_of(place);
     const double total = view.total(place);
+    picture.least = std::min(picture.least, total);
     for (auto j = pixel(1, box.low[1]); j < pixel(1, box.high[1]); ++j) {
       for (auto i = pixel(0, box.low[0]); i < pixel(0, box.high[0]); ++i) {
-        picture.values[j * report::max_pixels + i] += total;
+        double& sum = picture.values[j * report::max_pixels + i];
+        has_layers = has_layers || sum != 0;
+        sum += total;
       }
     }
   }
-  std::ranges::replace(picture.values, 0.0, std::numeric_limits<double>::quiet_NaN());
+  picture.title =
+      view.title(/*summed=*/true) + (has_layers ? ", layers summed" : "") + view.error_note();
   return picture;
 }
 
@@ -191,9 +193,11 @@ std::string tally_figures(const TallyResult& result, const std::string& length_u
   const auto label = [&](const std::string& axis) { return report::with_unit(axis, length_unit); };
   std::optional<report::Picture> map;
   if (!result.lattice_cells.empty()) {
-    map = map_of(view, result.lattice_cells, {label("x"), label("y")});
+    map = map_of(view, [&](int place) { return result.lattice_cells[place]; },
+                 {label("x"), label("y")});
   } else if (view.place_axes.size() > 1) {
-    map = map_of(view, mesh_boxes(view), {label(result.axes[0].name), label(result.axes[1].name)});
+    map = map_of(view, [&](int place) { return mesh_box(view, place); },
+                 {label(result.axes[0].name), label(result.axes[1].name)});
   }
 
   std::string html = map ? report::figure(*map) : "";

@@ -34,9 +34,13 @@ class TallyView {
     assert(place >= 0 && place < places && column >= 0);
     return static_cast<std::size_t>(place) * columns + column;
   }
+  /// Sums the bins of a place. Those that ended before a restart added the tally hold NaN, and are
+  /// left out here and in the other methods.
   [[nodiscard]] double total(int place) const {
     const double* row = &result_.mean[index(place, 0)];
-    return std::accumulate(row, row + columns, 0.0);
+    return std::accumulate(row, row + columns, 0.0, [](double sum, double value) {
+      return std::isnan(value) ? sum : sum + value;
+    });
   }
   [[nodiscard]] std::string title(bool summed = false) const {
     return report::with_unit(result_.tally + ": " + result_.score, result_.unit) +
@@ -47,7 +51,7 @@ class TallyView {
   [[nodiscard]] std::string error_note() const {
     std::vector<double> errors;
     for (std::size_t i = 0; i < result_.sigma.size(); ++i) {
-      if (result_.mean[i] != 0)
+      if (std::abs(result_.mean[i]) > 0)
         errors.push_back(100 * result_.sigma[i] / std::abs(result_.mean[i]));
     }
     if (errors.empty()) return {};
@@ -64,6 +68,7 @@ class TallyView {
   [[nodiscard]] std::string cell(int place, int column) const {
     const std::size_t at = index(place, column);
     const double mean = result_.mean[at];
+    if (std::isnan(mean)) return "–";
     if (result_.sigma.empty()) return fmt::format("{:.6g}", mean);
     const double sigma = result_.sigma[at];
     if (mean == 0 || !(sigma > 0)) return fmt::format("{:.6g} ± {:.2g}", mean, sigma);

@@ -191,6 +191,8 @@ class FieldPlotter {
     const int up = vertical_axis(normal);
     Picture picture{.axes = {raster(across), raster(up)}};
     picture.categories = field.categories;
+    for (const double value : cells) picture.least = std::min(picture.least, value);
+    picture.least = ranks_.min(picture.least);
     std::vector<double> counts;
     for (int j = 0; j < picture.axes[1].pixels; ++j) {
       point[up] = picture.axes[1].centre(j);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -69,16 +70,30 @@ std::string axes(const PlotArea& area, const Scale& x, const std::vector<Scale::
          text(area.x(0.5), area.y(0) + 36, "middle", x_label);
 }
 
+/// The indices of the points to draw. Of a long curve these are its ends and the extremes of each
+/// short stretch, so that no spike is lost.
+std::set<std::ptrdiff_t> drawn_points(const std::vector<double>& values) {
+  constexpr std::ptrdiff_t most_stretches = 2000;
+  const std::ptrdiff_t count = std::ssize(values);
+  const std::ptrdiff_t length = 1 + count / most_stretches;
+  std::set<std::ptrdiff_t> indices;
+  for (std::ptrdiff_t first = 0; first < count; first += length) {
+    const auto [least, most] = std::minmax_element(
+        values.begin() + first, values.begin() + std::min(first + length, count));
+    indices.insert({0, least - values.begin(), most - values.begin(), count - 1});
+  }
+  return indices;
+}
+
 std::string curve(const PlotArea& area, const Scale& x, const Scale& y, const Curve& points,
                   const char* colour) {
   constexpr std::size_t most_marked = 40;
-  constexpr std::size_t most_drawn = 4000;
   std::string path;
   std::string marks;
   std::string bars;
   char pen = 'M';  // SVG's next path command: M moves without drawing, and L draws a line
-  for (std::size_t i = 0; i < points.x.size(); i += 1 + points.x.size() / most_drawn) {
-    if (!x.shows(points.x[i]) || !y.shows(points.y[i])) {
+  for (const std::ptrdiff_t i : drawn_points(points.y)) {
+    if (!Scale::shows(points.x[i]) || !Scale::shows(points.y[i])) {
       pen = 'M';
       continue;
     }
@@ -87,7 +102,7 @@ std::string curve(const PlotArea& area, const Scale& x, const Scale& y, const Cu
     path += fmt::format("{}{:.1f} {:.1f}", std::exchange(pen, 'L'), across, up);
     if (!points.sigma.empty()) {
       const auto end = [&](double value) {
-        return area.y(y.shows(value) ? std::clamp(y.fraction(value), 0.0, 1.0) : 0);
+        return area.y(Scale::shows(value) ? y.fraction(value) : 0);
       };
       bars += fmt::format("M{:.1f} {:.1f}V{:.1f}", across, end(points.y[i] - points.sigma[i]),
                           end(points.y[i] + points.sigma[i]));
@@ -106,10 +121,10 @@ std::string image(const PlotArea& area, const std::string& url) {
   return fmt::format(R"(<image {} preserveAspectRatio="none" href="{}"/>)", area.attributes(), url);
 }
 
-std::string colour_bar(const PlotArea& area, const Scale& scale, ColourMap colours) {
+std::string colour_bar(const PlotArea& area, const Scale& scale, ColourMap colours, double zero) {
   std::vector<double> ramp(128);
   for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = (static_cast<double>(i) + 0.5) / 128;
-  std::string svg = image(area, image_url(/*columns=*/1, ramp, colours));
+  std::string svg = image(area, image_url(/*columns=*/1, ramp, colours, zero));
   for (const Scale::Tick& tick : scale.ticks()) {
     const double at = area.y(tick.fraction);
     svg += line("tick", area.x(1), at, 4, 0) + text(area.x(1) + 7, at + 4, "start", tick.label);
@@ -117,10 +132,23 @@ std::string colour_bar(const PlotArea& area, const Scale& scale, ColourMap colou
   return svg;
 }
 
-std::string pseudocolour(const PlotArea& area, const Picture& picture) {
+std::string footnote(const std::string& words) {
+  return words.empty() ? "" : R"(<div class="legend">)" + escape_markup(words) + "</div>";
+}
+
+/// A picture's SVG, and the HTML that goes below it.
+struct Drawing {
+  std::string svg;
+  std::string legend;
+};
+
+Drawing pseudocolour(const PlotArea& area, const Picture& picture) {
+  std::vector<double> values = picture.values;
+  const bool has_blanks = picture.leaves_zero_blank && std::ranges::count(values, 0.0) > 0;
+  if (has_blanks) std::ranges::replace(values, 0.0, std::numeric_limits<double>::quiet_NaN());
   double below = 0;
   double above = 0;
-  for (const double value : picture.values) {
+  for (const double value : values) {
     if (!std::isfinite(value)) continue;
     below = std::max(below, -value);
     above = std::max(above, value);
@@ -131,13 +159,17 @@ std::string pseudocolour(const PlotArea& area, const Picture& picture) {
       std::min(below, above) > 0.05 * reach ? ColourMap::diverging : ColourMap::sequential;
   const Scale colours = ramp == ColourMap::diverging
                             ? Scale(std::array{-reach, reach}, Scale::Kind::linear)
-                            : Scale(picture.values, picture.colours);
-  std::vector<double> fractions = picture.values;
-  for (double& value : fractions) {
-    if (std::isfinite(value)) value = colours.shows(value) ? colours.fraction(value) : 0;
+                            : Scale(values, picture.colours);
+  // On a logarithmic scale, negative values have colours of their own, however small they are.
+  const double zero = colours.is_logarithmic() ? colours.fraction(0) : 0;
+  for (double& value : values) {
+    if (!std::isfinite(value)) continue;
+    const double fraction = colours.fraction(value);
+    value = value < 0 && zero > 0 ? std::min(fraction, zero - colour_step) : fraction;
   }
-  return image(area, image_url(picture.axes[0].pixels, fractions, ramp)) +
-         colour_bar({area.x(1) + 16, area.top, 14, area.height}, colours, ramp);
+  return {image(area, image_url(picture.axes[0].pixels, values, ramp, zero)) +
+              colour_bar({area.x(1) + 16, area.top, 14, area.height}, colours, ramp, zero),
+          footnote(colours.note(picture.least)) + footnote(has_blanks ? "Zeros are blank." : "")};
 }
 
 /// The names of the categories that the picture shows.
@@ -186,6 +218,16 @@ std::vector<int> evenly_spaced(int count, int most) {
   return chosen;
 }
 
+Curve thinned(const Curve& whole) {
+  Curve few{.label = whole.label};
+  for (const std::ptrdiff_t i : drawn_points(whole.y)) {
+    few.x.push_back(whole.x[i]);
+    few.y.push_back(whole.y[i]);
+    if (!whole.sigma.empty()) few.sigma.push_back(whole.sigma[i]);
+  }
+  return few;
+}
+
 std::string figure(const Plot& plot) {
   std::vector<double> all_x;
   std::vector<double> all_y;
@@ -205,7 +247,8 @@ std::string figure(const Plot& plot) {
     svg += curve(area, x, y, plot.curves[i], colour);
     if (!plot.curves[i].label.empty()) legend += legend_entry(colour, plot.curves[i].label);
   }
-  return html_figure(plot.title, area, svg, R"(<div class="legend">)" + legend + "</div>");
+  return html_figure(plot.title, area, svg,
+                     R"(<div class="legend">)" + legend + "</div>" + footnote(y.note()));
 }
 
 std::string figure(const LevelScheme& scheme) {
@@ -268,15 +311,17 @@ std::string figure(const Picture& picture) {
       axes(area, x, is_strip ? std::vector<Scale::Tick>{} : y.ticks(), across.label) +
       fmt::format(R"svg(<g transform="translate({:.1f} {:.1f}) rotate(-90)">{}</g>)svg",
                   area.left - 62, area.y(0.5), text(0, 0, "middle", up.label));
-  svg += picture.categories.empty()
-             ? pseudocolour(area, picture)
-             : image(area, category_image_url(across.pixels, picture.values));
+  const Drawing drawing =
+      picture.categories.empty()
+          ? pseudocolour(area, picture)
+          : Drawing{image(area, category_image_url(across.pixels, picture.values)),
+                    category_legend(picture)};
+  svg += drawing.svg;
   if (const auto& mark = picture.mark) {
     svg += fmt::format(R"(<circle class="mark" cx="{:.1f}" cy="{:.1f}" r="5"/>)",
                        area.x(x.fraction((*mark)[0])), area.y(y.fraction((*mark)[1])));
   }
-  return html_figure(picture.title, area, svg,
-                     picture.categories.empty() ? "" : category_legend(picture));
+  return html_figure(picture.title, area, svg, drawing.legend);
 }
 
 }  // namespace quintet::report

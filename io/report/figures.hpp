@@ -20,6 +20,9 @@ struct Curve {
   std::vector<double> sigma;  ///< drawn as error bars; may be empty
 };
 
+/// Returns only the points that would be drawn, so that a long curve need not be kept.
+[[nodiscard]] Curve thinned(const Curve& whole);
+
 struct Plot {
   std::string title;
   std::string x_label;
@@ -77,6 +80,10 @@ struct Picture {
   /// The colour scale. The colour map diverges from zero if the values lie well to both sides of
   /// it.
   Scale::Kind colours = Scale::Kind::automatic;
+  /// The least value of the data that the picture samples or sums. A logarithmic scale states it if
+  /// it is negative.
+  double least = 0;
+  bool leaves_zero_blank = false;  ///< whether zeros are left out of the colour scale, with a note
 };
 
 /// The most pixels along one axis of a picture.

@@ -19,17 +19,23 @@ using Bytes = std::vector<std::uint8_t>;
 constexpr int colours = 255;  // the last entry of the palette is the transparent one
 
 /// An RGBA palette that interpolates linearly between nine colours: those of viridis for the
-/// sequential map, and blue through white to red for the diverging one.
-Bytes colour_map_palette(ColourMap colour_map) {
+/// sequential map, and blue through white to red for the diverging one. Its first `negatives`
+/// entries fade from red to pink instead.
+Bytes colour_map_palette(ColourMap colour_map, int negatives) {
   using Stops = std::array<std::uint32_t, 9>;
   constexpr Stops sequential{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,
                              0x28ae80, 0x5ec962, 0xaddc30, 0xfde725};
   constexpr Stops diverging{0x14407a, 0x2f6fb0, 0x6ba3d0, 0xb7d3e8, 0xf7f7f7,
                             0xf3c3ae, 0xe08868, 0xbd4635, 0x7d1420};
-  const Stops& stops = colour_map == ColourMap::sequential ? sequential : diverging;
+  constexpr Stops negative{0xc4001a, 0xcf1a2b, 0xd9333d, 0xe24b50, 0xea6264,
+                           0xf07979, 0xf58f8e, 0xf9a5a3, 0xfcbbb9};
+  const Stops& main_stops = colour_map == ColourMap::sequential ? sequential : diverging;
   Bytes entries;
   for (int i = 0; i < colours; ++i) {
-    const double place = (i + 0.5) / colours * (stops.size() - 1);
+    const Stops& stops = i < negatives ? negative : main_stops;
+    const double share =
+        i < negatives ? (i + 0.5) / negatives : (i - negatives + 0.5) / (colours - negatives);
+    const double place = share * (stops.size() - 1);
     const auto below = static_cast<std::size_t>(place);
     for (const unsigned shift : {16U, 8U, 0U}) {
       entries.push_back(static_cast<std::uint8_t>(std::lerp(
@@ -88,14 +94,16 @@ std::string base64(const Bytes& bytes) {
 
 }  // namespace
 
-std::string image_url(int columns, std::span<const double> fractions, ColourMap colour_map) {
+std::string image_url(int columns, std::span<const double> fractions, ColourMap colour_map,
+                      double zero) {
   Bytes pixels(fractions.size());
   std::ranges::transform(fractions, pixels.begin(), [](double fraction) {
     return static_cast<std::uint8_t>(
         std::isfinite(fraction) ? std::clamp(fraction * colours, 0.0, colours - 1.0) : colours);
   });
   return "data:image/png;base64," +
-         base64(encode_png(columns, pixels, colour_map_palette(colour_map)));
+         base64(encode_png(columns, pixels,
+                           colour_map_palette(colour_map, static_cast<int>(zero * colours))));
 }
 
 std::uint32_t category_colour(int index) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/grid_axes.hpp"
@@ -28,22 +29,25 @@ std::string method_text(const Options& options, const Model& model) {
                      options.stages, gas.magnetic ? ", GLM cleaning" : "", fmt::join(block, " × "));
 }
 
-ResultTable totals_table(const RunTotals& totals, const Gas& gas) {
+/// Adds the totals at the start and at the end, both as a table and as the summary's `totals`.
+void add_totals(const RunTotals& totals, const Gas& gas, Results& results) {
   ResultTable table{"Totals over the mesh",
                     {"", "at the start", "at the end", "change", "from floors"}};
-  const auto add = [&](const std::string& name, double first, double last,
+  const auto add = [&](std::string name, double first, double last,
                        const std::string& floors = "") {
     table.rows.push_back({name, fmt::format("{:.9g}", first), fmt::format("{:.9g}", last),
                           fmt::format("{:.3g}", last - first), floors});
+    std::ranges::replace(name, ' ', '_');
+    results.values["totals"][name] = {{"start", first}, {"end", last}, {"change", last - first}};
   };
   const auto& [first, last, fixes, updates, seconds] = totals;
   add("mass", first.mass, last.mass, fmt::format("{:.3g}", fixes.mass));
   for (int axis = 0; axis < 3; ++axis)
-    add(axis_name(axis) + " momentum", first.momentum[axis], last.momentum[axis]);
+    add("momentum " + axis_name(axis), first.momentum[axis], last.momentum[axis]);
   add("total energy", first.total_energy, last.total_energy, fmt::format("{:.3g}", fixes.energy));
   add("kinetic energy", first.kinetic_energy, last.kinetic_energy);
   if (gas.magnetic) add("magnetic energy", first.magnetic_energy, last.magnetic_energy);
-  return table;
+  results.tables.push_back(std::move(table));
 }
 
 std::vector<int> blocks_by_level(const BlockTree& tree) {
@@ -52,14 +56,16 @@ std::vector<int> blocks_by_level(const BlockTree& tree) {
   return counts;
 }
 
-ResultTable levels_table(const BlockMesh& mesh) {
+void add_levels(const BlockMesh& mesh, Results& results) {
   ResultTable table{"Blocks at the end", {"level", "blocks", "cell width"}};
   for (const int count : blocks_by_level(mesh.tree())) {
     const auto level = static_cast<int>(table.rows.size());
-    table.rows.push_back({std::to_string(level), std::to_string(count),
-                          fmt::format("{:.4g}", mesh.describe({level}).least_width)});
+    const double width = mesh.describe({level}).least_width;
+    table.rows.push_back(
+        {std::to_string(level), std::to_string(count), fmt::format("{:.4g}", width)});
+    results.values["cell_width_by_level"].push_back(width);
   }
-  return table;
+  results.tables.push_back(std::move(table));
 }
 
 /// The point that the report's plots pass through. It is the centre of the mesh, except along an
@@ -83,9 +89,7 @@ Results summarise(const RunTotals& totals, const Options& options, const Model& 
                   const BlockMesh& mesh) {
   const auto& [first, last, fixes, updates, seconds] = totals;
   const double rate = seconds > 0 ? static_cast<double>(updates) / seconds : 0;
-  Results results{.method = method_text(options, model),
-                  .tables = {totals_table(totals, options.gas)},
-                  .focus = focus_of(model)};
+  Results results{.method = method_text(options, model), .focus = focus_of(model)};
   results.values = {{"cells", mesh.total_cells()},
                     {"cell_updates", updates},
                     {"blocks_by_level", blocks_by_level(mesh.tree())},
@@ -97,18 +101,19 @@ Results summarise(const RunTotals& totals, const Options& options, const Model& 
                     {"floor_mass", fixes.mass},
                     {"floor_energy", fixes.energy}};
   results.performance["cell_updates_per_second"] = rate;
-  results.headlines = {
-      {"Cells", std::to_string(mesh.total_cells())},
-      {"Cell updates/s", fmt::format("{:.3g}", rate)},
-      {"Mass change", fmt::format("{:.2g}", (last.mass - first.mass) / first.mass)}};
-  if (!options.gas.is_isothermal()) {
-    results.headlines.push_back(
-        {"Energy change",
-         fmt::format("{:.2g}", (last.total_energy - first.total_energy) / first.total_energy)});
-  }
+  results.headlines = {{"Cells", std::to_string(mesh.total_cells())},
+                       {"Cell updates/s", fmt::format("{:.3g}", rate)}};
+  const auto add_change = [&](const std::string& name, double start, double end) {
+    const double change = (end - start) / start;
+    results.values["relative_" + name + "_change"] = change;
+    results.headlines.push_back({"Rel. " + name + " change", fmt::format("{:.2g}", change)});
+  };
+  add_change("mass", first.mass, last.mass);
+  if (!options.gas.is_isothermal()) add_change("energy", first.total_energy, last.total_energy);
   if (options.gas.magnetic)
     results.headlines.push_back({"div B dx / B", fmt::format("{:.2g}", last.div_b)});
-  if (model.blocks.levels > 0) results.tables.push_back(levels_table(mesh));
+  add_totals(totals, options.gas, results);
+  if (model.blocks.levels > 0) add_levels(mesh, results);
   return results;
 }
 

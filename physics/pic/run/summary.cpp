@@ -64,11 +64,12 @@ void add_species(const Plasma& plasma, const RunProgress& state, const EnergyBud
     const double energy = plasma.frame.energy_unit() * plasma.ranks().sum(totals.kinetic_energy);
     const auto simulated = static_cast<std::int64_t>(budget.species[i].particles);
     Json values{{"particles", simulated}, {"real_particles", real}, {"kinetic_energy", energy}};
+    const double mean = real > 0 ? energy / real / si::elementary_charge : 0;
+    if (real > 0) values["mean_energy"] = mean;
     if (species.atom) add_populations(plasma, i, state.time, values, results);
     results.values["species"][species.name] = values;
-    table.rows.push_back(
-        {species.name, std::to_string(simulated), fmt::format("{:.4g}", real),
-         real > 0 ? fmt::format("{:.4g}", energy / real / si::elementary_charge) : ""});
+    table.rows.push_back({species.name, std::to_string(simulated), fmt::format("{:.4g}", real),
+                          real > 0 ? fmt::format("{:.4g}", mean) : ""});
   }
   if (!table.rows.empty()) results.tables.insert(results.tables.begin(), table);
 }
@@ -86,6 +87,7 @@ Results summarise(const Plasma& plasma, const RunProgress& state, const EnergyBu
   results.values = {{"particles", static_cast<std::int64_t>(budget.particles)},
                     {"electric_energy", budget.electric},
                     {"magnetic_energy", budget.magnetic},
+                    {"field_energy", budget.electric + budget.magnetic},
                     {"kinetic_energy", budget.kinetic},
                     {"energy_change", budget.total() + state.radiated - state.first_energy},
                     {"gauss_error", state.largest_gauss_error}};
@@ -111,9 +113,9 @@ Results summarise(const Plasma& plasma, const RunProgress& state, const EnergyBu
   };
   if (std::ranges::all_of(options.faces, is_shut) && options.lasers.empty() &&
       options.external.is_empty() && state.first_energy > 0) {
-    results.headlines.push_back(
-        {"Energy change",
-         fmt::format("{:.2g}", (budget.total() + state.radiated) / state.first_energy - 1)});
+    const double change = (budget.total() + state.radiated) / state.first_energy - 1;
+    results.values["relative_energy_change"] = change;
+    results.headlines.push_back({"Rel. energy change", fmt::format("{:.2g}", change)});
   }
   results.headlines.push_back({"Gauss error", fmt::format("{:.2g}", state.largest_gauss_error)});
   results.headlines.push_back(
