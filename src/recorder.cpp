@@ -62,7 +62,11 @@ void warn_of_idle_input(RunState& state, const Results& results) {
   for (const std::string& warning :
        idle_warnings_after_run(state.problem, state.outcome.clock.time))
     state.log.warn(warning);
-  if (!state.provenance.restarted_from.empty()) return;
+  // A trial run that `time.steps` cuts short has not yet had the chance to use everything.
+  const std::optional<TimeOptions>& time = state.problem.model.time;
+  const bool is_cut_short = state.problem.plan.time_dependent && time && time->end &&
+                            !has_reached(state.outcome.clock.time, *time->end);
+  if (is_cut_short || !state.provenance.restarted_from.empty()) return;
   for (const std::string& warning : results.idle_warnings) state.log.warn(warning);
 }
 

@@ -96,7 +96,9 @@ std::vector<std::string> late_input_warnings(const Model& model, const Unreached
   for (const Tally& tally : model.tallies) {
     if (tally.time_edges.empty()) continue;
     const double last = tally.time_edges[tally.time_edges.size() - 2];
-    if (!unreached.contains(last)) continue;
+    // Bins that fit `time.end` are sound, even if `time.steps` cuts the run short.
+    const std::optional<double> end = model.time ? model.time->end : std::nullopt;
+    if (!unreached.contains(last) || (end && !UnreachedTimes{.end = *end}.contains(last))) continue;
     warnings.push_back(unreached.warning(
         fmt::format("{}: the tally '{}' has time bins after the end: the last starts",
                     tally.where.text(), tally.name),

@@ -36,7 +36,7 @@ struct Results {
   std::string method;  ///< one line that names the numerical method, for the top of the report
   std::vector<ResultTable> tables;
   /// Warnings of input that has not acted since the package was made. They are given only if the
-  /// run has finished and was not restarted, since only then has the package seen all of it.
+  /// run has reached its end and was not restarted, since only then has the package seen all of it.
   std::vector<std::string> idle_warnings;
   /// The package's own figures, as HTML. If there are any, the report draws no figures for the
   /// results in `tallies` that the deck did not ask for.

@@ -22,7 +22,7 @@ Plan plan(const deck::Value& deck, const Model& model) {
       .estimate =
           [options, scan](const Decomposition& cut) {
             const auto [nx, ny, nz] = cut.ranks();
-            Estimate estimate = scan.estimate(options, nx * ny * nz);
+            Estimate estimate = scan.estimate(options, nx * ny * nz, /*is_only_loaded=*/false);
             estimate.sizes.push_back({"steps", options.step_count()});
             return estimate;
           },

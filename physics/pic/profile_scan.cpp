@@ -146,7 +146,7 @@ std::vector<std::string> ProfileScan::warnings(const Options& options) const {
   return all;
 }
 
-Estimate ProfileScan::estimate(const Options& options, int ranks) const {
+Estimate ProfileScan::estimate(const Options& options, int ranks, bool is_only_loaded) const {
   using particles::Store;
   const int dimensions = options.frame.dimensions;
   const IndexBox& domain = options.frame.domain;
@@ -203,9 +203,11 @@ Estimate ProfileScan::estimate(const Options& options, int ranks) const {
   const double published = share * cells * (10 + static_cast<double>(options.species.size()));
   // Every rank holds the whole block tree, the load of each block, and the histograms.
   const double replicated = 4 * sizeof(BlockKey) * blocks + histogram_bytes(options);
+  // Loading alone makes only the fields, the current and the residual.
+  const double field_values = is_only_loaded ? own_blocks * padded * (variable::count + 4)
+                                             : own_blocks * padded * variables + published;
   Estimate result{{{"blocks", blocks}, {"particles", std::round(count)}},
-                  sizeof(double) * (own_blocks * padded * variables + published) +
-                      share * particle_bytes + replicated,
+                  sizeof(double) * field_values + share * particle_bytes + replicated,
                   replicated};
   if (freed > 0) result.sizes.push_back({"bound electrons", std::round(freed)});
   return result;

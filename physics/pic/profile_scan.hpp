@@ -18,8 +18,8 @@ class ProfileScan {
   /// or the skin depth, or the step the plasma period.
   [[nodiscard]] std::vector<std::string> warnings(const Options& options) const;
   /// Estimates particles and memory, for the most particles that a moving window meets and with
-  /// atoms fully ionized.
-  [[nodiscard]] Estimate estimate(const Options& options, int ranks) const;
+  /// atoms fully ionized. A plasma that `is_only_loaded` is never advanced or written.
+  [[nodiscard]] Estimate estimate(const Options& options, int ranks, bool is_only_loaded) const;
 
  private:
   /// Samples the domain as it is after the moving window has advanced by `shift` cells.

@@ -35,10 +35,10 @@ double leakage_per_collision(const Model& model, double total) {
 }
 
 /// Predicts the factor by which a step of GMRES without acceleration cuts the error, from the
-/// largest scattering ratio. It is 1 where fission or lagged faces leave that unknown.
+/// largest scattering ratio. It is 1 where that is unknown, as with fission or lagged faces.
 double expected_convergence_factor(const Model& model, const MethodSize& size) {
   if (size.lagged > 0 || std::ranges::any_of(model.materials, &Material::is_fissile)) return 1;
-  double ratio = 0;
+  double ratio = -1;
   for (const Material& material : model.materials) {
     for (int group = 0; group < model.groups; ++group) {
       const double total = material.total[group];
@@ -47,6 +47,8 @@ double expected_convergence_factor(const Model& model, const MethodSize& size) {
                                   (1 + leakage_per_collision(model, total)));
     }
   }
+  // A coupling may leave the cross sections empty until the run.
+  if (ratio < 0) return 1;
   // This is the Chebyshev bound for eigenvalues between 1 - ratio and 1.
   const double root = std::sqrt(std::max(0.0, 1 - ratio));
   return (1 - root) / (1 + root);
@@ -80,8 +82,8 @@ Estimate estimate_size(const Model& model, const Options& options,
   // the output fields. Per cell: an allowance of 14 for the mixtures and the sources.
   values += size.cells * (groups * (size.moments * (options.first_collision ? 3 : 1) + 6) + 14);
   // The diffusion matrices are built only once a step leaves more than 0.4 of the error (see
-  // ConvergenceMonitor). The threshold here is lower, since the factor is a prediction.
-  if (options.diffusion_acceleration && factor > 0.3) values += size.diffusion;
+  // ConvergenceMonitor).
+  if (options.diffusion_acceleration && factor > 0.4) values += size.diffusion;
   if (options.mode == Mode::transient) {
     const auto families = static_cast<double>(Precursors::families(model.materials).size());
     // Each family of delayed-neutron precursors has a density and a birth rate in every cell.

@@ -34,7 +34,7 @@ class Commands(harness.TestCase):
         large = ["check", deck, "--json", *(f"mesh.{axis}.cells=1e4" for axis in "xyz")]
         one = json.loads(self.quintet(*large).stdout)
         many = json.loads(self.quintet(*large, "--ranks", 1000).stdout)
-        self.assertEqual(one["sizes"], {"cells": 10**12, "species": 2})
+        self.assertEqual(one["sizes"], {"cells": 10**12, "species": 2, "steps": 10})
         self.assertAlmostEqual(
             one["memory_bytes_per_rank"] / many["memory_bytes_per_rank"], 1000, delta=1
         )

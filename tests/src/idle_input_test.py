@@ -231,6 +231,7 @@ class Outputs(WarningCase):
         self.check(FOAM, ["tallies.t={score: temperature, time: [0, 30 ps, 1]}"])
         self.check(SLAB, ["time.end=1", "tallies.t={time: [0, 1, 2]}"], late)
         self.solve(GAS, ["tallies.t={score: density, time: [0, 1, 2]}"], late)
+        self.solve(GAS, ["tallies.t={score: density, time: [0, 1, 2]}", "time.end=2"])
 
     def test_tally_mesh(self) -> None:
         outside = "tallies.t={score: temperature, mesh: {x: {edges: [1, 2], cells: 2}}}"
@@ -249,6 +250,7 @@ class Outputs(WarningCase):
     def test_refinement(self) -> None:
         self.solve(GAS, ["mesh.refine={levels: 1, where: x > 2}"], "has refined no block")
         self.solve(GAS, ["mesh.refine={levels: 1, where: x > 0.5}"])
+        self.solve(GAS, ["mesh.refine={levels: 1, where: t > 1}", "time.end=2"])
 
     def test_extended_run_forgets_the_warning(self) -> None:
         timed = ("time={end: 1, step: 1}", "sources.0.time=[2, 3]")

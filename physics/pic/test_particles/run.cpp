@@ -185,7 +185,7 @@ Plan plan_test_particle_run(const deck::Value& deck, const Model& model, const U
                   // During loading, the PIC plasma is in memory beside two copies of the test
                   // particles, one of which has a quarter to spare.
                   const int ranks = cut.ranks()[0] * cut.ranks()[1] * cut.ranks()[2];
-                  Estimate estimate = scan.estimate(options, ranks);
+                  Estimate estimate = scan.estimate(options, ranks, /*is_only_loaded=*/true);
                   std::erase_if(estimate.sizes,
                                 [](const auto& size) { return size.name != "particles"; });
                   estimate.bytes_per_rank +=

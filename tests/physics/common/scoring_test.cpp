@@ -113,7 +113,7 @@ TEST(Scorer, ShapesAndMeshesCutCells) {
   expect_near(mesh["mean"], {{0, 0.3 * pin_area}, {0.35 * pin_area, 1.05 * pin_area}});
   EXPECT_EQ(mesh["axes"][1].dump(), R"({"name":"y","edges":[0.0,0.5,2.0],"unit":"cm"})");
   EXPECT_TRUE(refuses([] { return steady("{cylinder: {radius: 1, center: [3.9, 2.9]}}"); },
-                      "outside the mesh"));
+                      "outside the domain"));
 }
 
 TEST(Scorer, PointsScoreTheGivenFlux) {
