@@ -2,11 +2,13 @@
 
 // The bytecode of deck expressions. The parser (core/detail/parser.cpp) compiles a text to
 // instructions in postfix order, and a stack machine (core/evaluator.hpp) runs them on the host or
-// in a kernel.
+// in a kernel. core/operations.hpp gives their meanings.
 
 #include <cstdint>
 
 namespace quintet {
+
+struct Interpolant;
 
 /// The built-in variables that an expression may depend on.
 enum class Variable : std::uint8_t { x, y, z, t, random };
@@ -24,23 +26,33 @@ struct FieldPoint {
   const double* inputs = nullptr;
 };
 
-/// The operations of the stack machine, grouped by their number of operands: 0 from `constant`, 1
-/// from `negate`, 2 from `add`, and 3 for `select` (c ? a : b). The parser and the evaluator find
-/// that number by comparing enumerators, so the order matters.
+/// The operations of the stack machine, in the order of their number of operands. `select` is
+/// c ? a : b.
 enum class Operation : std::uint8_t {
   // clang-format off
   constant, x, y, z, t, random, input,
-  negate, logical_not, abs, sign, floor, ceil, round, sqrt, cbrt, exp, log, log10,
-  sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf, erfc,
+  negate, logical_not, abs, sign, floor, ceil, round, sqrt, cbrt, exp, exp10, log, log10,
+  sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, erf, erfc, table_1d,
   add, subtract, multiply, divide, power, modulo, atan2, min, max,
-  less, less_equal, greater, greater_equal, equal, not_equal, logical_and, logical_or,
-  select
+  less, less_equal, greater, greater_equal, equal, not_equal, logical_and, logical_or, table_2d,
+  select, table_3d
   // clang-format on
 };
+
+constexpr int operand_count(Operation operation) {
+  if (operation < Operation::add) return operation < Operation::negate ? 0 : 1;
+  return operation < Operation::select ? 2 : 3;
+}
+
+/// The operation that loads a variable. The two enumerations list them in the same order.
+constexpr Operation load_of(Variable variable) {
+  return static_cast<Operation>(static_cast<int>(Operation::x) + static_cast<int>(variable));
+}
 
 struct Instruction {
   Operation operation = Operation::constant;
   double value = 0;  ///< the constant itself, the key of a call of random(), or an input's index
+  const Interpolant* table = nullptr;  ///< the table that it calls, if any
 
   bool operator==(const Instruction&) const = default;
 };

@@ -2,30 +2,77 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "core/evaluator.hpp"
 #include "core/temporary.hpp"
 
 namespace quintet {
 
+Expression Expression::apply(Operation operation, std::initializer_list<Expression> operands) {
+  assert(std::ssize(operands) == operand_count(operation));
+  Expression result(std::vector<Instruction>{});
+  for (const Expression& operand : operands) result.append(operand);
+  result.code_.push_back({operation});
+  return result;
+}
+
+void Expression::append(const Expression& other) {
+  code_.insert(code_.end(), other.code_.begin(), other.code_.end());
+  if (inputs_.empty()) inputs_ = other.inputs_;
+  for (const auto& table : other.tables_) {
+    if (std::ranges::count(tables_, table) == 0) tables_.push_back(table);
+  }
+}
+
 double Expression::operator()(const FieldPoint& point) const {
+  assert(stack_depth() <= expression_stack_size);
   return Evaluator{code_.data(), static_cast<int>(code_.size())}(point);
 }
 
 bool Expression::depends_on(Variable variable) const {
-  // In the order of the enumerators of Variable.
-  constexpr std::array loads{Operation::x, Operation::y, Operation::z, Operation::t,
-                             Operation::random};
-  const Operation load = loads.at(static_cast<std::size_t>(variable));
-  return std::ranges::find(code_, load, &Instruction::operation) != code_.end();
+  return std::ranges::find(code_, load_of(variable), &Instruction::operation) != code_.end();
+}
+
+int Expression::stack_depth() const {
+  int depth = 0;
+  int deepest = 0;
+  for (const Instruction& instruction : code_) {
+    depth += 1 - operand_count(instruction.operation);
+    deepest = std::max(deepest, depth);
+  }
+  return deepest;
 }
 
 Expression Expression::times(double factor) const {
   if (is_constant()) return Expression(factor * code_[0].value);
+  return apply(Operation::multiply, {*this, Expression(factor)});
+}
+
+Expression Expression::substituted(const Expression& variable,
+                                   const Expression& replacement) const {
+  assert(variable.code_.size() == 1);
+  Expression result({}, inputs_, tables_);
+  for (const Instruction& instruction : code_) {
+    if (instruction == variable.code_[0]) {
+      result.append(replacement);
+    } else {
+      result.code_.push_back(instruction);
+    }
+  }
+  return result;
+}
+
+const TabulatedFunction& Expression::table_of(const Instruction& call) const {
+  return **std::ranges::find(tables_, call.table, &TabulatedFunction::on_host);
+}
+
+std::vector<Instruction> Expression::device_code() const {
   std::vector<Instruction> code = code_;
-  code.push_back({Operation::constant, factor});
-  code.push_back({Operation::multiply});
-  return Expression(std::move(code), inputs_);
+  for (Instruction& instruction : code) {
+    if (instruction.table != nullptr) instruction.table = table_of(instruction).on_device();
+  }
+  return code;
 }
 
 Expression Expression::bound_to(const std::vector<std::string>& names) const {
@@ -37,7 +84,15 @@ Expression Expression::bound_to(const std::vector<std::string>& names) const {
     if (found == names.end()) throw Error("a formula has no value for '" + name + "'");
     instruction.value = static_cast<double>(found - names.begin());
   }
-  return Expression(std::move(code), names);
+  return Expression(std::move(code), names, tables_);
+}
+
+bool Expression::operator==(const Expression& other) const {
+  const auto is_same = [&](const Instruction& own, const Instruction& others) {
+    return own.operation == others.operation && own.value == others.value &&
+           (own.table == others.table || table_of(own) == other.table_of(others));
+  };
+  return inputs_ == other.inputs_ && std::ranges::equal(code_, other.code_, is_same);
 }
 
 DeviceExpressions::DeviceExpressions(const std::string& label,
@@ -45,7 +100,7 @@ DeviceExpressions::DeviceExpressions(const std::string& label,
   std::vector<Instruction> code;
   std::vector<int> offsets{0};
   for (const Expression& expression : expressions) {
-    code.insert(code.end(), expression.code().begin(), expression.code().end());
+    std::ranges::copy(expression.device_code(), std::back_inserter(code));
     offsets.push_back(static_cast<int>(code.size()));
   }
   code_ = temporary_copy(label + "::code", code);

@@ -50,6 +50,8 @@ inline constexpr Dimension pressure = energy / volume;
 inline constexpr Dimension magnetic_field = energy / current / area;
 inline constexpr Dimension per_length = none / length;
 inline constexpr Dimension per_time = none / time;
+inline constexpr Dimension flux = per_time / area;
+inline constexpr Dimension rate_density = per_time / volume;
 }  // namespace dimensions
 
 /// A unit or a physical constant.

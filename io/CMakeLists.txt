@@ -4,8 +4,10 @@ quintet_add_library(io HOST
     block_table.cpp
     checkpoint.cpp
     coarsener.cpp
+    deck/check_definitions.cpp
     deck/check_scalars.cpp
     deck/check_structure.cpp
+    deck/comparison.cpp
     deck/describe.cpp
     deck/source_text.cpp
     deck/file_name.cpp
@@ -19,8 +21,10 @@ quintet_add_library(io HOST
     deck/yaml_pitfalls.cpp
     element_file.cpp
     escape.cpp
+    field.cpp
     field_cells.cpp
     field_file.cpp
+    field_formula.cpp
     files.cpp
     gmsh/contents.cpp
     gmsh/read.cpp
@@ -38,6 +42,11 @@ quintet_add_library(io HOST
     report/image.cpp
     report/page.cpp
     report/scale.cpp
+    tables/columns.cpp
+    tables/csv.cpp
+    tables/grid.cpp
+    tables/hdf5_table.cpp
+    tables/section.cpp
     xdmf.cpp
   PUBLIC
     quintet::blocks

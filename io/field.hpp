@@ -2,13 +2,37 @@
 
 #include <array>
 #include <cassert>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/kokkos.hpp"
 #include "core/units.hpp"
 
 namespace quintet {
+
+/// The names that the coordinates of line profiles have, or that openPMD or Athena++ gives a field.
+inline constexpr auto names_in_field_formats =
+    std::to_array<std::string_view>({"x", "y", "z", "r", "E", "B", "J", "rho", "press", "vel1",
+                                     "vel2", "vel3", "Bcc1", "Bcc2", "Bcc3"});
+
+/// What is known of a Field before the run starts.
+struct FieldDeclaration {
+  std::string name;
+  std::optional<Dimension> dimension;   ///< none if only the user knows it
+  std::vector<std::string> components;  ///< as in Field
+  bool is_default = true;               ///< whether it is written without being asked for
+
+  /// The names of its rows, as Field::row_name() gives them.
+  [[nodiscard]] std::vector<std::string> row_names() const;
+};
+
+/// "x", "y" and "z".
+[[nodiscard]] std::vector<std::string> vector_components();
+/// "g0", "g1" and so on.
+[[nodiscard]] std::vector<std::string> group_components(int groups);
+[[nodiscard]] std::vector<std::string> names_of_fields(const std::vector<FieldDeclaration>& fields);
 
 /// A field on one rank's cells, in the form in which a package hands it to the output files and the
 /// report.

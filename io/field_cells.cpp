@@ -14,6 +14,10 @@ std::int64_t FieldCells::size() const {
   return std::int64_t{blocks_->block_count()} * blocks_->cells_per_block();
 }
 
+Vector3 FieldCells::position(std::int64_t cell) const {
+  return nodes_ != nullptr ? nodes_->position(cell) : centre(cell);
+}
+
 Vector3 FieldCells::centre(std::int64_t cell) const {
   if (nodes_ != nullptr) {
     // The point is moved slightly into the element, so that a slice through it does not run along a

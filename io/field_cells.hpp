@@ -25,6 +25,9 @@ class FieldCells {
   /// The structured grid. For a refined mesh it is level 0, and for elements their bounding box.
   [[nodiscard]] const StructuredGrid& grid() const { return *grid_; }
   [[nodiscard]] std::int64_t size() const;
+  /// Where a value lies: the centre of its cell, or its node.
+  [[nodiscard]] Vector3 position(std::int64_t cell) const;
+  /// The same, but a node is moved slightly into its element.
   [[nodiscard]] Vector3 centre(std::int64_t cell) const;
   /// The cell that holds a point, or the nearest, if this rank has it.
   [[nodiscard]] std::optional<std::int64_t> find(const Vector3& point) const;

@@ -18,8 +18,8 @@ kokkos_prefix=$cache/kokkos-3.4.01-openmp
 # shellcheck disable=SC2034  # used by the scripts that source this file
 {
   build_packages=(ccache cmake g++ libcli11-dev libfmt-dev libhdf5-openmpi-dev liblapack-dev
-    libmetis-dev libopenmpi-dev libpng-dev libpugixml-dev librandom123-dev libyaml-cpp-dev
-    ninja-build nlohmann-json3-dev openmpi-bin zlib1g-dev)
+    libmetis-dev libopenmpi-dev libpng-dev libpugixml-dev librandom123-dev libsleef-dev
+    libyaml-cpp-dev ninja-build nlohmann-json3-dev openmpi-bin zlib1g-dev)
   test_packages=(libgtest-dev python3 python3-h5py python3-numpy python3-yaml)
 }
 

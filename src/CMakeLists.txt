@@ -22,8 +22,10 @@ quintet_add_library(application HOST
     command_line.cpp
     console.cpp
     exit_coordinator.cpp
+    derived_fields.cpp
     field_streams.cpp
     idle_warnings.cpp
+    ignored_input.cpp
     input_files.cpp
     output_folder.cpp
     problem.cpp

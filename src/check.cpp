@@ -62,7 +62,16 @@ Estimate estimate_run(const Problem& problem, int ranks) {
   count_run_steps(problem, estimate);
   // Output passes through the host one component of a field at a time.
   const auto row_bytes = sizeof(double) * static_cast<double>(decomposition.local().size());
-  estimate.bytes_per_rank += program_bytes + row_bytes;
+  std::size_t derived_rows = 0;
+  for (const StreamOptions& stream : problem.streams)
+    derived_rows = std::max(derived_rows, stream.derived.size());
+  double table_bytes = 0;
+  for (const auto& [name, definition] : problem.deck.definitions()) {
+    if (definition.table) table_bytes += definition.table->bytes();
+  }
+  estimate.bytes_per_rank +=
+      program_bytes + static_cast<double>(1 + derived_rows) * row_bytes + table_bytes;
+  estimate.replicated_bytes += table_bytes;
   // `root_bytes` is what rank 0 needs beyond the others during set-up; a lone rank has no others.
   if (ranks == 1) estimate.bytes_per_rank += std::exchange(estimate.root_bytes, 0);
   return estimate;
@@ -124,7 +133,7 @@ std::string check_text(const Problem& problem, int ranks) {
   };
   add("physics", problem.physics_text() + (problem.plan.time_dependent ? ", time-dependent" : ""));
   for (const auto& [name, count] : estimate.sizes) add(name, fmt::format("{:.16g}", count));
-  add("fields", fmt::format("{}", fmt::join(problem.plan.fields, ", ")));
+  add("fields", fmt::format("{}", fmt::join(names_of_fields(problem.plan.fields), ", ")));
   add("ranks", ranks);
   add("memory", fmt::format("about {} on each rank, {} in all",
                             format_bytes(estimate.bytes_per_rank), format_bytes(total)));
@@ -148,7 +157,7 @@ std::string check_json(const Problem& problem, int ranks) {
   json["physics"] = physics_json(problem);
   json["time_dependent"] = problem.plan.time_dependent;
   json["sizes"] = sizes_json(estimate);
-  json["fields"] = problem.plan.fields;
+  json["fields"] = names_of_fields(problem.plan.fields);
   json["ranks"] = ranks;
   json["memory_bytes_per_rank"] = estimate.bytes_per_rank;
   json["memory_bytes"] = total;

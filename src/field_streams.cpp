@@ -57,7 +57,7 @@ void FieldStreams::write_due(const Clock& before, const Clock& after) {
     const StreamOptions& stream = problem_.streams[i];
     if (!stream.cadence.is_due(before, after)) continue;
     due.push_back(i);
-    names.insert(names.end(), stream.fields.begin(), stream.fields.end());
+    std::ranges::copy(stream.fields, std::back_inserter(names));
   }
   if (due.empty()) return;
   const std::vector<Field> fields = package_.fields_among(names);
@@ -77,13 +77,51 @@ void FieldStreams::write_end(std::size_t stream, const std::vector<Field>& field
   on_root(world_, [&] { write_file(folder_ / (options.name + ".xdmf"), xdmf::series(snapshots)); });
 }
 
+std::vector<Field> FieldStreams::fields_of(const StreamOptions& stream, std::vector<Field> fields,
+                                           double time) {
+  const auto is_at_hand = [&](const std::string& name) {
+    return std::ranges::count(fields, name, &Field::name) > 0;
+  };
+  const auto is_missing = [&](const FieldDeclaration& field) {
+    return !field.is_default && std::ranges::count(stream.fields, field.name) > 0 &&
+           !is_at_hand(field.name);
+  };
+  if (std::ranges::any_of(problem_.plan.fields, is_missing))
+    fields = package_.fields_among(stream.fields);
+  std::vector<Field> chosen;
+  std::ranges::copy_if(fields, std::back_inserter(chosen), [&](const Field& field) {
+    return std::ranges::count(stream.fields, field.name) > 0;
+  });
+
+  std::erase_if(fields, [](const Field& field) { return !field.centring.empty(); });
+  std::vector<std::string> sources;
+  for (const DerivedField& derived : stream.derived)
+    std::ranges::copy(derived.sources, std::back_inserter(sources));
+  if (!std::ranges::all_of(sources, is_at_hand)) fields = package_.centred_fields(sources);
+  const StructuredGrid grid = problem_.model.grid.shifted(package_.mesh_shift());
+  const FieldCells cells(grid, decomposition_.local(), package_.refined_mesh(),
+                         package_.nodal_mesh());
+  for (const DerivedField& derived : stream.derived) {
+    if (auto field = evaluate_derived_field(derived, fields, cells, time, world_, log_))
+      chosen.push_back(std::move(*field));
+  }
+  return chosen;
+}
+
+void FieldStreams::add_requested(std::vector<Field>& fields, const Clock& now) {
+  for (const StreamOptions& stream : problem_.streams) {
+    for (Field& field : fields_of(stream, fields, now.time)) {
+      if (std::ranges::count(fields, field.name, &Field::name) == 0)
+        fields.push_back(std::move(field));
+    }
+  }
+}
+
 void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, const Clock& now) {
   assert(stream < problem_.streams.size());
   const StreamOptions& options = problem_.streams[stream];
-  std::vector<Field> chosen;
-  std::ranges::copy_if(fields, std::back_inserter(chosen), [&](const Field& field) {
-    return std::ranges::count(options.fields, field.name) > 0;
-  });
+  const StructuredGrid grid = problem_.model.grid.shifted(package_.mesh_shift());
+  const std::vector<Field> chosen = fields_of(options, fields, now.time);
   const bool is_series = options.cadence.is_set();
   const Snapshot snapshot{.step = now.steps,
                           .time = now.time,
@@ -104,7 +142,6 @@ void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, c
   } else if (const NodalMesh* nodes = package_.nodal_mesh()) {
     write_element_file(path, snapshot, chosen, *nodes);
   } else {
-    const StructuredGrid grid = problem_.model.grid.shifted(package_.mesh_shift());
     const Coarsener cells(grid, decomposition_, world_, options.coarsen);
     write_field_file(path, snapshot, chosen, cells, world_, package_.particles(options.particles));
     if (is_openpmd_grid(cells.grid())) {

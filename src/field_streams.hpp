@@ -31,8 +31,14 @@ class FieldStreams {
   /// its XDMF index and, unless the run `will_continue` from a checkpoint, a last snapshot.
   void write_end(std::size_t stream, const std::vector<Field>& fields, const Clock& now,
                  bool will_continue);
+  /// Adds to the package's default fields those that the streams derive or ask for.
+  void add_requested(std::vector<Field>& fields, const Clock& now);
 
  private:
+  /// The fields that a stream lists, and then those that it derives. The package is asked for any
+  /// that are not among `fields`.
+  [[nodiscard]] std::vector<Field> fields_of(const StreamOptions& stream, std::vector<Field> fields,
+                                             double time);
   void write(std::size_t stream, const std::vector<Field>& fields, const Clock& now);
   /// Adds the new openPMD file `path` to the stream's folder of links.
   void link(std::size_t stream, const std::filesystem::path& path);

@@ -10,6 +10,7 @@
 #include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/override.hpp"
+#include "src/ignored_input.hpp"
 #include "src/shared_sections.hpp"
 
 namespace quintet {
@@ -74,24 +75,6 @@ schema::Key coupling_key(const Catalogue& catalogue, const std::vector<std::stri
                            "Options for a coupled run, in which `physics` names two packages.");
 }
 
-/// Warns of each shared section, such as `materials`, that the deck has and that only packages
-/// other than the deck's read.
-void warn_of_unread_sections(Problem& problem, const Catalogue& catalogue) {
-  for (const deck::Value& section : problem.deck.items()) {
-    bool is_shared = false;
-    bool is_read = false;
-    for (const PackageType& package : catalogue.packages) {
-      if (!package.model.takes(section.key())) continue;
-      is_shared = true;
-      is_read = is_read || std::ranges::count(problem.physics, package.name) > 0;
-    }
-    if (!is_shared || is_read) continue;
-    problem.model.warnings.push_back(
-        fmt::format("{}: {}: {} has no use for this section, and ignores it",
-                    section.where().text(), section.key(), problem.physics_text()));
-  }
-}
-
 }  // namespace
 
 schema::Schema deck_schema(const Catalogue& catalogue, const std::vector<std::string>& chosen) {
@@ -150,12 +133,13 @@ Problem::Problem(const std::filesystem::path& deck_file,
     plan = type->plan(deck, model);
     field_units = units;
   }
+  model.warnings.insert(model.warnings.end(), deck.warnings().begin(), deck.warnings().end());
   model.warnings.insert(model.warnings.end(), plan.warnings.begin(), plan.warnings.end());
   if (plan.time_dependent && !model.time) {
     deck[type->name].fail("a time-dependent run needs a `time` section, such as time: {end: 1}");
   }
-  streams = read_streams(deck, plan, own_files);
-  warn_of_unread_sections(*this, catalogue);
+  streams = read_streams(deck, plan, own_files, field_units, model);
+  warn_of_ignored_input(*this, chosen, catalogue);
   checkpoints = read_checkpoint_options(deck, plan);
 }
 

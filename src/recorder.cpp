@@ -195,7 +195,11 @@ void Recorder::finish() {
   const StructuredGrid grid = state_.problem.model.grid.shifted(state_.package.mesh_shift());
   const FieldCells cells(grid, state_.decomposition.local(), state_.package.refined_mesh(),
                          state_.package.nodal_mesh());
-  if (has_fields) write_fields(fields, cells);
+  if (has_fields) {
+    write_streams(fields);
+    attempt("the derived fields", [&] { streams_.add_requested(fields, outcome.clock); });
+    write_profile(fields, cells);
+  }
   const bool has_report = attempt("report.html", [&] { write_report(fields, cells); });
   if (!has_report) record_peak_memory(state_);  // otherwise the report has the same figure
   // The summary comes last: when it says "finished", all that it does not list as unwritten is
@@ -252,7 +256,7 @@ void Recorder::try_to_flush_history() {
   }
 }
 
-void Recorder::write_fields(const std::vector<Field>& fields, const FieldCells& cells) {
+void Recorder::write_streams(const std::vector<Field>& fields) {
   const Outcome& outcome = state_.outcome;
   const bool will_continue = outcome.status == RunStatus::stopped;
   for (std::size_t i = 0; i < state_.problem.streams.size(); ++i) {
@@ -260,6 +264,9 @@ void Recorder::write_fields(const std::vector<Field>& fields, const FieldCells& 
     attempt(stream.cadence.is_set() ? "the end of the series " + stream.name : stream.name + ".h5",
             [&] { streams_.write_end(i, fields, outcome.clock, will_continue); });
   }
+}
+
+void Recorder::write_profile(const std::vector<Field>& fields, const FieldCells& cells) {
   if (state_.problem.model.grid.dimensions() != 1) return;
   attempt("profile.csv", [&] {
     const std::string profile = profile_csv(cells, fields, state_.world);

@@ -57,7 +57,8 @@ class Recorder {
   bool attempt(const std::string& name, const std::function<void()>& write);
   /// Flushes the history on the root rank. Rows that cannot be written wait for the next flush.
   void try_to_flush_history();
-  void write_fields(const std::vector<Field>& fields, const FieldCells& cells);
+  void write_streams(const std::vector<Field>& fields);
+  void write_profile(const std::vector<Field>& fields, const FieldCells& cells);
   void write_summary();
   void write_report(const std::vector<Field>& fields, const FieldCells& cells);
   void print_results();

@@ -30,7 +30,11 @@ schema::Schema stream_schema() {
                        "Write a snapshot at each multiple of this many steps or iterations."),
       schema::optional("fields", schema::one_or_list(schema::text()).not_empty(),
                        "The fields to write; `quintet check` lists them. By default all are "
-                       "written, or none if `species` is given."),
+                       "written except the `temperature` of a gas, or none if `species` is given."),
+      schema::optional(
+          "derived", schema::named(schema::formula()).not_empty(),
+          "Formulas in the run's fields, by name, which are written as further fields. "
+          "A component is spelt as velocity_x or group_flux_g0."),
       schema::defaulted(
           "coarsen", schema::integer().at_least(1), "1",
           "Coarsens the output by averaging this many cells along each axis into one."),
@@ -89,21 +93,29 @@ std::string read_stream_name(const deck::Value& value, const std::vector<std::st
 }
 
 std::vector<std::string> read_field_names(const deck::Value& stream, const Plan& plan) {
-  if (!stream.has("fields"))
-    return stream.has("species") ? std::vector<std::string>{} : plan.fields;
   std::vector<std::string> names;
+  if (!stream.has("fields")) {
+    for (const FieldDeclaration& field : plan.fields) {
+      if (field.is_default && !stream.has("species")) names.push_back(field.name);
+    }
+    return names;
+  }
+  std::vector<std::string> known = names_of_fields(plan.fields);
+  if (const deck::Value* derived = stream.find("derived"))
+    std::ranges::transform(derived->items(), std::back_inserter(known), &deck::Value::key);
   for (const deck::Value& field : stream["fields"].items()) {
     const std::string name = lower_case(field.text());
-    const auto found = std::ranges::find(plan.fields, name, lower_case);
-    if (found == plan.fields.end()) {
-      field.fail(fmt::format("this run has no field '{}'{}", name, suggestion(name, plan.fields)));
+    const auto found = std::ranges::find(known, name, lower_case);
+    if (found == known.end()) {
+      field.fail(fmt::format("this run has no field '{}'{}", name, suggestion(name, known)));
     }
     names.push_back(*found);
   }
   return names;
 }
 
-ParticleSelection read_selection(const deck::Value& stream, const Plan& plan) {
+ParticleSelection read_selection(const deck::Value& stream, const Plan& plan,
+                                 std::vector<std::string>& warnings) {
   ParticleSelection selection;
   if (!stream.has("species")) {
     for (const char* key : {"where", "fraction"}) {
@@ -120,7 +132,8 @@ ParticleSelection read_selection(const deck::Value& stream, const Plan& plan) {
     }
     if (std::ranges::count(selection.species, name) == 0) selection.species.push_back(name);
   }
-  if (stream.has("where")) selection.where = bind_formula(stream["where"], plan.particle_values);
+  if (const deck::Value* where = stream.find("where"))
+    selection.where = {bind_formula(*where, plan.particle_values, warnings), where};
   if (stream.has("fraction")) selection.fraction = stream["fraction"].number();
   return selection;
 }
@@ -154,7 +167,8 @@ std::vector<schema::Key> schedule_keys() {
 }
 
 std::vector<StreamOptions> read_streams(const deck::Value& deck, const Plan& plan,
-                                        const std::vector<std::string>& own_files) {
+                                        const std::vector<std::string>& own_files,
+                                        const UnitSystem& field_units, Model& model) {
   std::vector<StreamOptions> streams;
   for (const deck::Value& stream : deck["output"].items()) {
     const std::string name = read_stream_name(stream["name"], own_files);
@@ -162,7 +176,9 @@ std::vector<StreamOptions> read_streams(const deck::Value& deck, const Plan& pla
       stream.fail(fmt::format("another stream is also called '{}'; give each its own name", name));
     }
     streams.push_back({name, read_cadence(stream, plan), read_field_names(stream, plan),
-                       stream["coarsen"].integer(), read_selection(stream, plan)});
+                       stream["coarsen"].integer(), read_selection(stream, plan, model.warnings)});
+    if (const deck::Value* derived = stream.find("derived"))
+      streams.back().derived = read_derived_fields(*derived, plan, model, field_units);
   }
   // `output` defaults to one stream, which would write an empty file for a run with no fields. The
   // streams are dropped only now, so that mistakes in them are still reported.

@@ -8,6 +8,7 @@
 #include "io/deck/schema.hpp"
 #include "io/deck/value.hpp"
 #include "physics/common/package.hpp"
+#include "src/derived_fields.hpp"
 
 // The deck's `output` and `checkpoint` sections, which say what is written and when.
 
@@ -39,6 +40,7 @@ struct StreamOptions {
   std::vector<std::string> fields;
   int coarsen = 1;  ///< the number of cells along each axis that are averaged into one
   ParticleSelection particles;
+  std::vector<DerivedField> derived;
 };
 
 struct CheckpointOptions {
@@ -50,9 +52,10 @@ struct CheckpointOptions {
 
 [[nodiscard]] std::vector<schema::Key> schedule_keys();
 /// `own_files` are the files that the run's packages write themselves, whose names a stream may not
-/// take.
+/// take. Warnings are added to the model's.
 [[nodiscard]] std::vector<StreamOptions> read_streams(const deck::Value& deck, const Plan& plan,
-                                                      const std::vector<std::string>& own_files);
+                                                      const std::vector<std::string>& own_files,
+                                                      const UnitSystem& field_units, Model& model);
 [[nodiscard]] CheckpointOptions read_checkpoint_options(const deck::Value& deck, const Plan& plan);
 
 }  // namespace quintet

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <vector>
 
@@ -14,26 +15,38 @@ class ExpressionError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A compiled subexpression, with what dimensional analysis knows of it.
-///
-/// Dimensions are checked only where the user wrote a unit: `exp(-x)` and `x + 1` are in the deck's
-/// units, while `x / 20 um` is dimensionless and `x + 1 s` is an error. Named inputs, whose values
-/// a package supplies, mostly have no known dimension; nothing that depends on such an input is
-/// checked.
+/// How a term's dimension depends on the inputs of a formula, in the order of rising doubt.
+enum class InputDependence : std::uint8_t {
+  none,
+  exact,    ///< on inputs of known dimension
+  scaled,   ///< on such inputs times a bare number, which may stand for a conversion of units
+  unknown,  ///< on an input of unknown dimension
+};
+
+/// What dimensional analysis (core/detail/dimensional_analysis.hpp) knows of a term.
+struct TermDimension {
+  Dimension dimension;
+  bool has_unit = false;  ///< whether its dimension comes from a unit that the user wrote
+  InputDependence inputs = InputDependence::none;
+  /// Whether an input that is no temperature has been divided by one, and nothing since has made up
+  /// for it.
+  bool is_false_temperature = false;
+};
+
+/// A compiled subexpression.
 struct Term {
   std::vector<Instruction> code;
-  Dimension dimension;
-  bool has_unit = false;   ///< whether its dimension comes from a unit that the user wrote
-  bool has_input = false;  ///< whether it depends on an input of unknown dimension
-  int stack_depth = 1;     ///< the stack entries needed to evaluate it
+  TermDimension kind;
+  int stack_depth = 1;  ///< the stack entries needed to evaluate it
 
   [[nodiscard]] bool is_constant() const {
     return code.size() == 1 && code[0].operation == Operation::constant;
   }
 };
 
-/// Applies an operation to its operands, checks their dimensions, and folds constants. Throws
-/// ExpressionError.
-[[nodiscard]] Term combine(Operation operation, const std::vector<Term>& operands);
+/// Applies an instruction to its operands, and folds constants. Throws ExpressionError if the
+/// result is too large.
+[[nodiscard]] Term combine(const Instruction& instruction, std::vector<Term> operands,
+                           const TermDimension& kind);
 
 }  // namespace quintet::detail

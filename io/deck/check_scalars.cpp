@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <climits>
 #include <cmath>
 
@@ -72,26 +71,6 @@ double whole_number(double number, const Schema& schema, const Value& value) {
   return whole;
 }
 
-bool is_in_a_formula(const std::string& definition, const Value& value) {
-  return std::ranges::count(value.definitions(), definition) > 0 ||
-         std::ranges::any_of(value.items(),
-                             [&](const Value& item) { return is_in_a_formula(definition, item); });
-}
-
-/// The most values that evaluating `expression` holds on the stack at once.
-int stack_depth(const Expression& expression) {
-  int depth = 0;
-  int deepest = 0;
-  for (const auto& [operation, value] : expression.code()) {
-    // Operation is ordered by the number of operands. Those up to `input` take none, those from
-    // `add` take two, and `select` takes three; each leaves one result.
-    if (operation <= Operation::input) ++depth;
-    if (operation >= Operation::add) depth -= operation == Operation::select ? 2 : 1;
-    deepest = std::max(deepest, depth);
-  }
-  return deepest;
-}
-
 /// Converts an expression from the units in which it was written, `shared_units.written`, to
 /// `units`: each coordinate, time and input is scaled as it is loaded, and the result is scaled
 /// back.
@@ -100,40 +79,21 @@ Expression converted(const Expression& written, const Dimension& dimension,
   const auto to_written = [&](const Dimension& of) {
     return shared_units.written.convert({1, of}) / units.convert({1, of});
   };
-  std::vector<Instruction> code;
-  for (const Instruction& instruction : written.code()) {
-    code.push_back(instruction);
-    const Operation operation = instruction.operation;
-    Dimension loaded;
-    if (operation >= Operation::x && operation <= Operation::z) loaded = dimensions::length;
-    if (operation == Operation::t) loaded = dimensions::time;
-    if (operation == Operation::input) {
-      const auto found = shared_units.inputs.find(
-          written.inputs().at(static_cast<std::size_t>(instruction.value)));
-      if (found != shared_units.inputs.end()) loaded = found->second;
-    }
-    if (loaded == dimensions::none) continue;
-    code.insert(code.end(), {{Operation::constant, to_written(loaded)}, {Operation::multiply}});
+  Expression result = written;
+  const auto scale = [&](const Expression& load, const Dimension& of) {
+    result = result.substituted(load, load.times(to_written(of)));
+  };
+  for (const Variable axis : {Variable::x, Variable::y, Variable::z})
+    scale(Expression::variable(axis), dimensions::length);
+  scale(Expression::variable(Variable::t), dimensions::time);
+  for (int i = 0; i < std::ssize(written.inputs()); ++i) {
+    const auto found = shared_units.inputs.find(written.inputs()[i]);
+    if (found != shared_units.inputs.end()) scale(Expression::input(i), found->second);
   }
-  return Expression(std::move(code), written.inputs()).times(1 / to_written(dimension));
+  return result.times(1 / to_written(dimension));
 }
 
 }  // namespace
-
-void Checker::check_definition_name(const Value& entry) {
-  const std::string& name = entry.key();
-  const auto is_name_letter = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  };
-  if (!std::ranges::all_of(name, is_name_letter) || (name[0] >= '0' && name[0] <= '9')) {
-    entry.fail("a name has letters, digits and '_', and does not start with a digit; rename it");
-  }
-  static const std::vector<std::string> reserved = reserved_names();
-  if (std::ranges::count(reserved, name) > 0) {
-    entry.fail(
-        fmt::format("'{}' is a built-in name (`quintet describe` lists them); rename it", name));
-  }
-}
 
 Expression Checker::compile(const Schema& schema, Value& value) const {
   const std::string section = value.path_.substr(0, value.path_.find('.'));
@@ -145,22 +105,29 @@ Expression Checker::compile(const Schema& schema, Value& value) const {
   }
   Expression expression = converted(compile_in(shared_units_->written, schema, value),
                                     schema.dimension, *shared_units_, units_);
-  if (stack_depth(expression) > expression_stack_size)
+  if (expression.stack_depth() > expression_stack_size)
     value.fail("is nested too deeply to convert its units; simplify it");
   return expression;
 }
 
 Expression Checker::compile_in(const UnitSystem& system, const Schema& schema, Value& value) const {
   const UnitSystem units = schema.unit.empty() ? system : UnitSystem::of(parse_unit(schema.unit));
-  auto [expression, dimension, definitions] =
-      compile_expression(value.text_, value.where_, definitions_, units, value.path_,
-                         schema.has_inputs ? UnknownNames::inputs : UnknownNames::errors);
-  if (schema.has_inputs) value.definitions_ = std::move(definitions);
+  CompiledExpression compiled = compile_expression(value.text_, value.where_, *definitions_,
+                                                   {units, value.path_, schema.has_inputs});
+  used_.insert(compiled.definitions.begin(), compiled.definitions.end());
+  value.uses_ = compiled.definitions;
+  if (schema.has_inputs) {
+    value.definitions_ = definitions_;
+    value.formula_units_ =
+        std::make_shared<Value::FormulaUnits>(Value::FormulaUnits{units, schema.dimension});
+  }
+  Expression& expression = compiled.expression;
+  const Dimension& dimension = compiled.dimension;
   // A temperature may be given as the energy k_B T.
   if (schema.dimension == dimensions::temperature) {
     if (dimension == dimensions::none) value.fail("a temperature needs a unit, such as K or eV");
     if (dimension == dimensions::energy) {
-      return expression.times(compile_expression("1 / k_B", {}, {}, units).expression());
+      return expression.times(compile_expression("1 / k_B", {}, {}, {units}).expression());
     }
   }
   // In a deck of thermal radiation, a bare energy is in keV even for a key whose unit is eV.
@@ -207,7 +174,7 @@ void Checker::check_scalar(const Node& node, const Schema& schema, Value& value)
   } else if (schema.kind == Kind::file) {
     value.kind_ = Value::Kind::file;
     try {
-      value.text_ = std::filesystem::canonical(resolve_file(node, definitions_)).string();
+      value.text_ = std::filesystem::canonical(resolve_file(node, *definitions_)).string();
     } catch (const InputError& error) {
       if (schema.advice.empty()) throw;
       throw InputError(fmt::format("{}. {}", error.what(), schema.advice));
@@ -215,25 +182,6 @@ void Checker::check_scalar(const Node& node, const Schema& schema, Value& value)
   } else if (schema.kind != Kind::text) {
     check_number(schema, value);
   }
-}
-
-/// Compiles each definition alone, so that a mistake is found even in one that nothing uses. One
-/// that does not compile is an error, with two exceptions. If a formula uses it, it may hold the
-/// formula's inputs, and is kept. If it appears as $NAME, it is part of a file name, and is
-/// dropped, since the checked deck has its file names expanded.
-void Checker::check_definitions(Value& deck) const {
-  const auto section = std::ranges::find(deck.items_, "define", &Value::key);
-  if (section == deck.items_.end()) return;
-  std::erase_if(section->items_, [&](const Value& entry) {
-    try {
-      static_cast<void>(compile_expression(entry.key_, entry.where_, definitions_));
-      return false;
-    } catch (const InputError&) {
-      if (is_in_a_formula(entry.key_, deck)) return false;
-      if (!mentions(*deck_, entry.key_)) throw;
-      return true;
-    }
-  });
 }
 
 }  // namespace quintet::deck

@@ -104,11 +104,12 @@ Checker::Checker(const Node& deck, const UnitSystem& units, const SharedUnits& s
     : deck_(&deck),
       units_(units),
       shared_units_(&shared_units),
-      definitions_(definitions_of(deck)) {
+      definitions_(std::make_shared<Definitions>(definitions_of(deck))) {
   const Node* mesh = deck.find("mesh");
   // A cylindrical mesh stores its radius as the x axis, so expressions may write r for x.
   if (const Node* radius = mesh != nullptr ? mesh->find("r") : nullptr)
-    definitions_.try_emplace("r", Definition{"x", radius->where});
+    definitions_->try_emplace("r", Definition{"x", radius->where});
+  read_tables();
 }
 
 Value& Checker::add_item(Value& parent, const std::string& key) {

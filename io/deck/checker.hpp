@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <set>
 #include <string>
 
 #include "core/expression.hpp"
@@ -14,12 +16,13 @@ namespace quintet::deck {
 /// the first fault.
 class Checker {
  public:
-  /// `deck` and `shared_units` must outlive the checker.
+  /// `deck` and `shared_units` must outlive the checker. It reads the deck's tables.
   Checker(const Node& deck, const UnitSystem& units, const SharedUnits& shared_units);
 
   /// Checks `node` and fills in `value`, whose key and path must already be set.
   void check(const Node& node, const schema::Schema& schema, Value& value) const;
-  /// Checks the `define` section. Call it after check() of the whole deck.
+  /// Checks the entries of `define` and `tables` that nothing uses. Call it after check() of the
+  /// whole deck.
   void check_definitions(Value& deck) const;
 
  private:
@@ -29,6 +32,9 @@ class Checker {
   void check_map(const Node& node, const schema::Schema& schema, Value& value) const;
   void check_named(const Node& node, const schema::Schema& schema, Value& value) const;
   static void check_definition_name(const Value& entry);
+  void read_tables();
+  void check_idle_definitions(Value& deck) const;
+  void report_unused_definitions(Value& deck) const;
   void check_scalar(const Node& node, const schema::Schema& schema, Value& value) const;
   void check_number(const schema::Schema& schema, Value& value) const;
   /// Compiles a value to the checker's units, converting it if its section is written in others.
@@ -41,7 +47,8 @@ class Checker {
   const Node* deck_;
   UnitSystem units_;
   const SharedUnits* shared_units_;
-  Definitions definitions_;  ///< the deck's `define` section
+  std::shared_ptr<Definitions> definitions_;  ///< the deck's `define` and `tables` sections
+  mutable std::set<std::string> used_;        ///< those that the values checked so far use
 };
 
 }  // namespace quintet::deck

@@ -39,7 +39,4 @@ struct Difference {
 /// leaves them out.
 [[nodiscard]] std::vector<std::string> defaulted_keys(const Node& written, const Value& checked);
 
-/// Writes one value of a checked deck as a line of YAML.
-[[nodiscard]] std::string on_one_line(const Value& checked);
-
 }  // namespace quintet::deck

@@ -30,7 +30,8 @@ namespace quintet::deck {
 [[nodiscard]] Node read_text(std::string_view text, const std::filesystem::path& file,
                              std::span<const std::string> overrides = {});
 
-/// The schema of `include` and `define`, the top-level keys that the reader itself interprets.
+/// The schema of `include`, `define` and `tables`, the top-level keys that the reader itself
+/// interprets.
 [[nodiscard]] std::vector<schema::Key> reader_keys();
 
 /// Checks a whole deck, evaluates its numbers and fills in its defaults.
@@ -53,6 +54,9 @@ struct SharedUnits {
 
 /// Writes a checked deck as YAML that reads back to the same values from any working folder.
 [[nodiscard]] std::string to_yaml(const Value& deck);
+
+/// Writes one value of a checked deck as a line of YAML.
+[[nodiscard]] std::string on_one_line(const Value& checked);
 
 /// The paths ("transport.tolerance") at which two checked decks differ. Spelling does not count,
 /// and `define` counts only through the values that use it.

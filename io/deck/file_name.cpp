@@ -32,8 +32,9 @@ std::string substitution_text(const Definition& definition, const Definitions& d
     return definition.text;
   }
   try {
-    const auto [expression, dimension, used] = compile_expression(definition.text, {}, definitions);
-    const bool is_number = expression.is_constant() && dimension == dimensions::none;
+    const CompiledExpression compiled = compile_expression(definition.text, {}, definitions);
+    const Expression& expression = compiled.expression;
+    const bool is_number = expression.is_constant() && compiled.dimension == dimensions::none;
     return is_number ? fmt::format("{:.12g}", expression()) : definition.text;
   } catch (const InputError&) {
     return definition.text;
@@ -57,7 +58,8 @@ std::string expand(std::string_view text, const Definitions& definitions, const 
     if (name.empty()) throw InputError(where, "write $NAME or ${NAME}, or $$ for a dollar sign");
     if (--expansions_left < 0)
       throw InputError(where, fmt::format("${} expands without end", name));
-    if (const auto found = definitions.find(name); found != definitions.end()) {
+    if (const auto found = definitions.find(name);
+        found != definitions.end() && !found->second.table) {
       result += expand(substitution_text(found->second, definitions), definitions, where,
                        expansions_left);
     } else if (const char* value = std::getenv(name.c_str())) {

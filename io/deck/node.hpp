@@ -23,7 +23,9 @@ struct Node {
   Kind kind = Kind::null;
   bool quoted = false;
   bool overridden = false;  ///< it came from the command line
-  std::string text;         ///< a scalar's text; in the root, the names of the includes
+  /// A scalar's text. In the root it holds the names of the includes, and the texts that overrides
+  /// have replaced.
+  std::string text;
   std::vector<Node> items;  ///< a list's or a map's items, in the order written
   std::string key;          ///< the node's key, if its parent is a map
   Location where;

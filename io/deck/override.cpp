@@ -81,8 +81,14 @@ void assign(Node& parent, const std::string& path, Node value) {
     parent.items.erase(parent.items.begin() + static_cast<std::ptrdiff_t>(index));
   } else {
     value.key = target.key;
+    value.key_where = target.key_where;
     target = std::move(value);
   }
+}
+
+void append_texts(const Node& node, std::string& texts) {
+  texts += node.text + ' ';
+  for (const Node& item : node.items) append_texts(item, texts);
 }
 
 }  // namespace
@@ -101,6 +107,7 @@ void apply_override(Node& deck, const std::string& assignment) {
   if (std::ranges::count(path, '.') >= max_depth) {
     throw InputError(where, fmt::format("nesting deeper than the limit of {} levels", max_depth));
   }
+  if (const Node* replaced = find_path(deck, path)) append_texts(*replaced, deck.text);
   assign(deck, path, parse_fragment(text.substr(equals + 1), where, /*overridden=*/true));
 }
 

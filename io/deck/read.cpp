@@ -13,6 +13,7 @@
 #include "io/deck/override.hpp"
 #include "io/deck/yaml.hpp"
 #include "io/escape.hpp"
+#include "io/tables/section.hpp"
 
 namespace quintet::deck {
 namespace {
@@ -96,7 +97,7 @@ class IncludeReader {
     bytes_read_ += bytes.size();
     if (bytes_read_ > max_bytes) {
       throw InputError({file}, fmt::format("the deck passes the limit of {} MiB; put bulk data in "
-                                           "a library file",
+                                           "a library or a table's file",
                                            max_bytes >> 20U));
     }
     Node deck = parse_yaml(std::string(bytes), file, budget_);
@@ -191,7 +192,8 @@ std::vector<schema::Key> reader_keys() {
                "later files win, and this deck wins over all of them."),
       optional("define", named(text()),
                "Named expressions, in any order. Other expressions may use them by name, and file "
-               "names as $NAME.")};
+               "names as $NAME."),
+      tables::section_key()};
 }
 
 }  // namespace quintet::deck

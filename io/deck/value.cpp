@@ -40,6 +40,19 @@ const Expression& Value::field() const {
   return *field_;
 }
 
+CompiledExpression Value::compile_formula(const UnitSystem& system,
+                                          std::span<const FormulaInput> inputs) const {
+  const Dimension& wanted = formula_units_->wanted;
+  CompiledExpression compiled = compile_expression(
+      text_, where_, *definitions_, {system, path_, /*is_formula=*/true, inputs, wanted});
+  if (wanted != dimensions::none && compiled.dimension != dimensions::none &&
+      compiled.dimension != wanted) {
+    fail(fmt::format("'{:.60}' has dimension {}, but this needs {}", text_,
+                     compiled.dimension.text(), wanted.text()));
+  }
+  return compiled;
+}
+
 const std::string& Value::text() const {
   expect(Kind::text);
   return text_;
@@ -55,6 +68,12 @@ std::vector<double> Value::numbers() const {
   std::vector<double> values(items_.size());
   std::ranges::transform(items_, values.begin(), &Value::number);
   return values;
+}
+
+const Value& Value::as_written() const {
+  // The Checker gives such an item the path of its list, with no index.
+  const bool lone = is_list() && size() == 1 && at(0).path() == path();
+  return lone ? at(0).as_written() : *this;
 }
 
 const Value* Value::find(std::string_view name) const {

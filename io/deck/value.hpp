@@ -35,8 +35,17 @@ class Value {
   /// The value of a number, or of a field that is constant. Any other field throws InputError.
   [[nodiscard]] double number() const;
   [[nodiscard]] const Expression& field() const;
-  /// For a schema::formula(), the entries of `define` that it uses.
-  [[nodiscard]] const std::vector<std::string>& definitions() const { return definitions_; }
+  /// For a schema::formula() or a whole deck, the entries of the deck's `define` and `tables`.
+  [[nodiscard]] const Definitions& definitions() const { return *definitions_; }
+  /// The entries of `define` and `tables` that an expression uses.
+  [[nodiscard]] const std::vector<std::string>& uses() const { return uses_; }
+  /// The units in which a schema::formula() is written.
+  [[nodiscard]] const UnitSystem& units() const { return formula_units_->system; }
+  /// Compiles a schema::formula() again, now that the dimensions of its inputs are known.
+  [[nodiscard]] CompiledExpression compile_formula(const UnitSystem& system,
+                                                   std::span<const FormulaInput> inputs) const;
+  /// For a whole deck, what the check found doubtful.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   /// A text, or a choice as the schema spells it.
   [[nodiscard]] const std::string& text() const;
   /// Converts a choice to the enumerator whose value is the choice's position in `words`.
@@ -51,6 +60,8 @@ class Value {
   /// The items of a list or the entries of a map, in the deck's order.
   [[nodiscard]] const std::vector<Value>& items() const { return items_; }
   [[nodiscard]] std::size_t size() const { return items_.size(); }
+  /// Unwraps a list of one that the user wrote as a lone item. Any other value is itself.
+  [[nodiscard]] const Value& as_written() const;
   /// The entry of a map with this key, or null.
   [[nodiscard]] const Value* find(std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
@@ -70,13 +81,22 @@ class Value {
 
  private:
   friend class Checker;
+
+  struct FormulaUnits {
+    UnitSystem system;
+    Dimension wanted;  ///< by its schema
+  };
+
   void expect(Kind kind) const;
 
   Kind kind_ = Kind::null;
   bool ordered_ = false;
   double number_ = 0;  ///< a number, a constant field, or a boolean as 0 or 1
   std::optional<Expression> field_;
-  std::vector<std::string> definitions_;
+  std::shared_ptr<const Definitions> definitions_;
+  std::shared_ptr<const FormulaUnits> formula_units_;
+  std::vector<std::string> uses_;
+  std::vector<std::string> warnings_;
   std::string text_;
   std::vector<Value> items_;
   std::string key_;

@@ -40,6 +40,17 @@ bool looks_like_one_number(const Node& first, const std::string& second, const L
 }
 
 [[noreturn]] void fail_decimal_comma(const Node& first, const std::string& second) {
+  const std::size_t digits = std::min(second.find_first_not_of("0123456789"), second.size());
+  if (digits == 3 && first.text.size() <= 3 && !first.text.starts_with('0')) {
+    throw InputError(
+        first.where,
+        fmt::format("'{0},{1}' has a comma in a number; write {0}{1} if it separates "
+                    "thousands{2}, or '{0}, {1}' for two numbers",
+                    first.text, second,
+                    second.starts_with("000")
+                        ? ""
+                        : fmt::format(", {}.{} if it is a decimal comma", first.text, second)));
+  }
   throw InputError(first.where,
                    fmt::format("'{0},{1}' looks like a decimal comma; write {0}.{1} for one number "
                                "(with no thousands separators), or '{0}, {1}' for two",

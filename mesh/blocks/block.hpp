@@ -36,8 +36,11 @@ struct BlockInfo {
   }
   /// The coordinate that lies `cells` cell widths from the block's low face. It is computed from
   /// the centre of the mesh, so that mirror images have exactly opposite offsets.
-  [[nodiscard]] constexpr double position(int axis, double cells) const {
-    return middle[axis] + (first[axis] + cells - 0.5 * level_cells[axis]) * width[axis];
+  /// `cells` is a number or a SIMD pack.
+  template <class Value>
+  [[nodiscard]] constexpr auto position(int axis, Value cells) const {
+    return middle[axis] +
+           (static_cast<double>(first[axis]) + cells - 0.5 * level_cells[axis]) * width[axis];
   }
   /// The centre of a cell as the argument of a deck's expression, with a number that is unique to
   /// the cell and its level, for random().

@@ -19,6 +19,7 @@
 #include "io/particle_set.hpp"
 #include "mesh/decomposition.hpp"
 #include "physics/common/continuation.hpp"
+#include "physics/common/formula.hpp"
 #include "physics/common/log.hpp"
 #include "physics/common/model_support.hpp"
 
@@ -59,8 +60,8 @@ struct HistoryColumn {
 /// The particles that an output stream (one series of output files) asks for.
 struct ParticleSelection {
   std::vector<std::string> species;
-  std::optional<Expression> where;  ///< a condition in the names of Plan::particle_values
-  double fraction = 1;              ///< the fraction of those particles to write
+  std::optional<Condition> where;  ///< a condition in the names of Plan::particle_values
+  double fraction = 1;             ///< the fraction of those particles to write
 };
 
 /// A solver that the run loop advances one step, batch or iteration at a time. Every method except
@@ -96,12 +97,16 @@ class Package {
   /// values.
   [[nodiscard]] virtual std::vector<double> history_row() = 0;
 
-  /// Returns the current values of the fields named in Plan::fields. The report gives the first
+  /// Returns the current values of the default fields of Plan::fields. The report gives the first
   /// fields the most figures.
   [[nodiscard]] virtual std::vector<Field> fields() = 0;
-  /// Like fields(), but it may leave out the fields that are not among `names`, to save work.
+  /// Like fields(), but it gives all of `names`, and may leave out the others to save work.
   [[nodiscard]] virtual std::vector<Field> fields_among(const std::vector<std::string>& /*names*/) {
     return fields();
+  }
+  /// Like fields_among(), with any staggered values averaged to the centres of the cells.
+  [[nodiscard]] virtual std::vector<Field> centred_fields(const std::vector<std::string>& names) {
+    return fields_among(names);
   }
   /// Returns how far a moving window has carried the mesh from its position in the deck.
   [[nodiscard]] virtual Vector3 mesh_shift() const { return {}; }
@@ -161,10 +166,10 @@ struct Plan {
   /// If true, the run loop never shortens a step. An output or the end of the run then comes with
   /// the first step that reaches its time.
   bool never_shorten_step = false;
-  Split split = Split::blocks;               ///< how the grid is decomposed among the ranks
-  std::vector<std::string> fields;           ///< the fields that `output` may ask for
-  std::vector<std::string> species;          ///< the particle species that `output` may ask for
-  std::vector<std::string> particle_values;  ///< the names that a stream's `where` may use
+  Split split = Split::blocks;                ///< how the grid is decomposed among the ranks
+  std::vector<FieldDeclaration> fields;       ///< the fields that `output` may ask for
+  std::vector<std::string> species;           ///< the particle species that `output` may ask for
+  std::vector<FormulaInput> particle_values;  ///< the names that a stream's `where` may use
   /// If set, output files have the attributes of openPMD's ED-PIC extension.
   std::optional<EdPicAttributes> ed_pic_attributes;
   bool has_athdf_index = false;  ///< whether field files get an index in Athena++'s format, for yt

@@ -9,7 +9,7 @@
 #include <cassert>
 #include <cmath>
 
-#include "core/evaluator.hpp"
+#include "core/batch_expressions.hpp"
 #include "core/kokkos.hpp"
 #include "core/temporary.hpp"
 #include "mesh/geometry/mixing.hpp"
@@ -26,41 +26,65 @@ struct QuadratureCell {
   double volume;  ///< the source's volume in the cell, times the `scale` of make_quadrature_cells()
 };
 
-/// Computes rates[group * cells + cell] = volume × the mean of the strength over the cell and the
-/// time interval. It uses the three-point Gauss-Legendre rule along each coordinate that the
-/// strength depends on. On a cylindrical mesh the mean is weighted by the radius.
+/// A node of the three-point Gauss-Legendre rule on [-1, 1], or of the midpoint rule. The weights
+/// are halved, to give a mean.
+struct GaussNode {
+  double place = 0;
+  double weight = 1;
+
+  KOKKOS_FUNCTION GaussNode(int node, int nodes) {
+    if (nodes == 1) return;
+    place = (node - 1) * math::sqrt(0.6);
+    weight = node == 1 ? 8.0 / 18 : 5.0 / 18;
+  }
+};
+
+/// Adds to rates[group * cells + cell] the volume times the mean of the strength over the cell, at
+/// one time, with its `time_weight`. On a cylindrical mesh the mean is weighted by the radius.
 struct AverageStrength {
-  DeviceExpressions strength;
   Array1<const QuadratureCell> quadrature_cells;
-  Kokkos::Array<int, 4> nodes;  ///< the number of Gauss points, 1 or 3, along x, y, z and t
-  double middle_time;
-  double half_duration;
+  Index3 nodes;  ///< the number of Gauss points, 1 or 3, along x, y and z
+  int groups;
   bool is_cylindrical;
   Array1<double> rates;
+  double time_weight = 1;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    const auto count = static_cast<std::int64_t>(quadrature_cells.extent(0));
-    const QuadratureCell& cell = quadrature_cells(index % count);
-    const Evaluator evaluate = strength[index / count];
-    double mean = 0;
-    for (int sample = 0; sample < nodes[0] * nodes[1] * nodes[2] * nodes[3]; ++sample) {
-      Kokkos::Array<double, 4> at{};
-      double weight = 1;
-      for (int axis = 0, rest = sample; axis < 4; rest /= nodes[axis++]) {
-        if (nodes[axis] == 1) continue;
-        // On [-1, 1] the points are 0 and ±√(3/5). Their weights are halved, to give a mean.
-        const int node = rest % 3 - 1;
-        at[axis] = node * math::sqrt(0.6);
-        weight *= node == 0 ? 8.0 / 18 : 5.0 / 18;
+  KOKKOS_FUNCTION double operator()(std::int64_t number, Batch& batch) const {
+    const auto cells = static_cast<std::int64_t>(quadrature_cells.extent(0));
+    const std::int64_t first = number * batch.size();
+    const auto count = static_cast<int>(math::min<std::int64_t>(batch.size(), cells - first));
+    const double* weights = batch.spare(0);
+    for (int sample = 0; sample < nodes[0] * nodes[1] * nodes[2]; ++sample) {
+      write_sample(batch, &quadrature_cells(first), count, sample);
+      batch.evaluate(count);
+      for (int group = 0; group < groups; ++group) {
+        const double* strengths = batch.result(group);
+        double* sums = &rates(group * cells + first);
+        for (int i = 0; i < count; ++i) sums[i] += weights[i] * strengths[i];
       }
-      if (is_cylindrical && at[0] != 0 && cell.half_width[0] > 0)
-        weight *= 1 + at[0] * cell.half_width[0] / cell.centre[0];
-      mean += weight * evaluate({cell.centre[0] + at[0] * cell.half_width[0],
-                                 cell.centre[1] + at[1] * cell.half_width[1],
-                                 cell.centre[2] + at[2] * cell.half_width[2],
-                                 middle_time + at[3] * half_duration, cell.global_index});
     }
-    rates(index) = cell.volume * mean;
+    return 0;
+  }
+
+  /// Writes the points of one Gauss node in each cell, and their weights in the spare register.
+  KOKKOS_FUNCTION void write_sample(const Batch& batch, const QuadratureCell* cells, int count,
+                                    int sample) const {
+    double weight = time_weight;
+    const double radial_place = is_cylindrical ? GaussNode(sample % nodes[0], nodes[0]).place : 0;
+    for (int axis = 0, rest = sample; axis < 3; rest /= nodes[axis++]) {
+      const GaussNode node(rest % nodes[axis], nodes[axis]);
+      weight *= node.weight;
+      double* values = batch.argument(batch_argument::position + axis);
+      for (int i = 0; values != nullptr && i < count; ++i)
+        values[i] = cells[i].centre[axis] + node.place * cells[i].half_width[axis];
+    }
+    double* weights = batch.spare(0);
+    for (int i = 0; i < count; ++i) {
+      const double offset = radial_place * cells[i].half_width[0];
+      weights[i] = weight * cells[i].volume * (offset != 0 ? 1 + offset / cells[i].centre[0] : 1);
+    }
+    for (int i = 0; batch.argument(batch_argument::cell) != nullptr && i < count; ++i)
+      batch.set_cell(i, cells[i].global_index);
   }
 };
 
@@ -193,25 +217,31 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
 
   // A total rate is spread evenly over the source's volume, which makes it a rate density.
   AverageStrength kernel{
-      .strength = DeviceExpressions("source::strength", source.strength),
       .quadrature_cells = make_quadrature_cells(
           cells, source.is_total_rate ? active_fraction / cells.total_volume : active_fraction),
-      .middle_time = 0.5 * (on + off),
-      .half_duration = 0.5 * (off - on),
+      .groups = static_cast<int>(groups),
       .is_cylindrical = cells.is_cylindrical,
-      .rates = temporary<double>("source::rates",
-                                 std::ssize(source.strength) * std::ssize(cells.cells))};
-  // The first four values of Variable are x, y, z and t.
-  for (int axis = 0; axis < 4; ++axis) {
-    const auto uses = [&](const Expression& rate) {
-      return rate.depends_on(static_cast<Variable>(axis));
-    };
-    const auto has_width = [&](const Box& box) { return axis == 3 || box.width(axis) > 0; };
-    const bool varies = std::ranges::any_of(source.strength, uses);
+      .rates = zeroed_temporary<double>("source::rates",
+                                        std::ssize(source.strength) * std::ssize(cells.cells))};
+  const auto varies_with = [&](Variable variable) {
+    return std::ranges::any_of(source.strength,
+                               [&](const Expression& rate) { return rate.depends_on(variable); });
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto has_width = [&](const Box& box) { return box.width(axis) > 0; };
+    // The first three values of Variable are x, y and z.
+    const bool varies = varies_with(static_cast<Variable>(axis));
     kernel.nodes[axis] = varies && std::ranges::any_of(cells.bounds, has_width) ? 3 : 1;
   }
-  Kokkos::parallel_for("source::average", Range(0, static_cast<std::int64_t>(kernel.rates.size())),
-                       kernel);
+  BatchExpressions strength("source::average", source.strength, {.spare_registers = 1}, /*seed=*/0);
+  const std::int64_t batches =
+      (std::ssize(cells.cells) + strength.batch_size() - 1) / strength.batch_size();
+  const int times = !is_instant && varies_with(Variable::t) ? 3 : 1;
+  for (int i = 0; i < times; ++i) {
+    const GaussNode node(i, times);
+    kernel.time_weight = node.weight;
+    strength.for_each_batch(batches, 0.5 * (on + off) + node.place * 0.5 * (off - on), kernel);
+  }
 
   std::vector<double> rates = to_host(kernel.rates);
   fail_on_all_ranks(cells.ranks, source.where, invalid_rate_message(source, cells, rates, on));

@@ -271,11 +271,14 @@ CoupledPlan plan_radiating_gas(const CoupledDeck& coupled) {
 
   Plan plan = inputs->gas_plan;
   plan.split = inputs->radiation_plan.split;
-  for (const std::string& name : inputs->radiation_plan.fields) {
+  // The radiation's temperature, in keV, replaces the gas's pressure over density.
+  std::erase_if(plan.fields, [](const FieldDeclaration& field) { return !field.is_default; });
+  for (const FieldDeclaration& field : inputs->radiation_plan.fields) {
+    const std::string& name = field.name;
     if (std::ranges::count(radiation_fields, name) == 0) continue;
-    if (std::ranges::count(plan.fields, name) > 0)
+    if (std::ranges::count(plan.fields, name, &FieldDeclaration::name) > 0)
       gas.deck["mhd"]["initial"]["scalars"][name].fail("is a field of the radiation; rename it");
-    plan.fields.push_back(name);
+    plan.fields.push_back(field);
   }
   plan.warnings.insert(plan.warnings.end(), radiation.model.warnings.begin(),
                        radiation.model.warnings.end());

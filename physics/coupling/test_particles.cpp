@@ -31,6 +31,9 @@ class TestParticleRun final : public OperatorSplitRun {
   }
 
   std::vector<Field> fields() override { return gas().fields(); }
+  std::vector<Field> fields_among(const std::vector<std::string>& names) override {
+    return gas().fields_among(names);
+  }
   std::vector<ParticleSet> particles(const ParticleSelection& wanted) override {
     return other().particles(wanted);
   }
@@ -95,7 +98,7 @@ CoupledPlan plan_test_particles(const CoupledDeck& coupled) {
   const std::shared_ptr<const PackageDeck> gas =
       read_package_deck(coupled, "mhd", excerpt, coupled.units);
   const Plan gas_plan = mhd::package_type().plan(gas->deck, gas->model);
-  if (std::ranges::count(gas_plan.fields, "magnetic_field") == 0)
+  if (std::ranges::count(gas_plan.fields, "magnetic_field", &FieldDeclaration::name) == 0)
     gas->deck["mhd"]["initial"].fail("has no field to move the particles; add `magnetic_field`");
   for (const deck::Value& stream : coupled.checked["output"].items()) {
     if (gas->model.blocks.levels > 0 && stream.has("species") && stream.has("fields"))

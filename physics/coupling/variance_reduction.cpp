@@ -123,8 +123,9 @@ CoupledPlan plan_variance_reduction(const CoupledDeck& coupled) {
   inputs->max_split = section["max_split"].integer();
 
   Plan plan = inputs->monte_carlo.plan;
-  plan.fields.emplace_back("importance");
-  if (model.groups > 1) plan.fields.emplace_back("group_importance");
+  plan.fields.push_back({"importance"});
+  if (model.groups > 1)
+    plan.fields.push_back({"group_importance", {}, group_components(model.groups)});
   plan.estimate = [inputs](const Decomposition& decomposition) {
     return estimate(*inputs, decomposition);
   };

@@ -51,11 +51,13 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
 Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {
   const auto inputs = std::make_shared<Inputs>(Inputs{read_options(deck, model)});
   inputs->options.is_moving = is_moving;
-  inputs->tallies = plan_tallies(deck, model, inputs->options);
+  std::vector<std::string> warnings;
+  inputs->tallies = plan_tallies(deck, model, inputs->options, warnings);
   return {
       .time_dependent = true,
       .split = Split::none,
-      .fields = field_names(inputs->options),
+      .fields = declare_fields(inputs->options),
+      .warnings = warnings,
       .estimate =
           [&model, inputs](const Decomposition& decomposition) {
             // With Split::none, all the ranks are counted along z.

@@ -69,7 +69,7 @@ std::unique_ptr<Package> make(const RunContext& run_context,
 Plan plan_of(const Model& model, const std::shared_ptr<Inputs>& inputs) {
   return {.time_dependent = inputs->options.mode == Mode::transient,
           .split = Split::none,
-          .fields = field_names(*inputs),
+          .fields = declare_fields(*inputs),
           .warnings = inputs->warnings,
           .data_files = inputs->files,
           .estimate =

@@ -1,12 +1,13 @@
 set(hot_sources
+  heating_cooling.cpp
   step/pencil_loops.cpp
   step/pencils.cpp
 )
 set(kernels
+  cell_formulas.cpp
   diagnostics.cpp
   flow.cpp
   gravity.cpp
-  heating_cooling.cpp
   prescribed.cpp
   refinement_criteria.cpp
   run/coupling.cpp

@@ -48,6 +48,7 @@ Flow::Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
 }
 
 void Flow::change_tree(BlockTree tree, bool keep_state) {
+  ++mesh_number_;
   ghosts_.reset();
   single_variable_ghosts_.reset();
   const std::unique_ptr<BlockMesh> before = std::exchange(

@@ -23,6 +23,8 @@ class Flow {
   void change_tree(BlockTree tree, bool keep_state);
 
   [[nodiscard]] const BlockMesh& mesh() const { return *mesh_; }
+  /// Counts the changes of the mesh.
+  [[nodiscard]] std::int64_t mesh_number() const { return mesh_number_; }
   [[nodiscard]] BlockLayout layout() const { return mesh_->layout(options_.gas.variables()); }
   [[nodiscard]] const Array1<double>& state() const { return state_; }
   /// Work array 0 or 1, of the same size as the state. Any caller may overwrite them.
@@ -61,6 +63,7 @@ class Flow {
   const Options& options_;
   Inflow inflow_;
   std::unique_ptr<BlockMesh> mesh_;
+  std::int64_t mesh_number_ = 0;
   std::unique_ptr<FaceGhosts> ghosts_;
   std::unique_ptr<FaceGhosts> single_variable_ghosts_;  ///< made when first needed
   Array1<double> state_;

@@ -8,14 +8,8 @@
 
 namespace quintet::mhd {
 
-/// The quantities that a deck's formula may use, in their order. The passive scalars follow them.
-/// The temperature is p / rho.
-inline constexpr std::array fluid_input_names{
-    "density",          "velocity_x",       "velocity_y",       "velocity_z", "pressure",
-    "magnetic_field_x", "magnetic_field_y", "magnetic_field_z", "temperature"};
-
-/// The values of fluid_input_names and of the passive scalars, computed from the conserved
-/// variables of one cell.
+/// The quantities that a deck's formula may use, computed from the conserved variables of one cell:
+/// the density, velocity, pressure, magnetic field, temperature (p / rho) and passive scalars.
 struct FormulaInputs {
   /// Indices into `values`. Those of the density, velocity and field are as in `variable`.
   static constexpr int pressure = 4;
@@ -28,13 +22,21 @@ struct FormulaInputs {
 
   KOKKOS_INLINE_FUNCTION FormulaInputs(const BlockReader::CellRef& cell, const Gas& gas) {
     assert(first_scalar + gas.scalars <= max_variables + 4);
-    const Primitive<double> w = read_primitive(cell.address, cell.variable_stride, gas);
-    write_state<true>(values.data(), 1, w);
-    // This puts the temperature where write_state() has put psi, which formulas cannot use.
-    set_pressure(w.pressure);
+    const std::array fluid = of_fluid(read_primitive(cell.address, cell.variable_stride, gas));
+    for (int i = 0; i < first_scalar; ++i) values[i] = fluid[i];
     for (int i = 0; i < gas.scalars; ++i) {
-      values[first_scalar + i] = cell[gas.first_scalar() + i] / w.density;
+      values[first_scalar + i] = cell[gas.first_scalar() + i] / fluid[variable::density];
     }
+  }
+
+  [[nodiscard]] static constexpr int count(const Gas& gas) { return first_scalar + gas.scalars; }
+
+  /// The inputs that come before the scalars.
+  template <class V>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static std::array<V, first_scalar> of_fluid(
+      const Primitive<V>& w) {
+    return {w.density, w.velocity.x, w.velocity.y, w.velocity.z,          w.pressure,
+            w.field.x, w.field.y,    w.field.z,    w.pressure / w.density};
   }
 
   KOKKOS_INLINE_FUNCTION void set_pressure(double value) {

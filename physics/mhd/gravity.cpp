@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "mesh/blocks/block_reduction.hpp"
@@ -9,60 +10,96 @@
 namespace quintet::mhd {
 namespace {
 
-/// Writes g in a cell, as minus the centred gradient of the potential if the deck gives one. The
-/// sum counts the values that are not finite, and the maximum is of |g| / width.
-struct EvaluateGravity {
-  DeviceExpressions expressions;
-  bool is_potential;
+/// The components of g. If the deck gives a potential, they are its differences across the cell.
+std::vector<Expression> acceleration_formulas(const Options& options) {
+  if (options.gravity.size() != 1) return options.gravity;
+  std::vector<Expression> components;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Expression& potential = options.gravity.front();
+    const Expression centre = Expression::variable(static_cast<Variable>(axis));
+    const Expression width = CellFormulas::width(axis, options.gas);
+    const auto at_face = [&](Operation side) {
+      return potential.substituted(centre, Expression::apply(side, {centre, width.times(0.5)}));
+    };
+    const Expression drop = Expression::apply(
+        Operation::subtract, {at_face(Operation::subtract), at_face(Operation::add)});
+    components.push_back(Expression::apply(Operation::divide, {drop, width}));
+  }
+  return components;
+}
+
+/// Both the choice of a step and its stages need g at its start, middle and end, and the end is the
+/// next step's start. With three samples, a step therefore takes two evaluations.
+int sample_count(const Options& options) {
+  if (options.gravity.empty()) return 0;
+  const auto uses_time = [](const Expression& value) { return value.depends_on(Variable::t); };
+  return std::ranges::any_of(options.gravity, uses_time) ? 3 : 1;
+}
+
+/// Writes g, and returns the largest |g| / width, or infinity if any g is not finite.
+struct WriteGravity {
   Array1<BlockInfo> blocks;
   BlockLayout layout;
   Array1<double> values;
-  double time;
-  std::uint64_t seed;
 
-  KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 1>& reduction) const {
-    const BlockInfo& info = blocks(block);
-    const FieldPoint point = info.point(cell, time, seed);
+  KOKKOS_FUNCTION double operator()(const CellBatch& cells, Batch& batch) const {
+    batch.evaluate(cells.count);
+    SumsAndMax<Pack, 1> found;  // the sum is NaN if a value is not finite
     for (int axis = 0; axis < 3; ++axis) {
-      const double half = 0.5 * info.width[axis];
-      const double g = is_potential ? (expressions[0](shifted(point, axis, -half)) -
-                                       expressions[0](shifted(point, axis, half))) /
-                                          info.width[axis]
-                                    : expressions[axis](point);
-      values(layout.at(block, axis, cell)) = g;
-      if (!math::isfinite(g)) reduction.sums[0] += 1;
-      if (layout.active[axis])
-        reduction.largest = math::max(reduction.largest, math::abs(g) / info.width[axis]);
+      const double* results = batch.result(axis);
+      double* stored = &values(cells.start(layout, axis));
+      const double factor = layout.active[axis] ? blocks(cells.block).inverse_width[axis] : 0;
+      for (int i = 0; i < cells.count; i += pack_width) {
+        const Pack g = cells.padded_with(0, i, load(results + i));
+        store(stored + i, g);
+        found.sums[0] += 0.0 * g;
+        found.largest = lanes::max(found.largest, factor * lanes::abs(g));
+      }
     }
+    const auto [sums, largest] = BlockReduction<1>::join_lanes(found);
+    return sums[0] == 0 ? largest : unbounded;
   }
 };
 
 }  // namespace
 
-Gravity::Gravity(const Options& options, const BlockMesh& mesh) : options_(options), mesh_(mesh) {
-  if (options.gravity.empty()) return;
-  expressions_ = {"mhd::gravity", options.gravity};
-  make_room(values_, "mhd::gravity", mesh.layout(/*variables=*/3).size(mesh.block_count()));
-  for (const Expression& value : options.gravity) depends_on_time_ |= value.depends_on(Variable::t);
+Gravity::Gravity(const Options& options, const Flow& flow)
+    : options_(options), flow_(flow), samples_(sample_count(options)) {
+  if (!samples_.empty()) formulas_.emplace("mhd::gravity", acceleration_formulas(options), options);
+  const BlockMesh& mesh = flow.mesh();
+  for (Sample& sample : samples_)
+    make_room(sample.values, "mhd::gravity", mesh.layout(/*variables=*/3).size(mesh.block_count()));
+}
+
+int Gravity::values_per_cell(const Options& options) {
+  return 3 * sample_count(options) +
+         CellFormulas::kept_terms(acceleration_formulas(options), options.gas);
 }
 
 void Gravity::update(double time) {
-  if (options_.gravity.empty() || (time_ && (!depends_on_time_ || *time_ == time))) return;
-  BlockReduction<1> sums;
-  sums.add<double>(
-      "mhd::gravity", mesh_.cells(), all_blocks(mesh_),
-      EvaluateGravity{expressions_, /*is_potential=*/options_.gravity.size() == 1,
-                      mesh_.device_blocks(), mesh_.layout(3), values_, time, options_.seed});
-  const auto [faults, largest] = sums.total(mesh_.ranks());
-  if (faults[0] > 0) {
+  if (samples_.empty()) return;
+  auto found = std::ranges::find_if(samples_, [&](const Sample& sample) {
+    return sample.time && (samples_.size() == 1 || *sample.time == time);
+  });
+  if (found == samples_.end()) evaluate(*--found, time);
+  std::rotate(samples_.begin(), found, found + 1);
+}
+
+void Gravity::evaluate(Sample& sample, double time) {
+  const BlockMesh& mesh = flow_.mesh();
+  sample.time.reset();
+  const double largest = mesh.ranks().max(formulas_.value().for_each_batch(
+      flow_, all_blocks(mesh), time,
+      WriteGravity{mesh.device_blocks(), mesh.layout(/*variables=*/3), sample.values}));
+  if (!std::isfinite(largest)) {
     throw InputError(options_.gravity_location,
-                     fmt::format("mhd.gravity: is not finite in {} cell(s) at t = {:g}; soften a "
-                                 "point mass, as in -1 / sqrt(x^2 + y^2 + 0.01)",
-                                 faults[0], time));
+                     fmt::format("mhd.gravity: is not finite in some cells at t = {:g}; look for a "
+                                 "function outside its domain, or soften a point mass, as in "
+                                 "-1 / sqrt(x^2 + y^2 + 0.01)",
+                                 time));
   }
-  rate_ = std::sqrt(largest);
-  time_ = time;
+  sample.rate = std::sqrt(largest);
+  sample.time = time;
 }
 
 }  // namespace quintet::mhd

@@ -1,37 +1,46 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
-#include "core/evaluator.hpp"
-#include "mesh/blocks/block_mesh.hpp"
-#include "physics/mhd/options.hpp"
+#include "physics/mhd/cell_formulas.hpp"
 
 namespace quintet::mhd {
 
 /// The external gravitational acceleration g in each cell of one mesh (docs/mhd-methods.md, eq. 2).
 class Gravity {
  public:
-  Gravity(const Options& options, const BlockMesh& mesh);
+  /// It holds until the flow's mesh changes.
+  Gravity(const Options& options, const Flow& flow);
 
-  /// Collective. Evaluates g at `time`, unless the stored values still hold. Throws InputError
-  /// where it is not finite.
+  /// The doubles that it stores for each cell.
+  [[nodiscard]] static int values_per_cell(const Options& options);
+
+  /// Collective. Makes values() and rate() those at `time`. Throws InputError where g is not
+  /// finite.
   void update(double time);
   /// The three components of g in the mesh's layout; null without gravity.
   [[nodiscard]] const double* values() const {
-    return values_.size() > 0 ? values_.data() : nullptr;
+    return samples_.empty() ? nullptr : samples_.front().values.data();
   }
   /// The largest sqrt(|g| / width). It limits the step, as it is about one over the time in which
   /// gas at rest falls through a cell.
-  [[nodiscard]] double rate() const { return rate_; }
+  [[nodiscard]] double rate() const { return samples_.empty() ? 0 : samples_.front().rate; }
 
  private:
+  /// g at one time.
+  struct Sample {
+    Array1<double> values;
+    std::optional<double> time;  ///< empty until it is evaluated
+    double rate = 0;
+  };
+
+  void evaluate(Sample& sample, double time);
+
   const Options& options_;
-  const BlockMesh& mesh_;
-  DeviceExpressions expressions_;
-  Array1<double> values_;
-  bool depends_on_time_ = false;
-  std::optional<double> time_;  ///< when `values_` were evaluated; empty until then
-  double rate_ = 0;
+  const Flow& flow_;
+  std::optional<CellFormulas> formulas_;
+  std::vector<Sample> samples_;  ///< the most recently used first
 };
 
 }  // namespace quintet::mhd

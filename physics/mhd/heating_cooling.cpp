@@ -3,101 +3,195 @@
 #include <fmt/format.h>
 
 #include "mesh/blocks/block_reduction.hpp"
-#include "physics/mhd/formula_inputs.hpp"
 #include "physics/mhd/pointwise/pressure_ode.hpp"
 
 namespace quintet::mhd {
 namespace {
 
-/// Evaluates dp/dt = (gamma - 1) (heating - cooling). As a kernel, it reduces for the largest
-/// (dp/dt) / p.
-struct HeatingRates {
-  DeviceExpressions formulas;  ///< heating, then cooling
-  BlockReader reader;
-  Array1<BlockInfo> blocks;
-  Gas gas;
-  double time;
-  std::uint64_t seed;
+/// dp/dt = (gamma - 1) (heating - cooling). The pressure and the density follow it, so that every
+/// batch has them among its arguments.
+std::vector<Expression> pressure_formulas(const Options& options) {
+  if (options.heating_cooling.empty()) return {};
+  const Expression net = Expression::apply(
+      Operation::subtract, {options.heating_cooling[0], options.heating_cooling[1]});
+  return {net.times(options.gas.gamma - 1), Expression::input(FormulaInputs::pressure),
+          Expression::input(variable::density)};
+}
 
-  [[nodiscard]] KOKKOS_FUNCTION double pressure_rate(const FieldPoint& point) const {
-    return (gas.gamma - 1) * (formulas[0](point) - formulas[1](point));
-  }
-
-  KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 0>& reduction) const {
-    const FormulaInputs inputs(reader.at(block, cell), gas);
-    const double rate = pressure_rate(inputs.attached_to(blocks(block).point(cell, time, seed)));
-    // A rate that is not finite is reported by HeatingCooling::advance().
-    if (!math::isfinite(rate)) return;
-    reduction.largest = math::max(reduction.largest, rate / inputs.values[FormulaInputs::pressure]);
+/// Returns the largest (dp/dt) / p of a batch.
+struct FindHeatingRate {
+  KOKKOS_FUNCTION double operator()(const CellBatch& cells, Batch& batch) const {
+    batch.evaluate(cells.count);
+    const double* rates = batch.result(0);
+    const double* pressures = batch.input(FormulaInputs::pressure);
+    SumsAndMax<Pack, 0> found;
+    for (int i = 0; i < cells.count; i += pack_width) {
+      const Pack rate = cells.padded_with(0, i, load(rates + i) / load(pressures + i));
+      // A rate that is not finite is left for HeatingCooling::advance() to report.
+      found.largest = lanes::max(rate + 0.0 * rate, found.largest);
+    }
+    return BlockReduction<0>::join_lanes(found).largest;
   }
 };
 
-/// Integrates the pressure of a cell, and updates its energy. The maximum is the id of a cell in
-/// which that failed.
-struct AdvancePressure {
-  HeatingRates rates;
+/// The spare registers of a batch: the members of PressureOde, the pressure at the start, and the
+/// cell's original index in the batch.
+namespace spare {
+constexpr int pressure = 0;
+constexpr int remaining = 1;
+constexpr int step = 2;
+constexpr int first_rate = 3;
+constexpr int second_rate = 4;
+constexpr int open_step = 5;
+constexpr int initial_pressure = 6;
+constexpr int index = 7;
+constexpr int count = 8;
+}  // namespace spare
+
+/// Integrates the pressures of a batch, and updates the energies. After each sub-step the cells
+/// that have finished leave the batch, so a short cooling time costs only the cells that have it.
+/// Returns the id of a cell that failed, which is at least 1; or else `changed` if any pressure has
+/// changed; or else zero.
+struct AdvancePressures {
+  BlockLayout layout;
+  Array1<double> state;
+  Gas gas;
   Floors floors;
   double duration;
-  Array1<double> state;
   CellIds cell_ids;
 
-  KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 0>& reduction) const {
-    const Gas& gas = rates.gas;
-    FormulaInputs inputs(rates.reader.at(block, cell), gas);
-    const FieldPoint point =
-        inputs.attached_to(rates.blocks(block).point(cell, rates.time, rates.seed));
-    const double before = inputs.values[FormulaInputs::pressure];
-    const double after =
-        integrate_pressure(before, duration, floors.pressure, [&](double pressure) {
-          inputs.set_pressure(pressure);
-          return rates.pressure_rate(point);
-        });
-    if (!math::isfinite(after)) reduction.largest = cell_ids(block, cell);
-    if (!math::isfinite(after) || after == before) return;
-    double& energy = state(rates.reader.layout.at(block, variable::energy, cell));
-    // Cooling stops at the pressure floor, but a cell that is already below it is not raised.
+  static constexpr double changed = 0.5;
+
+  KOKKOS_FUNCTION double operator()(const CellBatch& cells, Batch& batch) const {
+    constexpr int max_sub_steps = 100'000;
+    begin(cells, batch);
+    double outcome = 0;
+    for (int count = cells.count, taken = 1; count > 0; ++taken) {
+      sub_step(batch, count);
+      const double* remaining = batch.spare(spare::remaining);
+      const double* pressures = batch.spare(spare::pressure);
+      const double* initial = batch.spare(spare::initial_pressure);
+      const double* indices = batch.spare(spare::index);
+      double* energies = &state(cells.start(layout, variable::energy));
+      int unfinished = 0;
+      for (int i = 0; i < count; ++i) {
+        const auto index = static_cast<int>(indices[i]);
+        if (remaining[i] > 0 && taken < max_sub_steps) {
+          if (i != unfinished) batch.move_point(i, unfinished);
+          ++unfinished;
+        } else if (remaining[i] > 0 || !math::isfinite(pressures[i])) {
+          outcome = math::max(outcome, cell_ids(cells.block, cells.cell(index)));
+        } else if (pressures[i] != initial[i]) {
+          energies[index] = new_energy(energies[index], initial[i], pressures[i]);
+          outcome = math::max(outcome, changed);
+        }
+      }
+      count = unfinished;
+    }
+    return outcome;
+  }
+
+  KOKKOS_FUNCTION void begin(const CellBatch& cells, const Batch& batch) const {
+    for (int i = 0; i < cells.count; i += pack_width) {
+      const Pack pressure = cells.padded_with(1, i, load(batch.input(FormulaInputs::pressure) + i));
+      const Pack time = cells.padded_with(0, i, broadcast(duration));
+      store_ode(batch, i, {pressure, time, time});
+      store(batch.spare(spare::initial_pressure) + i, pressure);
+      store(batch.spare(spare::index) + i, lanes::indices() + static_cast<double>(i));
+    }
+  }
+
+  KOKKOS_FUNCTION void sub_step(Batch& batch, int count) const {
+    using Ode = PressureOde<Pack>;
+    const double floor = floors.pressure;
+    Pack longest_open{};
+    run_stage(batch, count, [&](Ode& ode, Pack rate) { return ode.first_stage(rate, floor); });
+    run_stage(batch, count, [&](Ode& ode, Pack rate) {
+      const Pack midpoint = ode.second_stage(rate, floor);
+      longest_open = lanes::max(ode.open_step, longest_open);
+      return ode.open_step > 0 ? midpoint : ode.pressure;
+    });
+    if (!any_negative(-longest_open)) return;
+    run_stage(batch, count, [&](Ode& ode, Pack rate) {
+      ode.third_stage(rate, floor);
+      return ode.pressure;
+    });
+  }
+
+  /// Evaluates the rates, and passes them to `stage`, which returns the pressures to try next.
+  template <class Stage>
+  KOKKOS_FUNCTION static void run_stage(Batch& batch, int count, const Stage& stage) {
+    batch.evaluate(count);
+    const double* rates = batch.result(0);
+    const double* densities = batch.input(variable::density);
+    double* pressures = batch.input(FormulaInputs::pressure);
+    double* temperatures = batch.input(FormulaInputs::temperature);
+    const Batch registers = batch;  // a local copy, which no store can alter
+    for (int i = 0; i < count; i += pack_width) {
+      const auto at = [&](int which) { return load(registers.spare(which) + i); };
+      PressureOde<Pack> ode{at(spare::pressure),   at(spare::remaining),   at(spare::step),
+                            at(spare::first_rate), at(spare::second_rate), at(spare::open_step)};
+      const Pack trial = stage(ode, load(rates + i));
+      store_ode(registers, i, ode);
+      store(pressures + i, trial);
+      if (temperatures != nullptr) store(temperatures + i, trial / load(densities + i));
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void store_ode(const Batch& batch, int i,
+                                                    const PressureOde<Pack>& ode) {
+    store(batch.spare(spare::pressure) + i, ode.pressure);
+    store(batch.spare(spare::remaining) + i, ode.remaining);
+    store(batch.spare(spare::step) + i, ode.step);
+    store(batch.spare(spare::first_rate) + i, ode.first_rate);
+    store(batch.spare(spare::second_rate) + i, ode.second_rate);
+    store(batch.spare(spare::open_step) + i, ode.open_step);
+  }
+
+  /// Cooling stops at the pressure floor, but a cell that is already below it is not raised.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double new_energy(double energy, double before,
+                                                              double after) const {
     const double least = floors.min_energy(energy - gas.inverse_gamma_minus_one * before, gas);
-    energy = math::max(energy + gas.inverse_gamma_minus_one * (after - before),
-                       math::min(least, energy));
+    return math::max(energy + gas.inverse_gamma_minus_one * (after - before),
+                     math::min(least, energy));
   }
 };
-
-HeatingRates rates_of(const DeviceExpressions& formulas, const Options& options, const Flow& flow,
-                      double time) {
-  return {formulas,    flow.reader(flow.state()), flow.mesh().device_blocks(), options.gas, time,
-          options.seed};
-}
 
 }  // namespace
 
-HeatingCooling::HeatingCooling(const Options& options)
-    : options_(options), rates_("mhd::heating_cooling", options.heating_cooling) {}
+HeatingCooling::HeatingCooling(const Options& options) : options_(options) {
+  const std::vector<Expression> formulas = pressure_formulas(options);
+  if (formulas.empty()) return;
+  formulas_.emplace("mhd::heat_and_cool", formulas, options, spare::count);
+  depends_on_time_ = formulas.front().depends_on(Variable::t);
+}
 
-void HeatingCooling::advance(Flow& flow, const Floors& floors, double time, double duration) const {
-  if (options_.heating_cooling.empty()) return;
+int HeatingCooling::values_per_cell(const Options& options) {
+  return CellFormulas::kept_terms(pressure_formulas(options), options.gas);
+}
+
+void HeatingCooling::advance(Flow& flow, const Floors& floors, double time, double duration) {
+  if (!formulas_) return;
   const BlockMesh& mesh = flow.mesh();
-  BlockReduction<0> faults;
-  faults.add<double>("mhd::heat_and_cool", mesh.cells(), all_blocks(mesh),
-                     AdvancePressure{rates_of(rates_, options_, flow, time + duration / 2), floors,
-                                     duration, flow.state(), mesh.cell_ids()});
+  const double outcome = mesh.ranks().max(
+      formulas_->for_each_batch(flow, all_blocks(mesh), time + duration / 2,
+                                AdvancePressures{flow.layout(), flow.state(), options_.gas, floors,
+                                                 duration, mesh.cell_ids()}));
   flow.invalidate_ghosts();
-  if (const double cell_id = faults.total(mesh.ranks()).largest; cell_id > 0) {
+  has_acted_ = has_acted_ || outcome > 0;
+  if (outcome > AdvancePressures::changed) {
     throw InputError(
         options_.heating_cooling_location,
         fmt::format("mhd.heating or mhd.cooling is not finite, or too rough to follow, in {} at t "
                     "= {:g}; look for a division by zero or a function outside its domain",
-                    mesh.name_cell(cell_id), time));
+                    mesh.name_cell(outcome), time));
   }
 }
 
-double HeatingCooling::heating_rate(const Flow& flow, double time) const {
-  if (options_.heating_cooling.empty()) return 0;
-  BlockReduction<0> sums;
-  sums.add<double>("mhd::heating_rate", flow.mesh().cells(), all_blocks(flow.mesh()),
-                   rates_of(rates_, options_, flow, time));
-  return sums.total(flow.mesh().ranks()).largest;
+double HeatingCooling::heating_rate(const Flow& flow, double time) {
+  if (!formulas_) return 0;
+  return flow.mesh().ranks().max(
+      formulas_->for_each_batch(flow, all_blocks(flow.mesh()), time, FindHeatingRate{}));
 }
 
 }  // namespace quintet::mhd

@@ -21,6 +21,20 @@ namespace {
 
 using deck::Value;
 
+/// The inputs of formulas that come before the scalars, in the order of FormulaInputs.
+std::vector<FormulaInput> fluid_inputs() {
+  namespace is = dimensions;
+  return {{"density", is::density},
+          {"velocity_x", is::speed},
+          {"velocity_y", is::speed},
+          {"velocity_z", is::speed},
+          {"pressure", is::pressure},
+          {"magnetic_field_x", is::magnetic_field},
+          {"magnetic_field_y", is::magnetic_field},
+          {"magnetic_field_z", is::magnetic_field},
+          {"temperature", is::speed.power(2)}};
+}
+
 /// The key `magnetic` belongs to a wall, and the state of the gas to an inflow face.
 void check_face_keys(const Boundary& boundary) {
   if (boundary.entry == nullptr) return;
@@ -66,7 +80,7 @@ void read_scalar_names(const Value& scalars, Options& options) {
   if (scalars.size() > max_scalars)
     scalars.fail(fmt::format("has more than the limit of {}", max_scalars));
   std::vector<std::string> taken = reserved_names();
-  taken.insert(taken.end(), options.input_names.begin(), options.input_names.end());
+  std::ranges::copy(names_of_inputs(options.inputs), std::back_inserter(taken));
   // These are the names of other output fields, in our files or in those for yt.
   taken.insert(taken.end(),
                {"velocity", "magnetic_field", "level", "rho", "press", "vel1", "vel2", "vel3"});
@@ -81,7 +95,7 @@ void read_scalar_names(const Value& scalars, Options& options) {
     }
     if (std::ranges::count(taken, name) > 0) scalar.fail("this name is built in; choose another");
     options.scalar_names.push_back(name);
-    options.input_names.push_back(name);
+    options.inputs.push_back({name});
   }
   options.gas.scalars = static_cast<int>(scalars.size());
 }
@@ -182,9 +196,9 @@ void read_cfl(const Value& deck, const Model& model, Options& options) {
                                          cfl.where().text(), dimensions, 1.0 / dimensions));
 }
 
-Expression read_formula(const Value& formula, const Model& model, const Options& options) {
+Expression read_formula(const Value& formula, const Model& model, Options& options) {
   static_cast<void>(read::field(formula, model));  // called only for its checks
-  return bind_formula(formula, options.input_names);
+  return bind_formula(formula, options.inputs, options.warnings);
 }
 
 void read_sources(const Value& section, const Model& model, Options& options) {
@@ -220,7 +234,7 @@ RefinementField read_refinement_field(const Value& entry, const Options& options
   }
   if (name == "velocity") return {.first = variable::momentum, .count = 3};
   if (name == "magnetic_field") return {.first = variable::field, .count = 3};
-  std::vector<std::string> names = options.input_names;
+  std::vector<std::string> names = names_of_inputs(options.inputs);
   names.insert(names.end(), {"velocity", "magnetic_field"});
   const auto input = static_cast<int>(std::ranges::find(names, name) - names.begin());
   if (input == std::ssize(names))
@@ -258,8 +272,7 @@ void read_blocks(const Value& deck, const Model& model, Options& options) {
   }
 }
 
-void check_tally(const Value& entry, const Tally& tally, const Model& model,
-                 const Options& options) {
+void check_tally(const Value& entry, const Tally& tally, const Model& model, Options& options) {
   if (!tally.scores.empty()) {
     entry.fail("a gas is scored by formulas in its fields, such as score: density * velocity_x^2");
   }
@@ -275,7 +288,7 @@ double adiabatic_index(const Value& section) {
 Options read_options(const Value& deck, const Model& model) {
   check_model(deck, model);
   const Value& section = deck["mhd"];
-  Options options{.input_names = {fluid_input_names.begin(), fluid_input_names.end()},
+  Options options{.inputs = fluid_inputs(),
                   .seed = static_cast<std::uint64_t>(section["seed"].long_integer())};
   read_gas(section, options.gas);
   read_states(section["initial"], model, options);

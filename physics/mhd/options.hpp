@@ -15,7 +15,7 @@ namespace quintet::mhd {
 
 /// A field whose gradient triggers refinement. Its `count` components start at the index `first`
 /// among the quantities that formulas may use: density, velocity, pressure and so on
-/// (fluid_input_names in formula_inputs.hpp), followed by the passive scalars.
+/// (FormulaInputs), followed by the passive scalars.
 struct RefinementField {
   int first = 0;
   int count = 1;
@@ -43,7 +43,7 @@ struct Options {
   std::optional<Expression> refine_where;  ///< refines the cells in which it is not zero
 
   std::vector<std::string> scalar_names;
-  std::vector<std::string> input_names;  ///< the names that formulas may use, as in FormulaInputs
+  std::vector<FormulaInput> inputs;  ///< the names that formulas may use, as in FormulaInputs
   GasExpressions initial;
   /// An initial cell, or a ghost cell at an inflow, is the mean of the deck's expressions over this
   /// many points along each axis.

@@ -30,7 +30,7 @@ Estimate estimate(const Model& model, const Options& options, const Decompositio
 Plan plan(const deck::Value& deck, const Model& model) {
   const Options options = read_options(deck, model);
   return {.time_dependent = true,
-          .fields = field_names(options, model),
+          .fields = declare_fields(options, model),
           .has_athdf_index = true,
           .warnings = options.warnings,
           .estimate = [&model,

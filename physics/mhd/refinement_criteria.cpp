@@ -25,29 +25,6 @@ void write_input(const Flow& flow, const Gas& gas, int input, const Array1<doubl
       });
 }
 
-/// Collective. Writes a formula as a field of one variable. Returns the id of a cell in which it is
-/// not a number, or zero.
-double write_formula(const Flow& flow, const Options& options, const DeviceExpressions& formula,
-                     double time, const Array1<double>& field) {
-  const BlockMesh& mesh = flow.mesh();
-  const BlockReader reader = flow.reader(flow.state());
-  const BlockLayout layout = mesh.layout(1);
-  const Array1<BlockInfo>& blocks = mesh.device_blocks();
-  const CellIds cell_ids = mesh.cell_ids();
-  const Gas gas = options.gas;
-  const std::uint64_t seed = options.seed;
-  BlockReduction<0> faults;
-  faults.add<double>(
-      "mhd::refinement_formula", mesh.cells(), all_blocks(mesh),
-      KOKKOS_LAMBDA(int block, const Index3& cell, SumsAndMax<double, 0>& reduction) {
-        const FormulaInputs inputs(reader.inside(block, cell), gas);
-        const double value = formula[0](inputs.attached_to(blocks(block).point(cell, time, seed)));
-        field(layout.at(block, 0, cell)) = value;
-        if (math::isnan(value)) reduction.largest = cell_ids(block, cell);
-      });
-  return faults.total(mesh.ranks()).largest;
-}
-
 /// The reference value for the gradient of a field that may be zero (docs/mhd-methods.md, eq. 21).
 /// It is the field's largest magnitude, but is kept large enough that the round-off in a gas at
 /// rest, or in a vanishing component, does not trigger refinement.
@@ -70,7 +47,8 @@ RefinementCriteria::RefinementCriteria(const Options& options, const BlockOption
     : options_(options),
       blocks_(blocks),
       always_split_(nodes_to_split(blocks.boxes, grid, options.roots)) {
-  if (options.refine_where) where_ = {"mhd::refine_where", std::span(&*options.refine_where, 1)};
+  if (options.refine_where)
+    where_.emplace("mhd::refine_where", std::span(&*options.refine_where, 1), options);
 }
 
 std::optional<BlockTree> RefinementCriteria::next_tree(Flow& flow, double time, bool may_coarsen) {
@@ -79,8 +57,9 @@ std::optional<BlockTree> RefinementCriteria::next_tree(Flow& flow, double time, 
   const Array1<double>& values = flow.work_array(0);
   RefinementTags tags(mesh, blocks_.buffer);
   if (!may_coarsen) tags.forbid_coarsening();
-  if (options_.refine_where) {
-    if (const double cell_id = write_formula(flow, options_, where_, time, values); cell_id > 0) {
+  if (where_) {
+    const double cell_id = mesh.ranks().max(where_->write(flow, all_blocks(mesh), time, values));
+    if (cell_id > 0) {
       blocks_.where->fail(
           fmt::format("is not a number in {} at t = {:g}", mesh.name_cell(cell_id), time));
     }

@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/evaluator.hpp"
 #include "physics/common/block_options.hpp"
-#include "physics/mhd/flow.hpp"
+#include "physics/mhd/cell_formulas.hpp"
 
 namespace quintet::mhd {
 
@@ -28,7 +27,7 @@ class RefinementCriteria {
   const Options& options_;
   const BlockOptions& blocks_;
   std::vector<BlockKey> always_split_;  ///< the nodes that the deck's boxes keep refined
-  DeviceExpressions where_;             ///< Options::refine_where, for kernels
+  std::optional<CellFormulas> where_;   ///< Options::refine_where, for kernels
   bool has_regridded_ = false;
 };
 

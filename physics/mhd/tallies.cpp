@@ -21,14 +21,15 @@ Tallies::Tallies(const Options& options, const Model& model) : options_(options)
   std::vector<Expression> formulas;
   for (const Tally& tally : model.tallies) {
     for (const auto& [name, formula] : tally.formulas) {
-      formulas.push_back(bind_formula(*formula, options.input_names));
+      formulas.push_back(formula->field().bound_to(names_of_inputs(options.inputs)));
+      integrands_.emplace_back("mhd::integrand", std::span(formulas).last(1), options);
       scores_.emplace_back(tally, name, *formula);
     }
   }
   formulas_ = {"mhd::tallies", formulas};
 }
 
-void Tallies::evaluate(const Flow& flow, double time, double dt) {
+void Tallies::evaluate(Flow& flow, double time, double dt) {
   TallyFormula formula{formulas_, 0, options_.gas, time, options_.seed};
   for (TallySeries& score : scores_) {
     const Tally& tally = score.tally();
@@ -36,7 +37,8 @@ void Tallies::evaluate(const Flow& flow, double time, double dt) {
     if (tally.place == TallyPlace::points) {
       values = sample(formula, flow, tally.points);
     } else {
-      const auto [integral, volume] = integrate(formula, flow, tally.shape);
+      const auto [integral, volume] =
+          integrate(integrands_[formula.number], flow, time, tally.shape);
       values = {tally.average && volume > 0 ? integral / volume : integral};
     }
     score.record(std::move(values), time, dt);

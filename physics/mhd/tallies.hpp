@@ -7,7 +7,7 @@
 #include "io/checkpoint.hpp"
 #include "physics/common/continuation.hpp"
 #include "physics/common/tally_series.hpp"
-#include "physics/mhd/flow.hpp"
+#include "physics/mhd/cell_formulas.hpp"
 
 namespace quintet::mhd {
 
@@ -19,7 +19,7 @@ class Tallies {
 
   /// Collective. Evaluates every tally. The flow's ghost cells must be filled. If `dt` is not zero,
   /// the interval since the last call is added to the time bins.
-  void evaluate(const Flow& flow, double time, double dt);
+  void evaluate(Flow& flow, double time, double dt);
 
   /// The columns that the tallies add to the history, and their latest values.
   [[nodiscard]] std::vector<std::string> column_names() const;
@@ -34,8 +34,9 @@ class Tallies {
  private:
   const Options& options_;
   const Model& model_;
-  std::vector<TallySeries> scores_;  ///< one for each formula of each tally
-  DeviceExpressions formulas_;       ///< in the same order
+  std::vector<TallySeries> scores_;       ///< one for each formula of each tally
+  DeviceExpressions formulas_;            ///< in the same order, for points
+  std::vector<CellFormulas> integrands_;  ///< likewise, for shapes
 };
 
 }  // namespace quintet::mhd

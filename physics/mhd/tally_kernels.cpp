@@ -53,21 +53,18 @@ KOKKOS_INLINE_FUNCTION double volume_inside(const Shape& shape, const BlockInfo&
   return volume * fraction / count;
 }
 
-/// Sums the formula times the volume inside the shape, and that volume.
-struct IntegrateFormula {
-  TallyFormula formula;
-  BlockReader reader;
+/// Sums a field times the volume inside the shape, and that volume.
+struct IntegrateField {
+  Array1<double> field;
+  BlockLayout layout;
   Array1<BlockInfo> blocks;
   Shape shape;
 
   KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
                                   SumsAndMax<double, 2>& reduction) const {
-    const double volume = volume_inside(shape, blocks(block), cell, reader.layout.active);
+    const double volume = volume_inside(shape, blocks(block), cell, layout.active);
     if (volume == 0) return;
-    const FormulaInputs inputs(reader.inside(block, cell), formula.gas);
-    const FieldPoint point =
-        inputs.attached_to(blocks(block).point(cell, formula.time, formula.seed));
-    reduction.sums[0] += volume * formula.formulas[formula.number](point);
+    reduction.sums[0] += volume * field(layout.at(block, 0, cell));
     reduction.sums[1] += volume;
   }
 };
@@ -129,12 +126,15 @@ Array1<int> blocks_within(const BlockMesh& mesh, const Box& box) {
 
 }  // namespace
 
-std::array<double, 2> integrate(const TallyFormula& formula, const Flow& flow, const Shape& shape) {
+std::array<double, 2> integrate(CellFormulas& formula, Flow& flow, double time,
+                                const Shape& shape) {
   const BlockMesh& mesh = flow.mesh();
+  const Array1<int> blocks = blocks_within(mesh, shape.bounding_box());
+  // A NaN matters only inside the shape, where it reaches the sum.
+  formula.write(flow, blocks, time, flow.work_array(0));
   BlockReduction<2> sums;
-  sums.add<double>(
-      "mhd::integrate", mesh.cells(), blocks_within(mesh, shape.bounding_box()),
-      IntegrateFormula{formula, flow.reader(flow.state()), mesh.device_blocks(), shape});
+  sums.add<double>("mhd::integrate", mesh.cells(), blocks,
+                   IntegrateField{flow.work_array(0), mesh.layout(1), mesh.device_blocks(), shape});
   return sums.total(mesh.ranks()).sums;
 }
 

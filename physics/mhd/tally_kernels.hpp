@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/evaluator.hpp"
-#include "physics/mhd/flow.hpp"
+#include "physics/mhd/cell_formulas.hpp"
 
 namespace quintet::mhd {
 
@@ -21,7 +21,7 @@ struct TallyFormula {
 
 /// The integral of the formula over the part of the mesh that is in `shape`, and the volume of that
 /// part.
-[[nodiscard]] std::array<double, 2> integrate(const TallyFormula& formula, const Flow& flow,
+[[nodiscard]] std::array<double, 2> integrate(CellFormulas& formula, Flow& flow, double time,
                                               const Shape& shape);
 
 /// The formula at points, with each field interpolated by its minmod slopes. The ghost cells must

@@ -12,6 +12,7 @@ set(kernels
   diagnostics/density.cpp
   diagnostics/gauss.cpp
   diagnostics/totals.cpp
+  fields/centring.cpp
   fields/laser_injection.cpp
   fields/maxwell.cpp
   fields/moving_window.cpp

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mesh/blocks/tree.hpp"
+#include "physics/common/formula.hpp"
 #include "physics/common/model_support.hpp"
 #include "physics/common/particles/particle.hpp"
 #include "physics/pic/atomic/atom.hpp"
@@ -110,9 +111,9 @@ struct Histogram {
   std::string name;
   int species = 0;
   std::vector<Axis> axes;
-  std::optional<Expression> where;  ///< if set, only particles for which it is not zero are counted
-  std::optional<double> every;      ///< the time between snapshots, in s
-  double snapshots = 1;             ///< the most that the run keeps
+  std::optional<Condition> where;  ///< if set, only particles for which it is not zero are counted
+  std::optional<double> every;     ///< the time between snapshots, in s
+  double snapshots = 1;            ///< the most that the run keeps
   const deck::Value* entry = nullptr;  ///< in the deck, for messages; null for a default histogram
 };
 

@@ -15,8 +15,8 @@ Plan plan(const deck::Value& deck, const Model& model) {
   Plan result{
       .time_dependent = true,
       .never_shorten_step = true,
-      .fields = field_names(options),
-      .particle_values = quantity::input_names(),
+      .fields = declare_fields(options),
+      .particle_values = quantity::formula_inputs(),
       .ed_pic_attributes = ed_pic_attributes(options),
       .warnings = options.warnings,
       .estimate =

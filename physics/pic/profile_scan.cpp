@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/plasma.hpp"
 
 // Checks that the mesh and the step resolve the plasma's scales, and estimates the memory of a run.
@@ -194,9 +195,12 @@ Estimate ProfileScan::estimate(const Options& options, int ranks, bool is_only_l
   // The fields count twice, for their copy in a checkpoint, and twice again for the split parts of
   // a perfectly matched layer. Then come the external fields, the current with its filter's buffer,
   // and for Gauss's law its residual, two charge densities and their filter's buffer.
-  const int variables = (options.has_pml() ? 4 : 2) * variable::count +
-                        (options.external.is_empty() ? 0 : variable::count) +
-                        (options.smoothing > 0 ? 7 : 3) + 3;
+  const int variables =
+      (options.has_pml() ? 4 : 2) * variable::count +
+      (options.external.is_empty()
+           ? 0
+           : variable::count + PrescribedFields::values_per_cell(options.external, options.frame)) +
+      (options.smoothing > 0 ? 7 : 3) + 3;
   const double own_blocks = std::ceil(blocks / ranks);
   const double share = own_blocks / blocks;
   // The values for output: E, B, J, the charge density, and the density of each species.

@@ -59,10 +59,12 @@ struct SolverFrame {
   /// The lab position of a point within a cell, in m along the solver's axes.
   [[nodiscard]] constexpr Vector3 position(const Index3& cell, const Vector3& offset) const {
     Vector3 result{};
-    for (int axis = 0; axis < dimensions; ++axis) {
-      result[axis] = corner[axis] + (cell[axis] + to_lab(axis) + offset[axis]) * cell_size[axis];
-    }
+    for (int axis = 0; axis < 3; ++axis) result[axis] = coordinate(axis, cell[axis], offset[axis]);
     return result;
+  }
+  /// One component of position(); zero along an omitted axis.
+  [[nodiscard]] constexpr double coordinate(int axis, int cell, double offset) const {
+    return axis < dimensions ? corner[axis] + (cell + to_lab(axis) + offset) * cell_size[axis] : 0;
   }
   /// The arguments with which a deck's expression is evaluated at a point within a cell.
   [[nodiscard]] constexpr FieldPoint point(const Index3& cell, const Vector3& offset,

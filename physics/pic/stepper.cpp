@@ -59,7 +59,8 @@ void Stepper::update_external(double time) {
   if (external.is_empty() ||
       (external_shift_ && !has_moved && std::ranges::none_of(external.values, changes)))
     return;
-  prescribe(external, plasma_, time, plasma_.external);
+  if (!solvers_->external) solvers_->external.emplace(external, plasma_);
+  solvers_->external->write(time, plasma_.external);
   external_shift_ = plasma_.frame.window_shift;
 }
 

@@ -8,6 +8,7 @@
 #include "physics/pic/atomic/kinetics.hpp"
 #include "physics/pic/fields/maxwell.hpp"
 #include "physics/pic/fields/moving_window.hpp"
+#include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/fields/sum_and_filter.hpp"
 #include "physics/pic/loader.hpp"
 
@@ -45,6 +46,7 @@ class Stepper {
     MaxwellSolver maxwell;
     SumAndFilter sum_and_filter;
     std::optional<MovingWindowShift> shift;
+    std::optional<PrescribedFields> external;  ///< made when first needed
   };
 
   void update_external(double time);

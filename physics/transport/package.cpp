@@ -134,7 +134,7 @@ Plan plan_with(const Model& model, const Options& options) {
   const Split split = model.groups >= groups_to_fill_pipeline ? Split::blocks : Split::pencils;
   return {.time_dependent = options.mode == Mode::transient,
           .split = model.elements ? Split::none : split,
-          .fields = field_names(model),
+          .fields = declare_fields(model),
           .estimate = [&model, options](
                           const Decomposition& cut) { return estimate_size(model, options, cut); },
           .make = [options](const RunContext& run_context) -> std::unique_ptr<Package> {

@@ -21,7 +21,7 @@ Definitions define(const std::map<std::string, std::string>& texts) {
 }
 
 CompiledExpression compile(const std::string& text, const Definitions& definitions = {}) {
-  return compile_expression(text, {"deck.yaml", 3, 7}, definitions, UnitSystem::neutron());
+  return compile_expression(text, {"deck.yaml", 3, 7}, definitions, {UnitSystem::neutron()});
 }
 
 double value(const std::string& text, const FieldPoint& point = {}) {
@@ -31,7 +31,7 @@ double value(const std::string& text, const FieldPoint& point = {}) {
 TEST(Expression, TakesUnknownNamesAsInputsInAFormula) {
   const CompiledExpression formula =
       compile_expression("log10(hot / 2 cm) - a", {}, define({{"hot", "b * a"}, {"idle", "1"}}),
-                         UnitSystem::neutron(), "", UnknownNames::inputs);
+                         {.units = UnitSystem::neutron(), .is_formula = true});
   EXPECT_EQ(formula.expression.inputs(), (std::vector<std::string>{"b", "a"}));
   EXPECT_EQ(formula.definitions, std::vector<std::string>{"hot"});
   const std::array inputs{4.0, 0.0, 50.0};
@@ -91,6 +91,18 @@ TEST(Expression, FunctionsAreThoseOfTheStandardLibrary) {
   EXPECT_TRUE(std::isnan(value("min(sqrt(-x), 1)", {x})));
 }
 
+TEST(Expression, CarriesNanWhereverItMatters) {
+  const Definitions definitions = define({{"n", "sqrt(-x)"}});
+  const auto at_one = [&](const char* text) { return compile(text, definitions).expression({1}); };
+  for (const char* text : {"n < 1", "1 <= n", "n > 1", "n >= 1", "n == n", "n != 1", "!n",
+                           "sign(n)", "n ? 1 : 2", "n && 1", "0 || n", "max(1, n)", "1 ? n : 2"}) {
+    EXPECT_TRUE(std::isnan(at_one(text))) << text;
+  }
+  for (const char* text :
+       {"0 ? n : 1", "!(0 && n)", "!(n && 0)", "2 || n", "n || -1", "1 / 0 == 1 / 0"})
+    EXPECT_EQ(at_one(text), 1) << text;
+}
+
 TEST(Expression, ConvertsUnits) {
   EXPECT_EQ(value("1.26 cm"), 1.26);
   EXPECT_EQ(value("14.1 MeV"), 14.1e6);
@@ -104,9 +116,9 @@ TEST(Expression, ConvertsUnits) {
   EXPECT_DOUBLE_EQ(value("180 deg"), std::numbers::pi);
   EXPECT_NEAR(value("m_e * c^2"), 510998.95, 0.01);
   EXPECT_NEAR(value("sqrt(2 * 0.0253 eV / m_n)"), 2.2e5, 10);
-  EXPECT_NEAR(compile_expression("hbar * c", {}, {}, UnitSystem::nuclear()).expression(), 197.327,
+  EXPECT_NEAR(compile_expression("hbar * c", {}, {}, {UnitSystem::nuclear()}).expression(), 197.327,
               1e-3);
-  EXPECT_EQ(compile_expression("1 J", {}, {}, UnitSystem::cgs()).expression(), 1e7);
+  EXPECT_EQ(compile_expression("1 J", {}, {}, {UnitSystem::cgs()}).expression(), 1e7);
   EXPECT_DOUBLE_EQ(parse_unit("g/cm3").value, 1000);
   EXPECT_NEAR(compile_expression("epsilon_0 * mu_0 * c^2", {}).expression(), 1, 1e-9);
 }
@@ -117,8 +129,8 @@ TEST(Expression, DimensionsBindOnlyWhereUnitsAreWritten) {
   EXPECT_EQ(compile("exp(-x^2) + x * t").dimension, dimensions::none);
   EXPECT_EQ(compile("x < 1 ? 2 ms : 0").dimension, dimensions::time);
   EXPECT_EQ(value("1 m + 5"), 105);
-  EXPECT_TRUE(
-      refuses([] { return compile_expression("1 cm", {}, {}, UnitSystem::code()); }, "code units"));
+  EXPECT_TRUE(refuses([] { return compile_expression("1 cm", {}, {}, {UnitSystem::code()}); },
+                      "code units"));
 }
 
 TEST(Expression, DefinitionsComeInAnyOrder) {
@@ -191,8 +203,8 @@ TEST(Expression, KnowsItsVariables) {
 }
 
 TEST(Expression, RandomIsUniformAndKeyed) {
-  const Expression first = compile_expression("random()", {}, {}, {}, "first").expression;
-  const Expression second = compile_expression("random()", {}, {}, {}, "second").expression;
+  const Expression first = compile_expression("random()", {}, {}, {.stream = "first"}).expression;
+  const Expression second = compile_expression("random()", {}, {}, {.stream = "second"}).expression;
   constexpr std::uint64_t count = 40'000;
   double mean = 0;
   double square = 0;

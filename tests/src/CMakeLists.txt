@@ -5,8 +5,8 @@ target_link_libraries(quintet_decay PRIVATE quintet::application)
 foreach(topic accidents collect command_line failure output restart)
   quintet_add_python_test(${topic} SCRIPT ${topic}_test.py EXECUTABLE quintet_decay)
 endforeach()
-foreach(topic documentation every_package fuzz idle_input kill memory names released
-              restart_changes run_length shared_sections transport_output)
+foreach(topic documentation every_package formulas fuzz idle_input kill memory names released
+              restart_changes run_length shared_sections tables transport_output)
   quintet_add_python_test(${topic} SCRIPT ${topic}_test.py)
 endforeach()
 if(quintet_has_gpu_loops)

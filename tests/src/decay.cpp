@@ -163,7 +163,7 @@ Plan plan(const deck::Value& deck, const Model& /*model*/) {
                         section["pause"].number(),      section["fault"].text(),
                         section["fault_step"].integer()};
   return {.time_dependent = !options.steady,
-          .fields = {"amount", "initial"},
+          .fields = {{"amount"}, {"initial"}},
           .estimate =
               [options](const Decomposition& decomposition) {
                 const auto cells = static_cast<double>(decomposition.local().size());

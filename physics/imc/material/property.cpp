@@ -46,10 +46,12 @@ void read_table(const Value& table, PropertyInput& input) {
 }
 
 void add_formula(const Value& formula, const Model& model, PropertyInput& input) {
-  const std::vector<std::string> names{"T", "density", "E"};
+  // The compiler knows the dimensions of these three, and refuses any mismatch with no warning.
+  const std::vector<FormulaInput> names{{"T"}, {"density"}, {"E"}};
+  std::vector<std::string> no_warnings;
   const std::vector<std::string> used = read::field(formula, model).inputs();
-  input.formulas.push_back(bind_formula(formula, names));
-  for (int i = 0; i < 3; ++i) input.uses[i] |= std::ranges::count(used, names[i]) > 0;
+  input.formulas.push_back(bind_formula(formula, names, no_warnings));
+  for (int i = 0; i < 3; ++i) input.uses[i] |= std::ranges::count(used, names[i].name) > 0;
 }
 
 PropertyInput read_property(const Value* entry, const Model& model) {
@@ -84,8 +86,7 @@ bool is_zero(const PropertyInput& input) {
 Property keep(const PropertyInput& input, TableArena& arena) {
   std::vector<Evaluator> formulas;
   for (const Expression& formula : input.formulas) {
-    const TableView<Instruction> code =
-        arena.keep(std::vector(formula.code().begin(), formula.code().end()));
+    const TableView<Instruction> code = arena.keep(formula.device_code());
     formulas.push_back({code.data, code.size});
   }
   return {arena.keep(formulas),

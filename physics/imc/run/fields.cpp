@@ -1,21 +1,22 @@
 #include "physics/imc/run/fields.hpp"
 
-#include <fmt/format.h>
-
 namespace quintet::imc {
 
-std::vector<std::string> quantity_names() {
-  std::vector<std::string> names;
-  names.reserve(CellQuantities::count);
-  for (const char* name : CellQuantities::names) names.emplace_back(name);
-  return names;
+std::vector<FormulaInput> quantity_inputs() {
+  std::vector<FormulaInput> inputs;
+  inputs.reserve(CellQuantities::count);
+  for (int i = 0; i < CellQuantities::count; ++i)
+    inputs.push_back({CellQuantities::names[i], CellQuantities::kinds[i]});
+  return inputs;
 }
 
-std::vector<std::string> field_names(const Options& options) {
-  std::vector<std::string> names = quantity_names();
-  names.emplace_back("material");
-  if (options.groups() > 1) names.emplace_back("group_energy");
-  return names;
+std::vector<FieldDeclaration> declare_fields(const Options& options) {
+  std::vector<FieldDeclaration> fields;
+  for (const auto& [name, dimension] : quantity_inputs()) fields.push_back({name, dimension});
+  fields.push_back({"material", dimensions::none});
+  if (options.groups() > 1)
+    fields.push_back({"group_energy", dimensions::pressure, group_components(options.groups())});
+  return fields;
 }
 
 std::vector<Field> make_fields(const CellQuantities& quantities, const Model& model,
@@ -23,9 +24,6 @@ std::vector<Field> make_fields(const CellQuantities& quantities, const Model& mo
   const auto first = static_cast<int>(model.grid.all().number(cells.begin));
   const int groups = quantities.radiation.layout.groups;
   const auto array = [&](int rows) { return Array2<double>("imc::field", rows, cells.size()); };
-  constexpr std::array<Dimension, CellQuantities::count> kinds{
-      dimensions::temperature, dimensions::temperature, dimensions::pressure, dimensions::pressure,
-      dimensions::density};
   std::vector<Field> fields;
   for (int quantity = 0; quantity < CellQuantities::count; ++quantity) {
     const Array2<double> values = array(1);
@@ -34,7 +32,7 @@ std::vector<Field> make_fields(const CellQuantities& quantities, const Model& mo
           values(0, i) = quantities.evaluate(first + static_cast<int>(i), 0, groups)[quantity];
         });
     fields.push_back({CellQuantities::names[quantity], CellQuantities::units[quantity],
-                      kinds[quantity], values});
+                      CellQuantities::kinds[quantity], values});
   }
 
   std::vector<double> materials(cells.size());
@@ -56,8 +54,7 @@ std::vector<Field> make_fields(const CellQuantities& quantities, const Model& mo
                               quantities.materials.volume(first + i);
       });
   fields.push_back({"group_energy", "erg/cm3", dimensions::pressure, spectra});
-  for (int group = 0; group < groups; ++group)
-    fields.back().components.push_back(fmt::format("g{}", group));
+  fields.back().components = group_components(groups);
   return fields;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/expression.hpp"
 #include "io/field.hpp"
 #include "physics/imc/material/radiation_tallies.hpp"
 
@@ -17,6 +18,9 @@ struct CellQuantities {
       "temperature", "radiation_temperature", "material_energy", "radiation_energy", "density"};
   static constexpr std::array<const char*, count> units{"keV", "keV", "erg/cm3", "erg/cm3",
                                                         "g/cm3"};
+  static constexpr std::array<Dimension, count> kinds{dimensions::temperature,
+                                                      dimensions::temperature, dimensions::pressure,
+                                                      dimensions::pressure, dimensions::density};
 
   MaterialView materials;
   RadiationTallies radiation;
@@ -34,8 +38,8 @@ struct CellQuantities {
   }
 };
 
-[[nodiscard]] std::vector<std::string> quantity_names();
-[[nodiscard]] std::vector<std::string> field_names(const Options& options);
+[[nodiscard]] std::vector<FormulaInput> quantity_inputs();
+[[nodiscard]] std::vector<FieldDeclaration> declare_fields(const Options& options);
 
 /// Builds the output fields on a rank's `cells`, which must be whole planes normal to z.
 [[nodiscard]] std::vector<Field> make_fields(const CellQuantities& quantities, const Model& model,

@@ -30,7 +30,8 @@ void plan_energy(const Value* energy, const Options& options, TallyPlan& plan) {
     plan.first_groups.push_back(read::matching_edge(edge, options.group_edges, "keV", *energy));
 }
 
-TallyPlan plan_tally(const Value& entry, const Tally& tally, const Options& options) {
+TallyPlan plan_tally(const Value& entry, const Tally& tally, const Options& options,
+                     std::vector<std::string>& warnings) {
   for (const Score score : tally.scores) {
     if (score == Score::leakage && (tally.place == TallyPlace::points || tally.average))
       entry.fail("leakage is a total over the faces of the mesh; remove `points` and `average`");
@@ -38,7 +39,7 @@ TallyPlan plan_tally(const Value& entry, const Tally& tally, const Options& opti
   TallyPlan plan{tally};
   plan_energy(entry.find("energy"), options, plan);
   for (const auto& [name, formula] : tally.formulas) {
-    plan.formulas.push_back(bind_formula(*formula, quantity_names()));
+    plan.formulas.push_back(bind_formula(*formula, quantity_inputs(), warnings));
     if (tally.by_energy && std::ranges::count(formula->field().inputs(), "radiation_energy") == 0)
       formula->fail("is the same at every `energy`; score radiation_energy, or remove that key");
   }
@@ -47,11 +48,12 @@ TallyPlan plan_tally(const Value& entry, const Tally& tally, const Options& opti
 
 }  // namespace
 
-std::vector<TallyPlan> plan_tallies(const Value& deck, const Model& model, const Options& options) {
+std::vector<TallyPlan> plan_tallies(const Value& deck, const Model& model, const Options& options,
+                                    std::vector<std::string>& warnings) {
   std::vector<TallyPlan> plans;
   plans.reserve(model.tallies.size());
   for (const Tally& tally : model.tallies)
-    plans.push_back(plan_tally(deck["tallies"][tally.name], tally, options));
+    plans.push_back(plan_tally(deck["tallies"][tally.name], tally, options, warnings));
   return plans;
 }
 

@@ -16,7 +16,8 @@ struct TallyPlan {
 
 /// Throws InputError for a tally that thermal photons cannot score.
 [[nodiscard]] std::vector<TallyPlan> plan_tallies(const deck::Value& deck, const Model& model,
-                                                  const Options& options);
+                                                  const Options& options,
+                                                  std::vector<std::string>& warnings);
 
 /// Returns the unit of a tally whose integrand has `unit`, such as erg/cm3.
 [[nodiscard]] std::string unit_of_tally(const Tally& tally, const StructuredGrid& grid,

@@ -63,13 +63,11 @@ std::vector<double> mean_temperatures(const Source& source, const SourceCells& c
                                       double end) {
   if (!source.temperature) return std::vector<double>(cells.cells.size());
   // T^4 is computed as sqrt(T)^8, so that a negative temperature is an error.
-  std::vector<Instruction> code(source.temperature->code().begin(),
-                                source.temperature->code().end());
-  code.insert(code.end(), {{Operation::sqrt}, {Operation::constant, 8}, {Operation::power}});
+  const Expression fourth_power = Expression::apply(
+      Operation::power, {Expression::apply(Operation::sqrt, {*source.temperature}), Expression(8)});
   // source_rates() averages the expression over the interval, and integrates it over each cell.
-  std::vector<double> values =
-      source_rates({.name = source.name, .where = source.where, .strength = {Expression(code)}},
-                   cells, start, end);
+  std::vector<double> values = source_rates(
+      {.name = source.name, .where = source.where, .strength = {fourth_power}}, cells, start, end);
   for (std::size_t i = 0; i < values.size(); ++i)
     values[i] = std::pow(values[i] / cells.volumes[i], 0.25);
   return values;

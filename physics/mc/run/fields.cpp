@@ -1,7 +1,5 @@
 #include "physics/mc/run/fields.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numeric>
 
@@ -27,14 +25,20 @@ std::vector<Tally> make_field_tallies(const Model& model, bool has_group_flux) {
   return tallies;
 }
 
-std::vector<std::string> field_names(const Inputs& inputs) {
+std::vector<FieldDeclaration> declare_fields(const Inputs& inputs) {
   if (inputs.field_tallies.empty()) return {};
-  std::vector<std::string> names{"flux", "flux_relative_error"};
-  if (std::ranges::count(inputs.fissile, 1) > 0) names.emplace_back("fission_source");
-  names.insert(names.end(), {"absorption_rate", "material"});
+  std::vector<FieldDeclaration> fields{{"flux", dimensions::flux},
+                                       {"flux_relative_error", dimensions::none}};
+  if (std::ranges::count(inputs.fissile, 1) > 0)
+    fields.push_back({"fission_source", dimensions::rate_density});
+  fields.push_back({"absorption_rate", dimensions::rate_density});
+  fields.push_back({"material", dimensions::none});
   // A second tally exists only for the flux by group.
-  if (inputs.field_tallies.size() > 1) names.emplace_back("group_flux");
-  return names;
+  if (inputs.field_tallies.size() > 1) {
+    fields.push_back(
+        {"group_flux", dimensions::flux, group_components(inputs.field_tallies[1].energy_bins)});
+  }
+  return fields;
 }
 
 std::vector<Field> make_fields(const Model& model, const Inputs& inputs,
@@ -71,18 +75,18 @@ std::vector<Field> make_fields(const Model& model, const Inputs& inputs,
     });
   };
 
-  const Dimension flux_dimension = dimensions::per_time / dimensions::area;
-  const Dimension rate_dimension = dimensions::per_time / dimensions::volume;
   const Estimates flux = estimates(0);
-  std::vector<Field> fields{{"flux", "1/(cm2 s)", flux_dimension, density(1, flux)}};
+  std::vector<Field> fields{{"flux", "1/(cm2 s)", dimensions::flux, density(1, flux)}};
   fields.push_back(
       {"flux_relative_error", "", dimensions::none, array(1, [&](const Index3&, std::int64_t bin) {
          return flux.mean[bin] > 0 ? flux.sigma[bin] / flux.mean[bin] : 0;
        })});
   if (std::ranges::count(inputs.fissile, 1) > 0) {
-    fields.push_back({"fission_source", "1/(cm3 s)", rate_dimension, density(1, estimates(1))});
+    fields.push_back(
+        {"fission_source", "1/(cm3 s)", dimensions::rate_density, density(1, estimates(1))});
   }
-  fields.push_back({"absorption_rate", "1/(cm3 s)", rate_dimension, density(1, estimates(2))});
+  fields.push_back(
+      {"absorption_rate", "1/(cm3 s)", dimensions::rate_density, density(1, estimates(2))});
   fields.push_back(
       {"material", "", dimensions::none, array(1, [&](const Index3& cell, std::int64_t) {
          return model.geometry.locate(cell_bounds(grid, cell).centre()).material;
@@ -91,9 +95,8 @@ std::vector<Field> make_fields(const Model& model, const Inputs& inputs,
     fields.back().categories.push_back(material.name);
   if (inputs.field_tallies.size() == 1) return fields;
   fields.push_back(
-      {"group_flux", "1/(cm2 s)", flux_dimension, density(model.groups, estimates(3))});
-  for (int group = 0; group < model.groups; ++group)
-    fields.back().components.push_back(fmt::format("g{}", group));
+      {"group_flux", "1/(cm2 s)", dimensions::flux, density(model.groups, estimates(3))});
+  fields.back().components = group_components(model.groups);
   return fields;
 }
 

@@ -16,7 +16,7 @@ struct Inputs;
 
 [[nodiscard]] std::vector<Tally> make_field_tallies(const Model& model, bool has_group_flux);
 
-[[nodiscard]] std::vector<std::string> field_names(const Inputs& inputs);
+[[nodiscard]] std::vector<FieldDeclaration> declare_fields(const Inputs& inputs);
 
 /// The fields on this rank's `cells`. `moments` holds the values of the tally layout from
 /// `first_value` on.

@@ -1,48 +1,95 @@
 #pragma once
 
-#include <limits>
-
-#include "core/kokkos.hpp"
+#include "core/lanes.hpp"
 
 namespace quintet::mhd {
 
-/// Integrates dp/dt = rate(p) for heating and cooling (docs/mhd-methods.md, eq. 11) over
-/// `duration`, and stops at the pressure `floor`. Heun's method takes adaptive sub-steps, so a
-/// short cooling time costs only that cell. Once a small step brackets a zero of the rate, the
-/// pressure is in equilibrium there. Returns NaN if the rate is not finite, or needs too many
-/// sub-steps.
-template <class Rate>
-KOKKOS_INLINE_FUNCTION double integrate_pressure(double pressure, double duration, double floor,
-                                                 const Rate& rate) {
-  constexpr double tolerance = 1e-5;       // on a sub-step's error, relative to the pressure
-  constexpr double largest_change = 0.25;  // in a sub-step, relative to the pressure
-  constexpr int max_steps = 100'000;
-  double slope = rate(pressure);
-  double step = duration;
-  for (int taken = 0; duration > 0; ++taken) {
-    if (taken == max_steps) return std::numeric_limits<double>::quiet_NaN();
-    if (!math::isfinite(slope)) return 0 * slope;  // NaN
-    if (slope == 0 || (slope < 0 && pressure <= floor)) break;
-    step = math::min(math::min(step, duration), largest_change * pressure / math::abs(slope));
-    const double change = step * slope;
-    const double next_slope = rate(pressure + change);
-    if (!math::isfinite(next_slope)) return 0 * next_slope;
-    const bool is_small = math::abs(change) <= tolerance * pressure;
-    if (is_small && next_slope / slope <= 0)
-      return pressure + change * slope / (slope - next_slope);
-    // Heun's step less Euler's, which is also the estimate of the error.
-    const double correction = 0.5 * step * (next_slope - slope);
-    const double excess = math::abs(correction) / (tolerance * pressure);
-    if (excess <= 1 || is_small) {
-      pressure = math::max(pressure + change + correction, math::min(floor, pressure));
-      duration -= step;
-      if (duration > 0) slope = rate(pressure);
-    }
-    // That error grows as step^2. The next step has a safety factor of 0.9, and is from 0.2 to 4
-    // times this one.
-    step *= math::min(math::max(0.9 / math::sqrt(excess), 0.2), 4.0);
+/// Integrates dp/dt = rate(p) for heating and cooling (docs/mhd-methods.md, eq. 11) in adaptive
+/// sub-steps, and stops at the pressure `floor`. A sub-step is Heun's if that is accurate enough,
+/// and otherwise gains the third stage of the SSP scheme of Shu and Osher (1988). Once a small step
+/// brackets a zero of the rate, the pressure is in equilibrium there.
+///
+/// The caller evaluates the rate, so that it can do so for many cells at once. While time remains,
+/// it calls the three stages in turn: the first with the rate at `pressure`, and each of the others
+/// with the rate at what the one before returned. A rate that is not finite ends the integration
+/// with a pressure of NaN.
+template <class V>
+struct PressureOde {
+  static constexpr double tolerance = 1e-5;       ///< on a sub-step's error, relative to p
+  static constexpr double largest_change = 0.25;  ///< in a sub-step, relative to p
+
+  V pressure;
+  V remaining;  ///< the time that is left
+  V step;       ///< the sub-step to try
+  V first_rate{};
+  V second_rate{};
+  /// The sub-step while it needs the third stage, and else zero. If it is zero in every lane, that
+  /// stage may be left out.
+  V open_step{};
+
+  KOKKOS_FORCEINLINE_FUNCTION V first_stage(V rate, double floor) {
+    first_rate = checked(rate, remaining);
+    const V usable = pressure > floor ? first_rate : lanes::max(first_rate, V{});
+    remaining = usable == 0 ? V{} : remaining;
+    step =
+        lanes::min(largest_change * pressure / lanes::abs(first_rate), lanes::min(step, remaining));
+    return pressure + step * first_rate;
   }
-  return pressure;
-}
+
+  KOKKOS_FORCEINLINE_FUNCTION V second_stage(V rate, double floor) {
+    second_rate = checked(rate, remaining);
+    const V change = step * first_rate;
+    const V allowed = tolerance * pressure;
+    // Heun's step less Euler's, which is also the estimate of the error.
+    const V correction = 0.5 * step * (second_rate - first_rate);
+    const V error = lanes::min(lanes::abs(change), lanes::abs(correction));
+    open_step = error > allowed ? step : V{};
+    const V midpoint =
+        pressure + lanes::max(0.25 * step * (first_rate + second_rate), -largest_change * pressure);
+    // The fraction of the change at which the rate would be zero, if it were linear.
+    const V to_zero = first_rate / (first_rate - second_rate);
+    const auto is_balanced =
+        (lanes::abs(change) <= allowed ? lanes::abs(to_zero - 0.5) : broadcast<V>(1)) <= 0.5;
+    const V done = step - open_step;
+    advance(done, is_balanced ? to_zero * change : change + correction, floor);
+    remaining = is_balanced ? V{} : remaining;
+    step = done > 0 ? max_growth * step : step;
+    return midpoint;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void third_stage(V rate, double floor) {
+    const V third_rate = checked(rate, open_step);
+    const V mean = 0.5 * (first_rate + second_rate);
+    // The third-order step less Heun's.
+    const V correction = (2.0 / 3) * open_step * (third_rate - mean);
+    const V excess = lanes::abs(correction) / (tolerance * pressure);
+    advance(excess <= 1 ? open_step : V{}, open_step * mean + correction, floor);
+    // That error grows as step^3. The roots below err on the side of a short step, and the safety
+    // factor is 0.9.
+    const V root = lanes::sqrt(excess);
+    const V factor = 0.9 / lanes::max(root, lanes::sqrt(root));
+    step = open_step > 0 ? step * lanes::clamp(factor, broadcast<V>(0.2), broadcast<V>(max_growth))
+                         : step;
+  }
+
+ private:
+  static constexpr double max_growth = 4;
+
+  /// Returns the rate in the lanes whose `duration` is positive, and zero in the others.
+  KOKKOS_FORCEINLINE_FUNCTION V checked(V rate, V duration) {
+    rate = duration > 0 ? rate : V{};
+    const V zero_if_finite = 0.0 * rate;
+    pressure += zero_if_finite;
+    remaining = zero_if_finite == 0 ? remaining : V{};
+    return rate;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void advance(V duration, V change, double floor) {
+    // A NaN survives, since min() and max() return their second argument then.
+    const V next = lanes::max(pressure + change, lanes::min(broadcast<V>(floor), pressure));
+    pressure = duration > 0 ? next : pressure;
+    remaining = lanes::max(remaining - duration, V{});
+  }
+};
 
 }  // namespace quintet::mhd

@@ -33,12 +33,27 @@ Array2<double> levels_of(const BlockMesh& mesh) {
 
 }  // namespace
 
-std::vector<std::string> field_names(const Options& options, const Model& model) {
-  std::vector<std::string> names{"density", "pressure", "velocity"};
-  if (options.gas.magnetic) names.emplace_back("magnetic_field");
-  names.insert(names.end(), options.scalar_names.begin(), options.scalar_names.end());
-  if (model.blocks.levels > 0) names.emplace_back("level");
-  return names;
+std::vector<FieldDeclaration> declare_fields(const Options& options, const Model& model) {
+  std::vector<FieldDeclaration> fields{{"density", dimensions::density},
+                                       {"pressure", dimensions::pressure},
+                                       {"velocity", dimensions::speed, vector_components()}};
+  if (options.gas.magnetic)
+    fields.push_back({"magnetic_field", dimensions::magnetic_field, vector_components()});
+  for (const std::string& name : options.scalar_names) fields.push_back({name});
+  if (model.blocks.levels > 0) fields.push_back({"level", dimensions::none});
+  fields.push_back(
+      {.name = "temperature", .dimension = dimensions::speed.power(2), .is_default = false});
+  return fields;
+}
+
+Field temperature_field(const std::vector<Field>& fields) {
+  const Array2<const double> density = std::ranges::find(fields, "density", &Field::name)->values;
+  const Array2<const double> pressure = std::ranges::find(fields, "pressure", &Field::name)->values;
+  const auto values = uninitialised<Array2<double>>("mhd::temperature", 1, density.size());
+  Kokkos::parallel_for(
+      "mhd::temperature", Range(0, static_cast<std::int64_t>(values.size())),
+      KOKKOS_LAMBDA(std::int64_t cell) { values(0, cell) = pressure(0, cell) / density(0, cell); });
+  return {"temperature", "", dimensions::speed.power(2), values};
 }
 
 std::vector<Field> output_fields(Flow& flow, const Options& options, BoxGather* gather) {
@@ -53,7 +68,7 @@ std::vector<Field> output_fields(Flow& flow, const Options& options, BoxGather* 
   const auto add = [&](const std::string& name, const Dimension& dimension, int first, int count) {
     fields.push_back(
         {name, "", dimension, Kokkos::subview(all, std::pair(first, first + count), Kokkos::ALL)});
-    if (count == 3) fields.back().components = {"x", "y", "z"};
+    if (count == 3) fields.back().components = vector_components();
   };
   add("density", dimensions::density, variable::density, 1);
   add("pressure", dimensions::pressure, variable::energy, 1);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "physics/mhd/gravity.hpp"
+#include "physics/mhd/heating_cooling.hpp"
 #include "physics/mhd/options.hpp"
 
 namespace quintet::mhd {
@@ -13,8 +15,10 @@ namespace quintet::mhd {
     if (layout.active[axis]) faces += 2.0 * layout.cell_count() / layout.cells[axis];
   }
   const double copies = 4;  // the state, two work arrays and the output fields
-  const double extra = 2 + (options.gravity.empty() ? 0 : 3);  // flags, output buffer, gravity
-  const double face_copies = is_refined ? 4 : 1.5;             // ghost cells and flux registers
+  // The 2 are the flags and the output buffer.
+  const double extra =
+      2 + Gravity::values_per_cell(options) + HeatingCooling::values_per_cell(options);
+  const double face_copies = is_refined ? 4 : 1.5;  // ghost cells and flux registers
   return sizeof(double) *
          (static_cast<double>(layout.variable_stride) * (copies * layout.variables + extra) +
           face_copies * faces * layout.variables);

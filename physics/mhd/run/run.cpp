@@ -226,6 +226,12 @@ std::vector<Field> Run::fields() {
   return output_fields(flow_, options_, &own);
 }
 
+std::vector<Field> Run::fields_among(const std::vector<std::string>& names) {
+  std::vector<Field> all = fields();
+  if (std::ranges::count(names, "temperature") > 0) all.push_back(temperature_field(all));
+  return all;
+}
+
 std::vector<Field> Run::whole_fields() {
   if (!whole_grid_) whole_grid_.emplace(mesh(), options_.gas.variables(), mesh().grid().all());
   return output_fields(flow_, options_, &*whole_grid_);
@@ -253,6 +259,14 @@ Results Run::results(double solve_seconds) {
   Results results = summarise({initial_, latest_, fixes_, cell_updates_, solve_seconds}, options_,
                               run_context_.model, flow_.mesh());
   results.idle_warnings = refinement_.idle_warnings();
+  if (!options_.heating_cooling.empty() && !heating_cooling_.has_acted() &&
+      !std::ranges::all_of(options_.heating_cooling, &Expression::is_constant)) {
+    results.idle_warnings.push_back(
+        fmt::format("{}: mhd.heating and mhd.cooling changed no cell during the run; check the "
+                    "formula's conditions "
+                    "and units, in which `temperature` is pressure over density",
+                    options_.heating_cooling_location.text()));
+  }
   results.tallies = tallies_.results(time_);
   mark_late_tallies(results.tallies, run_context_.continuation, run_context_.log);
   return results;

@@ -35,6 +35,7 @@ class Run : public Fluid {
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
   std::vector<double> history_row() override;
   std::vector<Field> fields() override;
+  std::vector<Field> fields_among(const std::vector<std::string>& names) override;
   [[nodiscard]] const BlockMesh* refined_mesh() const override;
   Results results(double solve_seconds) override;
   void save(CheckpointWriter& checkpoint) override;

@@ -63,7 +63,10 @@ double StepControl::stable_length() {
 double StepControl::limit_at(double when) {
   gravity.update(when);
   const double inflow = when > time ? flow.inflow_rate_at(when) : 0;
-  const double heating = heating_cooling.heating_rate(flow, when);
+  // Heating that does not depend on time has already limited the step at its start.
+  const double heating = when == time || heating_cooling.depends_on_time()
+                             ? heating_cooling.heating_rate(flow, when)
+                             : 0;
   return 1 / std::max(std::max({max_crossing_rate, inflow, gravity.rate()}) / options.cfl,
                       heating / max_heating);
 }

@@ -17,7 +17,7 @@ struct StepControl {
   const TimeOptions& settings;
   Flow& flow;
   Gravity& gravity;
-  const HeatingCooling& heating_cooling;
+  HeatingCooling& heating_cooling;
   Log& log;
   double time;
   double max_crossing_rate;  ///< the largest (|v| + fast speed) / cell width

@@ -32,7 +32,7 @@ Stepper::Stepper(const Options& options, Flow& flow)
     : options_(options),
       flow_(flow),
       registers_(flow.mesh(), options.gas.variables()),
-      gravity_(options, flow.mesh()),
+      gravity_(options, flow),
       troubled_("mhd::troubled", flow.mesh().block_count()) {}
 
 PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, const Floors& floors) {
@@ -46,7 +46,6 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
               .damping = options_.damping,
               .blocks = mesh.device_blocks().data(),
               .start = flow_.state().data(),
-              .gravity = gravity_.values(),
               .gravity_layout = mesh.layout(3),
               .faces = registers_.layout(),
               .recorded = registers_.recorded().data(),
@@ -62,6 +61,7 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
     // The stages write to the two work arrays in turn, so the state is intact until the end.
     stage.next = flow_.work_array(i % 2).data();
     gravity_.update(now);
+    stage.gravity = gravity_.values();
     flow_.with_ghosts(i == 0 ? flow_.state() : flow_.work_array((i - 1) % 2), now,
                       [&](const BlockReader& reader, const Array1<int>& blocks) {
                         stage.input = reader;

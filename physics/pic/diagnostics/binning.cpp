@@ -12,16 +12,16 @@ struct PlasmaSource {
   const Plasma* plasma;
   double time;
 
-  /// Calls `visit(values)` for the particles of a species that pass the filter formula `where[0]`.
+  /// Calls `visit(values)` for the particles of a species that pass `where`.
   template <class Visit>
-  void each(int species, const DeviceExpressions& where, const Visit& visit) const {
+  void each(int species, const ParticleFilter& where, const Visit& visit) const {
     const ParticleQuantities quantities{plasma->species_view(species), plasma->frame, time};
     const Vector3 window = plasma->frame.window_displacement();
     particles::for_each_particle(
         "pic::count", quantities.view.tile_count, quantities.view.arrays,
         KOKKOS_LAMBDA(int tile, std::int64_t slot) {
           ParticleQuantities::Values values = quantities(tile, slot);
-          if (where[0](quantities.point(values, slot)) == 0) return;
+          if (!where(quantities.point(values, slot))) return;
           for (int axis = 0; axis < 3; ++axis) values[axis] -= window[axis];
           visit(values);
         });

@@ -2,9 +2,9 @@
 
 #include <cassert>
 
-#include "core/evaluator.hpp"
 #include "core/temporary.hpp"
 #include "physics/pic/diagnostics/binning.hpp"
+#include "physics/pic/diagnostics/particle_filter.hpp"
 #include "physics/pic/diagnostics/quantities.hpp"
 
 // The device kernels that fill particle histograms, for a plasma and for test particles alike.
@@ -90,8 +90,9 @@ class HistogramCounter final : public ParticleCounter {
  private:
   template <class Visit>
   void each(const Histogram& histogram, const Visit& visit) const {
-    const std::array where{histogram.where.value_or(Expression(1))};
-    source_.each(histogram.species, DeviceExpressions("pic::where", where), visit);
+    const ParticleFilter where(histogram.where);
+    source_.each(histogram.species, where, visit);
+    where.check(ranks_);
   }
 
   Source source_;

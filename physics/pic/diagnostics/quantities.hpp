@@ -23,8 +23,13 @@ inline constexpr std::array<const char*, count> names{
     "x", "y", "z", "ux", "uy", "uz", "gamma", "kinetic_energy", "charge", "weight", "level"};
 
 /// The names that a `where` formula takes as inputs. Every formula already has x, y and z.
-inline std::vector<std::string> input_names() {
-  return {names.begin() + momentum, names.end()};
+inline std::vector<FormulaInput> formula_inputs() {
+  std::vector<FormulaInput> inputs;
+  for (int i = momentum; i < count; ++i)
+    inputs.push_back({names.at(i), i == kinetic_energy ? dimensions::energy : dimensions::none});
+  // The weight is per length or per area on a mesh of fewer than three axes.
+  inputs[weight - momentum].dimension.reset();
+  return inputs;
 }
 
 /// Computes all quantities of one particle. `mass` is in m_e.

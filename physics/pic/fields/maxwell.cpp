@@ -177,7 +177,7 @@ void MaxwellSolver::tabulate(double dt) {
 
 void MaxwellSolver::start() {
   if (plasma_.options().initial.is_empty()) return;
-  prescribe(plasma_.options().initial, plasma_, /*time=*/0, plasma_.fields);
+  PrescribedFields(plasma_.options().initial, plasma_).write(/*time=*/0, plasma_.fields);
   fit_to_boundaries(plasma_, nodes_, faces_);
   fill_ghosts();
 }

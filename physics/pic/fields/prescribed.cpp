@@ -1,13 +1,105 @@
 #include "physics/pic/fields/prescribed.hpp"
 
 #include <cassert>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "core/evaluator.hpp"
 #include "physics/common/fail_on_all_ranks.hpp"
 
 namespace quintet::pic {
+namespace {
+
+/// The inputs that replace the position: 2 * axis is the low face of the cell along one of the
+/// solver's axes, and the next is its centre.
+constexpr int yee_coordinates = 6;
+
+/// The components, each at its own place on the Yee grid.
+std::vector<Expression> staggered(const Expressions& expressions, const SolverFrame& frame) {
+  std::vector<Expression> components = expressions.values;
+  for (int which = 0; which < std::ssize(components); ++which) {
+    for (int axis = 0; axis < 3; ++axis) {
+      components[which] = components[which].substituted(
+          Expression::variable(static_cast<Variable>(frame.deck_axis(axis))),
+          Expression::input(2 * axis + (is_staggered(which, axis) ? 1 : 0)));
+    }
+  }
+  return components;
+}
+
+BatchOptions yee_batch_options(const Expressions& expressions) {
+  const auto changes = [](const Expression& field) { return field.depends_on(Variable::t); };
+  return {.inputs = yee_coordinates,
+          .fixed_inputs = yee_coordinates,
+          .keeps_terms = std::ranges::any_of(expressions.values, changes)};
+}
+
+/// Evaluates the fields in a batch of consecutive cells of `box`, which every block has.
+struct WritePrescribedFields {
+  SolverFrame frame;
+  Array1<BlockInfo> blocks;
+  IndexBox box;
+  int batches_per_block;
+  PaddedArray array;
+  FaultReport report;
+
+  KOKKOS_FUNCTION double operator()(std::int64_t number, Batch& batch) const {
+    const auto block = static_cast<int>(number / batches_per_block);
+    const int first = static_cast<int>(number % batches_per_block) * batch.size();
+    const int count = math::min(batch.size(), static_cast<int>(box.size()) - first);
+    const auto for_rows = [&](const auto& visit) {
+      for (int i = 0, length = 0; i < count; i += length) {
+        const Index3 cell = box.cell(first + i);
+        length = math::min(count - i, box.end[0] - cell[0]);
+        visit(i, cell, length);
+      }
+    };
+    for_rows([&](int start, const Index3& cell, int length) {
+      write_row_arguments(batch, start, blocks(block).first + cell, length);
+    });
+    batch.evaluate(count);
+    for_rows([&](int start, const Index3& cell, int length) {
+      for (int which = 0; which < variable::count; ++which)
+        store_row(batch.result(which) + start, block, which, cell, length);
+    });
+    return 0;
+  }
+
+  KOKKOS_FUNCTION void write_row_arguments(const Batch& batch, int start, const Index3& cell,
+                                           int length) const {
+    for (int input = 0; input < yee_coordinates; ++input) {
+      double* values = batch.input(input);
+      if (values == nullptr) continue;
+      const int axis = input / 2;
+      const int step = axis == 0 ? 1 : 0;
+      const SolverFrame own = frame;  // a local copy, which no store can alter
+      for (int i = 0; i < length; ++i)
+        values[start + i] = own.coordinate(axis, cell[axis] + step * i, 0.5 * (input % 2));
+    }
+    for (int i = 0; batch.argument(batch_argument::cell) != nullptr && i < length; ++i)
+      batch.set_cell(start + i, frame.lab_cell_id(moved(cell, 0, i)));
+  }
+
+  KOKKOS_FUNCTION void store_row(const double* values, int block, int which, const Index3& cell,
+                                 int length) const {
+    const double unit = which < variable::magnetic ? frame.electric_unit() : frame.magnetic_unit();
+    double* row = &array(block, which, cell);
+    int faults = 0;
+    for (int i = 0; i < length; ++i) {
+      const bool is_finite = 0 * values[i] == 0;
+      faults += is_finite ? 0 : 1;
+      row[i] = is_finite ? values[i] / unit : 0;
+    }
+    // An expression need not be finite outside the domain.
+    for (int i = 0; faults > 0 && i < length; ++i) {
+      const Index3 in_mesh = moved(blocks(block).first + cell, 0, i);
+      if (!math::isfinite(values[i]) && frame.domain.contains(in_mesh))
+        report.raise(which, values[i], in_mesh, yee_offset(which));
+    }
+  }
+};
+
+}  // namespace
 
 void throw_on_fault(const FaultReport& report, const Expressions& expressions,
                     const Plasma& plasma) {
@@ -26,32 +118,32 @@ void throw_on_fault(const FaultReport& report, const Expressions& expressions,
   fail_on_all_ranks(plasma.ranks(), {}, complaint);
 }
 
-void prescribe(const Expressions& expressions, const Plasma& plasma, double time,
-               const PaddedArray& array) {
+PrescribedFields::PrescribedFields(const Expressions& expressions, const Plasma& plasma)
+    : expressions_(expressions),
+      plasma_(plasma),
+      batches_("pic::prescribe", staggered(expressions, plasma.frame),
+               yee_batch_options(expressions), plasma.frame.seed) {
   assert(std::ssize(expressions.values) == variable::count);
+}
+
+int PrescribedFields::values_per_cell(const Expressions& expressions, const SolverFrame& frame) {
+  return count_kept_terms(staggered(expressions, frame), yee_batch_options(expressions));
+}
+
+void PrescribedFields::write(double time, const PaddedArray& array) {
   assert(array.layout.variables >= variable::count);
-  const DeviceExpressions code("pic::fields", expressions.values);
-  const SolverFrame frame = plasma.frame;
-  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
+  const SolverFrame& frame = plasma_.frame;
+  if (std::exchange(window_shift_, frame.window_shift) != frame.window_shift)
+    batches_.forget_kept_terms();
+  const BlockMesh& mesh = plasma_.mesh();
+  const IndexBox box = array.layout.grown(ghost_depth);
+  const int size = batches_.batch_size();
+  const int per_block = (static_cast<int>(box.size()) + size - 1) / size;
   const FaultReport report;
-  for_each_row(
-      "pic::prescribe", plasma.mesh().block_count(), array.layout.grown(ghost_depth),
-      KOKKOS_LAMBDA(int block, Index3 cell, int count) {
-        for (int i = 0; i < count; ++i, ++cell[0]) {
-          const Index3 in_mesh = blocks(block).first + cell;
-          for (int which = 0; which < variable::count; ++which) {
-            const double value = code[which](frame.point(in_mesh, yee_offset(which), time));
-            // An expression need not be finite outside the domain.
-            const bool is_finite = math::isfinite(value);
-            if (!is_finite && frame.domain.contains(in_mesh))
-              report.raise(which, value, in_mesh, yee_offset(which));
-            const double unit =
-                which < variable::magnetic ? frame.electric_unit() : frame.magnetic_unit();
-            array(block, which, cell) = is_finite ? value / unit : 0;
-          }
-        }
-      });
-  throw_on_fault(report, expressions, plasma);
+  batches_.for_each_batch(
+      std::int64_t{mesh.block_count()} * per_block, time,
+      WritePrescribedFields{frame, mesh.device_blocks(), box, per_block, array, report});
+  throw_on_fault(report, expressions_, plasma_);
 }
 
 }  // namespace quintet::pic

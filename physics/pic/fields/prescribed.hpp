@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/batch_expressions.hpp"
 #include "physics/pic/fault.hpp"
 #include "physics/pic/plasma.hpp"
 
@@ -12,9 +13,25 @@ namespace quintet::pic {
 void throw_on_fault(const FaultReport& report, const Expressions& expressions,
                     const Plasma& plasma);
 
-/// Collective. Sets the first six variables of `array`, ghost cells included, to E and B from
-/// `expressions` at `time`, which is in s.
-void prescribe(const Expressions& expressions, const Plasma& plasma, double time,
-               const PaddedArray& array);
+/// E and B as the deck's six expressions give them. It holds until the blocks are redistributed.
+class PrescribedFields {
+ public:
+  /// Both arguments must outlive it.
+  PrescribedFields(const Expressions& expressions, const Plasma& plasma);
+
+  /// The doubles that it stores for each cell, ghost cells included.
+  [[nodiscard]] static int values_per_cell(const Expressions& expressions,
+                                           const SolverFrame& frame);
+
+  /// Collective. Sets the first six variables of `array`, ghost cells included, to the fields at
+  /// `time`, which is in s.
+  void write(double time, const PaddedArray& array);
+
+ private:
+  const Expressions& expressions_;
+  const Plasma& plasma_;
+  BatchExpressions batches_;
+  int window_shift_ = 0;  ///< that of the last write()
+};
 
 }  // namespace quintet::pic

@@ -37,10 +37,11 @@ Histogram::Axis read_axis(const Value& entry, int which, const Options& options,
   return axis;
 }
 
-Histogram read_histogram(const Value& entry, const Options& options) {
+Histogram read_histogram(const Value& entry, Options& options) {
   check_name(entry);
   Histogram histogram{entry.key(), find_species(entry["species"], options)};
-  if (entry.has("where")) histogram.where = bind_formula(entry["where"], quantity::input_names());
+  if (const Value* where = entry.find("where"))
+    histogram.where = {bind_formula(*where, quantity::formula_inputs(), options.warnings), where};
   histogram.entry = &entry;
   if (const Value* every = entry.find("every")) {
     histogram.every = every->number();
@@ -115,7 +116,7 @@ schema::Schema histogram_schema() {
   return schema::map(keys);
 }
 
-std::vector<Histogram> read_histograms(const Value& section, const Options& options) {
+std::vector<Histogram> read_histograms(const Value& section, Options& options) {
   if (!section.has("histograms")) return default_histograms(options);
   std::vector<Histogram> histograms;
   for (const Value& entry : section["histograms"].items())

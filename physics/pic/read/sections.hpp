@@ -26,7 +26,6 @@ void read_levels(const deck::Value& file, Atom& atom);
 [[nodiscard]] Laser read_laser(const deck::Value& entry, Options& options);
 
 [[nodiscard]] schema::Schema histogram_schema();
-[[nodiscard]] std::vector<Histogram> read_histograms(const deck::Value& section,
-                                                     const Options& options);
+[[nodiscard]] std::vector<Histogram> read_histograms(const deck::Value& section, Options& options);
 
 }  // namespace quintet::pic::sections

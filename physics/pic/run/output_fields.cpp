@@ -1,4 +1,5 @@
 #include "physics/pic/diagnostics/density.hpp"
+#include "physics/pic/fields/centring.hpp"
 #include "physics/pic/fields/sum_and_filter.hpp"
 #include "physics/pic/run/output.hpp"
 
@@ -8,6 +9,10 @@ namespace quintet::pic {
 namespace {
 
 namespace is = dimensions;
+
+constexpr Dimension electric_field_dimension = is::magnetic_field * is::speed;
+constexpr Dimension current_density_dimension = is::current / is::area;
+constexpr Dimension charge_density_dimension = is::current * is::time / is::volume;
 
 /// Copies one scalar or vector field to the deck's cells in `box`, permuted to the deck's axes and
 /// multiplied by `unit`.
@@ -35,11 +40,24 @@ Array2<double> on_deck_cells(const Plasma& plasma, const PaddedArray& array,
 struct FieldOutput {
   const Plasma& plasma;
   const IndexBox& box;
+  Placement placement;
+
+  /// `offsets` are the places in the cell of the variables from `first` on, along the solver's
+  /// axes.
+  [[nodiscard]] Array2<double> values(const PaddedArray& array, int first,
+                                      const std::vector<Vector3>& offsets, double unit) const {
+    const auto count = static_cast<int>(offsets.size());
+    if (placement == Placement::staggered)
+      return on_deck_cells(plasma, array, {first, count}, box, unit);
+    return on_deck_cells(plasma, at_cell_centres(plasma, array, first, offsets), {0, count}, box,
+                         unit);
+  }
 
   [[nodiscard]] Field vector(Field field, const PaddedArray& array, int first, double unit) const {
-    field.values = on_deck_cells(plasma, array, {first, 3}, box, unit);
-    field.components = {"x", "y", "z"};
-    for (int axis = 0; axis < 3; ++axis) field.centring.push_back(yee_offset(first + axis));
+    const std::vector offsets{yee_offset(first), yee_offset(first + 1), yee_offset(first + 2)};
+    field.values = values(array, first, offsets, unit);
+    field.components = vector_components();
+    if (placement == Placement::staggered) field.centring = offsets;
     return field;
   }
 
@@ -54,19 +72,24 @@ struct FieldOutput {
         deposit_density(plasma, i, Density::charge, array);
     }
     SumAndFilter(plasma, /*variables=*/1, species < 0 ? options.smoothing : 0).run(array);
-    field.values = on_deck_cells(plasma, array, {0, 1}, box, unit);
-    field.centring = {{0, 0, 0}};
+    const std::vector<Vector3> corner(1);
+    field.values = values(array, /*first=*/0, corner, unit);
+    if (placement == Placement::staggered) field.centring = corner;
     return field;
   }
 };
 
 }  // namespace
 
-std::vector<std::string> field_names(const Options& options) {
-  std::vector<std::string> names{"electric_field", "magnetic_field", "current_density",
-                                 "charge_density"};
-  for (const Species& species : options.species) names.push_back(species.name + "_density");
-  return names;
+std::vector<FieldDeclaration> declare_fields(const Options& options) {
+  std::vector<FieldDeclaration> fields{
+      {"electric_field", electric_field_dimension, vector_components()},
+      {"magnetic_field", is::magnetic_field, vector_components()},
+      {"current_density", current_density_dimension, vector_components()},
+      {"charge_density", charge_density_dimension}};
+  for (const Species& species : options.species)
+    fields.push_back({species.name + "_density", is::none / is::volume});
+  return fields;
 }
 
 EdPicAttributes ed_pic_attributes(const Options& options) {
@@ -89,9 +112,9 @@ EdPicAttributes ed_pic_attributes(const Options& options) {
 }
 
 std::vector<Field> output_fields(const Plasma& plasma, const std::vector<std::string>& names,
-                                 const IndexBox& box, double lag) {
+                                 const IndexBox& box, double lag, Placement placement) {
   const SolverFrame& frame = plasma.frame;
-  const FieldOutput output{plasma, box};
+  const FieldOutput output{plasma, box, placement};
   const double charge_unit = si::elementary_charge * frame.density_unit();
   const auto is_wanted = [&](const std::string& name) {
     return std::ranges::count(names, name) > 0;
@@ -100,7 +123,7 @@ std::vector<Field> output_fields(const Plasma& plasma, const std::vector<std::st
   if (is_wanted("electric_field")) {
     fields.push_back(output.vector({.name = "electric_field",
                                     .unit = "V/m",
-                                    .dimension = is::magnetic_field * is::speed,
+                                    .dimension = electric_field_dimension,
                                     .standard_name = "E"},
                                    plasma.fields, variable::electric, frame.electric_unit()));
   }
@@ -114,7 +137,7 @@ std::vector<Field> output_fields(const Plasma& plasma, const std::vector<std::st
   if (is_wanted("current_density")) {
     fields.push_back(output.vector({.name = "current_density",
                                     .unit = "A/m2",
-                                    .dimension = is::current / is::area,
+                                    .dimension = current_density_dimension,
                                     .time_offset = -lag,
                                     .standard_name = "J"},
                                    plasma.current, /*first=*/0, charge_unit * si::light_speed));
@@ -122,7 +145,7 @@ std::vector<Field> output_fields(const Plasma& plasma, const std::vector<std::st
   if (is_wanted("charge_density")) {
     fields.push_back(output.density({.name = "charge_density",
                                      .unit = "C/m3",
-                                     .dimension = is::current * is::time / is::volume,
+                                     .dimension = charge_density_dimension,
                                      .standard_name = "rho"},
                                     /*species=*/-1, charge_unit));
   }

@@ -1,6 +1,6 @@
-#include "core/evaluator.hpp"
 #include "core/random.hpp"
 #include "physics/common/particles/selection.hpp"
+#include "physics/pic/diagnostics/particle_filter.hpp"
 #include "physics/pic/diagnostics/quantities.hpp"
 #include "physics/pic/run/output.hpp"
 
@@ -16,9 +16,9 @@ using particles::SelectedParticles;
 /// id, so every output has the same sample.
 SelectedParticles select_particles(const particles::Store& store,
                                    const ParticleQuantities& quantities,
-                                   const ParticleSelection& wanted) {
+                                   const ParticleSelection& wanted, const Communicator& ranks) {
   if (!wanted.where && wanted.fraction == 1) return SelectedParticles(store);
-  const DeviceExpressions where("pic::where", std::array{wanted.where.value_or(Expression(1))});
+  const ParticleFilter where(wanted.where);
   const double fraction = wanted.fraction;
   const auto marks = uninitialised<Array1<std::uint8_t>>("pic::marks", store.slots());
   particles::for_each_particle(
@@ -26,8 +26,9 @@ SelectedParticles select_particles(const particles::Store& store,
       KOKKOS_LAMBDA(int tile, std::int64_t slot) {
         const ParticleQuantities::Values values = quantities(tile, slot);
         const bool is_sampled = Random{quantities.view.arrays.ids[slot]}() < fraction;
-        marks(slot) = is_sampled && where[0](quantities.point(values, slot)) != 0 ? 1 : 0;
+        marks(slot) = is_sampled && where(quantities.point(values, slot)) ? 1 : 0;
       });
+  where.check(ranks);
   return {store, marks};
 }
 
@@ -64,7 +65,8 @@ std::vector<ParticleSet> output_particles(const Plasma& plasma, const ParticleSe
     const Species& species = options.species[i];
     if (std::ranges::count(wanted.species, species.name) == 0) continue;
     const ParticleQuantities quantities{plasma.species_view(i), plasma.frame, time};
-    const SelectedParticles selection = select_particles(plasma.stores[i], quantities, wanted);
+    const SelectedParticles selection =
+        select_particles(plasma.stores[i], quantities, wanted, plasma.ranks());
     sets.push_back(
         {.name = species.name,
          .count = selection.size(),

@@ -85,9 +85,16 @@ class Run final : public Package {
     return row;
   }
 
-  std::vector<Field> fields() override { return fields_among(field_names(options_)); }
+  std::vector<Field> fields() override {
+    return fields_among(names_of_fields(declare_fields(options_)));
+  }
   std::vector<Field> fields_among(const std::vector<std::string>& names) override {
-    return output_fields(*plasma_, names, run_context_.decomposition.local(), state_.lag);
+    return output_fields(*plasma_, names, run_context_.decomposition.local(), state_.lag,
+                         Placement::staggered);
+  }
+  std::vector<Field> centred_fields(const std::vector<std::string>& names) override {
+    return output_fields(*plasma_, names, run_context_.decomposition.local(), state_.lag,
+                         Placement::centred);
   }
   [[nodiscard]] Vector3 mesh_shift() const override { return plasma_->frame.window_displacement(); }
   std::vector<ParticleSet> particles(const ParticleSelection& wanted) override {

@@ -178,7 +178,7 @@ Plan plan_test_particle_run(const deck::Value& deck, const Model& model, const U
     for (Histogram& spectrum : options.histograms) spectrum.axes[0].is_logarithmic = true;
   }
   Plan plan{.time_dependent = true,
-            .particle_values = quantity::input_names(),
+            .particle_values = quantity::formula_inputs(),
             .warnings = options.warnings,
             .estimate =
                 [options, scan = ProfileScan(options)](const Decomposition& cut) {

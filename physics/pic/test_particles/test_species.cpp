@@ -109,12 +109,12 @@ struct IsAway {
 /// Selects the particles of an output stream: a random `fraction` of those that pass `where`.
 struct IsChosen {
   TestParticleQuantities quantities;
-  DeviceExpressions where;
+  ParticleFilter where;
   double fraction;
 
   KOKKOS_FUNCTION bool operator()(const TestParticle& particle) const {
     const ParticleQuantities::Values values = quantities(particle);
-    return Random{particle.id}() < fraction && where[0](quantities.point(values, particle)) != 0;
+    return Random{particle.id}() < fraction && where(quantities.point(values, particle));
   }
 };
 
@@ -180,7 +180,7 @@ struct TestSpeciesSource {
   double time;
 
   template <class Visit>
-  void each(int species, const DeviceExpressions& where, const Visit& visit) const {
+  void each(int species, const ParticleFilter& where, const Visit& visit) const {
     const TestSpecies& test_species = (*all_species)[species];
     const TestParticleQuantities quantities{test_species.metres_, test_species.species_->mass,
                                             test_species.species_->charge, time,
@@ -190,7 +190,7 @@ struct TestSpeciesSource {
         "pic::count_test_particles", Range(0, test_species.particles_.size()),
         KOKKOS_LAMBDA(std::int64_t i) {
           const ParticleQuantities::Values values = quantities(test_particles[i]);
-          if (where[0](quantities.point(values, test_particles[i])) != 0) visit(values);
+          if (where(quantities.point(values, test_particles[i]))) visit(values);
         });
   }
 };
@@ -265,13 +265,14 @@ TestSpecies::Totals TestSpecies::totals() const {
 
 ParticleSet TestSpecies::output(const ParticleSelection& wanted, double time) const {
   const Array1<TestParticle> test_particles = particles_.view(0, particles_.size());
-  const DeviceExpressions where("pic::where", std::array{wanted.where.value_or(Expression(1))});
+  const ParticleFilter where(wanted.where);
   // The formula is in the gas's units, so positions stay as they are, and the mass is scaled to
   // give the kinetic energy in the gas's unit.
   const TestParticleQuantities quantities{/*metres=*/1, species_->mass / joules_, species_->charge,
                                           time, seed_};
   const Array1<std::int64_t> chosen =
       find_all(test_particles, IsChosen{quantities, where, wanted.fraction});
+  where.check(ranks_);
   const double mass = species_->mass * si::electron_mass;
   return {.name = species_->name,
           .count = static_cast<std::int64_t>(chosen.size()),

@@ -1,7 +1,5 @@
 #include "physics/transport/run/fields.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "io/grid_axes.hpp"
@@ -33,12 +31,14 @@ Array2<double> main_material(const Mixtures& mixtures) {
 
 }  // namespace
 
-std::vector<std::string> field_names(const Model& model) {
-  std::vector<std::string> names{"flux"};
-  if (is_fissile(model)) names.emplace_back("fission_source");
-  names.insert(names.end(), {"absorption_rate", "material"});
-  if (model.groups > 1) names.emplace_back("group_flux");
-  return names;
+std::vector<FieldDeclaration> declare_fields(const Model& model) {
+  std::vector<FieldDeclaration> fields{{"flux", dimensions::flux}};
+  if (is_fissile(model)) fields.push_back({"fission_source", dimensions::rate_density});
+  fields.push_back({"absorption_rate", dimensions::rate_density});
+  fields.push_back({"material", dimensions::none});
+  if (model.groups > 1)
+    fields.push_back({"group_flux", dimensions::flux, group_components(model.groups)});
+  return fields;
 }
 
 Field make_current(const Model& model, const Discretisation& space,
@@ -73,8 +73,6 @@ Field make_current(const Model& model, const Discretisation& space,
 
 std::vector<Field> make_fields(const Model& model, const Discretisation& space,
                                const Array2<double>& flux) {
-  const Dimension flux_dimension = dimensions::per_time / dimensions::area;
-  const Dimension rate_dimension = dimensions::per_time / dimensions::volume;
   // The sum over groups of a cross section times the flux; with a null one, the total flux.
   const auto folded = [&](GroupVector Material::* cross_section) {
     const ReactionRates rates(
@@ -83,20 +81,20 @@ std::vector<Field> make_fields(const Model& model, const Discretisation& space,
         });
     return without_padding(rates(flux), space.layout.cells());
   };
-  std::vector<Field> fields{{"flux", "1/(cm2 s)", flux_dimension, folded(nullptr)}};
+  std::vector<Field> fields{{"flux", "1/(cm2 s)", dimensions::flux, folded(nullptr)}};
   if (is_fissile(model)) {
     fields.push_back(
-        {"fission_source", "1/(cm3 s)", rate_dimension, folded(&Material::nu_fission)});
+        {"fission_source", "1/(cm3 s)", dimensions::rate_density, folded(&Material::nu_fission)});
   }
-  fields.push_back({"absorption_rate", "1/(cm3 s)", rate_dimension, folded(&Material::absorption)});
+  fields.push_back(
+      {"absorption_rate", "1/(cm3 s)", dimensions::rate_density, folded(&Material::absorption)});
   fields.push_back({"material", "", dimensions::none, main_material(space.medium.mixtures())});
   for (const Material& material : model.materials)
     fields.back().categories.push_back(material.name);
   if (model.groups > 1) {
     fields.push_back(
-        {"group_flux", "1/(cm2 s)", flux_dimension, without_padding(flux, space.layout.cells())});
-    for (int g = 0; g < model.groups; ++g)
-      fields.back().components.push_back(fmt::format("g{}", g));
+        {"group_flux", "1/(cm2 s)", dimensions::flux, without_padding(flux, space.layout.cells())});
+    fields.back().components = group_components(model.groups);
   }
   return fields;
 }

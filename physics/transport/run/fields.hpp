@@ -9,9 +9,9 @@
 namespace quintet::transport {
 
 /// The names of the fields that a transport run can write.
-[[nodiscard]] std::vector<std::string> field_names(const Model& model);
+[[nodiscard]] std::vector<FieldDeclaration> declare_fields(const Model& model);
 
-/// Computes the fields of field_names() from a scalar flux by (group, cell).
+/// Computes the fields of declare_fields() from a scalar flux by (group, cell).
 [[nodiscard]] std::vector<Field> make_fields(const Model& model, const Discretisation& space,
                                              const Array2<double>& flux);
 

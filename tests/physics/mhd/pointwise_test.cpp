@@ -178,6 +178,17 @@ TEST(Floors, RaiseAStateJustEnough) {
   EXPECT_FALSE(is_physical({1, {0, 0, 0}, 1, {0, 0, NAN}}));
 }
 
+template <class Rate>
+double integrate_pressure(double pressure, double duration, double floor, const Rate& rate) {
+  PressureOde<double> ode{pressure, duration, duration};
+  while (ode.remaining > 0) {
+    const double end = ode.first_stage(rate(ode.pressure), floor);
+    const double middle = ode.second_stage(rate(end), floor);
+    if (ode.open_step > 0) ode.third_stage(rate(middle), floor);
+  }
+  return ode.pressure;
+}
+
 TEST(IntegratePressure, FollowsSettlesAndStops) {
   int calls = 0;
   const auto stiff = [&](double p) {

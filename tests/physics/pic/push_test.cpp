@@ -42,7 +42,7 @@ pic:
 std::vector<std::vector<double>> after_a_push(const Options& options, const PushKernels& kernels) {
   Plasma plasma(options, Communicator(), {});
   MaxwellSolver(plasma).start();
-  prescribe(options.external, plasma, 0, plasma.external);
+  PrescribedFields(options.external, plasma).write(0, plasma.external);
   Loader(options).load_initial(plasma);
   std::vector<std::vector<double>> found{push(plasma, 1, 1, kernels),
                                          to_host(plasma.current.values)};

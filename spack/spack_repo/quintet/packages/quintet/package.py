@@ -37,6 +37,7 @@ class Quintet(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("metis@5:")
     depends_on("pugixml@1.11:")
     depends_on("random123")
+    depends_on("sleef@3.5:")
     depends_on("yaml-cpp@0.7:")
     depends_on("zlib-api")
 

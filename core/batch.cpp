@@ -1,0 +1,3 @@
+#include "core/batch.hpp"
+
+#include "core/detail/batch_machine.hpp"
