@@ -59,7 +59,7 @@ def stirring(cells: int) -> Deck:
 
 
 def cooling(cells: int, strength: float) -> Deck:
-    """A made-up curve of 500 rows. At a `strength` of one the cooling time is about the crossing's."""
+    """A made-up curve of 500 rows. A `strength` of one cools in about a crossing time."""
     kelvins = [10 ** (4 + 4 * row / 499) for row in range(500)]
     rates = [0.03 + math.exp(-(((math.log10(kelvin) - 5.3) / 0.7) ** 2)) for kelvin in kelvins]
     table = {"arguments": kelvins, "values": rates, "interpolation": "log"}
