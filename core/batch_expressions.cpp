@@ -11,9 +11,8 @@ BatchExpressions::BatchExpressions(std::string label, std::span<const Expression
     : label_(std::move(label)),
       expressions_(expressions.begin(), expressions.end()),
       code_(detail::compile_for_batches(expressions, options)),
-      program_(code_.counts) {
-  for (const Expression& expression : expressions)
-    depends_on_time_ = depends_on_time_ || expression.depends_on(Variable::t);
+      program_(code_.counts),
+      depends_on_time_(any_depends_on(expressions, Variable::t)) {
   for (std::size_t i = 0; i < code_.code.size(); ++i) {
     if (code_.tables[i] != nullptr) code_.code[i].instruction.table = code_.tables[i]->on_device();
   }

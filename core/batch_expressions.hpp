@@ -86,7 +86,7 @@ class BatchExpressions {
   BatchProgram program_;
   int team_points_ = 0;         ///< the points of a batch on a CPU, or of a team on a GPU
   std::optional<double> time_;  ///< that of the uniforms on the device
-  bool depends_on_time_ = false;
+  bool depends_on_time_;
   Array1<BatchInstruction> instructions_;
   Array1<int> register_of_argument_;
   Array1<int> register_of_result_;

@@ -57,7 +57,10 @@ struct Instruction {
   bool operator==(const Instruction&) const = default;
 };
 
-/// The depth of the evaluator's stack. The parser refuses an expression that needs more.
-inline constexpr int expression_stack_size = 32;
+/// The most values that an expression of a deck may hold on the stack at once.
+inline constexpr int max_pending_values = 32;
+/// The evaluator's stack has room for more, since the code may wrap an expression in a conversion
+/// of units or a derivative.
+inline constexpr int expression_stack_size = max_pending_values + 8;
 
 }  // namespace quintet

@@ -69,6 +69,7 @@ struct Evaluator {
     for (int i = 0; i < size; ++i) {
       const int operands = operand_count(code[i].operation);
       top += 1 - operands;
+      assert(top < expression_stack_size);
       if (operands == 0) {
         stack[top] = detail::load(code[i], point);
       } else {

@@ -26,22 +26,11 @@ void Expression::append(const Expression& other) {
 }
 
 double Expression::operator()(const FieldPoint& point) const {
-  assert(stack_depth() <= expression_stack_size);
   return Evaluator{code_.data(), static_cast<int>(code_.size())}(point);
 }
 
 bool Expression::depends_on(Variable variable) const {
   return std::ranges::find(code_, load_of(variable), &Instruction::operation) != code_.end();
-}
-
-int Expression::stack_depth() const {
-  int depth = 0;
-  int deepest = 0;
-  for (const Instruction& instruction : code_) {
-    depth += 1 - operand_count(instruction.operation);
-    deepest = std::max(deepest, depth);
-  }
-  return deepest;
 }
 
 Expression Expression::times(double factor) const {
@@ -93,6 +82,11 @@ bool Expression::operator==(const Expression& other) const {
            (own.table == others.table || table_of(own) == other.table_of(others));
   };
   return inputs_ == other.inputs_ && std::ranges::equal(code_, other.code_, is_same);
+}
+
+bool any_depends_on(std::span<const Expression> expressions, Variable variable) {
+  return std::ranges::any_of(expressions,
+                             [&](const Expression& each) { return each.depends_on(variable); });
 }
 
 DeviceExpressions::DeviceExpressions(const std::string& label,

@@ -49,8 +49,6 @@ class Expression {
     return code_.size() == 1 && code_[0].operation == Operation::constant;
   }
   [[nodiscard]] bool depends_on(Variable variable) const;
-  /// The most values that the stack machine holds at once.
-  [[nodiscard]] int stack_depth() const;
   [[nodiscard]] Expression times(double factor) const;
   /// The expression with `replacement` for each use of a variable() or an input().
   [[nodiscard]] Expression substituted(const Expression& variable,
@@ -76,6 +74,8 @@ class Expression {
   std::vector<std::string> inputs_;
   std::vector<SharedTable> tables_;
 };
+
+[[nodiscard]] bool any_depends_on(std::span<const Expression> expressions, Variable variable);
 
 /// An entry of a deck's `define` or `tables` section.
 struct Definition {

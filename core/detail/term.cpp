@@ -24,11 +24,11 @@ Term combine(const Instruction& instruction, std::vector<Term> operands,
     result.stack_depth = std::max(result.stack_depth, held + operand.stack_depth);
   }
   result.code.push_back(instruction);
-  if (result.code.size() > max_instructions || result.stack_depth > expression_stack_size) {
+  if (result.code.size() > max_instructions || result.stack_depth > max_pending_values) {
     throw ExpressionError(fmt::format(
         "the expression is too large (the limits are {} operations and {} pending values, with "
         "definitions written out); simplify it, or put its data in `tables`",
-        max_instructions, expression_stack_size));
+        max_instructions, max_pending_values));
   }
   if (is_constant) return {{{Operation::constant, Expression(std::move(result.code))()}}, kind};
   return result;

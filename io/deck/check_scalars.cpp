@@ -103,11 +103,8 @@ Expression Checker::compile(const Schema& schema, Value& value) const {
       (schema.has_inputs && schema.dimension == dimensions::none)) {
     return compile_in(units_, schema, value);
   }
-  Expression expression = converted(compile_in(shared_units_->written, schema, value),
-                                    schema.dimension, *shared_units_, units_);
-  if (expression.stack_depth() > expression_stack_size)
-    value.fail("is nested too deeply to convert its units; simplify it");
-  return expression;
+  return converted(compile_in(shared_units_->written, schema, value), schema.dimension,
+                   *shared_units_, units_);
 }
 
 Expression Checker::compile_in(const UnitSystem& system, const Schema& schema, Value& value) const {

@@ -10,8 +10,7 @@ double StepSchedule::length(std::int64_t step) const {
 }
 
 bool Source::depends_on_time() const {
-  const auto uses_time = [](const Expression& rate) { return rate.depends_on(Variable::t); };
-  return start > -unbounded || end < unbounded || std::ranges::any_of(strength, uses_time);
+  return start > -unbounded || end < unbounded || any_depends_on(strength, Variable::t);
 }
 
 bool Model::has_external_source() const {

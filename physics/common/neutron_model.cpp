@@ -61,9 +61,8 @@ void require_steady_sources(const Model& model, const std::string& package) {
   for (const Source& source : model.sources) {
     if (source.depends_on_time()) throw InputError(source.where, "this source" + problem);
   }
-  const auto varies = [](const Expression& flux) { return flux.depends_on(Variable::t); };
   for (const Boundary& boundary : all_boundaries(model)) {
-    if (std::ranges::any_of(boundary.flux, varies))
+    if (any_depends_on(boundary.flux, Variable::t))
       throw InputError(boundary.where, "this flux" + problem);
   }
 }

@@ -223,20 +223,16 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
       .is_cylindrical = cells.is_cylindrical,
       .rates = zeroed_temporary<double>("source::rates",
                                         std::ssize(source.strength) * std::ssize(cells.cells))};
-  const auto varies_with = [&](Variable variable) {
-    return std::ranges::any_of(source.strength,
-                               [&](const Expression& rate) { return rate.depends_on(variable); });
-  };
   for (int axis = 0; axis < 3; ++axis) {
     const auto has_width = [&](const Box& box) { return box.width(axis) > 0; };
     // The first three values of Variable are x, y and z.
-    const bool varies = varies_with(static_cast<Variable>(axis));
+    const bool varies = any_depends_on(source.strength, static_cast<Variable>(axis));
     kernel.nodes[axis] = varies && std::ranges::any_of(cells.bounds, has_width) ? 3 : 1;
   }
   BatchExpressions strength("source::average", source.strength, {.spare_registers = 1}, /*seed=*/0);
   const std::int64_t batches =
       (std::ssize(cells.cells) + strength.batch_size() - 1) / strength.batch_size();
-  const int times = !is_instant && varies_with(Variable::t) ? 3 : 1;
+  const int times = !is_instant && any_depends_on(source.strength, Variable::t) ? 3 : 1;
   for (int i = 0; i < times; ++i) {
     const GaussNode node(i, times);
     kernel.time_weight = node.weight;

@@ -19,6 +19,7 @@ set(kernels
 )
 set(host_sources
   boundary_conditions.cpp
+  gas_expressions.cpp
   options.cpp
   options_schema.cpp
   package.cpp

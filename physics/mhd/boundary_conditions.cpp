@@ -28,6 +28,7 @@ std::string infer_wall_type(const StructuredGrid& grid, const GasExpressions& in
     samples.end[axis] = axis == normal ? 1 : std::min(grid.cells(axis), 64);
     width[axis] = grid.width(axis, 0);
   }
+  const std::array components{initial.field(0), initial.field(1), initial.field(2)};
   double through = 0;
   double along = 0;
   for (std::int64_t i = 0; i < samples.size(); ++i) {
@@ -37,9 +38,8 @@ std::string infer_wall_type(const StructuredGrid& grid, const GasExpressions& in
       at[axis] = grid.centre(axis, static_cast<int>(cell / samples.end[axis]));
     }
     at[normal] = face % 2 == 0 ? grid.edges[normal].front() : grid.edges[normal].back();
-    const auto [x, y, z] =
-        prescribed_field(initial.values, {at[0], at[1], at[2]}, width, grid.active);
-    const Vector3 field{x, y, z};
+    const FieldPoint point{.x = at[0], .y = at[1], .z = at[2], .inputs = width.data()};
+    const Vector3 field{components[0](point), components[1](point), components[2](point)};
     through = std::max(through, std::abs(field[normal]));
     along = std::max(along, std::hypot(field[(normal + 1) % 3], field[(normal + 2) % 3]));
   }

@@ -16,12 +16,11 @@ bool any_uses_gas(std::span<const Expression> formulas, const Gas& gas) {
 
 BatchOptions batch_options(std::span<const Expression> formulas, const Gas& gas,
                            int spare_registers) {
-  const auto uses_time = [](const Expression& formula) { return formula.depends_on(Variable::t); };
   // Formulas that never change have nothing to gain from keeping a part of themselves.
   return {.inputs = FormulaInputs::count(gas) + 3,
           .fixed_inputs = 3,
           .spare_registers = spare_registers,
-          .keeps_terms = any_uses_gas(formulas, gas) || std::ranges::any_of(formulas, uses_time)};
+          .keeps_terms = any_uses_gas(formulas, gas) || any_depends_on(formulas, Variable::t)};
 }
 
 struct WriteFormula {

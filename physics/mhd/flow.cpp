@@ -87,6 +87,7 @@ void Flow::plan_ghosts() {
                                          options_.method.ghost_depth(), options_.boundary_rules,
                                          prolongation_for(options_.gas));
   inflow_rate_.reset();
+  inflow_.forget_mesh();
   invalidate_ghosts();
 }
 

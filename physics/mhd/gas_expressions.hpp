@@ -19,34 +19,15 @@ struct GasExpressions {
   std::vector<Expression> values = std::vector<Expression>(first_scalar);
   /// The deck's entry for each value, for messages; null where the deck leaves it at zero.
   std::vector<const deck::Value*> origins = std::vector<const deck::Value*>(first_scalar);
+
+  /// A component of the magnetic field B + curl A, as a formula whose inputs are the cell's widths
+  /// along x, y and z. The curl is differenced between the centres of the neighbouring cells, so
+  /// its centred divergence is zero to round-off.
+  [[nodiscard]] Expression field(int axis) const;
 };
 
-/// The point that lies `distance` from `point` along an axis.
-constexpr FieldPoint shifted(FieldPoint point, int axis, double distance) {
-  (axis == 0 ? point.x : axis == 1 ? point.y : point.z) += distance;
-  return point;
-}
-
-/// The magnetic field B + curl A of `expressions`, which are numbered as in GasExpressions. The
-/// curl is differenced between the centres of the neighbouring cells, so its centred divergence is
-/// zero to round-off.
-template <class Expressions>
-constexpr Triple<double> prescribed_field(const Expressions& expressions, const FieldPoint& point,
-                                          const Vector3& width, const std::array<bool, 3>& active) {
-  const auto derivative = [&](int component, int axis) {
-    if (!active[axis]) return 0.0;
-    const auto& potential = expressions[GasExpressions::potential + component];
-    return (potential(shifted(point, axis, width[axis])) -
-            potential(shifted(point, axis, -width[axis]))) /
-           (2 * width[axis]);
-  };
-  const auto along = [&](int axis) {
-    const int next = (axis + 1) % 3;
-    const int last = (axis + 2) % 3;
-    return expressions[variable::field + axis](point) +
-           (derivative(last, next) - derivative(next, last));
-  };
-  return {along(0), along(1), along(2)};
-}
+/// f(r + distance) - f(r - distance), with the `distance` along an axis.
+[[nodiscard]] Expression difference_across(const Expression& expression, int axis,
+                                           const Expression& distance);
 
 }  // namespace quintet::mhd

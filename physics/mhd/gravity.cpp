@@ -15,15 +15,9 @@ std::vector<Expression> acceleration_formulas(const Options& options) {
   if (options.gravity.size() != 1) return options.gravity;
   std::vector<Expression> components;
   for (int axis = 0; axis < 3; ++axis) {
-    const Expression& potential = options.gravity.front();
-    const Expression centre = Expression::variable(static_cast<Variable>(axis));
     const Expression width = CellFormulas::width(axis, options.gas);
-    const auto at_face = [&](Operation side) {
-      return potential.substituted(centre, Expression::apply(side, {centre, width.times(0.5)}));
-    };
-    const Expression drop = Expression::apply(
-        Operation::subtract, {at_face(Operation::subtract), at_face(Operation::add)});
-    components.push_back(Expression::apply(Operation::divide, {drop, width}));
+    const Expression rise = difference_across(options.gravity.front(), axis, width.times(0.5));
+    components.push_back(Expression::apply(Operation::divide, {rise, width.times(-1)}));
   }
   return components;
 }
@@ -32,8 +26,7 @@ std::vector<Expression> acceleration_formulas(const Options& options) {
 /// next step's start. With three samples, a step therefore takes two evaluations.
 int sample_count(const Options& options) {
   if (options.gravity.empty()) return 0;
-  const auto uses_time = [](const Expression& value) { return value.depends_on(Variable::t); };
-  return std::ranges::any_of(options.gravity, uses_time) ? 3 : 1;
+  return any_depends_on(options.gravity, Variable::t) ? 3 : 1;
 }
 
 /// Writes g, and returns the largest |g| / width, or infinity if any g is not finite.

@@ -218,13 +218,11 @@ void read_sources(const Value& section, const Model& model, Options& options) {
 }
 
 bool is_driven_in_time(const Options& options) {
-  const auto uses_time = [](const std::vector<Expression>& values) {
-    return std::ranges::any_of(
-        values, [](const Expression& value) { return value.depends_on(Variable::t); });
-  };
-  return uses_time(options.gravity) || uses_time(options.heating_cooling) ||
-         std::ranges::any_of(options.inflow,
-                             [&](const auto& gas) { return gas && uses_time(gas->values); });
+  return any_depends_on(options.gravity, Variable::t) ||
+         any_depends_on(options.heating_cooling, Variable::t) ||
+         std::ranges::any_of(options.inflow, [&](const auto& gas) {
+           return gas && any_depends_on(gas->values, Variable::t);
+         });
 }
 
 RefinementField read_refinement_field(const Value& entry, const Options& options) {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/evaluator.hpp"
+#include "core/batch_expressions.hpp"
 #include "mesh/blocks/face_ghosts.hpp"
 #include "physics/mhd/options.hpp"
 
@@ -24,11 +24,13 @@ class Inflow {
   [[nodiscard]] bool depends_on_time() const { return depends_on_time_; }
   /// Collective. Writes the ghost cells beyond the inflow faces for `time`. Returns their largest
   /// crossing_rate(). Throws InputError for a state that is not physical.
-  double write(const BlockMesh& mesh, const FaceGhosts& face_ghosts, double time) const;
+  double write(const BlockMesh& mesh, const FaceGhosts& face_ghosts, double time);
+  /// Must be called when the mesh has changed.
+  void forget_mesh();
 
  private:
   const Options& options_;
-  std::array<DeviceExpressions, faces_per_block> expressions_;
+  std::array<std::optional<BatchExpressions>, faces_per_block> states_;
   bool depends_on_time_ = false;
 };
 

@@ -52,12 +52,11 @@ void Stepper::start() {
 /// Samples the external fields, unless neither time nor the moving window can have changed them.
 void Stepper::update_external(double time) {
   const Expressions& external = plasma_.options().external;
-  const auto changes = [](const Expression& field) { return field.depends_on(Variable::t); };
   const auto is_constant = [](const Expression& field) { return field.is_constant(); };
   const bool has_moved = external_shift_ != plasma_.frame.window_shift &&
                          !std::ranges::all_of(external.values, is_constant);
   if (external.is_empty() ||
-      (external_shift_ && !has_moved && std::ranges::none_of(external.values, changes)))
+      (external_shift_ && !has_moved && !any_depends_on(external.values, Variable::t)))
     return;
   if (!solvers_->external) solvers_->external.emplace(external, plasma_);
   solvers_->external->write(time, plasma_.external);

@@ -28,10 +28,9 @@ std::vector<Expression> staggered(const Expressions& expressions, const SolverFr
 }
 
 BatchOptions yee_batch_options(const Expressions& expressions) {
-  const auto changes = [](const Expression& field) { return field.depends_on(Variable::t); };
   return {.inputs = yee_coordinates,
           .fixed_inputs = yee_coordinates,
-          .keeps_terms = std::ranges::any_of(expressions.values, changes)};
+          .keeps_terms = any_depends_on(expressions.values, Variable::t)};
 }
 
 /// Evaluates the fields in a batch of consecutive cells of `box`, which every block has.
