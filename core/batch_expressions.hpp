@@ -53,8 +53,8 @@ class BatchExpressions {
   /// Must be called when the points of the batches change, if terms are kept.
   void forget_kept_terms() { program_.has_kept_terms = false; }
 
-  /// Calls `visit(number, batch)` in a kernel for `count` batches at a time. Returns the largest
-  /// value that it returns on this rank, or zero if that is more.
+  /// Calls `visit(number, batch)` in a kernel for each of `count` batches, with t = `time`. Returns
+  /// the largest value that it returns on this rank, or zero if that is more.
   template <class Visit>
   double for_each_batch(std::int64_t count, double time, const Visit& visit) {
     if (count == 0) return 0;

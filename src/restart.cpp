@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -12,7 +11,6 @@
 #include "io/deck/deck.hpp"
 #include "io/deck/key_path.hpp"
 #include "io/files.hpp"
-#include "src/check.hpp"
 #include "src/deck_changes.hpp"
 
 namespace quintet {
@@ -42,29 +40,24 @@ std::vector<std::string> lasting_overrides(const CheckpointReader& checkpoint,
   return overrides;
 }
 
-constexpr const char* at_its_end = "the checkpoint is already at the end of the run";
-
-/// The log without the warnings about the deck. A restart may mend their causes, and repeats those
-/// that still hold.
-Json lasting_log(const RunState& state) {
-  const int ranks = state.world.size();
-  const std::vector<std::string> of_deck =
-      run_warnings(state.problem, estimate_run(state.problem, ranks), ranks);
+Json lasting_log(const Log& log) {
   Json entries = Json::array();
-  for (const Log::Entry& entry : state.log.entries()) {
-    if (std::ranges::count(of_deck, entry.text) == 0 && !entry.text.starts_with(at_its_end))
-      entries.push_back({entry.is_warning, entry.text});
+  for (const Log::Entry& entry : log.entries()) {
+    if (entry.is_lasting) entries.push_back({entry.is_warning, entry.text});
   }
   return entries;
 }
 
 /// Whether a key says what to write or when to stop, and so needs no step to take effect.
-bool acts_without_a_step(const std::string& key) {
-  const auto is_within = [&](const char* part) { return lies_within(key, part); };
-  return std::ranges::any_of(std::array{"title", "define", "tables", "output", "checkpoint",
-                                        "tallies", "time.end", "time.steps"},
-                             is_within) ||
-         (key + '.').find(".histograms.") != std::string::npos;
+bool acts_without_a_step(const std::string& key, const Problem& problem) {
+  std::vector<std::string> parts{"title",      "define",  "tables",   "output",
+                                 "checkpoint", "tallies", "time.end", "time.steps"};
+  for (const PackageType& package : problem.offered.packages) {
+    for (const std::string& own : package.diagnostic_keys)
+      parts.push_back(fmt::format("{}.{}", package.name, own));
+  }
+  return std::ranges::any_of(parts,
+                             [&](const std::string& part) { return lies_within(key, part); });
 }
 
 void warn_of_changes_at_end(const RunState& state) {
@@ -76,13 +69,14 @@ void warn_of_changes_at_end(const RunState& state) {
     return;
   std::vector<std::string> keys;
   for (const DeckChange& change : state.provenance.continuation.new_changes()) {
-    if (!acts_without_a_step(change.key)) keys.push_back(change.key);
+    if (!acts_without_a_step(change.key, state.problem)) keys.push_back(change.key);
   }
   if (keys.empty()) return;
-  state.log.warn(
-      fmt::format("{}, so no step is taken with the new {}; give a later end, or name "
+  state.log.warn_for_now(
+      fmt::format("the checkpoint is already at the end of the run, so no step is taken with the "
+                  "new {}; give a later end, or name "
                   "an earlier checkpoint with --restart-from",
-                  at_its_end, fmt::join(keys, ", ")));
+                  fmt::join(keys, ", ")));
 }
 
 Continuation continuation_from(const CheckpointReader& checkpoint, deck::Value earlier_deck,
@@ -104,7 +98,7 @@ Continuation continuation_from(const CheckpointReader& checkpoint, deck::Value e
 void save_run(const RunState& state, const OutputFolder& folder) {
   const Communicator& world = state.world;
   const Outcome& outcome = state.outcome;
-  std::string log_text = json_text(lasting_log(state));
+  std::string log_text = json_text(lasting_log(state.log));
   world.broadcast(log_text);
 
   CheckpointWriter checkpoint(folder.numbered("checkpoint", outcome.clock.steps), world);
@@ -193,7 +187,7 @@ bool is_finished(const OutputFolder& folder, const Problem& problem, const Prove
     const EarlierProblem earlier{folder.path(), read_file(deck), *files};
     const deck::Value before = earlier_deck(earlier, problem, provenance.data_files);
     // A checkpoint knows which keys were defaults, so it judges any difference in the decks.
-    if (has_checkpoint && !deck::differing_keys(before, problem.deck).empty()) return;
+    if (has_checkpoint && !deck::differences(before, problem.deck).empty()) return;
     finished = allowed_changes(earlier, before, problem, provenance.data_files).empty();
   });
   return world.any(finished);

@@ -111,7 +111,7 @@ ExitStatus run(const Problem& asked, const CommandLine& line, Stopwatch since_st
                                  provenance.gpu.empty() ? "" : ", " + provenance.gpu,
                                  format_bytes(estimate.bytes_per_rank)));
   for (const std::string& warning : run_warnings(problem, estimate, world.size()))
-    log.warn(warning);
+    log.warn_for_now(warning);
 
   // The package is created before the folder is changed, so that an earlier run's files stay in
   // place if the package refuses its input.

@@ -19,7 +19,7 @@ struct BatchOptions {
 
 namespace detail {
 
-/// The host's copy of the arrays of a BatchProgram, which explains the terms.
+/// The host's copy of a BatchProgram's arrays. core/batch.hpp defines uniforms and kept terms.
 struct BatchCode {
   std::vector<BatchInstruction> code;
   /// For each instruction, the table that it calls, or null.

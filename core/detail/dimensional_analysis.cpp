@@ -85,22 +85,23 @@ bool DimensionalAnalysis::depends_on_deck_units(const TermDimension& term) const
          apart_from_kelvin(term.dimension) != dimensions::none;
 }
 
-void DimensionalAnalysis::object(InputDependence inputs, const std::string& complaint) {
+void DimensionalAnalysis::refuse_or_doubt(InputDependence inputs, const std::string& complaint) {
   if (inputs != scaled) throw ExpressionError(complaint);
   if (std::ranges::count(doubts_, complaint) == 0) doubts_.push_back(complaint);
 }
 
 void DimensionalAnalysis::require_true_temperature(const TermDimension& term) {
   if (!term.is_false_temperature) return;
-  object(term.inputs,
-         fmt::format("it divides by a temperature what is not one; {}", gas_temperature_advice));
+  refuse_or_doubt(term.inputs, fmt::format("it divides by a temperature what is not one; {}",
+                                           gas_temperature_advice));
 }
 
 void DimensionalAnalysis::require_dimensionless(const TermDimension& term) {
   if (term.inputs == none ? !term.has_unit : !depends_on_deck_units(term)) return;
-  object(term.inputs == none ? none : scaled,
-         fmt::format("an exponent or a function's argument has dimension {}; divide it by a scale",
-                     term.dimension.text()));
+  refuse_or_doubt(
+      term.inputs == none ? none : scaled,
+      fmt::format("an exponent or a function's argument has dimension {}; divide it by a scale",
+                  term.dimension.text()));
 }
 
 /// The dimension of two terms that are added or compared. A bare number takes that of the other,
@@ -113,9 +114,10 @@ TermDimension DimensionalAnalysis::common(const Term& a, const Term& b) {
     const auto [bare, other] = is_bare(a.kind) ? std::tie(a, b) : std::tie(b, a);
     if (!is_zero(bare) && depends_on_deck_units(other.kind) &&
         other.kind.dimension != dimensions::temperature) {
-      object(scaled, fmt::format("a bare number stands beside a term of dimension {}, and so is in "
-                                 "the deck's units; give it a unit",
-                                 other.kind.dimension.text()));
+      refuse_or_doubt(
+          scaled, fmt::format("a bare number stands beside a term of dimension {}, and so is in "
+                              "the deck's units; give it a unit",
+                              other.kind.dimension.text()));
     }
     return result;
   }
@@ -130,8 +132,9 @@ TermDimension DimensionalAnalysis::common(const Term& a, const Term& b) {
       return term.dimension == dimensions::speed.power(2) && is_mistaken_for(term, temperature);
     };
     const bool is_temperature = is_gas(a.kind, b.kind) || is_gas(b.kind, a.kind);
-    object(inputs, fmt::format("cannot add or compare {} and {}; {}", name(a.kind), name(b.kind),
-                               is_temperature ? gas_temperature_advice : "check the units"));
+    refuse_or_doubt(inputs,
+                    fmt::format("cannot add or compare {} and {}; {}", name(a.kind), name(b.kind),
+                                is_temperature ? gas_temperature_advice : "check the units"));
   }
   if (inputs != none) result.inputs = scaled;
   return result;
@@ -182,9 +185,10 @@ TermDimension DimensionalAnalysis::result(Operation operation, std::span<const T
 void DimensionalAnalysis::check_bare_argument(const Term& argument) {
   require_true_temperature(argument.kind);
   if (argument.kind.inputs == unknown || !depends_on_deck_units(argument.kind)) return;
-  object(scaled, fmt::format("a table's argument has dimension {}, and so is in the deck's units; "
-                             "divide it by the table's unit, or give the table `units`",
-                             argument.kind.dimension.text()));
+  refuse_or_doubt(scaled,
+                  fmt::format("a table's argument has dimension {}, and so is in the deck's units; "
+                              "divide it by the table's unit, or give the table `units`",
+                              argument.kind.dimension.text()));
 }
 
 void DimensionalAnalysis::check_argument(const Term& argument, const Term& unit) {
@@ -197,9 +201,10 @@ Dimension DimensionalAnalysis::check_formula(const TermDimension& formula,
   require_true_temperature(formula);
   if (formula.inputs != none && formula.has_unit && wanted != dimensions::none &&
       apart_from_kelvin(formula.dimension) != apart_from_kelvin(wanted)) {
-    object(scaled, fmt::format("it has dimension {}, but this needs {}; the rest is taken to be in "
-                               "the deck's units, so check the units",
-                               formula.dimension.text(), wanted.text()));
+    refuse_or_doubt(
+        scaled, fmt::format("it has dimension {}, but this needs {}; the rest is taken to be in "
+                            "the deck's units, so check the units",
+                            formula.dimension.text(), wanted.text()));
   }
   const bool is_certain =
       formula.inputs != scaled && reduced(formula.dimension) != dimensions::none;

@@ -40,7 +40,7 @@ class DimensionalAnalysis {
   void require_dimensionless(const TermDimension& term);
   void require_true_temperature(const TermDimension& term);
   /// Records a doubt about a term that depends so on inputs, or throws if it is certain.
-  void object(InputDependence inputs, const std::string& complaint);
+  void refuse_or_doubt(InputDependence inputs, const std::string& complaint);
 
   bool is_mu_0_one_;  ///< as in MHD, where the square of a magnetic field is a pressure
   bool is_thermal_;

@@ -107,8 +107,10 @@ Checker::Checker(const Node& deck, const UnitSystem& units, const SharedUnits& s
       definitions_(std::make_shared<Definitions>(definitions_of(deck))) {
   const Node* mesh = deck.find("mesh");
   // A cylindrical mesh stores its radius as the x axis, so expressions may write r for x.
-  if (const Node* radius = mesh != nullptr ? mesh->find("r") : nullptr)
+  if (const Node* radius = mesh != nullptr ? mesh->find("r") : nullptr) {
     definitions_->try_emplace("r", Definition{"x", radius->where});
+    used_.insert("r");  // the package explains a clash with an entry of `define`
+  }
   read_tables();
 }
 

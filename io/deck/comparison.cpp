@@ -109,13 +109,6 @@ std::vector<Difference> differences(const Value& first, const Value& second) {
   return found;
 }
 
-std::vector<std::string> differing_keys(const Value& first, const Value& second) {
-  std::vector<std::string> paths;
-  for (const Difference& difference : differences(first, second))
-    paths.push_back(difference.path());
-  return paths;
-}
-
 std::vector<Difference> differing_definitions(const Value& first, const Value& second) {
   std::vector<Difference> found;
   for (const Value& section : second.items()) {

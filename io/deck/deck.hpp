@@ -58,10 +58,6 @@ struct SharedUnits {
 /// Writes one value of a checked deck as a line of YAML.
 [[nodiscard]] std::string on_one_line(const Value& checked);
 
-/// The paths ("transport.tolerance") at which two checked decks differ. Spelling does not count,
-/// and `define` counts only through the values that use it.
-[[nodiscard]] std::vector<std::string> differing_keys(const Value& first, const Value& second);
-
 /// The files that a checked deck names, each once.
 [[nodiscard]] std::vector<std::filesystem::path> data_files(const Value& deck);
 

@@ -23,7 +23,7 @@ struct Node {
   Kind kind = Kind::null;
   bool quoted = false;
   bool overridden = false;  ///< it came from the command line
-  /// A scalar's text. In the root it holds the names of the includes, and the texts that overrides
+  /// A scalar's text. In the root it holds the $NAMEs of the includes, and the texts that overrides
   /// have replaced.
   std::string text;
   std::vector<Node> items;  ///< a list's or a map's items, in the order written

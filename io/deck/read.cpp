@@ -82,7 +82,10 @@ class IncludeReader {
       visible.merge(definitions_of(merged));
       const fs::path included = resolve_file(name, visible);
       check_include(included, name.where);
-      include_names_ += name.text + ' ';
+      for (const auto& definition : visible) {
+        if (mentions(name, definition.first))
+          include_names_ += fmt::format("${} ", definition.first);
+      }
       included_.push_back(included);
       merge_into(merged, read(read_bytes(included), included, std::move(visible)));
     }

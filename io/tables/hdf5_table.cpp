@@ -46,9 +46,9 @@ TableGrid read_datasets(const deck::Value& entry, bool is_logarithmic) {
   double bytes = sizeof(double);
   for (const std::int64_t extent : shape) bytes *= static_cast<double>(extent);
   if (bytes == 0) name.fail(described + ", and so no values");
-  if (bytes > node_memory()) {
+  if (bytes > std::min(node_memory(), process_memory())) {
     name.fail(
-        fmt::format("{}, or {:.3g} GB on each rank, which is more than this node has; "
+        fmt::format("{}, or {:.3g} GB on each rank, which is more than is available; "
                     "coarsen it",
                     described, bytes / 1e9));
   }

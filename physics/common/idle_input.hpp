@@ -30,7 +30,7 @@ struct UnreachedTimes {
 
   /// Allows for round-off, so that the end itself is among them.
   [[nodiscard]] bool contains(double time) const;
-  /// Formats "`what` at t = 5 s, but the run ends at t = 1e-05 s, so `outcome`; ...".
+  /// Formats "`what` at t = 5 s, but the run ends by t = 1e-05 s, so `outcome`; ...".
   [[nodiscard]] std::string warning(const std::string& what, double time,
                                     const std::string& outcome) const;
 };

@@ -15,8 +15,7 @@ class Log {
   struct Entry {
     bool is_warning = false;
     std::string text;
-
-    bool operator==(const Entry&) const = default;
+    bool is_lasting = true;  ///< whether a checkpoint carries it into a restarted run
   };
 
   /// `show` is called with each new entry.
@@ -26,8 +25,10 @@ class Log {
   void note(std::string text) { add({false, std::move(text)}); }
   /// Records a reason to doubt the answer.
   void warn(std::string text) { add({true, std::move(text)}); }
+  /// Records a warning about this launch alone, whose cause a restart may mend.
+  void warn_for_now(std::string text) { add({true, std::move(text), /*is_lasting=*/false}); }
   void add(Entry entry) {
-    if (std::ranges::find(entries_, entry) != entries_.end()) return;
+    if (std::ranges::count(entries_, entry.text, &Entry::text) > 0) return;
     if (show_) show_(entry);
     entries_.push_back(std::move(entry));
   }

@@ -29,7 +29,7 @@ ModelSupport neutron_model_support(const NeutronKeys& own, bool has_unstructured
           "incoming (also called inflow) lets in a `flux` too."),
       schema::changeable(
           optional(
-              "flux", one_or_list(field(dimensions::per_time / dimensions::area).at_least(0)),
+              "flux", one_or_list(field(dimensions::flux).at_least(0)),
               "At an incoming face, the scalar flux of the isotropic field outside, by group. A "
               "quarter of it enters as current."),
           schema::Changeable::if_time_dependent)};

@@ -195,6 +195,8 @@ struct PackageType {
   std::string time_unit = "s";
   /// If set, returns the unit system that an unchecked deck chooses, which replaces `units`.
   std::function<UnitSystem(const deck::Node& deck)> units_of_deck;
+  /// The keys of its section that only say what to measure, and so need no step to act.
+  std::vector<std::string> diagnostic_keys;
   /// The names of the files that Package::write_own_files may write, which a new run moves aside.
   std::vector<std::string> own_files;
   /// Reads and cross-checks the options in the whole checked deck; throws InputError. Cheap, and

@@ -40,13 +40,10 @@ double count_steps(const TimeOptions& time, const StepSchedule& schedule) {
   return std::min(limit, std::max(1.0, std::ceil(steps_until(schedule, *time.end) * (1 - 1e-12))));
 }
 
-double end_time(const TimeOptions& time, const StepSchedule& schedule) {
-  return std::min(time.end.value_or(unbounded),
-                  time.steps ? time_after(schedule, static_cast<double>(*time.steps)) : unbounded);
-}
-
 double latest_end(const TimeOptions& time) {
-  return time.step ? end_time(time, *time.step) : time.end.value_or(unbounded);
+  const double end = time.end.value_or(unbounded);
+  if (!time.step || !time.steps) return end;
+  return std::min(end, time_after(*time.step, static_cast<double>(*time.steps)));
 }
 
 }  // namespace quintet

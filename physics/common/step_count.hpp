@@ -13,9 +13,6 @@ inline constexpr double max_run_steps = 1e10;
 /// Returns the number of steps that a run takes if each is as long as `schedule` allows.
 [[nodiscard]] double count_steps(const TimeOptions& time, const StepSchedule& schedule);
 
-/// Returns the time at which such a run ends.
-[[nodiscard]] double end_time(const TimeOptions& time, const StepSchedule& schedule);
-
 /// Returns the latest time at which the deck lets a run end, which is infinite if it gives only a
 /// number of steps.
 [[nodiscard]] double latest_end(const TimeOptions& time);

@@ -193,9 +193,16 @@ bool wants_fields(const Value& deck, const Model& model) {
 
 bool wants_group_flux(const Value& deck, const Model& model) {
   const auto is_it = [](const Value& name) { return lower_case(name.text()) == "group_flux"; };
+  const auto uses_it = [](const Value& formula) {
+    return std::ranges::any_of(formula.field().inputs(), [](const std::string& name) {
+      return name.starts_with("group_flux");
+    });
+  };
   return wants_fields(deck, model) && model.groups > 1 &&
          std::ranges::any_of(deck["output"].items(), [&](const Value& stream) {
-           return stream.has("fields") && std::ranges::any_of(stream["fields"].items(), is_it);
+           return (stream.has("fields") && std::ranges::any_of(stream["fields"].items(), is_it)) ||
+                  (stream.has("derived") &&
+                   std::ranges::any_of(stream["derived"].items(), uses_it));
          });
 }
 

@@ -59,7 +59,7 @@ schema::Schema target_schema() {
 }  // namespace
 
 schema::Schema options_schema() {
-  const Dimension flux = dimensions::per_time / dimensions::area;
+  using dimensions::flux;
   const std::vector<schema::Key> keys{
       defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
                 "The kind of run. `auto` is the mode in the deck's `transport` section, if it "

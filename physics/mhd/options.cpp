@@ -13,6 +13,7 @@
 #include "physics/common/formula.hpp"
 #include "physics/common/read/values.hpp"
 #include "physics/mhd/boundary_conditions.hpp"
+#include "physics/mhd/cell_formulas.hpp"
 #include "physics/mhd/formula_inputs.hpp"
 #include "physics/mhd/package.hpp"
 
@@ -201,6 +202,12 @@ Expression read_formula(const Value& formula, const Model& model, Options& optio
   return bind_formula(formula, options.inputs, options.warnings);
 }
 
+Expression read_diagnostic(const Value& formula, const Model& model, Options& options) {
+  Expression result = read_formula(formula, model, options);
+  options.kept_diagnostic_terms += CellFormulas::kept_terms(std::span(&result, 1), options.gas);
+  return result;
+}
+
 void read_sources(const Value& section, const Model& model, Options& options) {
   if (const Value* gravity = section.find("gravity")) {
     options.gravity = read::fields(*gravity, model);
@@ -251,7 +258,8 @@ void read_blocks(const Value& deck, const Model& model, Options& options) {
     options.roots.count[axis] = model.grid.cells(axis) / options.block[axis];
     options.roots.periodic[axis] = model.boundaries[axis][0].kind == BoundaryKind::periodic;
   }
-  if (blocks.where != nullptr) options.refine_where = read_formula(*blocks.where, model, options);
+  if (blocks.where != nullptr)
+    options.refine_where = read_diagnostic(*blocks.where, model, options);
   for (std::size_t i = 0; blocks.fields != nullptr && i < blocks.fields->size(); ++i) {
     options.refinement_fields.push_back(read_refinement_field(blocks.fields->at(i), options));
   }
@@ -274,7 +282,7 @@ void check_tally(const Value& entry, const Tally& tally, const Model& model, Opt
   if (!tally.scores.empty()) {
     entry.fail("a gas is scored by formulas in its fields, such as score: density * velocity_x^2");
   }
-  for (const auto& formula : tally.formulas) read_formula(*formula.second, model, options);
+  for (const auto& formula : tally.formulas) read_diagnostic(*formula.second, model, options);
 }
 
 }  // namespace

@@ -57,7 +57,9 @@ struct Options {
   std::vector<Expression> heating_cooling;  ///< empty, or the heating and then the cooling
   Location gravity_location;                ///< in the deck, for messages
   Location heating_cooling_location;        ///< likewise
-  bool is_driven_in_time = false;           ///< whether any inflow or source depends on t
+  /// The doubles in each cell that the formulas of tallies and of refinement keep between steps.
+  int kept_diagnostic_terms = 0;
+  bool is_driven_in_time = false;  ///< whether any inflow or source depends on t
 
   /// Messages about the deck, to be logged when the run starts.
   std::vector<std::string> notes;

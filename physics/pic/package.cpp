@@ -43,6 +43,7 @@ PackageType package_type() {
       .model = model_support(),
       .units = UnitSystem::si(),
       .length_unit = "m",
+      .diagnostic_keys = {"histograms"},
       .plan = plan};
 }
 

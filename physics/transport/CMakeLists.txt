@@ -68,6 +68,7 @@ set(host_sources
   options_schema.cpp
   package.cpp
   run/auxiliary_solves.cpp
+  run/memory.cpp
   run/solver.cpp
   run/steady_run.cpp
   run/summary.cpp

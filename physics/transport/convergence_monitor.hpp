@@ -9,11 +9,12 @@ namespace quintet::transport {
 /// diffusion-synthetic acceleration (DSA) and when the solve has stalled.
 class ConvergenceMonitor {
  public:
+  /// A sweep with DSA costs about two plain ones, and leaves about a sixth of the error. So DSA
+  /// pays if a plain sweep leaves more than the square root of that.
+  static constexpr double break_even = 0.4;
+
   /// Takes the error after one more step, in any norm that stays the same through the solve.
   void record(double error) {
-    // A sweep with DSA costs about two plain ones, and leaves about a sixth of the error. So DSA
-    // pays if a plain sweep leaves more than the square root of that.
-    constexpr double break_even = 0.4;
     slow_ = error > allowed_;
     // The limit falls by break_even in each step. The factor of 2 caps the credit that earlier fast
     // steps can earn.

@@ -34,7 +34,7 @@ schema::Schema quadrature_schema() {
 }  // namespace
 
 schema::Schema options_schema() {
-  const Dimension flux = dimensions::per_time / dimensions::area;
+  using dimensions::flux;
   std::vector<schema::Key> keys{
       defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
                 "The problem to solve. `auto` is transient if the deck has `time`, else "

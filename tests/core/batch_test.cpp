@@ -29,8 +29,8 @@ Definitions with_tables() {
 }
 
 Expression formula(const std::string& text) {
-  static const Definitions definitions = with_tables();
-  return compile_expression(text, {}, definitions, {.is_formula = true}).expression.bound_to({"a"});
+  return compile_expression(text, {}, with_tables(), {.is_formula = true})
+      .expression.bound_to({"a"});
 }
 
 KOKKOS_INLINE_FUNCTION FieldPoint point_at(std::int64_t i) {

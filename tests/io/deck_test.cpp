@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "io/deck/comparison.hpp"
 #include "io/deck/describe.hpp"
 #include "io/escape.hpp"
 #include "tests/support/refusal.hpp"
@@ -16,6 +17,13 @@ namespace quintet::deck {
 namespace {
 
 using Texts = std::vector<std::string>;
+
+Texts differing_keys(const Value& first, const Value& second) {
+  Texts paths;
+  for (const Difference& difference : differences(first, second))
+    paths.push_back(difference.path());
+  return paths;
+}
 
 schema::Schema test_schema() {
   using schema::either, schema::field, schema::file, schema::integer, schema::list, schema::map;

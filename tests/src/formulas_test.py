@@ -64,8 +64,11 @@ class DerivedFields(harness.TestCase):
             np.testing.assert_allclose(place, file["x1v"][()] * 2.0 ** file["Levels"][()][:, None])
 
     def test_groups_of_neutrons(self):
-        found = meshes(self.run_deck(SLAB, "output.derived.fast=flux - group_flux_g1"))
-        np.testing.assert_allclose(found["fast"], found["group_flux/g0"], rtol=1e-9)
+        for physics in ([], ["physics=mc", "mc.particles=100"]):
+            found = meshes(
+                self.run_deck(SLAB, *physics, "output.derived.fast=flux - group_flux_g1")
+            )
+            np.testing.assert_allclose(found["fast"], found["group_flux/g0"], rtol=1e-9)
 
     def test_every_package_offers_each_row_that_it_writes(self):
         for name in ("transport", "elements", "imc", "radiating gas", "test particles", "windows"):
@@ -102,6 +105,38 @@ class DerivedFields(harness.TestCase):
         self.assertIn(
             "'f' is not finite", self.run_deck(SLAB, "output.derived.f=log(x - 1)").stderr
         )
+
+
+class KeptTerms(harness.TestCase):
+    """Terms that depend only on the place are kept between steps, until the cells move.
+
+    Adding 0 * t to the position makes the same formula one that cannot be kept.
+    """
+
+    def assert_same(self, name, *overrides):
+        small = SMALL_RUNS[name]
+        kept, fresh = (
+            self.run_deck(
+                small.deck, *small.overrides, *(each.replace("X", x) for each in overrides)
+            )
+            for x in ("x", "(x + 0 * t)")
+        )
+        self.assertEqual(kept.history, fresh.history)
+        return kept.history
+
+    def test_across_regrids(self):
+        history = self.assert_same(
+            "mhd",
+            "mesh.refine={levels: 1, interval: 2, where: abs(x - 8 * t + 0.3) < 0.05}",
+            "mhd.cooling=pressure * exp(X)",
+            "mhd.gravity=[t * sin(9 * X), 0, 0]",
+            "tallies.moment.score.m=density * exp(X)",
+            "boundaries={x_low: {type: inflow, density: 1 + t * exp(X + y)}}",
+        )
+        self.assertGreater(len(set(history["cells"])), 1)
+
+    def test_in_a_moving_window(self):
+        self.assert_same("pic", "pic.external.electric_field=[0, 1e25 * t * sin(X / 1 um), 0]")
 
 
 class Units(harness.TestCase):

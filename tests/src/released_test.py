@@ -32,6 +32,16 @@ class Released(harness.TestCase):
             with self.subTest(name):
                 self.assert_answer(self.continued(case), case)
 
+    def test_an_iterative_solve_keeps_its_progress(self) -> None:
+        """These would reach their answers from any state, but with more steps."""
+        for name in ("transport", "transport-elements", "eigen"):
+            with self.subTest(name):
+                case = CASES[f"6b8a4fd/{name}"]
+                further = self.continued(case).history["step"]
+                self.assertLess(
+                    len(further), len(self.run_deck(case / "deck.yaml").history["step"])
+                )
+
     def test_a_tally_can_be_put_before_the_stored_ones(self) -> None:
         case = CASES["6b8a4fd/transport-transient"]
         run = self.continued(case, "tallies={first: {score: absorption}, all: {score: flux}}")

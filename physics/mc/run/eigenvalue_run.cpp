@@ -162,7 +162,7 @@ Results EigenvalueRun::results(double solve_seconds) {
     table.rows.push_back({label, with_error(mean)});
   }
   table.rows.push_back({"combined", with_error(k())});
-  if (active_done() > 0) results.tables.push_back(table);
+  if (active_done() > 1) results.tables.push_back(table);
   results.values["entropy"] = mean_of(std::span(entropy_).last(active_done())).value;
   if (const std::optional<int> needed = batches_to_settle(); needed && *needed > inactive) {
     solver().log.warn(

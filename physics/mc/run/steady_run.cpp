@@ -129,7 +129,7 @@ void SteadyRun::warn_of_idle_changes() {
   for (const char* key :
        {"mc.particles", "mc.seed", "mc.implicit_capture", "mc.roulette", "mc.weight_windows"}) {
     if (!solver_.continuation.has_changed(key)) continue;
-    solver_.log.warn(
+    solver_.log.warn_for_now(
         fmt::format("the checkpoint is already at the end of the run, so no batch has the new {}; "
                     "raise mc.batches.active, or tighten any mc.target",
                     key));

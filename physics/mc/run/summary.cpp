@@ -116,8 +116,6 @@ void withhold_undefined(int scored_batches, Results& results) {
     if (scored_batches == 0) results.values[key] = nullptr;
   }
   results.values.erase("k_estimators");
-  std::erase_if(results.tables,
-                [](const ResultTable& table) { return table.title == "Estimators of k"; });
   for (TallyResult& tally : results.tallies) tally.sigma.clear();
   if (scored_batches > 0) return;
   results.values.erase("entropy");

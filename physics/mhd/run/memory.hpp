@@ -16,8 +16,8 @@ namespace quintet::mhd {
   }
   const double copies = 4;  // the state, two work arrays and the output fields
   // The 2 are the flags and the output buffer.
-  const double extra =
-      2 + Gravity::values_per_cell(options) + HeatingCooling::values_per_cell(options);
+  const double extra = 2 + options.kept_diagnostic_terms + Gravity::values_per_cell(options) +
+                       HeatingCooling::values_per_cell(options);
   const double face_copies = is_refined ? 4 : 1.5;  // ghost cells and flux registers
   return sizeof(double) *
          (static_cast<double>(layout.variable_stride) * (copies * layout.variables + extra) +

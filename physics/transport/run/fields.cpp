@@ -68,7 +68,7 @@ Field make_current(const Model& model, const Discretisation& space,
       }
     }
   }
-  return {"group_current", "1/(cm2 s)", dimensions::per_time / dimensions::area, current};
+  return {"group_current", "1/(cm2 s)", dimensions::flux, current};
 }
 
 std::vector<Field> make_fields(const Model& model, const Discretisation& space,

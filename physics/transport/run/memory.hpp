@@ -1,0 +1,12 @@
+#pragma once
+
+#include "physics/common/package.hpp"
+#include "physics/transport/options.hpp"
+
+namespace quintet::transport {
+
+/// Estimates the size of a run, and the memory of one rank.
+[[nodiscard]] Estimate estimate_size(const Model& model, const Options& options,
+                                     const Decomposition& decomposition);
+
+}  // namespace quintet::transport
