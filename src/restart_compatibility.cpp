@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/suggest.hpp"
 #include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/file_name.hpp"
@@ -40,13 +41,27 @@ const std::string* checksum_of(const deck::Node& name, const Checksums& files) {
   return nullptr;
 }
 
+/// Returns the ".pp.int" of "v1.2.pp.int", in lower case. A suffix begins with a letter.
+std::string suffixes_of(const std::filesystem::path& file) {
+  std::string suffixes;
+  for (std::filesystem::path name = lower_case(file.filename().string());; name = name.stem()) {
+    const std::string last = name.extension().string();
+    if (last.size() < 2 || last[1] < 'a' || last[1] > 'z') return suffixes;
+    suffixes.insert(0, last);
+  }
+}
+
 /// Allows for data files that have moved. Where a key of the earlier deck and the same key now name
-/// files with equal checksums, the earlier deck gets the present name.
+/// files with equal checksums, the earlier deck gets the present name. The suffixes must be equal
+/// too, since they may say how the bytes are read.
 void follow_moved_files(deck::Node& earlier, const Checksums& earlier_files, const deck::Node& now,
                         const Checksums& files) {
   const std::string* before = checksum_of(earlier, earlier_files);
   const std::string* after = checksum_of(now, files);
-  if (before != nullptr && after != nullptr && *before == *after) earlier.text = now.text;
+  if (before != nullptr && after != nullptr && *before == *after &&
+      suffixes_of(earlier.text) == suffixes_of(now.text)) {
+    earlier.text = now.text;
+  }
   for (std::size_t i = 0; i < earlier.items.size(); ++i) {
     deck::Node& item = earlier.items[i];
     const deck::Node* counterpart = i < now.items.size() ? &now.items[i] : nullptr;

@@ -171,7 +171,7 @@ void Checker::check_scalar(const Node& node, const Schema& schema, Value& value)
   } else if (schema.kind == Kind::file) {
     value.kind_ = Value::Kind::file;
     try {
-      value.text_ = std::filesystem::canonical(resolve_file(node, *definitions_)).string();
+      value.text_ = absolute_name(resolve_file(node, *definitions_)).string();
     } catch (const InputError& error) {
       if (schema.advice.empty()) throw;
       throw InputError(fmt::format("{}. {}", error.what(), schema.advice));

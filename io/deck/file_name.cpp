@@ -96,6 +96,11 @@ std::filesystem::path resolve_file(const Node& name, const Definitions& definiti
                                name.overridden ? "the working folder" : "the deck's folder"));
 }
 
+std::filesystem::path absolute_name(const std::filesystem::path& file) {
+  return std::filesystem::canonical(std::filesystem::absolute(file).parent_path()) /
+         file.filename();
+}
+
 std::string escape_dollars(std::string_view path) {
   std::string text;
   for (const char letter : path) text.append(letter == '$' ? 2 : 1, letter);

@@ -18,6 +18,10 @@ namespace quintet::deck {
 /// the file exists.
 [[nodiscard]] std::filesystem::path resolve_file(const Node& name, const Definitions& definitions);
 
+/// The absolute path of an existing file, with the links among its folders resolved. Its own name
+/// stays, even if it is a link, since a name may say how the file is to be read.
+[[nodiscard]] std::filesystem::path absolute_name(const std::filesystem::path& file);
+
 /// Whether any scalar in `node` holds $name or ${name}.
 [[nodiscard]] bool mentions(const Node& node, std::string_view name);
 

@@ -12,6 +12,7 @@ set(kernels
   apply/work_partition.cpp
   basis/determinant_tables.cpp
   exchange/import_map.cpp
+  matrix/condensed.cpp
   matrix/gathered_vectors.cpp
   observables/densities.cpp
   observables/electromagnetic.cpp
@@ -58,6 +59,7 @@ set(host_sources
   forces/two_body_basis.cpp
   forces/usdb.cpp
   forces/wigner.cpp
+  matrix/penalty_rows.cpp
   package.cpp
   run/eigen_run.cpp
   run/matrix_problem.cpp

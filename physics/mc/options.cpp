@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "core/suggest.hpp"
+#include "io/deck/file_name.hpp"
 #include "physics/common/neutron_model.hpp"
 #include "physics/common/read/edges.hpp"
 #include "physics/common/read/values.hpp"
@@ -184,7 +185,7 @@ std::filesystem::path library_path(const Value& section) {
     section.fail(fmt::format("$OPENMC_CROSS_SECTIONS is '{}', which is not a file. {}", named,
                              where_to_get_data));
   }
-  return std::filesystem::canonical(named);
+  return deck::absolute_name(named);
 }
 
 bool wants_fields(const Value& deck, const Model& model) {

@@ -16,11 +16,18 @@ namespace {
 
 using deck::Value;
 
+/// Returns what `read` finds in a file's name. Only if that tells nothing is a link followed.
+template <class Reader>
+auto from_name(const Value& file, Reader read) {
+  const auto found = read(file.file());
+  return found ? found : read(std::filesystem::canonical(file.file()));
+}
+
 Format read_format(const Value& item) {
   if (const Value* format = item.find("format")) {
     return format->choice<Format>({"snt", "int", "h2", "relative", "me3j"});
   }
-  if (const auto format = guess_format(item["file"].file())) return *format;
+  if (const auto format = from_name(item["file"], guess_format)) return *format;
   item["file"].fail(
       "its name and first line do not tell what it is; add `format`, which is one of "
       "snt, int, h2, relative and me3j");
@@ -171,7 +178,7 @@ void InteractionInput::check_oscillator(double hbar_omega,
         *value, hbar_omega));
   }
   if (!format_ || item()["scale"].number() != 1) return;
-  if (const auto named = hbar_omega_in_name(item()["file"].file());
+  if (const auto named = from_name(item()["file"], hbar_omega_in_name);
       named && differ(*named, hbar_omega)) {
     warnings.push_back(
         fmt::format("{} is used with hbar omega = {:g} MeV, though its name suggests {:g}", name(),
@@ -179,11 +186,21 @@ void InteractionInput::check_oscillator(double hbar_omega,
   }
 }
 
+void InteractionInput::warn_of_other_oscillator(double hbar_omega,
+                                                std::vector<std::string>& warnings) const {
+  const std::optional<double> recorded = table_ ? table_->hbar_omega : std::nullopt;
+  if (!recorded || !differ(*recorded, hbar_omega)) return;
+  warnings.push_back(fmt::format(
+      "{} was made for hbar omega = {:g} MeV, but the basis has {:g} MeV, which sets the radii and "
+      "the E2 moments and strengths; the elements are not rescaled",
+      name(), *recorded, hbar_omega));
+}
+
 void InteractionInput::read_three_body(const ModelSpace& space,
                                        std::vector<std::string>& warnings) {
   if (space.core != BySpecies<int>{})
     item().fail("a three-body force needs a space without a core");
-  std::optional<Me3jLimits> limits = limits_in_name(item()["file"].file());
+  std::optional<Me3jLimits> limits = from_name(item()["file"], limits_in_name);
   if (const Value* given = item().find("truncation")) {
     limits = {given->at(0).integer(), given->at(1).integer(), given->at(2).integer()};
   }
@@ -205,7 +222,11 @@ void InteractionInput::read_three_body(const ModelSpace& space,
 void InteractionInput::check_against(const TwoBodyBasis& basis, double hbar_omega,
                                      std::vector<std::string>& warnings) {
   const ModelSpace& space = basis.space();
-  if (space.core == BySpecies<int>{}) check_oscillator(hbar_omega, warnings);
+  if (space.core == BySpecies<int>{}) {
+    check_oscillator(hbar_omega, warnings);
+  } else {
+    warn_of_other_oscillator(hbar_omega, warnings);
+  }
   check_kinetic_energy(space.mass(), hbar_omega);
   if (is_three_body()) read_three_body(space, warnings);
   if (relative_ && relative_->quanta < space.max_quanta(2)) {

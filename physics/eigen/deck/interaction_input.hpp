@@ -46,6 +46,7 @@ class InteractionInput {
   void read_nushell();
   void apply_table_keys();
   void check_oscillator(double hbar_omega, std::vector<std::string>& warnings) const;
+  void warn_of_other_oscillator(double hbar_omega, std::vector<std::string>& warnings) const;
   void check_kinetic_energy(int mass, double hbar_omega) const;
   void read_three_body(const ModelSpace& space, std::vector<std::string>& warnings);
 

@@ -82,7 +82,8 @@ MatrixInputs::MatrixInputs(const Value& section) {
                                matrix.dimension, count));
     }
   }
-  const double scale = matrix.norm > 0 ? matrix.norm : 1;
+  penalty_rows = find_penalty_rows(matrix, count);
+  if (matrix.norm > 0) scale = penalty_rows ? penalty_rows->norm_of_rest : matrix.norm;
   solver = read_solver(section, /*default_tolerance=*/1e-9 * scale);
   may_tighten = !section.has("tolerance");
   // The message quotes a little more, so that its rounded value passes this test.

@@ -5,6 +5,7 @@
 #include "io/deck/schema.hpp"
 #include "physics/eigen/deck/hamiltonian_input.hpp"
 #include "physics/eigen/files/matrix_market.hpp"
+#include "physics/eigen/matrix/penalty_rows.hpp"
 #include "physics/eigen/observables/electromagnetic.hpp"
 #include "physics/eigen/solvers/solver.hpp"
 
@@ -25,6 +26,8 @@ struct MatrixInputs {
 
   MatrixFile matrix;
   int count = 0;  ///< the eigenpairs to find
+  std::optional<PenaltyRows> penalty_rows;
+  double scale = 1;  ///< the largest row sum, without any penalties
   SolverOptions solver;
   bool may_tighten = false;  ///< whether the tolerance may be lowered, as the deck gave none
   std::vector<std::string> warnings;

@@ -144,7 +144,8 @@ schema::Schema options_schema() {
       optional(
           "tolerance", number(dimensions::energy).above(0),
           "The largest residual norm |H x - E x| of a converged state. By default 3e-4 MeV; for a "
-          "matrix, 1e-9 of its largest row sum, and less if the eigenvalues prove small."),
+          "matrix, 1e-9 of its largest row sum without penalties, and less if the eigenvalues "
+          "prove small."),
       defaulted("max_iterations", integer().at_least(1), "10000",
                 "The most iterations of the eigensolver in each solve; there is one solve for each "
                 "spin and parity."),

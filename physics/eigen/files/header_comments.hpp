@@ -10,7 +10,8 @@ namespace quintet::eigen {
 [[nodiscard]] bool is_from_nuhamil(const std::vector<std::string>& comments);
 
 /// Takes from the comments imsrg's zero-body term, its hbar omega unless `result` has one, and the
-/// values of KSHELL's `!namelist` lines.
-void read_header_comments(const std::vector<std::string>& comments, Interaction& result);
+/// values of KSHELL's `!namelist` lines. Throws InputError if the zero-body term is no number.
+void read_header_comments(const std::string& file, const std::vector<std::string>& comments,
+                          Interaction& result);
 
 }  // namespace quintet::eigen

@@ -238,7 +238,7 @@ Interaction interpret(const IntContents& contents, const SpaceFile& space, Conve
   // imsrg writes the same count in every file.
   if (!is_from_imsrg(contents.comments)) check_int_count(contents, header, convention, result);
   read_int_scaling(header, result);
-  read_header_comments(contents.comments, result);
+  read_header_comments(path.string(), contents.comments, result);
   add_int_one_body(contents, header, result);
   if (const NameEnding* ending = has_isospin ? find_ending(path) : nullptr) {
     add_by_ending(contents, *ending, result);

@@ -28,6 +28,12 @@ std::string why_invalid(const IntContents::Line& line, Convention convention,
   const int isospin = convention == Convention::isospin ? line.isospin : 1;
   if (const std::string fault = table.why_forbidden(line.element, isospin); !fault.empty())
     return fault + advice;
+  if (convention == Convention::xpn && line.isospin == 0 && joins_species(line.element, table) &&
+      (a < b) != (c < d)) {
+    return "with T = 0, the sign of an xpn element depends on who wrote it if only one pair has "
+           "its neutron first, and BIGSTICK stops there; write both pairs with the proton first, "
+           "or use upn if the file is for NuShellX";
+  }
   if (line.isospin == isospin || joins_species(line.element, table)) return {};
   // T means nothing in an xpn file, but BIGSTICK puts it into the phase of a pair that it turns.
   if (convention == Convention::xpn && (a < b) == (c < d)) return {};

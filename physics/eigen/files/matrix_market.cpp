@@ -122,6 +122,16 @@ std::unordered_map<int, double> row_sums(const std::vector<Entry>& entries) {
   return sums;
 }
 
+double median_of(const std::unordered_map<int, double>& sums) {
+  std::vector<double> values;
+  values.reserve(sums.size());
+  for (const auto& [row, sum] : sums) values.push_back(sum);
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 }  // namespace
 
 MatrixFile read_matrix_market(const std::filesystem::path& path) {
@@ -139,6 +149,7 @@ MatrixFile read_matrix_market(const std::filesystem::path& path) {
       fold_to_lower_triangle(matrix, banner.is_general, path.string());
   const std::unordered_map<int, double> sums = row_sums(matrix.entries);
   for (const auto& [row, sum] : sums) matrix.norm = std::max(matrix.norm, sum);
+  matrix.median_row_sum = median_of(sums);
   // Rounding is judged by the smaller of an entry's two rows too, so that a large entry elsewhere,
   // such as a penalty at a boundary, hides nothing.
   for (const auto& [row, column, lower, upper] : asymmetries) {

@@ -18,6 +18,7 @@ struct MatrixFile {
   int dimension = 0;
   std::vector<Entry> entries;  ///< sorted by row and column, without repeats
   double norm = 0;             ///< the largest sum of magnitudes along a row
+  double median_row_sum = 0;   ///< the median of those sums, among the rows that have entries
   double entries_read = 0;     ///< before repeats and transposes were merged
   std::vector<std::string> warnings;
 };

@@ -175,7 +175,7 @@ Interaction read_snt(const std::filesystem::path& path, int mass) {
                                uncompressed_name(path).stem().extension() == ".akshell");
   if (has_fixed_mass) find_kinetic_unit(result);
   if (!result.hbar_omega) result.hbar_omega = of_one_body ? of_one_body : of_two_body;
-  read_header_comments(file.comments(), result);
+  read_header_comments(path.string(), file.comments(), result);
   if (result.core == BySpecies<int>{}) result.infer_pair_limits();
   result.warnings.insert(result.warnings.end(), file.warnings().begin(), file.warnings().end());
   return result;

@@ -50,10 +50,11 @@ void EigenRun::end_solve() {
   has_given_up_ = !solver_->converged();
   stage.vectors = solver_->take_vectors();
   solver_.reset();
-  if (problem_->accept(stage.vectors, !has_given_up_)) {
-    if (!has_given_up_) ++stage_;
-  } else {
+  if (!problem_->accept(stage.vectors, !has_given_up_)) {
     stage = {stage.attempt + 1};
+  } else if (!has_given_up_) {
+    if (const std::string fault = problem_->why_unsolved(); !fault.empty()) throw SolveError(fault);
+    ++stage_;
   }
 }
 
@@ -141,6 +142,12 @@ void EigenRun::restore(const CheckpointReader& checkpoint) {
   for (; stage_ < finished; ++stage_) {
     static_cast<void>(problem_->set_up(stage_, stages_[stage_].attempt));
     problem_->accept(stages_[stage_].vectors, /*converged=*/false);
+    if (const std::string fault = problem_->why_unsolved(); !fault.empty()) {
+      throw InputError(fmt::format(
+          "the checkpoint's states do not solve this problem, so start a new run without "
+          "restarting ({})",
+          fault));
+    }
   }
   iterations_ = static_cast<int>(checkpoint.read_integer("eigen.iterations"));
   // One method cannot use the other's search space, so after a change the solve begins again.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "physics/common/package.hpp"
 #include "physics/eigen/solvers/solver.hpp"
@@ -8,7 +9,7 @@
 namespace quintet::eigen {
 
 /// A problem of one or more stages, each an eigensolve, and the results made from their vectors.
-/// Every method but stages() and distribution() is collective.
+/// Every method but stages(), distribution() and why_unsolved() is collective.
 class Eigenproblem {
  public:
   Eigenproblem() = default;
@@ -25,6 +26,9 @@ class Eigenproblem {
   /// Takes the vectors of the stage that was last set up, and may rotate them within degenerate
   /// levels. Returns false if another attempt is needed, which never happens unless `converged`.
   virtual bool accept(const VectorBlock& vectors, bool converged) = 0;
+  /// Says why the vectors that were last accepted are no solution, though the solver may have
+  /// converged, and what to do. It is empty if they are one.
+  [[nodiscard]] virtual std::string why_unsolved() const = 0;
 
   /// Returns the results of the stages that were accepted.
   [[nodiscard]] virtual Results results() = 0;

@@ -54,6 +54,26 @@ Vector own_diagonal(const MatrixFile& matrix, const Distribution& distribution) 
   return to_device("eigen::diagonal", values);
 }
 
+/// Whether some residual is above `fraction` of its eigenvalue. An eigenvalue near 0 is judged by
+/// the largest one found instead, or by a typical row if that is smaller.
+bool is_coarser_than(double fraction, const Levels& levels, const MatrixFile& matrix) {
+  const double size =
+      std::min(std::max(-levels.values.front(), levels.values.back()), matrix.median_row_sum);
+  for (std::size_t i = 0; i < levels.values.size(); ++i) {
+    if (levels.residuals[i] > fraction * std::max(std::abs(levels.values[i]), size)) return true;
+  }
+  return false;
+}
+
+/// Whether every eigenvalue is 0 to within a residual that is tiny beside a typical row, as for a
+/// singular matrix.
+bool is_null_space(const Levels& levels, const MatrixInputs& inputs) {
+  const double worst = std::ranges::max(levels.residuals);
+  const double rounding = 1e-14 * inputs.scale;
+  return std::max(-levels.values.front(), levels.values.back()) <= std::max(worst, rounding) &&
+         worst <= 1e-6 * inputs.matrix.median_row_sum;
+}
+
 }  // namespace
 
 MatrixProblem::MatrixProblem(std::shared_ptr<const MatrixInputs> inputs,
@@ -78,7 +98,8 @@ Estimate MatrixProblem::estimate(const MatrixInputs& inputs, int ranks) {
   const double solve =
       entries * 2.0 * sizeof(StoredElement<double>) / ranks +
       StoredMatrix<double>::work_bytes(distribution, method == SolverMethod::lobpcg) +
-      solver_bytes(method, inputs.count, distribution);
+      solver_bytes(method, inputs.count, distribution) +
+      (inputs.penalty_rows ? 2.0 * sizeof(double) * static_cast<double>(distribution.length) : 0);
   return {{{"dimension", 1.0 * inputs.matrix.dimension},
            {"elements", entries},
            {"states", 1.0 * inputs.count}},
@@ -88,36 +109,62 @@ Estimate MatrixProblem::estimate(const MatrixInputs& inputs, int ranks) {
 SolveRequest MatrixProblem::set_up(int /*stage*/, int attempt) {
   attempt_ = attempt;
   request_.tolerance = inputs_->solver.tolerance * std::pow(1e-2, attempt);
+  condensed_.reset();
   matrix_.reset();
   matrix_ = std::make_unique<StoredMatrix<double>>(
       request_.world, request_.distribution, own_block_rows(inputs_->matrix, request_.distribution),
       inputs_->solver.method == SolverMethod::lobpcg);
   request_.matrix = matrix_.get();
   request_.diagonal = own_diagonal(inputs_->matrix, request_.distribution);
-  return request_;
+  if (!inputs_->penalty_rows) return request_;
+  condensed_ = std::make_unique<CondensedMatrix>(request_, *inputs_->penalty_rows);
+  SolveRequest request = request_;
+  request.matrix = condensed_.get();
+  request.diagonal = condensed_->diagonal();
+  return request;
 }
 
 bool MatrixProblem::accept(const VectorBlock& vectors, bool converged) {
   const int count = std::min(vector_count(vectors), request_.count);
-  const VectorBlock sought = sub_block(vectors, 0, count);
+  VectorBlock sought = sub_block(vectors, 0, count);
+  if (condensed_) sought = condensed_->expanded(sought);
   Levels levels = resolve_levels(request_, sought, /*labels=*/{});
-  if (converged) {
-    // A few large entries, such as penalties at a boundary, make the first tolerance too loose. So
-    // the residuals are judged against the largest magnitude of the eigenvalues found.
-    const double size = std::max(-levels.values.front(), levels.values.back());
-    const double worst = std::ranges::max(levels.residuals);
-    if (worst > 1e-4 * size && inputs_->may_tighten && attempt_ < max_tightenings) return false;
-    if (worst > 1e-3 * size) {
-      log_.warn(fmt::format(
-          "the eigenvalues are not large beside the residual, and may be off by {:.1e}; if that "
-          "matters, lower `tolerance` or the matrix's largest entries",
-          worst));
-    }
-    if (vector_count(vectors) > count) log_.note(level_note(vector_count(vectors) - count));
+  // Large entries make the first tolerance too loose for small eigenvalues.
+  if (converged && inputs_->may_tighten && attempt_ < max_tightenings &&
+      is_coarser_than(1e-4, levels, inputs_->matrix)) {
+    return false;
   }
   vectors_ = sought;
   levels_ = std::move(levels);
+  if (!converged || !why_unsolved().empty()) return true;
+  if (is_coarser_than(1e-3, levels_, inputs_->matrix)) {
+    const bool may_lower = !inputs_->may_tighten && request_.tolerance > 1e-13 * inputs_->scale;
+    log_.warn(
+        fmt::format("the eigenvalues are not large beside the residual, and may be off by {:.1e}{}",
+                    std::ranges::max(levels_.residuals),
+                    may_lower ? "; if that matters, lower `tolerance` or leave it out" : ""));
+  }
+  if (vector_count(vectors) > count) log_.note(level_note(vector_count(vectors) - count));
   return true;
+}
+
+std::string MatrixProblem::why_unsolved() const {
+  const double worst = std::ranges::max(levels_.residuals);
+  if (worst > std::max(10 * inputs_->solver.tolerance, 1e-9 * inputs_->scale)) {
+    return fmt::format(
+        "a state has a residual of {:.1e}, far above the tolerance; run again without restarting, "
+        "or with the other `solver`",
+        worst);
+  }
+  if (!inputs_->may_tighten || !is_coarser_than(1e-3, levels_, inputs_->matrix) ||
+      is_null_space(levels_, *inputs_)) {
+    return {};
+  }
+  return fmt::format(
+      "the eigenvalues may be off by {:.1e}, since rounding in rows that sum to {:.1e} hides "
+      "them; make the largest entries smaller, or eliminate the unknowns that they constrain. To "
+      "accept this error, give `tolerance: {:.1e}`",
+      worst, inputs_->scale, request_.tolerance);
 }
 
 Results MatrixProblem::results() {

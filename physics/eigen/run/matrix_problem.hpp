@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/eigen/deck/options.hpp"
+#include "physics/eigen/matrix/condensed.hpp"
 #include "physics/eigen/matrix/stored.hpp"
 #include "physics/eigen/run/eigenproblem.hpp"
 #include "physics/eigen/solvers/levels.hpp"
@@ -20,6 +21,7 @@ class MatrixProblem final : public Eigenproblem {
   }
   [[nodiscard]] SolveRequest set_up(int stage, int attempt) override;
   bool accept(const VectorBlock& vectors, bool converged) override;
+  [[nodiscard]] std::string why_unsolved() const override;
   [[nodiscard]] Results results() override;
   void write_states(const std::filesystem::path& path) override;
 
@@ -28,6 +30,7 @@ class MatrixProblem final : public Eigenproblem {
   Log& log_;
   SolveRequest request_;
   std::unique_ptr<StoredMatrix<double>> matrix_;
+  std::unique_ptr<CondensedMatrix> condensed_;  ///< null unless there are penalty rows
   int attempt_ = 0;  ///< how many times the solve has been repeated with a tighter tolerance
   // These two are the result, and are empty until accept() has taken one.
   VectorBlock vectors_;

@@ -188,15 +188,26 @@ bool NuclearProblem::accept(const VectorBlock& vectors, bool converged) {
   }
   if (converged && vector_count(vectors) > target().count)
     log_.note(level_note(vector_count(vectors) - target().count));
+  states_.insert(states_.end(), states.begin(), states.end());
   const double worst = std::ranges::max(states, {}, &Eigenstate::residual).residual;
-  if (converged && worst > 3 * inputs_->solver.tolerance) {
+  if (converged && worst > 3 * inputs_->solver.tolerance && why_unsolved().empty()) {
     log_.warn(fmt::format(
         "rounding in single precision leaves a residual of {:.1e} MeV, above the tolerance",
         worst));
   }
-  states_.insert(states_.end(), states.begin(), states.end());
   strongest_center_of_mass_ = std::max(strongest_center_of_mass_, center_of_mass_weight());
   return true;
+}
+
+std::string NuclearProblem::why_unsolved() const {
+  // Rounding in single precision stays far below this, in MeV, unless the elements are huge.
+  constexpr double most_rounding = 1e-2;
+  const double worst = std::ranges::max(states_, {}, &Eigenstate::residual).residual;
+  if (worst <= std::max(10 * inputs_->solver.tolerance, most_rounding)) return {};
+  return fmt::format(
+      "a state has a residual of {:.1e} MeV, far above the tolerance; the Hamiltonian has changed "
+      "since a checkpoint, or its elements or `center_of_mass` are too large for single precision",
+      worst);
 }
 
 void NuclearProblem::warn_of_mixed_states() const {

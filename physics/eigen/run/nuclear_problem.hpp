@@ -26,6 +26,7 @@ class NuclearProblem final : public Eigenproblem {
   /// Keeps the states of the current stage, or returns false if it needs another attempt. Throws
   /// SolveError if even the strongest J^2 penalty leaves states of higher spin among them.
   bool accept(const VectorBlock& vectors, bool converged) override;
+  [[nodiscard]] std::string why_unsolved() const override;
   [[nodiscard]] Results results() override;
   void write_states(const std::filesystem::path& path) override;
 

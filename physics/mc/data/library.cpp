@@ -20,6 +20,21 @@ std::string value_of(const pugi::xml_node& node, const char* name) {
   return attribute.empty() ? node.child_value(name) : attribute.value();
 }
 
+/// Finds a file that the index lists. If the index is a link, the file lies beside its target or,
+/// in a data store where every file is a link, beside the link.
+std::filesystem::path listed_file(const std::filesystem::path& index,
+                                  const std::filesystem::path& target,
+                                  const std::filesystem::path& name) {
+  const auto beside = [&](const std::filesystem::path& file) {
+    return (file.parent_path() / name).lexically_normal();
+  };
+  std::error_code unknown;
+  const bool is_beside_link = target != index &&
+                              !std::filesystem::exists(beside(target), unknown) &&
+                              std::filesystem::exists(beside(index), unknown);
+  return beside(is_beside_link ? index : target);
+}
+
 }  // namespace
 
 Library::Library(const std::filesystem::path& index) : index_(index) {
@@ -35,14 +50,15 @@ Library::Library(const std::filesystem::path& index) : index_(index) {
     throw InputError({index.string()}, fmt::format("this is not the index of a library ({}). {}",
                                                    reason, where_to_get_data));
   }
-  const std::filesystem::path folder = index.parent_path() / value_of(root, "directory");
+  const std::filesystem::path target = std::filesystem::canonical(index);
+  const std::filesystem::path folder = value_of(root, "directory");
   for (const pugi::xml_node& entry : root.children("library")) {
     const std::string type = value_of(entry, "type");
     if (type != "neutron" && type != "thermal") continue;
     std::istringstream names(value_of(entry, "materials"));
     for (std::string name; names >> name;) {
       (type == "neutron" ? nuclides_ : thermal_tables_)
-          .emplace(name, (folder / value_of(entry, "path")).lexically_normal());
+          .emplace(name, listed_file(index, target, folder / value_of(entry, "path")));
     }
   }
 }

@@ -100,7 +100,9 @@ void add_transition(const Value& entry, const std::vector<std::string>& names, A
 }  // namespace
 
 void read_levels(const Value& file, Atom& atom) {
-  const Value data = deck::check(deck::read(file.file()), file_schema(), UnitSystem::si());
+  // What a linked file includes lies beside the link's target.
+  const Value data = deck::check(deck::read(std::filesystem::canonical(file.file())), file_schema(),
+                                 UnitSystem::si());
   if (const Value* weights = data.find("ground_weights")) {
     if (weights->size() != atom.levels.size())
       weights->fail(fmt::format("needs one for each charge from 0 to {}", atom.protons));

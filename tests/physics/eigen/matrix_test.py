@@ -1,5 +1,6 @@
 """The solvers, on matrices whose eigenvalues are known."""
 
+import re
 from itertools import product
 
 import h5py
@@ -19,6 +20,10 @@ def market(matrix):
     ]
     banner = ["%%MatrixMarket matrix coordinate real symmetric"]
     return writers.lines(banner, (*matrix.shape, len(rows)), *rows)
+
+
+def chain(size):
+    return 2 * np.eye(size) - np.eye(size, k=1) - np.eye(size, k=-1)
 
 
 def torus(side):
@@ -69,13 +74,46 @@ class Solvers(EigenCase):
         self.assert_solves(np.diag([-1.0] * 6 + [2.0] * 90), 8)
 
     def test_large_entries_do_not_hide_small_eigenvalues(self):
-        chain = 2 * np.eye(40) - np.eye(40, k=1) - np.eye(40, k=-1)
-        chain[0, 0] = chain[-1, -1] = 1e8
-        run = self.solve(matrix=self.write("a.mtx", market(chain)), states=3)
-        self.assert_energies(run, 2 - 2 * np.cos(np.pi * np.arange(1, 4) / 39), 1e-6)
-        chain[0, 0] = 1e13
-        run = self.solve(matrix=self.write("a.mtx", market(chain)), states=3)
-        self.assertIn("may be off by", run.stdout + run.stderr)
+        matrix = chain(40)
+        matrix[0, 0] = matrix[-1, -1] = 1e5
+        run = self.solve(matrix=self.write("a.mtx", market(matrix)), states=3)
+        self.assert_energies(run, np.linalg.eigvalsh(matrix)[:3], 1e-8)
+
+    def test_penalty_rows(self):
+        for penalty, solver, ranks in (
+            (1e8, "lanczos", 1),
+            (1e12, "lanczos", 3),
+            (1e12, "lobpcg", 1),
+            (1e30, "lanczos", 1),
+        ):
+            with self.subTest(solver, penalty=penalty):
+                matrix = chain(200)
+                matrix[0, 0] = matrix[1, 1] = matrix[-1, -1] = penalty
+                file = self.write("a.mtx", market(matrix))
+                section = {"matrix": file, "states": 2, "solver": solver}
+                run = self.solve("checkpoint.at_end=true", ranks=ranks, **section)
+                exact = 2 - 2 * np.cos(np.pi * np.arange(1, 3) / 198)
+                self.assert_energies(run, exact, 1e-11)
+                self.assertEqual(run.summary["warnings"], [])
+                with h5py.File(run.folder / "states.h5") as states:
+                    vector = states["wave_functions/1"][:]
+                self.assertLess(np.linalg.norm(matrix @ vector - exact[0] * vector), 1e-8)
+        again = self.solve("--restart", output=run.folder, wave_functions=False, **section)
+        self.assert_energies(again, exact, 1e-11)
+
+    def test_eigenvalues_that_rounding_hides(self):
+        tied = chain(40)
+        tied[:2, :2] += 1e13 * np.array([[1, -1], [-1, 1]])
+        file = self.write("a.mtx", market(tied))
+        reason = self.solve(matrix=file, states=2, status=3).summary["reason"]
+        advised = re.search("`tolerance: (.*)`", reason)[1]
+        run = self.solve(matrix=file, states=2, tolerance=float(advised))
+        self.assertIn("may be off by", "".join(run.summary["warnings"]))
+
+    def test_a_singular_matrix(self):
+        for count in (1, 5):
+            run = self.solve(matrix=self.write("a.mtx", market(torus(12))), states=count)
+            self.assert_energies(run, np.linalg.eigvalsh(torus(12))[:count], 1e-12)
 
     def test_the_kinds_of_file(self):
         texts = [

@@ -271,6 +271,21 @@ class BadData(Case):
         self.assertIn("not the index of a library", self.refusal(library))
         self.assertIn("openmc.org", self.refusal("mc.library=absent.xml"))
 
+    def test_an_index_that_is_a_link(self):
+        library = self.library(Aa1=ABSORBER)
+        index, elsewhere = self.folder / "cross_sections.xml", self.folder / "elsewhere"
+        elsewhere.mkdir()
+        (elsewhere / "link.xml").symlink_to(index)
+
+        def files_read(override):
+            run = self.solve(medium({"Aa1": 1}, 1), override, *sized(10, 2))
+            return run.summary["provenance"]["data_files"]
+
+        nuclide = str((self.folder / "data" / "Aa1.h5").resolve())
+        self.assertIn(nuclide, files_read(f"mc.library={elsewhere / 'link.xml'}"))
+        index.symlink_to(index.rename(elsewhere / "blob"))
+        self.assertIn(nuclide, files_read(library))
+
     def test_a_restart_notices_other_data(self):
         deck = medium({"Aa1": 1}, 1)
         run = self.solve(deck, self.library(Aa1=ABSORBER), *sized(10, 2))
