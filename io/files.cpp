@@ -88,11 +88,15 @@ void rename_into_place(const fs::path& file, Durability durability) {
   if (durability == Durability::machine) synchronise(fs::absolute(file).parent_path());
 }
 
+void write_part(const fs::path& file, std::string_view text, bool is_first) {
+  const int code = write_all(partial_path(file), text, is_first ? O_TRUNC : O_APPEND);
+  if (code == 0) return;
+  unlink(partial_path(file).c_str());
+  fail_to_write(file, code);
+}
+
 void write_file(const fs::path& file, std::string_view text) {
-  if (const int code = write_all(partial_path(file), text, O_TRUNC); code != 0) {
-    unlink(partial_path(file).c_str());
-    fail_to_write(file, code);
-  }
+  write_part(file, text, /*is_first=*/true);
   rename_into_place(file);
 }
 

@@ -23,6 +23,10 @@ void rename_into_place(const std::filesystem::path& file,
 /// Writes `file` so that a reader finds either all of `text` or what was there before.
 void write_file(const std::filesystem::path& file, std::string_view text);
 
+/// Writes one part of a long text to partial_path(file), which the first part starts anew. A
+/// failure removes all parts. Call rename_into_place() after the last.
+void write_part(const std::filesystem::path& file, std::string_view text, bool is_first);
+
 /// Adds `text` to the end of `file`: all of it, or none if that fails.
 void append_file(const std::filesystem::path& file, std::string_view text);
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/communicator.hpp"
@@ -17,12 +17,11 @@ namespace quintet {
 [[nodiscard]] std::vector<double> gather_profile(const Field& field, int row,
                                                  const Communicator& ranks);
 
-/// Collective. The centres of all the cells of a mesh with one axis.
-[[nodiscard]] std::vector<double> gather_centres(const FieldCells& cells,
-                                                 const Communicator& ranks);
+/// The centres of this rank's cells of a mesh with one axis.
+[[nodiscard]] std::vector<double> line_centres(const FieldCells& cells);
 
-/// Collective. On the root rank, the text of profile.csv for a mesh with one axis.
-[[nodiscard]] std::string profile_csv(const FieldCells& cells, std::span<const Field> fields,
-                                      const Communicator& ranks);
+/// Collective. Writes profile.csv for a mesh with one axis, a few cells at a time.
+void write_profile_csv(const std::filesystem::path& file, const FieldCells& cells,
+                       std::span<const Field> fields, const Communicator& ranks);
 
 }  // namespace quintet

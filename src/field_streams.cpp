@@ -26,7 +26,8 @@ FieldStreams::FieldStreams(const RunState& state, const OutputFolder& folder)
       decomposition_(state.decomposition),
       world_(state.world),
       log_(state.log),
-      last_written_(problem_.streams.size(), -1) {}
+      last_written_(problem_.streams.size(), -1),
+      particles_written_(problem_.streams.size(), -1) {}
 
 double FieldStreams::next_time(double now) const {
   double next = std::numeric_limits<double>::infinity();
@@ -117,6 +118,22 @@ void FieldStreams::add_requested(std::vector<Field>& fields, const Clock& now) {
   }
 }
 
+std::vector<IdleInput> FieldStreams::idle_inputs() const {
+  std::vector<IdleInput> found;
+  for (std::size_t i = 0; i < problem_.streams.size(); ++i) {
+    const ParticleSelection& wanted = problem_.streams[i].particles;
+    if ((!wanted.where && wanted.fraction == 1) || world_.any(particles_written_[i] != 0)) continue;
+    const deck::Value& choice = problem_.deck["output"].at(i)[wanted.where ? "where" : "fraction"];
+    found.push_back(
+        {fmt::format("output.{}", i),
+         fmt::format(
+             "{}: {}: has chosen no particle for any file; {}", choice.where().text(),
+             choice.path(),
+             wanted.where ? "check its numbers, since a bare one may lack its unit" : "raise it")});
+  }
+  return found;
+}
+
 void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, const Clock& now) {
   assert(stream < problem_.streams.size());
   const StreamOptions& options = problem_.streams[stream];
@@ -143,7 +160,11 @@ void FieldStreams::write(std::size_t stream, const std::vector<Field>& fields, c
     write_element_file(path, snapshot, chosen, *nodes);
   } else {
     const Coarsener cells(grid, decomposition_, world_, options.coarsen);
-    write_field_file(path, snapshot, chosen, cells, world_, package_.particles(options.particles));
+    const std::vector<ParticleSet> particles = package_.particles(options.particles);
+    write_field_file(path, snapshot, chosen, cells, world_, particles);
+    std::int64_t& written = particles_written_[stream];
+    for (const ParticleSet& set : particles)
+      written = std::max<std::int64_t>(written, 0) + set.count;
     if (is_openpmd_grid(cells.grid())) {
       link(stream, path);
     } else if (is_openpmd_grid(grid)) {

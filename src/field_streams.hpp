@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "physics/common/idle_input.hpp"
 #include "physics/common/package.hpp"
 #include "src/output_folder.hpp"
 #include "src/run_state.hpp"
@@ -33,6 +34,8 @@ class FieldStreams {
                  bool will_continue);
   /// Adds to the package's default fields those that the streams derive or ask for.
   void add_requested(std::vector<Field>& fields, const Clock& now);
+  /// Returns the streams whose `where` or `fraction` has left no particle in any file.
+  [[nodiscard]] std::vector<IdleInput> idle_inputs() const;
 
  private:
   /// The fields that a stream lists, and then those that it derives. The package is asked for any
@@ -50,6 +53,9 @@ class FieldStreams {
   Communicator world_;
   Log& log_;
   std::vector<std::int64_t> last_written_;  ///< for each stream, the step of its last file, or -1
+  /// For each stream, the particles of this rank in its files so far; -1 before the first that
+  /// could hold any.
+  std::vector<std::int64_t> particles_written_;
   double last_dt_ = 0;
   bool can_link_ = true;  ///< false on the root rank once a link has failed
 };

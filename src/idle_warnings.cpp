@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "physics/common/idle_input.hpp"
+#include <algorithm>
+
+#include "io/deck/comparison.hpp"
+#include "physics/common/new_input.hpp"
 #include "physics/common/step_count.hpp"
 
 namespace quintet {
@@ -28,6 +31,22 @@ std::vector<std::string> warnings_of_unreached(const Problem& problem, double en
   return warnings;
 }
 
+/// Whether an entry of the deck has an interval `time` in which it is on, and that has ended.
+bool is_over_by(double time, const std::string& key, const Problem& problem) {
+  const deck::Value* end = value_at(problem.deck, key + ".time.1");
+  return end != nullptr && has_reached(time, end->number());
+}
+
+/// Whether a restart has changed only the `time` of a source, which is a way to switch it off.
+bool is_only_retimed(const std::string& key, const Problem& problem, const deck::Value& earlier) {
+  const deck::Value* before = value_at(earlier, key);
+  const deck::Value* now = value_at(problem.deck, key);
+  return before != nullptr && now != nullptr &&
+         std::ranges::all_of(deck::differences(*before, *now), [](const deck::Difference& found) {
+           return !found.keys.empty() && found.keys.front() == "time";
+         });
+}
+
 }  // namespace
 
 std::vector<std::string> idle_warnings_before_run(const Problem& problem) {
@@ -38,6 +57,43 @@ std::vector<std::string> idle_warnings_before_run(const Problem& problem) {
 std::vector<std::string> idle_warnings_after_run(const Problem& problem, double end) {
   if (!problem.plan.time_dependent) return {};
   return warnings_of_unreached(problem, end, latest_end(problem.model.time.value()));
+}
+
+std::vector<std::string> idle_warnings_at_restart(const Problem& problem,
+                                                  const Continuation& continuation) {
+  const deck::Value* sources = problem.deck.find("sources");
+  if (sources == nullptr || continuation.new_changes().empty()) return {};
+  const double now = continuation.new_changes().front().time;
+  std::vector<std::string> warnings;
+  for (std::size_t i = 0; i < sources->size(); ++i) {
+    const std::string key = fmt::format("sources.{}", i);
+    if (!is_over_by(now, key, problem) ||
+        !is_new_input(key, problem.deck, continuation.earlier_deck) ||
+        is_only_retimed(key, problem, continuation.earlier_deck))
+      continue;
+    const deck::Value& time = sources->at(i)["time"];
+    warnings.push_back(fmt::format(
+        "{}: {}: is over by the restart at t = {}, so the source never acts as now given; times "
+        "count from t = 0, not from the restart",
+        time.where().text(), time.path(), problem.time_text(now, /*digits=*/6)));
+  }
+  return warnings;
+}
+
+std::vector<std::string> warnings_of_idle(const std::vector<IdleInput>& inputs,
+                                          const Problem& problem,
+                                          const Continuation& continuation) {
+  std::vector<std::string> warnings;
+  for (const auto& [key, warning] : inputs) {
+    if (!continuation.is_restart()) {
+      warnings.push_back(warning);
+    } else if (!continuation.new_changes().empty() &&
+               is_new_input(key, problem.deck, continuation.earlier_deck) &&
+               !is_over_by(continuation.new_changes().front().time, key, problem)) {
+      warnings.push_back(warning + " (since the restart that changed it)");
+    }
+  }
+  return warnings;
 }
 
 }  // namespace quintet

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "core/machine.hpp"
 #include "core/on_root.hpp"
@@ -56,9 +57,8 @@ fs::path origin_of(const fs::path& checkpoint, const fs::path& output) {
   return fs::exists(real / "history.csv", unknown) ? real : named;
 }
 
-/// Warns of the input that a finished run turns out not to have used. A package knows only what it
-/// has used since the last restart.
-void warn_of_idle_input(RunState& state, const Results& results) {
+/// Warns of the input that a finished run turns out not to have used. Collective.
+void warn_of_idle_input(RunState& state, const Results& results, const FieldStreams& streams) {
   for (const std::string& warning :
        idle_warnings_after_run(state.problem, state.outcome.clock.time))
     state.log.warn(warning);
@@ -66,8 +66,13 @@ void warn_of_idle_input(RunState& state, const Results& results) {
   const std::optional<TimeOptions>& time = state.problem.model.time;
   const bool is_cut_short = state.problem.plan.time_dependent && time && time->end &&
                             !has_reached(state.outcome.clock.time, *time->end);
-  if (is_cut_short || !state.provenance.restarted_from.empty()) return;
+  if (is_cut_short) return;
   for (const std::string& warning : results.idle_warnings) state.log.warn(warning);
+  for (const std::vector<IdleInput>& inputs : {results.idle_inputs, streams.idle_inputs()}) {
+    for (const std::string& warning :
+         warnings_of_idle(inputs, state.problem, state.provenance.continuation))
+      state.log.warn(warning);
+  }
 }
 
 /// Records the largest peak memory of any rank. Collective.
@@ -175,7 +180,6 @@ void Recorder::finish() {
   attempt("history.csv", [&] { on_root(world, [&] { history_.flush(); }); });
   outcome.solve_seconds = world.max(outcome.solve_seconds);
   results_ = state_.package.results(outcome.solve_seconds);
-  if (outcome.status == RunStatus::finished) warn_of_idle_input(state_, results_);
   // Headlines are the few main results, shown on the terminal and at the top of the report.
   if (state_.problem.plan.time_dependent) {
     results_.headlines.insert(results_.headlines.begin(), {"Final time", time_text(state_)});
@@ -200,6 +204,7 @@ void Recorder::finish() {
     attempt("the derived fields", [&] { streams_.add_requested(fields, outcome.clock); });
     write_profile(fields, cells);
   }
+  if (outcome.status == RunStatus::finished) warn_of_idle_input(state_, results_, streams_);
   const bool has_report = attempt("report.html", [&] { write_report(fields, cells); });
   if (!has_report) record_peak_memory(state_);  // otherwise the report has the same figure
   // The summary comes last: when it says "finished", all that it does not list as unwritten is
@@ -218,9 +223,10 @@ void Recorder::write_after_error() noexcept {
   state_.outcome.wall_seconds = since_start_.seconds();
   try {
     // The summary without results comes first, in case they are what does not fit.
-    for (const Results& results : {Results{}, results_}) {
+    const Results none;
+    for (const Results* results : {&none, &std::as_const(results_)}) {
       write_file(folder_ / "summary.json", summary_text(state_.problem, state_.provenance,
-                                                        state_.outcome, results, state_.log));
+                                                        state_.outcome, *results, state_.log));
       try_to_flush_history();
     }
   } catch (const std::exception&) {
@@ -268,10 +274,8 @@ void Recorder::write_streams(const std::vector<Field>& fields) {
 
 void Recorder::write_profile(const std::vector<Field>& fields, const FieldCells& cells) {
   if (state_.problem.model.grid.dimensions() != 1) return;
-  attempt("profile.csv", [&] {
-    const std::string profile = profile_csv(cells, fields, state_.world);
-    on_root(state_.world, [&] { write_file(folder_ / "profile.csv", profile); });
-  });
+  attempt("profile.csv",
+          [&] { write_profile_csv(folder_ / "profile.csv", cells, fields, state_.world); });
 }
 
 void Recorder::write_summary() {

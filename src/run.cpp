@@ -12,6 +12,7 @@
 #include "src/check.hpp"
 #include "src/console.hpp"
 #include "src/deck_changes.hpp"
+#include "src/idle_warnings.hpp"
 #include "src/input_files.hpp"
 #include "src/kept_defaults.hpp"
 #include "src/restart.hpp"
@@ -56,6 +57,16 @@ std::string unwritten_text(const Outcome& outcome) {
                      fmt::join(names, ", "));
 }
 
+/// Says how to get the results of a solve that has ended, if its last checkpoint is there.
+std::string recovery_advice(const Outcome& outcome, const OutputFolder& folder) {
+  const std::filesystem::path checkpoint = folder.numbered("checkpoint", outcome.clock.steps);
+  if (std::error_code unknown; !std::filesystem::exists(checkpoint, unknown)) return {};
+  return fmt::format(
+      ". The solve is safe in {}: mend the cause and run again with --restart, which makes the "
+      "results from it",
+      checkpoint.string());
+}
+
 [[noreturn]] void throw_failure(const Outcome& outcome, const OutputFolder& folder) {
   std::string message = outcome.reason;
   if (!outcome.unwritten.empty())
@@ -77,8 +88,9 @@ ExitStatus exit_status_of(const Outcome& outcome, const OutputFolder& folder, Co
   }
   if (outcome.status != RunStatus::finished) throw_failure(outcome, folder);
   if (outcome.unwritten.empty()) return ExitStatus::finished;
-  throw Error(fmt::format("{}. The solve finished, and its other outputs are in {}",
-                          unwritten_text(outcome), folder.path().string()));
+  throw Error(fmt::format("{}. The solve finished, and its other outputs are in {}{}",
+                          unwritten_text(outcome), folder.path().string(),
+                          recovery_advice(outcome, folder)));
 }
 
 }  // namespace
@@ -121,6 +133,8 @@ ExitStatus run(const Problem& asked, const CommandLine& line, Stopwatch since_st
       problem.plan.make({problem.model, decomposition, world, log, provenance.continuation});
   RunState state{problem, provenance, decomposition, world, *package, log};
   if (restart) restore_run(state, restart->reader);
+  for (const std::string& warning : idle_warnings_at_restart(problem, provenance.continuation))
+    log.warn_for_now(warning);
 
   Recorder recorder(state, folder, console, since_start);
   if (line.restart && !restart)
@@ -141,14 +155,19 @@ ExitStatus run(const Problem& asked, const CommandLine& line, Stopwatch since_st
     // An error while writing the outputs of a failed run must not hide why the run failed.
     Outcome& outcome = state.outcome;
     const bool had_failed = outcome.status == RunStatus::failed;
+    const bool is_solve_over = outcome.status != RunStatus::running;
+    const bool is_accident = dynamic_cast<const InputError*>(&error) == nullptr &&
+                             dynamic_cast<const SolveError*>(&error) == nullptr;
     outcome.status = RunStatus::failed;
     if (!had_failed) {
       outcome.reason = error_text(error);
+      if (is_solve_over && is_accident) outcome.reason += recovery_advice(outcome, folder);
     } else if (!outcome.cannot_write) {
       outcome.reason += ". Its results could not be written: " + error_text(error);
     }
     recorder.write_after_error();
     if (had_failed) throw_failure(outcome, folder);
+    if (is_accident) throw Error(outcome.reason);
     throw;
   }
   return exit_status_of(state.outcome, folder, console);

@@ -50,6 +50,7 @@ class TallyView {
   /// for a figure that cannot show each error.
   [[nodiscard]] std::string error_note() const {
     std::vector<double> errors;
+    errors.reserve(result_.sigma.size());
     for (std::size_t i = 0; i < result_.sigma.size(); ++i) {
       if (std::abs(result_.mean[i]) > 0)
         errors.push_back(100 * result_.sigma[i] / std::abs(result_.mean[i]));

@@ -68,10 +68,12 @@ class FieldPlotter {
   [[nodiscard]] std::string curves(const Field& field) const {
     const int axis = active_axes(grid_).front();
     Plot plot{.title = with_time(with_unit(field.name, field.unit)), .x_label = axis_label(axis)};
-    const std::vector<double> centres = gather_centres(cells_, ranks_);
+    Curve own{.x = line_centres(cells_)};
     for (const int row : evenly_spaced(field.rows(), max_curves)) {
-      plot.curves.push_back({field.components.empty() ? "" : field.components[row], centres,
-                             gather_profile(field, row, ranks_)});
+      own.y = field.row_on_host(row);
+      const Curve drawn = thinned(own);
+      plot.curves.push_back({field.components.empty() ? "" : field.components[row],
+                             ranks_.gather_all(drawn.x), ranks_.gather_all(drawn.y)});
     }
     return ranks_.is_root() ? figure(plot) : "";
   }

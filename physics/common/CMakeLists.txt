@@ -5,6 +5,7 @@ quintet_add_library(common HOST
     element_samples.cpp
     element_mesh_input.cpp
     formula.cpp
+    formula_watch.cpp
     idle_input.cpp
     material.cpp
     mgxs.cpp
@@ -13,6 +14,7 @@ quintet_add_library(common HOST
     model.cpp
     model_support.cpp
     neutron_model.cpp
+    new_input.cpp
     read/blocks.cpp
     read/boundaries.cpp
     read/composition.cpp

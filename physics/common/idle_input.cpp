@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "physics/common/read/shapes.hpp"
 
@@ -46,6 +47,27 @@ bool is_plainly_idle(const Boundary& boundary) {
   return std::ranges::all_of(boundary.flux, is_constant_zero);
 }
 
+std::string source_key(const Model& model, const Source& source) {
+  const auto found = std::ranges::find(model.sources, source.name, &Source::name);
+  return found == model.sources.end() ? ""
+                                      : fmt::format("sources.{}", found - model.sources.begin());
+}
+
+std::vector<std::string> fission_tally_warnings(const Model& model) {
+  const auto is_fission = [](Score score) {
+    return score == Score::fission || score == Score::nu_fission;
+  };
+  std::vector<std::string> warnings;
+  for (const Tally& tally : model.tallies) {
+    if (std::ranges::none_of(tally.scores, is_fission)) continue;
+    warnings.push_back(
+        fmt::format("{}: the tally '{}' scores fission, but no material is fissile, so that score "
+                    "holds only zeros",
+                    tally.where.text(), tally.name));
+  }
+  return warnings;
+}
+
 std::vector<const Boundary*> boundaries_with_flux(const Model& model) {
   std::vector<const Boundary*> found;
   const auto add = [&](const Boundary& boundary) {
@@ -70,6 +92,11 @@ void warn_of_idle_input(Model& model) {
     model.warnings.push_back(fmt::format(
         "{}: the incoming flux is zero in every group, so nothing enters", boundary->where.text()));
   }
+  const auto has_fission = [](const Material& material) {
+    return material.is_fissile() || total_of(material.fission) > 0;
+  };
+  if (model.groups > 0 && std::ranges::none_of(model.materials, has_fission))
+    std::ranges::move(fission_tally_warnings(model), std::back_inserter(model.warnings));
   for (const Tally& tally : model.tallies) {
     if (model.groups > 0 && std::ranges::max(tally.energy_bin_of_group) < 0) {
       model.warnings.push_back(

@@ -10,6 +10,19 @@
 
 namespace quintet {
 
+/// A warning of input that has not acted since the package was made. After a restart that holds for
+/// the whole run only if the restart has added or changed the input.
+struct IdleInput {
+  std::string
+      key;  ///< as is_new_input() takes it; empty if it is never to be given after a restart
+  std::string warning;
+};
+
+/// The end of a warning about an expression that only the run could show to be zero.
+inline constexpr const char* stayed_zero =
+    "was zero wherever and whenever it was evaluated, so it never acted; check the lengths and "
+    "times in it, since a bare number there may lack its unit";
+
 /// The unit in which a deck's bare numbers give times.
 struct TimeUnit {
   std::string name;  ///< empty for code units
@@ -40,11 +53,17 @@ struct UnreachedTimes {
 /// Whether the deck gives a boundary an incoming flux that is a constant zero in every group.
 [[nodiscard]] bool is_plainly_idle(const Boundary& boundary);
 
+/// Returns the IdleInput::key of one of the model's sources, or of a copy of it; else nothing.
+[[nodiscard]] std::string source_key(const Model& model, const Source& source);
+
+/// Returns a warning for each tally that scores fission, for a model in which nothing is fissile.
+[[nodiscard]] std::vector<std::string> fission_tally_warnings(const Model& model);
+
 /// Returns the boundaries with an incoming flux, one for each entry of the deck.
 [[nodiscard]] std::vector<const Boundary*> boundaries_with_flux(const Model& model);
 
 /// Adds a warning to the model for each source and boundary that is plainly idle, and for each
-/// tally whose bins miss the domain or the groups.
+/// tally whose bins miss the domain or the groups, or that scores a fission that no group has.
 void warn_of_idle_input(Model& model);
 
 /// Returns a warning for each source that starts, and each tally whose last time bin starts, at a

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "physics/common/idle_input.hpp"
 #include "physics/common/tally_result.hpp"
 
 namespace quintet {
@@ -35,9 +36,11 @@ struct Results {
   std::vector<TallyResult> tallies;
   std::string method;  ///< one line that names the numerical method, for the top of the report
   std::vector<ResultTable> tables;
-  /// Warnings of input that has not acted since the package was made. They are given only if the
-  /// run has reached its end and was not restarted, since only then has the package seen all of it.
+  /// Warnings of input that starts after the end of the run. They are given only if the run has
+  /// reached its end.
   std::vector<std::string> idle_warnings;
+  /// The input that has not acted since the package was made. It is warned of likewise.
+  std::vector<IdleInput> idle_inputs;
   /// The package's own figures, as HTML. If there are any, the report draws no figures for the
   /// results in `tallies` that the deck did not ask for.
   std::string figures;

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "physics/common/idle_input.hpp"
-
 namespace quintet {
 namespace {
 
@@ -36,25 +34,26 @@ void SourceWatch::record(const Boundary& boundary, std::span<const double> fluxe
   }
 }
 
-std::vector<std::string> SourceWatch::warnings(const Communicator& ranks) const {
-  constexpr const char* finding =
-      "was zero wherever and whenever it was evaluated, so it never acted; check the lengths and "
-      "times in it, since a bare number there may lack its unit";
+std::vector<IdleInput> SourceWatch::findings(const Communicator& ranks) const {
   std::vector<double> evaluations = evaluations_;
   std::vector<double> emissions = emissions_;
   ranks.sum(evaluations);
   ranks.sum(emissions);
   const auto was_zero = [&](std::size_t i) { return evaluations[i] > 0 && emissions[i] == 0; };
-  std::vector<std::string> all;
+  std::vector<IdleInput> all;
   const std::vector<Source>& sources = model_->sources;
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (!was_zero(i) || is_plainly_idle(sources[i])) continue;
-    all.push_back(
-        fmt::format("{}: the source '{}' {}", sources[i].where.text(), sources[i].name, finding));
+    all.push_back({source_key(*model_, sources[i]),
+                   fmt::format("{}: the source '{}' {}", sources[i].where.text(), sources[i].name,
+                               stayed_zero)});
   }
   for (std::size_t i = 0; i < boundaries_.size(); ++i) {
     if (!was_zero(sources.size() + i) || is_plainly_idle(*boundaries_[i])) continue;
-    all.push_back(fmt::format("{}: the incoming flux {}", boundaries_[i]->where.text(), finding));
+    const deck::Value* entry = boundaries_[i]->entry;
+    all.push_back(
+        {entry != nullptr ? entry->path() : "",
+         fmt::format("{}: the incoming flux {}", boundaries_[i]->where.text(), stayed_zero)});
   }
   return all;
 }

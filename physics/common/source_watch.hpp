@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "physics/common/idle_input.hpp"
 #include "physics/common/model.hpp"
 
 namespace quintet {
@@ -24,7 +24,7 @@ class SourceWatch {
 
   /// Collective. Returns a warning for each that was zero whenever it was evaluated, unless the
   /// deck alone has already shown that it never acts.
-  [[nodiscard]] std::vector<std::string> warnings(const Communicator& ranks) const;
+  [[nodiscard]] std::vector<IdleInput> findings(const Communicator& ranks) const;
 
  private:
   const Model* model_;

@@ -25,6 +25,7 @@ void add_results(const std::string& name, Results own, Results& all) {
   append(std::move(own.headlines), all.headlines);
   append(std::move(own.tallies), all.tallies);
   append(std::move(own.tables), all.tables);
+  append(std::move(own.idle_inputs), all.idle_inputs);
   append(std::move(own.idle_warnings), all.idle_warnings);
   all.method += fmt::format("{}{}: {}", all.method.empty() ? "" : ". ", name, own.method);
   all.figures += own.figures;

@@ -42,6 +42,7 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
   // device) and for the counts on the entropy mesh.
   const auto size = static_cast<double>(inputs.layout.size);
   double values = size * (TallyAccumulator::copies_of(inputs.layout.size) + 7);
+  for (const Tally& tally : model.tallies) values += tally.place_bins;  // their volumes
   if (options.mode == Mode::transient)
     values += 2.0 * options.active * static_cast<double>(inputs.first_field_value);
   if (options.on_mesh) values += 12 * static_cast<double>(model.grid.all().size());

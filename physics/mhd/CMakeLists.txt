@@ -10,6 +10,7 @@ set(kernels
   gravity.cpp
   prescribed.cpp
   refinement_criteria.cpp
+  source_term_watch.cpp
   run/coupling.cpp
   run/fields.cpp
   step/apply_floors.cpp

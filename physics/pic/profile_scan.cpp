@@ -65,7 +65,7 @@ double histogram_bytes(const Options& options) {
     kept += bins * (2 * histogram.snapshots - 1);
     largest = std::max(largest, bins);
   }
-  // One histogram at a time is counted on the device, and copied into a figure of the report.
+  // One histogram at a time is counted on the device and copied to the host. The rest is a margin.
   return sizeof(double) * (kept + 2.5 * largest);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/reductions.hpp"
 #include "mesh/blocks/balance.hpp"
 #include "physics/common/particles/checkpoint.hpp"
 #include "physics/pic/atomic/collisions.hpp"
@@ -15,6 +16,17 @@ namespace {
 constexpr double cell_load = 0.5;
 /// Blocks are redistributed only if that would speed up the slowest rank by this factor.
 constexpr double worthwhile_gain = 1.1;
+
+/// The largest magnitude of one component of the external fields in this rank's cells.
+double largest_external(const Plasma& plasma, int component) {
+  const PaddedArray array = plasma.external;
+  const IndexBox box{{}, plasma.mesh().cells()};
+  const std::int64_t cells = box.size();
+  return largest_of(
+      "pic::largest_external", cells * plasma.mesh().block_count(), KOKKOS_LAMBDA(std::int64_t i) {
+        return math::abs(array(static_cast<int>(i / cells), component, box.cell(i % cells)));
+      });
+}
 
 }  // namespace
 
@@ -61,6 +73,29 @@ void Stepper::update_external(double time) {
   if (!solvers_->external) solvers_->external.emplace(external, plasma_);
   solvers_->external->write(time, plasma_.external);
   external_shift_ = plasma_.frame.window_shift;
+  watch_external();
+}
+
+void Stepper::watch_external() {
+  const std::span<const Expression> components = plasma_.options().external.values;
+  for (std::size_t field = 0; field < 2; ++field) {
+    if (field == external_watches_.size())
+      external_watches_.emplace_back(components.subspan(3 * field, 3));
+    external_watches_[field].update([&](std::size_t axis) {
+      return plasma_.ranks().any(largest_external(plasma_, static_cast<int>(3 * field + axis)) > 0);
+    });
+  }
+}
+
+std::vector<IdleInput> Stepper::idle_inputs() const {
+  constexpr std::array keys{"pic.external.electric_field", "pic.external.magnetic_field"};
+  std::vector<IdleInput> found;
+  for (std::size_t field = 0; field < external_watches_.size(); ++field) {
+    if (!external_watches_[field].is_idle()) continue;
+    found.push_back(FormulaWatch::finding(plasma_.options().external.origins[3 * field]->where(),
+                                          keys.at(field)));
+  }
+  return found;
 }
 
 /// Whether the moving window has travelled one more whole cell by `time`, to within rounding.

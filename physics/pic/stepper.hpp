@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "physics/common/formula_watch.hpp"
 #include "physics/pic/atomic/field_ionization.hpp"
 #include "physics/pic/atomic/kinetics.hpp"
 #include "physics/pic/fields/maxwell.hpp"
@@ -37,6 +38,8 @@ class Stepper {
   StepEnergies advance(std::int64_t step, double time, double dt, double lag);
   /// Redistributes the blocks if that would even out the ranks' loads. Returns whether it did.
   bool balance();
+  /// Returns the external fields that have stayed zero. Not collective.
+  [[nodiscard]] std::vector<IdleInput> idle_inputs() const;
 
  private:
   /// The solvers hold ghost exchanges, so they are rebuilt when the blocks are redistributed.
@@ -50,6 +53,7 @@ class Stepper {
   };
 
   void update_external(double time);
+  void watch_external();
   [[nodiscard]] bool is_shift_due(double time) const;
 
   Plasma& plasma_;
@@ -62,6 +66,7 @@ class Stepper {
   bool has_started_ = false;  ///< whether start() was called, as it is not after a restart
   /// The moving window's shift when the external fields were last evaluated; unset before that.
   std::optional<int> external_shift_;
+  std::vector<FormulaWatch> external_watches_;  ///< of E and B, once they have been evaluated
 };
 
 }  // namespace quintet::pic

@@ -92,6 +92,11 @@ class WarningCase(harness.TestCase):
         run = self.run_deck(deck, *overrides, ranks=ranks)
         self.assert_warnings(run.summary["warnings"], expected)
 
+    def restart(self, deck: str, first: list[str], second: list[str], *expected: str) -> None:
+        folder = self.run_deck(deck, *first).folder
+        run = self.run_deck(deck, *first, *second, "--restart", output=folder)
+        self.assert_warnings(run.summary["warnings"], expected)
+
 
 class Regions(WarningCase):
     def test_covered(self) -> None:
@@ -193,6 +198,61 @@ class Sources(WarningCase):
         self.solve(SLAB, [inflow, "time={end: 1, steps: 2}"], f"incoming flux {never}")
         self.solve(FOAM, ["sources.0.temperature='t > 0.1 ? 1 keV : 0 keV'"], never)
 
+    def test_gravity_heating_and_cooling(self) -> None:
+        never = "a formula in it was zero wherever and whenever"
+        self.solve(GAS, ["mhd.gravity=['t > 5 ? 1 : 0', 1, 0]"], f"mhd.gravity: {never}")
+        self.solve(GAS, ["mhd.gravity={potential: 'x > 5 ? x : 0'}"], f"mhd.gravity: {never}")
+        self.solve(GAS, ["mhd.gravity=['t > 0 ? 1 : 0', 'x > 5 ? 1 : 0', 0]"])
+        dead, live = "'t > 5 ? 1 : 0'", "'x > 0.9 ? 0.1 * density : 0'"
+        self.solve(GAS, [f"mhd.heating={dead}", f"mhd.cooling={live}"], f"heating: {never}")
+        self.solve(GAS, [f"mhd.heating={live}", f"mhd.cooling={dead}"], f"cooling: {never}")
+        self.solve(GAS, [f"mhd.heating={dead}", f"mhd.cooling={dead}"], "changed no cell")
+
+    def test_atoms_per_cubic_centimetre(self) -> None:
+        materials = "materials={m: {nuclides: {U235: 4.8e22}}}"
+        done = self.quintet("check", self.write("deck.yaml", SOLID), materials, status=2)
+        self.assertIn("write 4.8e+22 /cm3", done.stderr)
+
+
+class Restarts(WarningCase):
+    def test_source_that_is_over(self) -> None:
+        over = "sources.1.time: is over by the restart"
+        for physics in ("transport", "mc"):
+            first = [f"physics={physics}", "time={end: 2, step: 1}"]
+            self.restart(SLAB, first, ["time.end=4", "sources.1={rate: 1, time: [0, 1]}"], over)
+        first = ["time={end: 2, step: 1}"]
+        self.restart(SLAB, first, ["time.end=4", "sources.1={rate: 1, time: [0, 3]}"])
+        self.restart(
+            SLAB, [*first, "sources.0.rate=1 + t"], ["time.end=4", "sources.0.time=[0, 2]"]
+        )
+        heater = "sources.1={power_density: 1e-9, time: [0, 1e-11]}"
+        self.restart(FOAM, [], ["time.end=60 ps", heater], over)
+        heater = heater.replace("1e-11", "0.01")
+        self.restart(
+            GAS, [*RADIATION, "sources=[{power_density: 1e-9}]"], ["time.steps=4", heater], over
+        )
+
+    def test_only_what_has_changed_is_known_to_be_idle(self) -> None:
+        for physics in ("transport", "mc"):
+            first = [
+                f"physics={physics}",
+                "time={end: 2, step: 1}",
+                "sources.0.rate='t < 1 ? 1 : 0'",
+            ]
+            second = ["time.end=4", "sources.1={rate: 't > 9 ? 1 : 0'}"]
+            self.restart(SLAB, first, second, "'sources.1' was zero .*since the restart")
+        first = ["mhd.heating='t < 0.01 ? 1 : 0'"]
+        self.restart(GAS, first, ["time.steps=5", "mhd.gravity=['t > 5 ? 1 : 0', 0, 0]"], "gravity")
+        histogram = "pic.histograms.h={species: e, x: {range: [2, 3]}}"
+        self.restart(PLASMA, [], ["time.end=6 fs", histogram], "has counted no particle")
+
+    def test_laser(self) -> None:
+        laser = "{face: x_low, wavelength: 0.8 um, a0: 0.5, duration_fwhm: 4 fs}"
+        pair = ["time.end=26 fs", f"pic.lasers=[{laser}, {laser}]"]
+        self.restart(PLASMA, ["time.end=25 fs"], pair, "lasers.1: the pulse has passed before")
+        self.restart(PLASMA, ["time.end=10 fs"], pair, "lasers.1: .* its front is cut off")
+        self.restart(PLASMA, ["time.end=25 fs"], [*pair, "pic.lasers.1.peak_time=35 fs"])
+
 
 class Plasma(WarningCase):
     def test_lasers_and_window(self) -> None:
@@ -206,6 +266,18 @@ class Plasma(WarningCase):
         beam += ["pic.lasers.waist=2 um"]
         self.check(PLASMA, [*beam, "pic.lasers.focus=[4 um, 4]"], "no light enters")
         self.check(PLASMA, [*beam, "pic.lasers.focus=[40 um, 9 um]"])
+        self.check(PLASMA, [*beam, "pic.lasers.waist=2"], "waist: is far wider .* is in m")
+        self.check(PLASMA, ["pic.lasers.waist=2 mm"])
+
+    def test_external_fields(self) -> None:
+        field = "pic.external.electric_field=[0, 't > 10 ? 1e9 : 0', 0]"
+        steady = "pic.external.magnetic_field=['x > 7 um ? 1 : 0', 0, 0]"
+        self.solve(PLASMA, [field, steady], "electric_field: a formula in it was zero", ranks=2)
+        self.solve(PLASMA, [field.replace("10 ?", "4 fs ?")])
+
+    def test_particle_output(self) -> None:
+        self.solve(PLASMA, ["output={species: e, where: x > 5}"], "where: has chosen no particle")
+        self.solve(PLASMA, ["output={species: e, where: x > 7 um}"], ranks=2)
 
     def test_species(self) -> None:
         empty = "pic.species.e.number_density='x > 2 ? 1e25 : 0'"
@@ -241,6 +313,12 @@ class Outputs(WarningCase):
         edges = "materials.m.group_edges=[20 MeV, 1 keV]"
         self.check(SLAB, [edges, "tallies.t.energy=[1, 14]"], "hold no group")
         self.check(SLAB, [edges, "tallies.t.energy=[1, 20 MeV]"])
+
+    def test_fission_score(self) -> None:
+        for physics in ("transport", "mc"):
+            tally = [f"physics={physics}", "tallies.t.score=[flux, fission]"]
+            self.check(SLAB, tally, "no material is fissile")
+            self.check(SLAB, [*tally, "materials.m.fission=[0.1]", "materials.m.nu=[2]"])
 
     def test_intervals(self) -> None:
         self.check(PLASMA, ["output.every=1"], "every: first falls due at t = 1 s")

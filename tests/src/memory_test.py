@@ -1,9 +1,10 @@
-"""The estimate of memory follows the peak when tallies or histograms take most of it."""
+"""The estimate of memory follows the peak when tallies, histograms or profiles take most of it."""
 
 import json
 
 import harness
 from idle_input_test import FOAM, GAS, PLASMA, SLAB
+from limits import file_limit
 
 
 class Tallies(harness.TestCase):
@@ -37,6 +38,36 @@ class Tallies(harness.TestCase):
     def test_histogram(self) -> None:
         large = "pic.histograms.h={species: e, x: {bins: 2000}, ux: {bins: 2000}}"
         self.assert_estimate_grows_with_peak(PLASMA, large)
+
+    def test_monte_carlo(self) -> None:
+        axis = "{edges: [0, 10], cells: 1000}"
+        large = f"tallies.t={{mesh: {{x: {axis}, y: {axis}}}}}"
+        self.assert_estimate_grows_with_peak(
+            SLAB, large, "physics=mc", "mesh.y={edges: [0, 10], cells: 4}"
+        )
+
+    def test_long_line_of_gas(self) -> None:
+        self.assert_estimate_grows_with_peak(GAS, "mesh.x.cells=3e5", "time.steps=1")
+
+
+class Outputs(harness.TestCase):
+    def test_long_profile_is_whole_and_in_order(self) -> None:
+        cells = 30000
+        run = self.run_deck(
+            GAS, f"mesh.x.cells={cells}", "mhd.initial.density=1 + x", "time.steps=1", ranks=2
+        )
+        profile = run.profile
+        self.assertEqual([int(x * cells) for x in profile["x"]], list(range(cells)))
+        errors = (abs(rho - 1 - x) for x, rho in zip(profile["x"], profile["density"], strict=True))
+        self.assertLess(max(errors), 1e-9)
+
+    def test_lost_results_come_from_the_checkpoint(self) -> None:
+        large = "pic.histograms.h={species: e, x: {bins: 500}, ux: {bins: 500}}"
+        command = (self.write("deck.yaml", PLASMA), large, "-o", "out", "--threads", 1)
+        done = self.quintet(*command, status=1, **file_limit(10**6))
+        self.assertRegex(done.stderr, r"safe in out/checkpoint_\d+.h5: .* --restart")
+        self.quintet(*command, "--restart")
+        self.assertTrue((self.folder / "out/tallies.h5").exists())
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 // The keys of a material that is a list of nuclides, and the checks of how they combine. The Monte
 // Carlo package turns them into atom densities.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "physics/common/read/sections.hpp"
@@ -35,6 +37,19 @@ std::vector<schema::Key> composition_keys() {
                "library, such as c_H_in_H2O.")};
 }
 
+void require_atoms_per_barn_cm(const Value& densities) {
+  // Solids have about 0.1 atoms per barn-cm and a white dwarf 1e5, while even a good vacuum has
+  // more atoms than this in a cm3.
+  constexpr double most = 1e8;
+  for (const Value& density : densities.items()) {
+    if (density.number() <= most) continue;
+    density.fail(
+        fmt::format("a bare number is in atoms per barn-cm, of which a solid has about 0.05; if "
+                    "{0:g} is per cm3, write {0:g} /cm3",
+                    density.number()));
+  }
+}
+
 bool is_composition(const Value& entry) {
   const std::vector<schema::Key> keys = composition_keys();
   const auto is_its_key = [&](const Value& item) {
@@ -61,6 +76,7 @@ bool is_composition(const Value& entry) {
   if (amounts->key() == "nuclides" && entry.has("density")) {
     entry["density"].fail("`nuclides` are atom densities; remove this, or write `atom_fractions`");
   }
+  if (amounts->key() == "nuclides") require_atoms_per_barn_cm(*amounts);
   const auto is_zero = [](const Value& amount) { return amount.number() == 0; };
   if (std::ranges::all_of(amounts->items(), is_zero))
     amounts->fail("are all zero; use the material `void`");

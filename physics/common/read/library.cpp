@@ -55,6 +55,7 @@ MgxsData read_macroscopic(const Value& entry, const MgxsLibrary& library,
 MgxsData read_mixture(const Value& entry, const MgxsLibrary& library,
                       std::vector<std::string>& remarks) {
   if (entry.has("name")) entry["name"].fail("`atom_densities` names the data sets; remove this");
+  require_atoms_per_barn_cm(entry["atom_densities"]);
   const std::vector<std::string> names = library.names();
   std::vector<MgxsNuclide> nuclides;
   for (const Value& density : entry["atom_densities"].items()) {

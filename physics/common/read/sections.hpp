@@ -42,6 +42,8 @@ void materials(const deck::Value& deck, Model& model);
 /// Whether a material's entry has any of the composition_keys(). If it has, this throws InputError
 /// unless they form a valid combination.
 [[nodiscard]] bool is_composition(const deck::Value& entry);
+/// Throws InputError if any of these atom densities, by nuclide, can only be a number per cm3.
+void require_atoms_per_barn_cm(const deck::Value& densities);
 /// Reads a material that names an OpenMC multigroup library.
 [[nodiscard]] Material library_material(const deck::Value& entry, Model& model);
 

@@ -131,7 +131,7 @@ class Run final : public RunInGas {
     if (solve_seconds > 0)
       results.performance["segments_per_second"] =
           static_cast<double>(counts.segments) / solve_seconds;
-    results.idle_warnings = solver_.sources().watch().warnings(run_context_.communicator);
+    results.idle_inputs = solver_.sources().watch().findings(run_context_.communicator);
     return results;
   }
 

@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 
+#include "physics/common/idle_input.hpp"
 #include "physics/common/neutron_model.hpp"
 #include "physics/common/read/shapes.hpp"
 #include "physics/mc/neutron/multigroup.hpp"
@@ -91,6 +93,8 @@ void Inputs::add_materials(const deck::Value& deck, const Model& model) {
   warnings = data->warnings;
   for (const MaterialRecord& record : data->materials) fissile.push_back(record.is_fissile ? 1 : 0);
   fissile.push_back(0);  // void
+  if (std::ranges::count(fissile, 1) == 0)
+    std::ranges::move(fission_tally_warnings(model), std::back_inserter(warnings));
   check_energies(model, data->physics.highest_energy);
 }
 

@@ -60,6 +60,7 @@ void add_tallies(const Solver& solver, const BatchMoments& tallies, Results& res
     if (tally_score.mt != 0) result.score = fmt::format("mt{}", tally_score.mt);
     // Heating and damage are energies, so the leading 1 of a unit such as 1/s becomes eV.
     if (is_energy(tally_score.mt)) result.unit.replace(0, 1, "eV");
+    result.mean = std::vector<double>();  // frees its zeros before the estimates are made
     Estimates estimates = solver.estimates(tally_score, tallies);
     result.mean = std::move(estimates.mean);
     result.sigma = std::move(estimates.sigma);

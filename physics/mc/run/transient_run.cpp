@@ -177,7 +177,7 @@ Results TransientRun::results(double solve_seconds) {
   for (int batch = 0; batch < solver_.options.active; ++batch)
     tallies.add(tallies_.data() + batch * size, /*scale=*/1);
   solver_.sources.warn_of_zero_sources(solver_.log);
-  Results results;
+  Results results{.idle_inputs = solver_.sources.zero_sources()};
   report(results, "population", "Neutrons in flight", mean_of(population_));
   const Mean emitted = mean_of(emitted_);
   results.values["emitted"] = emitted.value;

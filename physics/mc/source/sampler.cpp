@@ -207,25 +207,39 @@ double SourceSampler::emit(std::uint64_t seed, std::uint64_t batch, std::int64_t
   return total_weight(bank.particles().slice(before, count));
 }
 
-void SourceSampler::warn_of_zero_sources(Log& log) const {
+std::vector<IdleInput> SourceSampler::zero_sources() const {
+  std::vector<IdleInput> found;
   for (std::size_t i = 0; i < source_terms_.size(); ++i) {
     const Source& source = source_terms_[i].source;
     if (most_emitted_[i] != 0 || std::ranges::all_of(source.strength, &Expression::is_constant))
       continue;
-    log.warn(fmt::format(
-        "{}: the source '{}' was zero wherever it was sampled, and emitted nothing; if it "
-        "is brief or small, give it a `time` or a shape that fits it",
-        source.where.text(), source.name));
+    found.push_back(
+        {source_key(*model_, source),
+         fmt::format(
+             "{}: the source '{}' was zero wherever it was sampled, and emitted nothing; if it "
+             "is brief or small, give it a `time` or a shape that fits it",
+             source.where.text(), source.name)});
   }
+  return found;
+}
+
+void SourceSampler::warn_of_zero_sources(Log& log) const {
+  if (!knows_whole_past_) return;
+  for (const IdleInput& source : zero_sources()) log.warn(source.warning);
 }
 
 void SourceSampler::save(CheckpointWriter& checkpoint) const {
-  if (!source_terms_.empty()) checkpoint.write_list("mc.most_emitted", most_emitted_);
+  if (source_terms_.empty()) return;
+  // A source whose past is not known counts as having emitted.
+  checkpoint.write_list(
+      "mc.most_emitted",
+      knows_whole_past_ ? most_emitted_ : std::vector<double>(most_emitted_.size(), unbounded));
 }
 
 void SourceSampler::restore(const CheckpointReader& checkpoint, bool have_changed) {
+  knows_whole_past_ = !have_changed;
   if (have_changed) {
-    std::ranges::fill(most_emitted_, unbounded);
+    std::ranges::fill(most_emitted_, -1);
   } else if (!source_terms_.empty()) {
     most_emitted_ = checkpoint.read_list("mc.most_emitted");
   }

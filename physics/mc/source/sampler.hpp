@@ -4,6 +4,7 @@
 
 #include "core/communicator.hpp"
 #include "core/temporary.hpp"
+#include "physics/common/idle_input.hpp"
 #include "physics/common/log.hpp"
 #include "physics/common/monte_carlo/particle_bank.hpp"
 #include "physics/mc/source/cadis.hpp"
@@ -39,12 +40,14 @@ class SourceSampler {
   /// Collective. Throws InputError on all ranks if emit() has failed on any.
   void check(const Communicator& ranks) const;
 
-  /// Warns of each source that has been switched on, but was zero wherever it was evaluated.
+  /// Returns each source that has been switched on, but was zero wherever it was evaluated.
+  [[nodiscard]] std::vector<IdleInput> zero_sources() const;
+  /// Warns of them, if their whole past is known.
   void warn_of_zero_sources(Log& log) const;
 
   void save(CheckpointWriter& checkpoint) const;
-  /// If `have_changed`, the checkpoint does not tell which sources have emitted, and none is warned
-  /// of.
+  /// If `have_changed`, the checkpoint does not tell which sources have emitted, so zero_sources()
+  /// covers only the time since.
   void restore(const CheckpointReader& checkpoint, bool have_changed);
 
  private:
@@ -52,6 +55,7 @@ class SourceSampler {
   std::vector<SourceTerm> source_terms_;
   /// By source term, the most neutrons in any step; -1 until it has been on.
   std::vector<double> most_emitted_;
+  bool knows_whole_past_ = true;
   Array1<SourceFault> fault_ = zeroed_temporary<SourceFault>("mc::source_fault", 1);
   SampleSourceParticles kernel_;
 };

@@ -50,16 +50,19 @@ Estimates BatchMoments::estimates(std::int64_t first, std::int64_t count, int st
     return {unknown, unknown};
   }
   const double factor = batches > 1 ? 1 / (batches * (batches - 1)) : 0;
-  const auto mean = temporary<double>("mc::mean", count);
-  const auto sigma = temporary<double>("mc::sigma", count);
+  // The means and then their errors pass through one array, since a tally can be large.
+  const auto values = temporary<double>("mc::estimates", count);
   const double* means = moments_.data() + first;
   const double* squares = means + moments_.extent(1);
   Kokkos::parallel_for(
-      "mc::estimates", Range(0, count), KOKKOS_LAMBDA(std::int64_t i) {
-        mean(i) = means[i * stride];
-        sigma(i) = math::sqrt(factor * squares[i * stride]);
-      });
-  return {to_host(mean), to_host(sigma)};
+      "mc::means", Range(0, count),
+      KOKKOS_LAMBDA(std::int64_t i) { values(i) = means[i * stride]; });
+  Estimates result{.mean = to_host(values)};
+  Kokkos::parallel_for(
+      "mc::sigmas", Range(0, count),
+      KOKKOS_LAMBDA(std::int64_t i) { values(i) = math::sqrt(factor * squares[i * stride]); });
+  result.sigma = to_host(values);
+  return result;
 }
 
 void BatchMoments::save(const std::string& name, CheckpointWriter& checkpoint) const {

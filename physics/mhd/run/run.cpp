@@ -36,6 +36,7 @@ Run::Run(const RunContext& run_context, Options options)
       flow_(options_, run_context.model.grid, refinement_.first_tree(), run_context.communicator),
       stepper_(std::make_unique<Stepper>(options_, flow_)),
       heating_cooling_(options_),
+      source_terms_(options_),
       tallies_(options_, run_context.model) {
   for (const std::string& note : options_.notes) run_context.log.note(note);
   set_initial_state();
@@ -133,6 +134,11 @@ double Run::step_with_added_sound_speed(double speed) const {
   return options_.cfl / std::hypot(latest_.max_crossing_rate, speed / width);
 }
 
+void Run::heat_and_cool(double time, double duration) {
+  source_terms_.sample_heating_and_cooling(flow_, time + duration / 2);
+  heating_cooling_.advance(flow_, floors_, time, duration);
+}
+
 void Run::update(double dt) {
   const BlockMesh& mesh = flow_.mesh();
   // The cleaning waves are as fast as the step allows on the finest level (docs/mhd-methods.md,
@@ -141,13 +147,14 @@ void Run::update(double dt) {
       latest_.max_crossing_rate * mesh.describe({mesh.tree().finest_level()}).least_width;
   // Strang splitting: half a step of heating and cooling on each side of the flow's step. Heating
   // raises the sound speed, so a fixed step is checked again after the first half.
-  heating_cooling_.advance(flow_, floors_, time_, dt / 2);
+  heat_and_cool(time_, dt / 2);
   if (const StepControl control = step_control();
       control.is_fixed() && !options_.heating_cooling.empty()) {
     control.check_fixed(dt, compute_diagnostics(flow_, options_.gas, time_).max_crossing_rate);
   }
+  for (const double part : {0.0, 0.5, 1.0}) source_terms_.sample_gravity(flow_, time_ + part * dt);
   step_fixes_ = stepper_->step(time_, dt, cleaning_speed, floors_);
-  heating_cooling_.advance(flow_, floors_, time_ + dt / 2, dt / 2);
+  heat_and_cool(time_ + dt / 2, dt / 2);
   time_ += dt;
   fixes_.add(step_fixes_);
   cell_updates_ += mesh.total_cells();
@@ -258,15 +265,11 @@ Results Run::results(double solve_seconds) {
   }
   Results results = summarise({initial_, latest_, fixes_, cell_updates_, solve_seconds}, options_,
                               run_context_.model, flow_.mesh());
-  results.idle_warnings = refinement_.idle_warnings();
-  if (!options_.heating_cooling.empty() && !heating_cooling_.has_acted() &&
-      !std::ranges::all_of(options_.heating_cooling, &Expression::is_constant)) {
-    results.idle_warnings.push_back(
-        fmt::format("{}: mhd.heating and mhd.cooling changed no cell during the run; check the "
-                    "formula's conditions "
-                    "and units, in which `temperature` is pressure over density",
-                    options_.heating_cooling_location.text()));
-  }
+  results.idle_inputs = source_terms_.findings(heating_cooling_.has_acted());
+  // A restart may have inherited the very blocks that its new condition asks for.
+  const char* const key = mesh().tree().finest_level() == 0 ? "mesh.refine" : "";
+  for (const std::string& warning : refinement_.idle_warnings())
+    results.idle_inputs.push_back({key, warning});
   results.tallies = tallies_.results(time_);
   mark_late_tallies(results.tallies, run_context_.continuation, run_context_.log);
   return results;

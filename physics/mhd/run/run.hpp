@@ -10,6 +10,7 @@
 #include "physics/mhd/heating_cooling.hpp"
 #include "physics/mhd/refinement_criteria.hpp"
 #include "physics/mhd/run/step_control.hpp"
+#include "physics/mhd/source_term_watch.hpp"
 #include "physics/mhd/step/stepper.hpp"
 #include "physics/mhd/tallies.hpp"
 
@@ -59,6 +60,7 @@ class Run : public Fluid {
   void change_tree(BlockTree tree, bool keep_state);
   /// Recomputes the diagnostics and the tallies from the state, `dt` after their last update.
   void update_diagnostics(double dt);
+  void heat_and_cool(double time, double duration);
   /// Returns whether the mesh has changed.
   bool regrid();
   [[nodiscard]] StepControl step_control();
@@ -70,6 +72,7 @@ class Run : public Fluid {
   Flow flow_;
   std::unique_ptr<Stepper> stepper_;
   HeatingCooling heating_cooling_;
+  SourceTermWatch source_terms_;
   Tallies tallies_;
   Floors floors_;
   Floors default_floors_;                ///< from the initial state

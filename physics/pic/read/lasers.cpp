@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "io/grid_axes.hpp"
+#include "physics/common/new_input.hpp"
 #include "physics/common/read/values.hpp"
 #include "physics/pic/read/sections.hpp"
 
@@ -125,10 +126,29 @@ void set_polarization(const Value& entry, const SolverFrame& frame, double field
   beam.minor = ellipticity * cross(beam.direction, beam.major);
 }
 
-/// Warns if the start of the run or the moving window cuts the pulse off. The pulse crosses its
-/// plane within the time `reach` of `peak_time`.
-void check_timing(const Value& entry, const Laser& laser, double peak_time, double reach,
-                  Options& options) {
+/// A pulse crosses its plane within the time `reach` of `peak_time`, both in s.
+struct PulseTiming {
+  double peak_time = 0;
+  double reach = 0;
+};
+
+PulseTiming timing_of(const Value& entry, const Laser& laser) {
+  const GaussianBeam& beam = laser.beam;
+  const double fwhm = entry["duration_fwhm"].number();
+  // An oblique pulse meets one side of the plane early, and the other late. `tilt` is the tangent
+  // of the angle of incidence, and `lead` is the head start, in s, two waists from the beam's axis.
+  const double cosine = beam.direction[laser.axis];
+  const double tilt = std::sqrt(1 / (cosine * cosine) - 1);
+  const double lead =
+      beam.inverse_waist > 0 ? 2 * tilt / (beam.inverse_waist * si::light_speed) : 0;
+  // At 1.5 full widths from its peak, the intensity is 0.2% of the peak's.
+  return {entry.has("peak_time") ? entry["peak_time"].number() : 2.5 * fwhm + lead,
+          std::hypot(1.5 * fwhm, lead)};
+}
+
+/// Warns if the start of the run or the moving window cuts the pulse off.
+void check_timing(const Value& entry, const Laser& laser, Options& options) {
+  const auto [peak_time, reach] = timing_of(entry, laser);
   // At twice its reach from the peak, the intensity is 1e-11 of the peak's.
   if (options.warn_if_late(entry, "by its `peak_time`, the pulse arrives", peak_time - 2 * reach,
                            "it never acts"))
@@ -196,6 +216,9 @@ void check_scales(const Value& entry, const GaussianBeam& beam, Options& options
   }
   if (wavelength.number() > 100 * longest)
     options.warn(wavelength, "is far longer than the mesh; a bare number is in m");
+  // A waist is often far wider than a thin mesh, but no focus is wider than a few centimetres.
+  if (entry.has("waist") && entry["waist"].number() > std::max(100 * longest, 0.05))
+    options.warn(entry["waist"], "is far wider than the mesh; a bare number is in m");
   if (beam.duration * beam.wavenumber > 1e9)
     options.warn(entry["duration_fwhm"], "is many millions of periods; a bare number is in s");
   if (std::abs(beam.phase) > 2 * pi + 1e-9)
@@ -281,24 +304,39 @@ Laser read_laser(const Value& entry, Options& options) {
                                             0.5 * frame.domain.extent(axis) * frame.cell_size[axis];
   }
   if (entry.has("focus")) beam.focus = read_point(entry["focus"], options);
-  // An oblique pulse meets one side of the plane early, and the other late. `tilt` is the tangent
-  // of the angle of incidence, and `lead` is the head start, in s, two waists from the beam's axis.
-  const double tilt = std::sqrt(1 / (beam.direction[normal] * beam.direction[normal]) - 1);
-  const double lead =
-      beam.inverse_waist > 0 ? 2 * tilt / (beam.inverse_waist * si::light_speed) : 0;
-  const double peak_time = entry.has("peak_time") ? entry["peak_time"].number() : 2.5 * fwhm + lead;
+  const double peak_time = timing_of(entry, laser).peak_time;
   beam.focus_time =
       si::light_speed * peak_time + (beam.focus[normal] - plane) / beam.direction[normal];
 
   const double field = read_peak_field(entry, beam);
   set_polarization(entry, frame, field, laser);
 
-  // At 1.5 full widths from its peak, the intensity is 0.2% of the peak's.
-  check_timing(entry, laser, peak_time, std::hypot(1.5 * fwhm, lead), options);
+  check_timing(entry, laser, options);
   if (field == 0) options.warn(entry, "has zero strength, so it never acts");
   check_aim(entry, laser, plane, options);
   check_scales(entry, beam, options);
   return laser;
+}
+
+void warn_of_missed_lasers(const Value& deck, const Options& options,
+                           const Continuation& continuation, Log& log) {
+  if (continuation.new_changes().empty()) return;
+  const double now = continuation.new_changes().front().time;
+  const Value* earlier = value_at(continuation.earlier_deck, "pic.lasers");
+  for (std::size_t i = 0; i < options.lasers.size(); ++i) {
+    if (!is_new_input(fmt::format("pic.lasers.{}", i), deck, continuation.earlier_deck)) continue;
+    const Value& entry = deck["pic"]["lasers"].at(i);
+    const auto [peak_time, reach] = timing_of(entry, options.lasers[i]);
+    const bool has_passed = peak_time + 2 * reach < now;
+    // To change a pulse while it is under way may be meant.
+    const bool is_added = earlier == nullptr || i >= earlier->size();
+    if (!has_passed && !(is_added && now > 0 && peak_time - reach < now)) continue;
+    log.warn_for_now(fmt::format(
+        "{}: {}: the pulse {} the restart at t = {:.4g} s, so {}; `peak_time` counts from t = 0, "
+        "so make it {:.3g} s or more",
+        entry.where().text(), entry.path(), has_passed ? "has passed before" : "has begun before",
+        now, has_passed ? "it never acts as now given" : "its front is cut off", now + reach));
+  }
 }
 
 }  // namespace quintet::pic::sections

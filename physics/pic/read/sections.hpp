@@ -1,5 +1,7 @@
 #pragma once
 
+#include "physics/common/continuation.hpp"
+#include "physics/common/log.hpp"
 #include "physics/pic/options.hpp"
 
 /// The schemas and the readers of the parts of the `pic` section, in the order in which they are
@@ -24,6 +26,9 @@ void read_levels(const deck::Value& file, Atom& atom);
 
 [[nodiscard]] schema::Schema laser_schema();
 [[nodiscard]] Laser read_laser(const deck::Value& entry, Options& options);
+/// Warns of each laser that a restart adds or changes too late for its pulse.
+void warn_of_missed_lasers(const deck::Value& deck, const Options& options,
+                           const Continuation& continuation, Log& log);
 
 [[nodiscard]] schema::Schema histogram_schema();
 [[nodiscard]] std::vector<Histogram> read_histograms(const deck::Value& section, Options& options);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "io/report/figures.hpp"
 #include "io/report/page.hpp"
@@ -52,8 +53,29 @@ std::string curves(const Histogram& histogram, const TallyResult& result,
                                        : (axis.edges[bin] + axis.edges[bin + 1]) / 2);
       curve.y.push_back(result.mean[bin * times.size() + snapshot]);
     }
+    curve = report::thinned(curve);
   }
   return report::figure(plot);
+}
+
+/// Returns the values of a picture of one snapshot. Where the bins outnumber the pixels, a pixel
+/// shows the mean of its bins.
+std::vector<double> pixel_means(const report::Picture& picture, const TallyResult& result,
+                                std::size_t snapshot, std::size_t snapshots) {
+  const std::array bins{result.axes[0].size(), result.axes[1].size()};
+  const auto width = static_cast<std::size_t>(picture.axes[0].pixels);
+  const auto height = static_cast<std::size_t>(picture.axes[1].pixels);
+  std::vector<double> means(width * height);
+  std::vector<double> counts(means.size());
+  for (std::size_t across = 0; across < bins[0]; ++across) {
+    for (std::size_t up = 0; up < bins[1]; ++up) {
+      const std::size_t pixel = up * height / bins[1] * width + across * width / bins[0];
+      means[pixel] += result.mean[(across * bins[1] + up) * snapshots + snapshot];
+      ++counts[pixel];
+    }
+  }
+  std::ranges::transform(means, counts, means.begin(), std::divides{});
+  return means;
 }
 
 /// Draws a histogram of two axes for the report, with an image for each of a few snapshots.
@@ -68,21 +90,14 @@ std::string pictures(const Histogram& histogram, const TallyResult& result,
     const auto shown = [&](double edge) { return is_logarithmic ? std::log10(edge) : edge; };
     picture.axes[i] = {(is_logarithmic ? "log10 " : "") + report::with_unit(axis.name, axis.unit),
                        shown(axis.edges.front()), shown(axis.edges.back()),
-                       static_cast<int>(axis.size())};
+                       std::min(static_cast<int>(axis.size()), report::max_pixels)};
   }
   std::string html;
   for (const int snapshot : report::evenly_spaced(static_cast<int>(times.size()), most_pictures)) {
     picture.title = fmt::format("{}, t = {:.3g} s",
                                 report::with_unit(histogram.name + ": particles", result.unit),
                                 times[snapshot]);
-    picture.values.clear();
-    for (std::size_t up = 0; up < result.axes[1].size(); ++up) {
-      for (std::size_t across = 0; across < result.axes[0].size(); ++across) {
-        const double count =
-            result.mean[(across * result.axes[1].size() + up) * times.size() + snapshot];
-        picture.values.push_back(count);
-      }
-    }
+    picture.values = pixel_means(picture, result, snapshot, times.size());
     html += report::figure(picture);
   }
   return html;
@@ -102,6 +117,8 @@ void Histograms::record(const ParticleCounter& counter, double time) {
     if (!series.times.empty() && period(time) == period(series.times.back())) continue;
     const std::vector<double> counts = counter.count(histogram);
     series.times.push_back(time);
+    // Growth by doubling would take up to three times the room.
+    series.counts.reserve(static_cast<std::size_t>(histogram.snapshots) * counts.size());
     series.counts.insert(series.counts.end(), counts.begin(), counts.end());
   }
 }
@@ -136,10 +153,12 @@ void Histograms::report(const ParticleCounter& counter, double time, Results& re
     }
     last = std::vector<double>();  // frees it before the figures are drawn
     if (histogram.entry != nullptr && std::ranges::max(result.mean) == 0) {
-      results.idle_warnings.push_back(
-          fmt::format("{}: {}: has counted no particle; check its `where` and its ranges, in which "
-                      "a bare position is in m and a bare energy in eV",
-                      histogram.entry->where().text(), histogram.entry->path()));
+      results.idle_inputs.push_back(
+          {"pic.histograms." + histogram.name,
+           fmt::format(
+               "{}: {}: has counted no particle; check its `where` and its ranges, in which "
+               "a bare position is in m and a bare energy in eV",
+               histogram.entry->where().text(), histogram.entry->path())});
     }
     results.figures += histogram.axes.size() == 1 ? curves(histogram, result, times)
                                                   : pictures(histogram, result, times);

@@ -103,6 +103,7 @@ class Run final : public Package {
 
   Results results(double solve_seconds) override {
     Results all = summarise(*plasma_, state_, budget_, solve_seconds);
+    all.idle_inputs = stepper_->idle_inputs();
     histograms_.report(*make_counter(*plasma_, state_.time), state_.time, all);
     return all;
   }

@@ -112,7 +112,7 @@ Results summarise(const Solver& solver, const RunResults& outcome, double solve_
   results.values["leakage_fraction"] =
       balance.gains() != 0 ? balance.total_leakage() / balance.gains() : 0;
   results.tallies = solver.scorer.results();
-  results.idle_warnings = solver.sources.watch().warnings(solver.space.communicator);
+  results.idle_inputs = solver.sources.watch().findings(solver.space.communicator);
   results.method = method_text(solver);
   results.tables.push_back(balance_table(solver, balance));
 

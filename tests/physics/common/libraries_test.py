@@ -108,6 +108,8 @@ class Libraries(harness.TestCase):
         self.assertRegex(refusal, "in barns.*atom_densities")
         refusal = self.solve(sets, atom_densities={"U253": 1}, status=2).stderr
         self.assertIn("no data set 'U253'", refusal)
+        refusal = self.solve(sets, atom_densities={"U235": 4.8e22}, status=2).stderr
+        self.assertIn("write 4.8e+22 /cm3", refusal)
         densities = {"H1": 0.01, "U235": 0.04, "Pu239": 0.02}
         production = 0.04 * PRODUCTION + 0.02 * np.outer([0.3, 0.1], [0.2, 0.8])
         k = k_infinity([0.07, 0.14], 0.07 * BALANCED, production)
