@@ -90,7 +90,7 @@ def compare(bench: Bench, cases: Mapping[str, tuple[Deck, Deck]]) -> None:
 
 
 def gas(bench: Bench) -> None:
-    cases = {}
+    cases: dict[str, tuple[Deck, Deck]] = {}
     for cells in (32, 96):
         plain = gas_deck(cells, {})
         cases |= {

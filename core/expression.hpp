@@ -49,6 +49,7 @@ class Expression {
     return code_.size() == 1 && code_[0].operation == Operation::constant;
   }
   [[nodiscard]] bool depends_on(Variable variable) const;
+  [[nodiscard]] bool calls_table() const { return !tables_.empty(); }
   [[nodiscard]] Expression times(double factor) const;
   /// The expression with `replacement` for each use of a variable() or an input().
   [[nodiscard]] Expression substituted(const Expression& variable,

@@ -107,6 +107,13 @@ std::size_t TabulatedFunction::arguments() const {
   return arrays_->points.size();
 }
 
+std::array<double, 2> TabulatedFunction::range(std::size_t argument) const {
+  const InterpolationAxis& axis = arrays_->interpolant.axes.at(argument);
+  if (axis.stride == 0) return {};
+  return is_logarithmic_ ? std::array{std::exp(axis.first), std::exp(axis.last)}
+                         : std::array{axis.first, axis.last};
+}
+
 double TabulatedFunction::bytes() const {
   std::size_t words = arrays_->values.size();
   for (std::size_t i = 0; i < arguments(); ++i)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -23,6 +24,8 @@ class TabulatedFunction {
 
   [[nodiscard]] std::size_t arguments() const;
   [[nodiscard]] bool is_logarithmic() const { return is_logarithmic_; }
+  /// The least and the greatest point of an argument, which are both zero if it has only one.
+  [[nodiscard]] std::array<double, 2> range(std::size_t argument) const;
   /// The memory that it takes.
   [[nodiscard]] double bytes() const;
   [[nodiscard]] const Interpolant* on_host() const;

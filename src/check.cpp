@@ -134,6 +134,12 @@ std::string check_text(const Problem& problem, int ranks) {
   add("physics", problem.physics_text() + (problem.plan.time_dependent ? ", time-dependent" : ""));
   for (const auto& [name, count] : estimate.sizes) add(name, fmt::format("{:.16g}", count));
   add("fields", fmt::format("{}", fmt::join(names_of_fields(problem.plan.fields), ", ")));
+  for (const auto& [name, definition] : problem.deck.definitions()) {
+    std::vector<std::string> ranges;
+    for (std::size_t i = 0; definition.table && i < definition.table->arguments(); ++i)
+      ranges.push_back(fmt::format("{:g}", fmt::join(definition.table->range(i), " to ")));
+    if (definition.table) add("table", fmt::format("{}({})", name, fmt::join(ranges, ", ")));
+  }
   add("ranks", ranks);
   add("memory", fmt::format("about {} on each rank, {} in all",
                             format_bytes(estimate.bytes_per_rank), format_bytes(total)));

@@ -82,7 +82,10 @@ std::optional<Field> evaluate_derived_field(const DerivedField& derived,
                     "by zero or a function outside its domain",
                     declaration.name));
   }
-  return Field{declaration.name, "", declaration.dimension.value(), values};
+  // The name of its unit is known only if another field has the same dimension.
+  const Dimension dimension = declaration.dimension.value();
+  const auto alike = std::ranges::find(fields, dimension, &Field::dimension);
+  return Field{declaration.name, alike != fields.end() ? alike->unit : "", dimension, values};
 }
 
 }  // namespace quintet

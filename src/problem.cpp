@@ -10,6 +10,7 @@
 #include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/override.hpp"
+#include "physics/common/table_ranges.hpp"
 #include "src/ignored_input.hpp"
 #include "src/shared_sections.hpp"
 
@@ -139,6 +140,7 @@ Problem::Problem(const std::filesystem::path& deck_file,
     deck[type->name].fail("a time-dependent run needs a `time` section, such as time: {end: 1}");
   }
   streams = read_streams(deck, plan, own_files, field_units, model);
+  std::ranges::copy(table_range_warnings(deck, model), std::back_inserter(model.warnings));
   warn_of_ignored_input(*this, chosen, catalogue);
   checkpoints = read_checkpoint_options(deck, plan);
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/on_root.hpp"
+#include "io/deck/comparison.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/key_path.hpp"
 #include "io/files.hpp"

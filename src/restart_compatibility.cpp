@@ -104,13 +104,17 @@ void require_allowed(std::vector<deck::Difference> found, const EarlierProblem& 
   if (found.size() > max_named_keys)
     paths.push_back(fmt::format("and {} more", found.size() - max_named_keys));
   const std::optional<std::string> old = recorded_value(found[0].before, found[0].after);
+  std::string fix =
+      found.size() == 1 && old ? fmt::format("set it back to {:.100}", *old) : "undo the change";
+  if (old && old == recorded_value(found[0].after, found[0].before))
+    fix = fmt::format("undo the change in what it uses ({})",
+                      fmt::join(found[0].after->uses(), ", "));
   refuse_restart(
       earlier, problem,
       fmt::format("the deck has changed in {}. The stored state or statistics depend on that "
                   "(`quintet describe` says which keys a restart may change)",
                   fmt::join(paths, ", ")),
-      found.size() == 1 && old ? fmt::format("set it back to {:.100}", *old) : "undo the change",
-      found[0].after);
+      fix, found[0].after);
 }
 
 /// Only an end that has changed is tested, since a package with a fixed step may have passed its

@@ -10,7 +10,7 @@ namespace quintet {
 
 /// Implements `quintet run`: starts or continues a run and writes its outputs. Collective. If the
 /// solve fails or does not converge, it throws SolveError after writing them.
-[[nodiscard]] ExitStatus run(const Problem& problem, const CommandLine& line, Stopwatch since_start,
+[[nodiscard]] ExitStatus run(const Problem& asked, const CommandLine& line, Stopwatch since_start,
                              const Communicator& world);
 
 }  // namespace quintet

@@ -30,6 +30,14 @@ bool is_zero(const Term& term) {
   return term.is_constant() && term.code[0].value == 0;
 }
 
+/// Whether a dimension is a product of powers of density and speed. It is what a formula lacks if
+/// it takes the fields of a gas as pure numbers in code units, which a user may well mean.
+bool is_of_gas_fields(const Dimension& dimension) {
+  const double mass = dimension.powers[1];
+  const double time = dimension.powers[2];
+  return dimension == dimensions::density.power(mass) * dimensions::speed.power(-time);
+}
+
 /// Whether a term that depends on inputs is set against a temperature, in K or in eV, though it is
 /// not one.
 bool is_mistaken_for(const TermDimension& term, const TermDimension& temperature) {
@@ -40,10 +48,19 @@ bool is_mistaken_for(const TermDimension& term, const TermDimension& temperature
          term.dimension.powers[temperature_index] == 0;
 }
 
-TermDimension product(const TermDimension& a, const TermDimension& b, bool is_quotient) {
+/// Whether a bare factor may be a conversion of units, and not a coefficient such as 1/2 or 8 pi.
+bool may_convert(const Term& factor) {
+  constexpr double largest_coefficient = 30;
+  const double size = factor.is_constant() ? std::abs(factor.code[0].value) : 0;
+  return is_bare(factor.kind) && !(size <= largest_coefficient && size * largest_coefficient >= 1);
+}
+
+TermDimension product(const Term& first, const Term& second, bool is_quotient) {
+  const TermDimension& a = first.kind;
+  const TermDimension& b = second.kind;
   TermDimension result{a.dimension * b.dimension.power(is_quotient ? -1 : 1),
                        a.has_unit || b.has_unit, std::max(a.inputs, b.inputs)};
-  if (result.inputs == exact && !result.has_unit && (is_bare(a) || is_bare(b)))
+  if (result.inputs == exact && !result.has_unit && (may_convert(first) || may_convert(second)))
     result.inputs = scaled;
   // A further unit of temperature, or one that cancels every dimension, completes a conversion.
   const auto stays_false = [&](const TermDimension& term, const TermDimension& factor) {
@@ -131,10 +148,13 @@ TermDimension DimensionalAnalysis::common(const Term& a, const Term& b) {
     const auto is_gas = [](const TermDimension& term, const TermDimension& temperature) {
       return term.dimension == dimensions::speed.power(2) && is_mistaken_for(term, temperature);
     };
-    const bool is_temperature = is_gas(a.kind, b.kind) || is_gas(b.kind, a.kind);
-    refuse_or_doubt(inputs,
-                    fmt::format("cannot add or compare {} and {}; {}", name(a.kind), name(b.kind),
-                                is_temperature ? gas_temperature_advice : "check the units"));
+    std::string_view advice = "check the units";
+    const Dimension ratio = a.kind.dimension / b.kind.dimension;
+    const Dimension entropy = dimensions::energy / dimensions::temperature;
+    if (ratio == entropy || ratio == entropy.power(-1)) advice = "multiply the temperature by k_B";
+    if (is_gas(a.kind, b.kind) || is_gas(b.kind, a.kind)) advice = gas_temperature_advice;
+    refuse_or_doubt(inputs, fmt::format("cannot add or compare {} and {}; {}", name(a.kind),
+                                        name(b.kind), advice));
   }
   if (inputs != none) result.inputs = scaled;
   return result;
@@ -161,7 +181,7 @@ TermDimension DimensionalAnalysis::result(Operation operation, std::span<const T
   const Term& last = operands.back();
   TermDimension kind;
   if (is_any({Op::multiply, Op::divide})) {
-    kind = product(first.kind, last.kind, operation == Op::divide);
+    kind = product(first, last, operation == Op::divide);
   } else if (is_any({Op::negate, Op::abs, Op::floor, Op::ceil, Op::round})) {
     kind = first.kind;
   } else {
@@ -199,16 +219,20 @@ Dimension DimensionalAnalysis::check_formula(const TermDimension& formula,
                                              const Dimension& wanted) {
   if (formula.inputs == unknown) return dimensions::none;
   require_true_temperature(formula);
+  const Dimension excess = apart_from_kelvin(formula.dimension / wanted);
   if (formula.inputs != none && formula.has_unit && wanted != dimensions::none &&
-      apart_from_kelvin(formula.dimension) != apart_from_kelvin(wanted)) {
+      excess != dimensions::none) {
     refuse_or_doubt(
-        scaled, fmt::format("it has dimension {}, but this needs {}; the rest is taken to be in "
-                            "the deck's units, so check the units",
-                            formula.dimension.text(), wanted.text()));
+        is_of_gas_fields(excess) ? scaled : formula.inputs,
+        fmt::format(
+            "it has dimension {}, but this needs {}; give its coefficient or its table a unit",
+            formula.dimension.text(), wanted.text()));
   }
-  const bool is_certain =
-      formula.inputs != scaled && reduced(formula.dimension) != dimensions::none;
-  return is_certain ? formula.dimension : dimensions::none;
+  if (formula.inputs == scaled) return dimensions::none;
+  const bool is_electromagnetic =
+      formula.dimension == dimensions::magnetic_field ||
+      formula.dimension == dimensions::magnetic_field * dimensions::speed;
+  return is_electromagnetic ? formula.dimension : reduced(formula.dimension);
 }
 
 }  // namespace quintet::detail

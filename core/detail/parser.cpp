@@ -250,7 +250,12 @@ class Parser {
       if (entry.units[i].empty()) {
         shared_->analysis.check_bare_argument(argument);
       } else {
-        shared_->analysis.check_argument(argument, unit(i));
+        try {
+          shared_->analysis.check_argument(argument, unit(i));
+        } catch (const ExpressionError& error) {
+          throw ExpressionError(fmt::format("argument {} of {}() is in units of '{}': {}", i + 1,
+                                            name, entry.units[i], error.what()));
+        }
         argument = unchecked({Operation::divide}, {argument, unit(i)});
       }
       if (!table.is_logarithmic()) continue;

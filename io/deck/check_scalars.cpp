@@ -133,8 +133,7 @@ Expression Checker::compile_in(const UnitSystem& system, const Schema& schema, V
     if (schema.unit == "1/eV") return expression.times(1e-3);
   }
   // A formula whose schema specifies no dimension may have any.
-  if (!expression.inputs().empty() && schema.dimension == dimensions::none)
-    return std::move(expression);
+  if (schema.has_inputs && schema.dimension == dimensions::none) return std::move(expression);
   if (dimension != dimensions::none && dimension != schema.dimension) {
     value.fail(fmt::format(
         "'{:.60}' has dimension {}, but this needs {}{}", value.text_, dimension.text(),

@@ -37,12 +37,19 @@ RefuseItem refusal_of_row(const Sheet& sheet, std::size_t skipped_rows = 0) {
   };
 }
 
+void require_numbers(const Sheet::Column& column) {
+  if (column.fault) throw InputError(*column.fault);
+}
+
 /// The first argument runs down the first column, and the second along the first row.
 TableGrid grid_of_cross_table(const Sheet& sheet, bool is_logarithmic) {
-  TableGrid grid{{{sheet.columns[0].begin() + 1, sheet.columns[0].end()}, {}}};
+  for (const Sheet::Column& column : sheet.columns) require_numbers(column);
+  const std::vector<double>& side = sheet.columns[0].numbers;
+  TableGrid grid{{{side.begin() + 1, side.end()}, {}}};
   for (std::size_t i = 1; i < sheet.columns.size(); ++i) {
-    grid.axes[1].push_back(sheet.columns[i][0]);
-    check_numbers(std::span(sheet.columns[i]).subspan(1), is_logarithmic, refusal_of_row(sheet, 1));
+    grid.axes[1].push_back(sheet.columns[i].numbers[0]);
+    check_numbers(std::span(sheet.columns[i].numbers).subspan(1), is_logarithmic,
+                  refusal_of_row(sheet, 1));
   }
   check_points(grid.axes[0], is_logarithmic, refusal_of_row(sheet, 1));
   check_points(grid.axes[1], is_logarithmic, [&](std::size_t, const std::string& complaint) {
@@ -50,7 +57,7 @@ TableGrid grid_of_cross_table(const Sheet& sheet, bool is_logarithmic) {
   });
   for (std::size_t row = 1; row < sheet.lines.size(); ++row) {
     for (std::size_t i = 1; i < sheet.columns.size(); ++i)
-      grid.values.push_back(sheet.columns[i][row]);
+      grid.values.push_back(sheet.columns[i].numbers[row]);
   }
   return grid;
 }
@@ -109,10 +116,17 @@ TableGrid grid_of_columns(Sheet sheet, const deck::Value* chosen, bool is_logari
   }
   Columns columns;
   if (chosen == nullptr) {
-    columns = std::move(sheet.columns);
+    for (Sheet::Column& column : sheet.columns) {
+      if (column.empty_cells == sheet.lines.size()) continue;
+      require_numbers(column);
+      columns.push_back(std::move(column.numbers));
+    }
   } else {
-    for (const deck::Value& name : chosen->items())
-      columns.push_back(sheet.columns[find_column(sheet, name)]);
+    for (const deck::Value& name : chosen->items()) {
+      const Sheet::Column& column = sheet.columns[find_column(sheet, name)];
+      require_numbers(column);
+      columns.push_back(column.numbers);
+    }
   }
   if (columns.size() < 2 || columns.size() > max_arguments + 1) {
     refusal_of_row(sheet)(

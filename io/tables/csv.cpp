@@ -46,9 +46,27 @@ std::vector<std::string_view> split_cells(std::string_view line, std::string_vie
   return cells;
 }
 
+/// Whether a text begins as a spreadsheet's error does in any language, such as #N/A or #DIV/0!.
+bool is_spreadsheet_error(std::string_view text) {
+  const std::size_t end = text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?", 1);
+  const std::string_view word = text.substr(0, end);
+  return word.starts_with('#') &&
+         (word.ends_with('!') || word.ends_with('?') || word.starts_with("#N"));
+}
+
+/// The position of the `#` that begins a comment, or the end of the line.
+std::size_t find_comment(std::string_view line) {
+  const std::size_t at = find_unquoted(line, "#");
+  const bool follows_text = at > 0 && blanks.find(line[at - 1]) == std::string_view::npos;
+  return follows_text || is_spreadsheet_error(line.substr(at)) ? line.size() : at;
+}
+
 /// Reads a number with a decimal point or comma, and an exponent after E or Fortran's D.
 std::optional<double> cell_number(std::string_view cell) {
   std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
+  constexpr std::string_view minus = "\u2212";
+  if (const std::size_t at = text.find(minus); at != std::string::npos)
+    text.replace(at, minus.size(), "-");
   for (char& letter : text) {
     if (letter == ',') letter = '.';
     if (letter == 'D' || letter == 'd') letter = 'e';
@@ -57,6 +75,14 @@ std::optional<double> cell_number(std::string_view cell) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
+}
+
+/// Whether a cell that is no number was meant as one: it has a unit, a letter for a digit, or an
+/// error.
+bool is_spoilt_number(std::string_view cell) {
+  const std::string_view rest = without_blanks(cell, "+-.");
+  return is_spreadsheet_error(cell) || rest.find_first_of(decimal_digits) == 0 || rest == "O" ||
+         rest == "l";
 }
 
 bool holds_a_number(const std::vector<std::string_view>& cells) {
@@ -92,22 +118,25 @@ class SheetReader {
 
   void read_line(std::string_view line) {
     ++line_;
-    line = line.substr(0, find_unquoted(line, "#"));
+    const std::size_t comment = find_comment(line);
+    // NumPy and gnuplot write a header as a comment.
+    if (separator_.empty() && comment == 0 && !line.empty()) comments_.push_back(line.substr(1));
+    line = line.substr(0, comment);
     if (without_blanks(line, " \t\r,;\"").empty()) return;
     if (separator_.empty() && !begins_numbers(line)) {
-      header_lines_.push_back(line);
+      header_lines_.emplace_back(line_, line);
       return;
     }
-    const std::vector<std::string_view> cells = split_cells(line, separator_);
-    if (cells.size() != sheet_.columns.size()) {
+    std::vector<std::string_view> cells = split_cells(line, separator_);
+    // Where blanks separate the cells, nothing tells which one is missing.
+    if (cells.size() > sheet_.columns.size() ||
+        (cells.size() < sheet_.columns.size() && separator_ == blanks)) {
       fail(line_, fmt::format("this row has {} cell(s), but that in line {} has {}; complete or "
-                              "remove it",
+                              "remove one of them",
                               cells.size(), sheet_.lines.front(), sheet_.columns.size()));
     }
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const bool is_corner = sheet_.has_empty_corner && sheet_.lines.empty() && i == 0;
-      sheet_.columns[i].push_back(is_corner ? 0 : number(cells[i], i));
-    }
+    cells.resize(sheet_.columns.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) add_cell(cells[i], i);
     sheet_.lines.push_back(line_);
   }
 
@@ -120,6 +149,8 @@ class SheetReader {
                        "save them with one decimal mark and no thousands separators",
                        comma_.cell, point_.cell));
     }
+    // An empty first column only indents the sheet.
+    if (sheet_.columns.front().empty_cells == sheet_.lines.size()) sheet_.has_empty_corner = false;
     // Each separator of cells goes with one decimal mark. The other needs proof.
     const Mark& unusual = separator_ == ";" ? point_ : comma_;
     if (unusual.line > 0 && !unusual.is_decimal) {
@@ -154,11 +185,15 @@ class SheetReader {
     separator_ = separator;
     sheet_.columns.resize(cells.size());
     sheet_.has_empty_corner = cells.size() > 2 && cells.front().empty();
-    for (const std::string_view header : header_lines_) {
-      const std::vector<std::string_view> names = split_cells(header, separator);
-      sheet_.headers.emplace_back(names.begin(), names.end());
+    for (const std::string_view comment : comments_) add_header(comment);
+    std::size_t named = 0;
+    for (const auto& [number, header] : header_lines_) {
+      const std::vector<std::string>& names = add_header(header);
+      named = names.size();
+      if (named > 1 && std::ranges::all_of(names, is_spoilt_number))
+        fail(number,
+             "this row is neither a header nor numbers; write numbers with no units, or remove it");
     }
-    const std::size_t named = sheet_.headers.empty() ? 0 : sheet_.headers.back().size();
     if (separator == "," && named > 1 && named < cells.size() && !sheet_.has_empty_corner) {
       fail(line_, fmt::format("this row has {} cells, but the header has {}; if some commas are "
                               "decimal commas, save the file with semicolons between cells",
@@ -167,27 +202,39 @@ class SheetReader {
     return true;
   }
 
-  double number(std::string_view cell, std::size_t column) {
+  const std::vector<std::string>& add_header(std::string_view line) {
+    const std::vector<std::string_view> names = split_cells(line, separator_);
+    return sheet_.headers.emplace_back(names.begin(), names.end());
+  }
+
+  void add_cell(std::string_view cell, std::size_t index) {
+    Sheet::Column& column = sheet_.columns[index];
     const std::optional<double> value = cell_number(cell);
+    column.numbers.push_back(value.value_or(0));
+    if (cell.empty()) ++column.empty_cells;
     if (!value) {
-      fail(line_, cell.empty()
-                      ? fmt::format("cell {} is empty; fill it, or remove the row", column + 1)
-                      : fmt::format("cell {}, '{:.40}', is not a number; write one with no "
-                                    "unit and no thousands separators",
-                                    column + 1, cell));
+      if (column.fault || (sheet_.has_empty_corner && sheet_.lines.empty() && index == 0)) return;
+      column.fault.emplace(
+          Location{sheet_.file, line_},
+          cell.empty()
+              ? fmt::format("cell {} is empty; fill it, or remove the row", index + 1)
+              : fmt::format("cell {}, '{}', is not a number; write one with no unit and no "
+                            "thousands separators",
+                            index + 1, valid_utf8(std::string(cell.substr(0, 40)))));
+      return;
     }
     if (const std::size_t at = cell.find_first_of(",."); at != std::string_view::npos) {
       Mark& mark = cell[at] == ',' ? comma_ : point_;
       if (mark.line == 0) mark = {line_, cell};
       mark.is_decimal = mark.is_decimal || !may_be_thousands(cell);
     }
-    return *value;
   }
 
   Sheet sheet_;
   int line_ = 0;
   std::string_view separator_;  ///< empty until the first row of numbers
-  std::vector<std::string_view> header_lines_;
+  std::vector<std::pair<int, std::string_view>> header_lines_;  ///< each with its number
+  std::vector<std::string_view> comments_;                      ///< those above the numbers
   Mark comma_;
   Mark point_;
 };

@@ -1,19 +1,29 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "core/error.hpp"
 
 namespace quintet::tables {
 
 /// The rectangle of numbers in a text file.
 struct Sheet {
+  struct Column {
+    std::vector<double> numbers;  ///< zero where a cell has none
+    std::size_t empty_cells = 0;
+    /// The first cell that is not a number. It matters only if the column is used.
+    std::optional<InputError> fault;
+  };
+
   std::string file;
-  std::vector<std::vector<std::string>> headers;  ///< the rows above the numbers that have none
-  std::vector<std::vector<double>> columns;
+  std::vector<std::vector<std::string>> headers;  ///< the rows and comments above the numbers
+  std::vector<Column> columns;
   std::vector<int> lines;  ///< of each row of numbers
   /// Whether the first cell is empty, as in a table with one argument down its side and another
-  /// along its top. It is then zero in `columns`.
+  /// along its top. That cell is no fault.
   bool has_empty_corner = false;
 };
 

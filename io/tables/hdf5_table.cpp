@@ -27,8 +27,8 @@ RefuseItem refusal_in(const hdf5::Dataset& dataset, const deck::Value& name) {
   return [&](std::size_t item, const std::string& complaint) {
     hdf5::Shape indices = dataset.shape();
     auto rest = static_cast<std::int64_t>(item);
-    for (auto index = indices.rbegin(); index != indices.rend(); ++index)
-      rest /= std::exchange(*index, rest % *index);
+    for (std::size_t i = indices.size(); i-- > 0;)
+      rest /= std::exchange(indices[i], rest % indices[i]);
     name.fail(fmt::format("in {}[{}], {}", dataset.name(), fmt::join(indices, ", "), complaint));
   };
 }

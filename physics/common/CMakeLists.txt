@@ -37,6 +37,7 @@ quintet_add_library(common HOST
     source_watch.cpp
     spectrum.cpp
     step_count.cpp
+    table_ranges.cpp
     tally.cpp
     tally_memory.cpp
     tally_restart.cpp

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "core/batch_expressions.hpp"
 #include "core/kokkos.hpp"
@@ -26,16 +27,18 @@ struct QuadratureCell {
   double volume;  ///< the source's volume in the cell, times the `scale` of make_quadrature_cells()
 };
 
-/// A node of the three-point Gauss-Legendre rule on [-1, 1], or of the midpoint rule. The weights
-/// are halved, to give a mean.
+/// A node on [-1, 1] of the midpoint rule, or of the three-point Gauss-Legendre rule in each of
+/// `nodes` / 3 equal parts. The weights sum to one, to give a mean.
 struct GaussNode {
   double place = 0;
   double weight = 1;
 
   KOKKOS_FUNCTION GaussNode(int node, int nodes) {
     if (nodes == 1) return;
-    place = (node - 1) * math::sqrt(0.6);
-    weight = node == 1 ? 8.0 / 18 : 5.0 / 18;
+    const int parts = nodes / 3;
+    const int part = node / 3;
+    place = (2 * part + 1 - parts + (node % 3 - 1) * math::sqrt(0.6)) / parts;
+    weight = (node % 3 == 1 ? 8.0 / 18 : 5.0 / 18) / parts;
   }
 };
 
@@ -43,7 +46,7 @@ struct GaussNode {
 /// one time, with its `time_weight`. On a cylindrical mesh the mean is weighted by the radius.
 struct AverageStrength {
   Array1<const QuadratureCell> quadrature_cells;
-  Index3 nodes;  ///< the number of Gauss points, 1 or 3, along x, y and z
+  Index3 nodes;  ///< the number of Gauss points along x, y and z
   int groups;
   bool is_cylindrical;
   Array1<double> rates;
@@ -155,6 +158,55 @@ SourceCells volume_cells(const Model& model, const Source& source, const IndexBo
   return result;
 }
 
+/// Averages with this many Gauss points along each coordinate that the strength depends on.
+std::vector<double> average_with(int nodes, const Source& source, const SourceCells& cells,
+                                 AverageStrength kernel, double on, double off) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto has_width = [&](const Box& box) { return box.width(axis) > 0; };
+    // The first three values of Variable are x, y and z.
+    const bool varies = any_depends_on(source.strength, static_cast<Variable>(axis));
+    kernel.nodes[axis] = varies && std::ranges::any_of(cells.bounds, has_width) ? nodes : 1;
+  }
+  fill_array(kernel.rates, 0.0);
+  BatchExpressions strength("source::average", source.strength, {.spare_registers = 1}, /*seed=*/0);
+  const std::int64_t batches =
+      (std::ssize(cells.cells) + strength.batch_size() - 1) / strength.batch_size();
+  const int times = off > on && any_depends_on(source.strength, Variable::t) ? nodes : 1;
+  for (int i = 0; i < times; ++i) {
+    const GaussNode node(i, times);
+    kernel.time_weight = node.weight;
+    strength.for_each_batch(batches, 0.5 * (on + off) + node.place * 0.5 * (off - on), kernel);
+  }
+  return to_host(kernel.rates);
+}
+
+/// Collective. A table may have a peak within a cell or a step, so a strength that calls one is
+/// averaged over more and more points, until the rates settle or would cost too much.
+std::vector<double> average_strength(const Source& source, const SourceCells& cells,
+                                     const AverageStrength& kernel, double on, double off) {
+  std::vector<double> rates = average_with(3, source, cells, kernel, on, off);
+  if (std::ranges::none_of(source.strength, &Expression::calls_table)) return rates;
+  constexpr double max_samples = 1e7;
+  constexpr double tolerance = 1e-3;
+  double dimensions = off > on && any_depends_on(source.strength, Variable::t) ? 1 : 0;
+  for (const Variable axis : {Variable::x, Variable::y, Variable::z})
+    dimensions += any_depends_on(source.strength, axis) ? 1 : 0;
+  const double count = cells.ranks.sum(static_cast<double>(rates.size()));
+  for (int nodes = 12; nodes < 1000 && count * std::pow(nodes, dimensions) <= max_samples;
+       nodes *= 4) {
+    const std::vector<double> coarse =
+        std::exchange(rates, average_with(nodes, source, cells, kernel, on, off));
+    double change = 0;
+    double total = 0;
+    for (std::size_t i = 0; i < rates.size(); ++i) {
+      change += std::abs(rates[i] - coarse[i]);
+      total += std::abs(rates[i]);
+    }
+    if (cells.ranks.sum(change) < tolerance * cells.ranks.sum(total)) break;
+  }
+  return rates;
+}
+
 /// Returns a message about the first rate that is negative or not finite, or an empty string.
 std::string invalid_rate_message(const Source& source, const SourceCells& cells,
                                  const std::vector<double>& rates, double time) {
@@ -216,30 +268,14 @@ std::vector<double> source_rates(const Source& source, const SourceCells& cells,
   const double active_fraction = is_instant ? 1 : (off - on) / (end - start);
 
   // A total rate is spread evenly over the source's volume, which makes it a rate density.
-  AverageStrength kernel{
+  const AverageStrength kernel{
       .quadrature_cells = make_quadrature_cells(
           cells, source.is_total_rate ? active_fraction / cells.total_volume : active_fraction),
       .groups = static_cast<int>(groups),
       .is_cylindrical = cells.is_cylindrical,
-      .rates = zeroed_temporary<double>("source::rates",
-                                        std::ssize(source.strength) * std::ssize(cells.cells))};
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto has_width = [&](const Box& box) { return box.width(axis) > 0; };
-    // The first three values of Variable are x, y and z.
-    const bool varies = any_depends_on(source.strength, static_cast<Variable>(axis));
-    kernel.nodes[axis] = varies && std::ranges::any_of(cells.bounds, has_width) ? 3 : 1;
-  }
-  BatchExpressions strength("source::average", source.strength, {.spare_registers = 1}, /*seed=*/0);
-  const std::int64_t batches =
-      (std::ssize(cells.cells) + strength.batch_size() - 1) / strength.batch_size();
-  const int times = !is_instant && any_depends_on(source.strength, Variable::t) ? 3 : 1;
-  for (int i = 0; i < times; ++i) {
-    const GaussNode node(i, times);
-    kernel.time_weight = node.weight;
-    strength.for_each_batch(batches, 0.5 * (on + off) + node.place * 0.5 * (off - on), kernel);
-  }
-
-  std::vector<double> rates = to_host(kernel.rates);
+      .rates = temporary<double>("source::rates",
+                                 std::ssize(source.strength) * std::ssize(cells.cells))};
+  std::vector<double> rates = average_strength(source, cells, kernel, on, off);
   fail_on_all_ranks(cells.ranks, source.where, invalid_rate_message(source, cells, rates, on));
   return rates;
 }

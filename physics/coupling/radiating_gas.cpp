@@ -219,6 +219,19 @@ Continuation continuation_of(Continuation whole, bool radiation, double time_uni
   return whole;
 }
 
+/// The output field `temperature` is in keV, so a user may expect that of a tally too.
+void warn_of_gas_temperatures(const Model& gas, std::vector<std::string>& warnings) {
+  for (const Tally& tally : gas.tallies) {
+    for (const auto& [name, formula] : tally.formulas) {
+      if (std::ranges::count(formula->field().inputs(), "temperature") == 0) continue;
+      warnings.push_back(fmt::format(
+          "{}: {}: in a tally of the gas alone, `temperature` is pressure over density and not in "
+          "keV; write pressure / density if that is meant, or else score radiation_temperature too",
+          formula->where().text(), formula->path()));
+    }
+  }
+}
+
 /// Returns the shared deck with only the radiation's tallies, or only the gas's.
 Node with_tallies_of(const CoupledDeck& coupled, bool radiation) {
   Node excerpt = coupled.written;
@@ -271,6 +284,7 @@ CoupledPlan plan_radiating_gas(const CoupledDeck& coupled) {
 
   Plan plan = inputs->gas_plan;
   plan.split = inputs->radiation_plan.split;
+  warn_of_gas_temperatures(gas.model, plan.warnings);
   // The radiation's temperature, in keV, replaces the gas's pressure over density.
   std::erase_if(plan.fields, [](const FieldDeclaration& field) { return !field.is_default; });
   for (const FieldDeclaration& field : inputs->radiation_plan.fields) {

@@ -51,6 +51,24 @@ class DerivedFields(harness.TestCase):
             self.run_deck(GAS, output).profile["kelvin"], found["kelvin"].ravel()
         )
 
+    def test_dimensions_are_recorded(self):
+        formulas = {
+            "energy": ("0.5 * density * velocity_x^2 + magnetic_field_x^2 / 2", "pressure"),
+            "alfven": ("magnetic_field_x / sqrt(density)", "velocity"),
+            "exact": ("10 km/s * sin(x / 1 au)", "velocity"),
+        }
+        run = self.run_deck(
+            GAS, *(f"output.derived.{name}={text}" for name, (text, _) in formulas.items())
+        )
+        with h5py.File(run.folder / "fields.h5") as file:
+            found = file["data/1/meshes"]
+            for name, (_, alike) in formulas.items():
+                np.testing.assert_allclose(
+                    found[name].attrs["unitDimension"],
+                    found[alike].attrs["unitDimension"],
+                    atol=1e-12,
+                )
+
     def test_a_refined_series_on_two_ranks(self):
         run = self.run_deck(
             GAS,
@@ -162,6 +180,8 @@ class Units(harness.TestCase):
         for formula in ("density > 1 Pa", "velocity_x + 1 cm", "max(pressure, 1 K)"):
             self.assertIn("cannot add or compare", self.check(formula, status=2))
         self.assertIn("but this needs", self.check("density > 1 ? 1 Pa : 0", 2, "mhd.cooling"))
+        self.assertIn("but this needs", self.check("(density / m_p)^2 * 1e-22", 2, "mhd.cooling"))
+        self.assertIn("by k_B", self.check("temperature * m_p / k_B > 1 keV", status=2))
         deck = self.write("wave.yaml", WAVE)
         for where in ("ux > 1e6 m/s", "kinetic_energy > 1e7 K", "charge < q_e"):
             done = self.quintet("check", deck, f"output={{species: e, where: {where}}}", status=2)
@@ -174,7 +194,7 @@ class Units(harness.TestCase):
             "log(density / m_p)",
         ):
             self.assertIn("warning", self.check(formula, status=0))
-        self.assertIn("warning", self.check("(density / m_p)^2 * 1e-22", 0, "mhd.cooling"))
+        self.assertIn("warning", self.check("density^2 * 1e-22 erg/cm3/s", 0, "mhd.cooling"))
 
     def test_sound_formulas_pass_in_silence(self):
         for formula in (
@@ -205,6 +225,13 @@ class NotANumber(harness.TestCase):
         ):
             with self.subTest(override):
                 self.assertIn(phrase, self.run_deck(deck, override, status=2).stderr)
+
+    def test_a_source_that_monte_carlo_never_samples(self):
+        second = "{rate_density: ['sqrt(x - 1.9999) < 1 ? 1 : 2', 0]}"
+        run = self.run_deck(
+            SLAB, "physics=mc", f"sources=[{{rate_density: [1, 0]}}, {second}]", status=2
+        )
+        self.assertIn("is not a number", run.stderr)
 
     def test_a_guard_protects_its_operand(self):
         run = self.run_deck(SLAB, "sources.rate_density=['x > 1 && sqrt(x - 1) < 2', 0]")

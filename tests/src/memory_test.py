@@ -3,7 +3,7 @@
 import json
 
 import harness
-from idle_input_test import FOAM, GAS, PLASMA, SLAB
+from plain_decks import FOAM, GAS, PLASMA, SLAB
 from limits import file_limit
 
 

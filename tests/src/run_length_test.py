@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 import harness
-from idle_input_test import FOAM, GAS, PLASMA, RADIATION, SLAB
+from plain_decks import FOAM, GAS, PLASMA, RADIATION, SLAB
 
 
 class RunLength(harness.TestCase):

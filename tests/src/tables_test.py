@@ -83,6 +83,7 @@ class Files(TableCase):
         plain = "x,g\n1,10.5\n2,20.5\n3,0.5\n"
         for text, encoding in (
             (plain, "utf-8"),
+            (",x,g\n,\u22121,10.5\n,1,10.5\n,2,20.5\n,3,0.5\n", "utf-8"),
             (plain.replace("\n", "\r\n"), "utf-8-sig"),
             (plain.replace("\n", "\r").strip(), "latin-1"),
             (plain.replace(",", "\t"), "utf-16"),
@@ -95,7 +96,7 @@ class Files(TableCase):
                 np.testing.assert_array_equal(values, [10.5, 15.5, 10.5, 0.5])
 
     def test_columns_and_grids(self):
-        wide = "n,x,low,high\n7,0,0,0\n7,4,4,40\n"
+        wide = "# n,x,low,high\n7,0,#N/A,0\n7,4,4,40\n"
         for columns in (["x", "high"], [2, 4]):
             np.testing.assert_allclose(self.values(self.csv(wide, columns=columns)), 10 * CENTRES)
         for text in ("a,b,g\n4,1,4\n0,1,0\n0,3,0\n4,3,12\n", ",1,3\n0,0,0\n4,4,12\n"):
@@ -105,7 +106,11 @@ class Files(TableCase):
         for text, *phrases in (
             ("x,g\n1,1\n2,2O\n", "g.csv:3", "'2O', is not a number"),
             ("1,1O\n2,2\n3,3\n", "g.csv:1", "is not a number"),
-            ("x,g\n1,1\n2\n3,3\n", "g.csv:3", "has 1 cell(s)"),
+            ("x g\n1 1\n2\n3 3\n", "g.csv:3", "has 1 cell(s)"),
+            ("x,g\n1,1\n#N/A,2\n3,3\n", "g.csv:3", "'#N/A', is not a number"),
+            ("x,g\n1,1\n2,#DIV/0!\n3,3\n", "g.csv:3", "is not a number"),
+            ("x,g\n#REF!,#REF!\n2,2\n3,3\n", "g.csv:2", "neither a header nor numbers"),
+            ("x,g\n1 cm,1 g\n2,2\n3,3\n", "g.csv:2", "neither a header nor numbers"),
             ("x,g\n1,1\n,2\n", "g.csv:3", "is empty"),
             ("x,g\n1,1\n2,nan\n", "g.csv:3", "not finite"),
             ("x,g\n1,1\n3,1\n2,1\n4,1\n", "g.csv:4", "2 follows 3"),
@@ -166,7 +171,9 @@ pic:
         wrong = self.write(
             "wrong.yaml", f"tables: {{f: {table}}}\n" + deck.replace("EXPRESSION", "f(t)")
         )
-        self.assertIn("time and length", self.quintet("check", wrong, status=2).stderr)
+        self.assertIn(
+            "argument 1 of f() is in units of '1 um'", self.quintet("check", wrong, status=2).stderr
+        )
 
     def test_opacity_in_thermal_units(self):
         deck = """physics: imc
@@ -191,6 +198,33 @@ mc: {particles: 1000, batches: {active: 10}}
         self.assertAlmostEqual(self.run_deck(deck).tally("all", "absorption")[0], 2, delta=1e-5)
         sampled = self.run_deck(deck, "physics=mc").tally("all", "absorption")[0]
         self.assertAlmostEqual(sampled, 2, delta=0.1)
+
+    def test_a_peak_within_a_cell(self):
+        deck = """physics: transport
+tables: {f: {arguments: [0, 0.2, 0.25, 0.3, 4], values: [0, 0, 20, 0, 0]}}
+mesh: {x: {edges: [0, 4], cells: 8}}
+boundaries: {x: reflect}
+materials: {m: {total: [1], speed: [10]}}
+sources: {rate_density: f(x)}
+tallies: {all: {score: absorption}}
+"""
+        self.assertAlmostEqual(self.run_deck(deck).tally("all", "absorption")[0], 1, delta=2e-3)
+
+    def test_points_in_other_units_than_the_mesh(self):
+        deck = self.write(
+            "deck.yaml",
+            """physics: pic
+tables: {f: {arguments: [0, 5, 20], values: [0, 1e23, 0]}}
+mesh: {x: {edges: [0, 20 um], cells: 80}}
+time: {steps: 1}
+pic: {species: {e: {particle: electron, number_density: f(x), per_cell: 1}}}
+""",
+        )
+        self.assertIn(
+            "from about 0 to 2e-05, but its points run from 0 to 20",
+            self.quintet("check", deck).stdout,
+        )
+        self.assertNotIn("its points", self.quintet("check", deck, "tables.f.units=[um, 1]").stdout)
 
 
 class Restarts(harness.TestCase):

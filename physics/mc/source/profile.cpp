@@ -27,7 +27,9 @@ struct SpaceTimeCell {
 /// Evaluates a strength in cells, and bisects cells along the axes on which it depends.
 class StrengthSampler {
  public:
-  StrengthSampler(const Expression& strength, const SpaceTimeCell& typical) : strength_(&strength) {
+  StrengthSampler(const Expression& strength, const SpaceTimeCell& typical,
+                  const ReportNan& report_nan)
+      : strength_(&strength), report_nan_(&report_nan) {
     // Axes 0 to 3 are x, y, z and t, as in Variable.
     for (int axis = 0; axis < 4; ++axis) {
       const bool has_width = typical.high[axis] > typical.low[axis];
@@ -49,13 +51,17 @@ class StrengthSampler {
     // A negative i is an inner point. Any other is a corner, whose bit j picks the end of axis j.
     // The inner points and the corners each make half of the mean.
     for (int i = -3; i < corners(); ++i) {
-      SpaceTimePoint at = cell.low;
+      SpaceTimePoint at{};
+      std::ranges::transform(cell.low, cell.high, at.begin(),
+                             [](double low, double high) { return std::midpoint(low, high); });
       for (std::size_t j = 0; j < axes_.size(); ++j) {
         const double share = i < 0 ? std::fmod(0.5 - (i + 1) * steps.at(j), 1) : (i >> j) & 1;
         at[axes_[j]] = std::lerp(cell.low[axes_[j]], cell.high[axes_[j]], share);
       }
       double value =
           std::abs((*strength_)({at[0], at[1], at[2], at[3], static_cast<std::uint64_t>(i)}));
+      // The corners and the centre (i = -1) may be removable singularities, as of sin(x) / x.
+      if (i < -1 && std::isnan(value)) (*report_nan_)({at[0], at[1], at[2]}, at[3]);
       if (!std::isfinite(value)) value = 0;
       cell.mean += value / (i < 0 ? 6 : 2 * corners());
       least = std::min(least, value);
@@ -82,6 +88,7 @@ class StrengthSampler {
 
  private:
   const Expression* strength_;
+  const ReportNan* report_nan_;
   std::vector<int> axes_;
 };
 
@@ -103,10 +110,11 @@ bool varies_in_space(const Expression& strength) {
 }
 
 std::vector<ProfileCell> refine_profile(const Expression& strength,
-                                        const std::vector<ProfileCell>& profile_cells, int most) {
+                                        const std::vector<ProfileCell>& profile_cells, int most,
+                                        const ReportNan& report_nan) {
   assert(!profile_cells.empty());
   assert(most >= 0);
-  const StrengthSampler sampler(strength, space_time_cell(profile_cells.front()));
+  const StrengthSampler sampler(strength, space_time_cell(profile_cells.front()), report_nan);
   std::vector<SpaceTimeCell> cells;
   double total = 0;
   double size = 0;

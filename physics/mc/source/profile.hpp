@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/expression.hpp"
@@ -8,6 +9,10 @@
 // Approximates a source strength that is an expression of x, y, z and t by a piecewise-constant
 // one, from which source particles are importance-sampled (docs/mc-methods.md, Sources).
 namespace quintet::mc {
+
+/// Is told of a point and a time at which a strength is not a number. It may lie outside the
+/// source.
+using ReportNan = std::function<void(const Vector3& point, double time)>;
 
 /// A box and a span of time, with a rough mean of a source's strength in them.
 struct ProfileCell {
@@ -28,6 +33,6 @@ struct ProfileCell {
 /// between the evaluated points is still sampled.
 [[nodiscard]] std::vector<ProfileCell> refine_profile(const Expression& strength,
                                                       const std::vector<ProfileCell>& profile_cells,
-                                                      int most);
+                                                      int most, const ReportNan& report_nan);
 
 }  // namespace quintet::mc

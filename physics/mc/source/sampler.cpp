@@ -65,12 +65,35 @@ DeviceSource make_device_source(const Model& model, const SourceTerm& source_ter
   return device_source;
 }
 
+/// Refuses a strength that is not a number within its source. No particle would be sampled there,
+/// and so none would find it.
+void refuse_nan_within(const Source& source, const Expression& strength, const Model& model,
+                       const Vector3& point, double time) {
+  if (varies_in_space(strength)) {
+    const Fill fill = model.geometry.locate(point);
+    if (!source.shape.contains(point) || fill.region == Fill::outside ||
+        (source.material >= 0 && fill.material != source.material) ||
+        (source.region >= 0 && fill.region != source.region)) {
+      return;
+    }
+  }
+  throw InputError(
+      source.where,
+      fmt::format("the source '{}' is not a number near ({:g}, {:g}, {:g}) at t = {:g}; look for a "
+                  "function outside its domain",
+                  source.name, point[0], point[1], point[2], time));
+}
+
 /// The bins of one group of a source term in a time interval, each with the number of neutrons that
 /// it emits.
-std::vector<std::pair<SourceBin, double>> source_bins_of(const SourceTerm& source_term, int group,
+std::vector<std::pair<SourceBin, double>> source_bins_of(const Model& model,
+                                                         const SourceTerm& source_term, int group,
                                                          double start, double end) {
   const Expression& strength = source_term.source.strength[group];
   const bool varies = end > start && strength.depends_on(Variable::t);
+  const ReportNan report_nan = [&](const Vector3& point, double time) {
+    refuse_nan_within(source_term.source, strength, model, point, time);
+  };
   const auto sliced = [&](const Box& box, int count, std::vector<ProfileCell>& profile_cells) {
     for (int i = 0; i < count; ++i) {
       profile_cells.push_back(
@@ -86,7 +109,7 @@ std::vector<std::pair<SourceBin, double>> source_bins_of(const SourceTerm& sourc
       sliced(subvolume.box, varies ? 4 : 1, profile_cells);
     // The most cells that refinement may add: 16384 for a group, and 65536 for all groups together.
     const int most = std::min(16384, 65536 / static_cast<int>(source_term.source.strength.size()));
-    for (const ProfileCell& one : refine_profile(strength, profile_cells, most)) {
+    for (const ProfileCell& one : refine_profile(strength, profile_cells, most, report_nan)) {
       const SourceBin source_bin{.box = one.box,
                                  .start = one.start,
                                  .end = one.end,
@@ -99,7 +122,7 @@ std::vector<std::pair<SourceBin, double>> source_bins_of(const SourceTerm& sourc
   // The strength is uniform in space, so it is refined in time alone, in a box of no size.
   sliced({{}, {}}, varies ? 64 : 1, profile_cells);
   const bool is_exact = strength.is_constant() && !source_term.is_initial_flux;
-  for (const ProfileCell& one : refine_profile(strength, profile_cells, /*most=*/256)) {
+  for (const ProfileCell& one : refine_profile(strength, profile_cells, /*most=*/256, report_nan)) {
     const double mean = strength.is_constant() ? strength({}) : one.strength;
     for (const SourceTerm::Subvolume& subvolume : source_term.subvolumes) {
       const SourceBin source_bin{.box = subvolume.box,
@@ -154,7 +177,7 @@ double SourceSampler::prepare(double start, double end) {
       // bins' probabilities, and the kernel corrects each weight for the material that it is in.
       const double inverse_speed =
           source_term.is_initial_flux ? model_->materials.front().inverse_speed[group] : 1;
-      for (auto [source_bin, emitted] : source_bins_of(source_term, group, on, off)) {
+      for (auto [source_bin, emitted] : source_bins_of(*model_, source_term, group, on, off)) {
         if (emitted == 0) continue;
         source_bin.device_source = number;
         source_bin.group = group;
