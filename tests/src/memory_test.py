@@ -3,8 +3,8 @@
 import json
 
 import harness
-from plain_decks import FOAM, GAS, PLASMA, SLAB
 from limits import file_limit
+from plain_decks import FOAM, GAS, PLASMA, SLAB
 
 
 class Tallies(harness.TestCase):
