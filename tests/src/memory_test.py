@@ -36,7 +36,9 @@ class Tallies(harness.TestCase):
         self.assert_estimate_grows_with_peak(FOAM, large)
 
     def test_histogram(self) -> None:
-        large = "pic.histograms.h={species: e, x: {bins: 2000}, ux: {bins: 2000}}"
+        # With GPU loops the small run peaks 18 MB higher at another moment, which the histogram
+        # must dwarf.
+        large = "pic.histograms.h={species: e, x: {bins: 4000}, ux: {bins: 4000}}"
         self.assert_estimate_grows_with_peak(PLASMA, large)
 
     def test_monte_carlo(self) -> None:
