@@ -1,8 +1,10 @@
 #include "physics/coupling/duct_search.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "physics/coupling/line_tracer.hpp"
 
@@ -67,7 +69,10 @@ class GapProbe {
         side.distance < unbounded ? unit_vector(cross(narrow, side.normal)) : axis_in_plane(narrow);
     std::vector<mc::Duct> ducts;
     for (const Vector3& axis : {along, cross(narrow, along)}) {
-      if (const auto duct = fit(point, axis, narrow, /*slack=*/1)) ducts.push_back(*duct);
+      std::optional<mc::Duct> duct = fit(point, axis, narrow, /*slack=*/1);
+      if (const auto better = duct ? point_past_junction(*duct) : std::nullopt)
+        duct = fit(*better, axis, narrow, /*slack=*/1);
+      if (duct) ducts.push_back(*duct);
     }
     // A staircase of boxes, or a chain of spheres, runs along none of its walls.
     if (ducts.empty()) {
@@ -168,6 +173,23 @@ class GapProbe {
     if (duct.length < min_aspect * 2 * duct.half_widths[1] / slack || duct.length * total < 2)
       return std::nullopt;
     return duct;
+  }
+
+  /// A box that is fitted at a bend or a crossing is as wide as the other leg is long, and would
+  /// hide that leg. This gives a point of median width on its axis, if that is much narrower.
+  [[nodiscard]] std::optional<Vector3> point_past_junction(const mc::Duct& duct) const {
+    constexpr int stations = 7;
+    std::array<std::pair<double, Vector3>, stations> widths{};
+    for (int i = 0; i < stations; ++i) {
+      const Vector3 point =
+          advance_point(duct.entrance, duct.along, duct.length * (i + 0.5) / stations);
+      widths[i] = {
+          wall(point, duct.across[0]).distance + wall(point, scaled(duct.across[0], -1)).distance,
+          point};
+    }
+    std::ranges::sort(widths);
+    const auto& [width, point] = widths[stations / 2];
+    return opening_ratio * width < 2 * duct.half_widths[0] ? std::optional(point) : std::nullopt;
   }
 
   /// How far the gap stays narrow. A side opening, such as a bend or a crossing, does not end it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -11,25 +12,37 @@ namespace quintet::coupling {
 enum class Solution : std::uint8_t { forward, adjoint };
 
 /// Extends an importance that is known along ducts into the material around them, by the neutrons
-/// that scatter their way there. It is a rough rule in place of a second adjoint solve: the
-/// importance falls as exp(-distance / diffusion length) / distance^2. A forward flux spreads
-/// alike.
+/// that scatter their way there. It solves the multigroup diffusion equation, which is far cheaper
+/// than a second adjoint solve (docs/coupling-methods.md, Streaming). A forward flux spreads alike.
 class ImportanceSpreading {
  public:
   /// Both must outlive this object. Of the map it uses the mesh and the energy bins.
   ImportanceSpreading(const Model& model, Solution solution, const mc::ImportanceMap& map);
 
-  /// Raises values, which are laid out as those of the map.
-  void spread(std::vector<double>& values) const;
+  /// Returns the scattered part of the importance. `collisions` is the streaming part times the
+  /// total cross section. Both are laid out as the values of the map.
+  [[nodiscard]] std::vector<double> scattered(const std::vector<double>& collisions) const;
 
  private:
-  [[nodiscard]] double escape(std::int64_t cell, int group) const;
-  void spread_in_space(int bin, std::vector<double>& values) const;
+  /// The cross sections of the materials in a cell, mixed by volume.
+  struct Medium {
+    GroupVector total;
+    GroupVector forward;  ///< the first Legendre moment of the scattering within a group
+    GroupMatrix scatter;
+  };
+  struct Equations;
+
+  void find_gap_widths();
+  [[nodiscard]] Equations equations_of(int group) const;
 
   const Model* model_;
   Solution solution_;
   const mc::ImportanceMap* map_;
-  std::vector<int> materials_;  ///< by cell, the most opaque material at a few points in it
+  std::array<int, 3> strides_;  ///< between neighbouring cells of the map, by axis
+  std::vector<Medium> media_;
+  std::vector<int> medium_of_cell_;
+  /// By cell, the least width in cm of the thin material around it; infinite in a wall.
+  std::vector<double> gap_widths_;
 };
 
 }  // namespace quintet::coupling

@@ -16,11 +16,43 @@ namespace {
 
 /// Each pass carries the importance back through one more leg of a bent duct.
 constexpr int max_passes = 6;
+/// The passes end early once no importance has risen by this factor.
+constexpr double significant_rise = 2;
+
+/// The lines of one duct in one pass. A slit, whose widths differ by `slit_aspect`, crosses more
+/// cells than a hole. Many ducts share `lines_in_pass`, and each gets `least_lines` besides.
+constexpr int lines_of_hole = 3000;
+constexpr int lines_of_slit = 12'000;
+constexpr double slit_aspect = 4;
+constexpr int lines_in_pass = 100'000;
+constexpr int least_lines = 300;
+
+/// A line ends after so many mean free paths of the most penetrating neutrons, or, between mirrors,
+/// after so many diagonals of the domain.
+constexpr double max_optical_depth = 25;
+constexpr double max_diagonals = 3;
+/// A line counts as passing right through a duct if it stays inside for this share of its length.
+constexpr double through_share = 0.9;
+/// The bounds on the steepest slope of the lines to a duct's axis. Discrete ordinates and diffusion
+/// carry the steeper directions well enough.
+constexpr std::array steepest_slopes{0.3, 2.0};
+
+/// Whether two images of a duct coincide: they are parallel, and offset by under 1% of the length
+/// and of the narrower half width. The fit of a slit's wider side is loose, so 70% is allowed
+/// there.
+bool coincide(const mc::Duct& image, const mc::Duct& other) {
+  const Vector3 offset = difference(image.entrance, other.entrance);
+  return norm(difference(image.along, other.along)) < 1e-6 &&
+         std::abs(dot(image.across[1], other.across[1])) > 1 - 1e-9 &&
+         std::abs(dot(offset, image.along)) < 0.01 * image.length &&
+         std::abs(dot(offset, image.across[0])) < 0.7 * image.half_widths[0] &&
+         std::abs(dot(offset, image.across[1])) < 0.01 * image.half_widths[1];
+}
 
 /// The index in `result.views` of the duct's image under x -> flips * x + shifts, which is added if
 /// it is new. Images that coincide, as those of a duct that a mirror halves do, share an index.
 int view_of(const Vector3& flips, const Vector3& shifts, DuctResult& result) {
-  constexpr int max_views = 32;
+  constexpr int max_views = 32;  // further images count as the duct itself
   mc::Duct image = result.views.front().duct;
   for (int axis = 0; axis < 3; ++axis) {
     for (Vector3* vector : {&image.entrance, &image.along, &image.across[0], &image.across[1]})
@@ -29,14 +61,8 @@ int view_of(const Vector3& flips, const Vector3& shifts, DuctResult& result) {
   }
   image.entrance = sum(image.entrance, shifts);
   image.flips = flips;
-  const auto same = std::ranges::find_if(result.views, [&](const DuctResult::View& view) {
-    const Vector3 offset = difference(image.entrance, view.duct.entrance);
-    return norm(difference(image.along, view.duct.along)) < 1e-6 &&
-           std::abs(dot(image.across[1], view.duct.across[1])) > 1 - 1e-9 &&
-           std::abs(dot(offset, image.along)) < 0.01 * image.length &&
-           std::abs(dot(offset, image.across[0])) < 0.7 * image.half_widths[0] &&
-           std::abs(dot(offset, image.across[1])) < 0.01 * image.half_widths[1];
-  });
+  const auto same = std::ranges::find_if(
+      result.views, [&](const DuctResult::View& view) { return coincide(image, view.duct); });
   const auto index = static_cast<int>(same - result.views.begin());
   if (index == max_views) return 0;
   if (same == result.views.end()) result.views.push_back({image});
@@ -56,8 +82,10 @@ class DuctLines {
     }
   }
 
-  /// `importance` is the best estimate so far, and `lines` the number to sample.
-  DuctResult integrate(const mc::Duct& duct, const std::vector<double>& importance, int lines) {
+  /// `importance` is the best estimate so far, and `lines` the number to sample. The excess times
+  /// the total cross section is added to `collisions`.
+  DuctResult integrate(const mc::Duct& duct, const std::vector<double>& importance, int lines,
+                       std::vector<double>& collisions) {
     Random random = Random::keyed(1, 0, 0);
     DuctResult result{.views = {{duct}}, .exit_importance = std::vector<double>(map_->bins)};
     const Box sampled_box = part_in_domain(duct);
@@ -77,9 +105,9 @@ class DuctLines {
       const Vector3 point = sum(duct.entrance, in_space(duct, place));
       if (!bounds_.contains(point)) continue;
       const std::size_t behind = trace(point, in_space(duct, heading), chord.exit, result);
-      const bool is_through = (chord.exit - chord.enter) * heading[0] > 0.9 * duct.length;
+      const bool is_through = (chord.exit - chord.enter) * heading[0] > through_share * duct.length;
       through += is_through ? measure : 0;
-      score(importance, measure, is_through ? behind : steps_.size(), result);
+      score(importance, measure, is_through ? behind : steps_.size(), result, collisions);
     }
     for (double& value : result.exit_importance) value = through > 0 ? value / through : 0;
     return result;
@@ -114,12 +142,12 @@ class DuctLines {
   }
 
   /// Samples a direction in the duct's axes, and divides `measure` by its density. Each slope is
-  /// uniform up to that of the duct's diagonal, and uniform in its logarithm beyond. Steeper lines
-  /// are left to the adjoint solve.
+  /// uniform up to that of the duct's diagonal, and uniform in its logarithm beyond.
   static Vector3 sample_heading(const mc::Duct& duct, Random& random, double& measure) {
     Vector3 heading{1, 0, 0};
     for (int i = 0; i < 2; ++i) {
-      const double steepest = std::clamp(2 * duct.half_widths[i] / duct.length, 0.3, 2.0);
+      const double steepest =
+          std::clamp(2 * duct.half_widths[i] / duct.length, steepest_slopes[0], steepest_slopes[1]);
       const double scale = std::min(duct.half_widths[i] / duct.length, steepest);
       const double range = std::asinh(steepest / scale);
       const double angle = range * random_cosine(random);
@@ -142,13 +170,12 @@ class DuctLines {
     return behind;
   }
 
-  /// A line ends after 25 mean free paths of the most penetrating neutrons.
   void append_line(const Vector3& point, const Vector3& direction, double exit,
                    DuctResult& result) {
     LineTracer line(*model_, point, direction);
     double optical_depth = 0;
     double flown = 0;
-    for (auto piece = line.next(); piece && flown < 3 * limit_; piece = line.next()) {
+    for (auto piece = line.next(); piece && flown < max_diagonals * limit_; piece = line.next()) {
       Vector3 flips{};
       Vector3 shifts{};
       for (int axis = 0; axis < 3; ++axis) {
@@ -157,7 +184,7 @@ class DuctLines {
             piece->ray.origin[axis] - flips[axis] * (point[axis] + flown * direction[axis]);
       }
       const double total = least_totals_[piece->material];
-      const double reach = total > 0 ? (25 - optical_depth) / total : unbounded;
+      const double reach = total > 0 ? (max_optical_depth - optical_depth) / total : unbounded;
       append_steps(*piece, std::min(piece->length, reach),
                    flown < exit * (1 - 1e-6) ? view_of(flips, shifts, result) : -1);
       if (reach <= piece->length) return;
@@ -180,7 +207,7 @@ class DuctLines {
   /// Adds to each cell of a line the excess of the importance of flying along it over the cell's
   /// own. The former is taken as the greatest product of importance and transmission ahead.
   void score(const std::vector<double>& importance, double measure, std::size_t exit_step,
-             DuctResult& result) const {
+             DuctResult& result, std::vector<double>& collisions) const {
     const int bins = map_->bins;
     std::vector<double> ahead(bins);
     for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -196,7 +223,9 @@ class DuctLines {
         if (!(mean > own) || step.view < 0) continue;
         if (excess == nullptr)
           excess = &result.views[step.view].excess.try_emplace(step.cell, bins).first->second;
-        (*excess)[bin] += measure * step.length / step.volume * (mean - own);
+        const double gain = measure / step.volume * (mean - own);
+        (*excess)[bin] += gain * step.length;
+        collisions[std::int64_t{step.cell} * bins + bin] += gain * depth;
       }
     }
   }
@@ -245,17 +274,18 @@ void add_streaming(const Model& model, Solution solution, mc::ImportanceMap& map
   std::vector<DuctResult> results(ducts.size());
   std::vector<double> importance = map.values;
   for (int pass = 0; pass < passes + (count > 2 ? 1 : 0); ++pass) {
-    std::vector<double> excess(importance.size());
+    std::vector<double> collisions(importance.size());
     for (int i = 0; i < count; ++i) {
-      // A slit crosses more cells than a hole, and so needs more lines.
-      const int wanted = ducts[i].half_widths[0] > 4 * ducts[i].half_widths[1] ? 12'000 : 3000;
-      results[i] = lines.integrate(ducts[i], importance, std::min(wanted, 100'000 / count + 300));
-      add_excess(results[i], excess);
+      const bool is_slit = ducts[i].half_widths[0] > slit_aspect * ducts[i].half_widths[1];
+      const int wanted =
+          std::min(is_slit ? lines_of_slit : lines_of_hole, lines_in_pass / count + least_lines);
+      results[i] = lines.integrate(ducts[i], importance, wanted, collisions);
     }
-    spreading.spread(excess);
+    std::vector<double> excess = spreading.scattered(collisions);
+    for (const DuctResult& result : results) add_excess(result, excess);
     bool has_risen = false;
     for (std::size_t i = 0; i < excess.size(); ++i) {
-      has_risen = has_risen || map.values[i] + excess[i] > 2 * importance[i];
+      has_risen = has_risen || map.values[i] + excess[i] > significant_rise * importance[i];
       importance[i] = std::max(importance[i], map.values[i] + excess[i]);
     }
     if (!has_risen) break;

@@ -9,19 +9,12 @@
 #include <set>
 
 #include "mesh/geometry/mixing.hpp"
+#include "physics/common/diffusion_length.hpp"
 #include "physics/common/group_reach.hpp"
 #include "physics/transport/collision_operator.hpp"
 
 namespace quintet::transport {
 namespace {
-
-/// A fit, good to 3%, to the root of c atanh(x) = x, for x = kappa / total and the scattering ratio
-/// c (Case, de Hoffmann and Placzek 1953).
-double inverse_diffusion_length(double total, double removal) {
-  if (total <= 0 || removal <= 0) return 0;
-  const double c = std::max(1 - removal / total, 0.0);
-  return total * std::sqrt(1 - std::pow(c, 3 + 1.5 * (1 - c)));
-}
 
 /// Whether a restart may change the sources, or there are none but fission.
 bool ignores_sources(const Model& model, const Options& options) {
