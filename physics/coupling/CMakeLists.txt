@@ -10,8 +10,10 @@ quintet_add_library(coupling HOST
     package_deck.cpp
     coupled_run.cpp
     radiating_gas.cpp
+    solution_map.cpp
     streaming_importance.cpp
     test_particles.cpp
+    undersampling.cpp
     variance_reduction.cpp
   PUBLIC quintet::common
   PRIVATE quintet::imc quintet::mc quintet::mhd quintet::pic quintet::transport

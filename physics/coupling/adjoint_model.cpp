@@ -128,6 +128,11 @@ bool is_leakage_tally(const Tally& target) {
   return !target.scores.empty() && target.scores.front() == Score::leakage;
 }
 
+Tally tally_in_groups(Tally tally, const std::vector<double>& edges) {
+  if (!edges.empty()) collapse_to_groups(edges, tally);
+  return tally;
+}
+
 Model adjoint_model(const Model& mc_model, const Tally& target, const std::vector<double>& edges) {
   if (is_leakage_tally(target) &&
       (target.place != TallyPlace::shape || target.shape.kind != ShapeKind::box ||
@@ -140,7 +145,7 @@ Model adjoint_model(const Model& mc_model, const Tally& target, const std::vecto
   Model model = mc_model;
   if (!model.has_mesh) add_mesh(target, model);
   model.time.reset();
-  model.tallies = {target};
+  model.tallies = {tally_in_groups(target, edges)};
   Tally& tally = model.tallies.front();
   tally.scores = {first_score(target)};
   tally.reactions.clear();
@@ -154,7 +159,6 @@ Model adjoint_model(const Model& mc_model, const Tally& target, const std::vecto
       material.scatter.resize(4, material.scatter.front());
     }
     for (Source& source : model.sources) collapse_to_groups(edges, source);
-    collapse_to_groups(edges, tally);
   }
   for (double& factor : tally.response) factor = std::abs(factor);
   const auto responds = [&](const Material& material) {

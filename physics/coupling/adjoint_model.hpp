@@ -27,4 +27,8 @@ void set_leakage_adjoint_source(Model& model);
 /// iterations.
 void drop_upscatter(Material& material);
 
+/// Gives a continuous-energy tally its response and energy bin for each group between the rising
+/// `edges`, in eV. Without edges it is in groups already.
+[[nodiscard]] Tally tally_in_groups(Tally tally, const std::vector<double>& edges);
+
 }  // namespace quintet::coupling

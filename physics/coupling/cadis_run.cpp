@@ -8,12 +8,13 @@
 #include <optional>
 #include <utility>
 
-#include "physics/common/monte_carlo/tracking_grid.hpp"
 #include "physics/common/tally_restart.hpp"
 #include "physics/coupling/adjoint_model.hpp"
 #include "physics/coupling/coupled_run.hpp"
 #include "physics/coupling/forward_weights.hpp"
+#include "physics/coupling/solution_map.hpp"
 #include "physics/coupling/streaming_importance.hpp"
+#include "physics/coupling/undersampling.hpp"
 #include "physics/transport/package.hpp"
 
 // CADIS (consistent adjoint-driven importance sampling): an adjoint discrete-ordinates solve gives
@@ -23,28 +24,8 @@
 namespace quintet::coupling {
 namespace {
 
-/// Diamond difference can leave dips and zeros in optically thick cells. fill_dips() raises each
-/// cell's importance to at least this fraction of that of each neighbour.
-constexpr double min_neighbour_ratio = 1.0 / 30;
-
 /// The Legendre order of the cross sections that are collapsed from continuous-energy data.
 constexpr int collapsed_legendre_order = 3;
-
-/// Passes up and then down each axis. The map is stored by cell, with z fastest, and then by bin.
-void fill_dips(mc::ImportanceMap& map) {
-  std::int64_t stride = map.bins;
-  for (const int axis : {2, 1, 0}) {
-    const int cells = map.mesh.cells(axis);
-    const auto raise = [&](std::int64_t i, int step) {
-      const auto beside = static_cast<int>(i / stride % cells) + step;
-      if (beside < 0 || beside == cells) return;
-      map.values[i] = std::max(map.values[i], min_neighbour_ratio * map.values[i + step * stride]);
-    };
-    for (std::int64_t i = 0; i < std::ssize(map.values); ++i) raise(i, -1);
-    for (std::int64_t i = std::ssize(map.values) - 1; i >= 0; --i) raise(i, 1);
-    stride *= cells;
-  }
-}
 
 /// The figure of merit 1 / (relative error^2 * seconds), for the scored bin with the largest
 /// relative error. It is zero if no bin has an error estimate.
@@ -70,6 +51,7 @@ class CadisRun final : public Package {
              .bins = model_.groups,
              .max_split = inputs.max_split,
              .has_pilot = true},
+        target_weights_(map_),
         stage_(inputs.is_fw_cadis ? CadisPhase::forward : CadisPhase::adjoint) {}
 
   void advance(const Clock& /*now*/, double /*dt*/) override {
@@ -105,6 +87,9 @@ class CadisRun final : public Package {
   std::vector<Field> fields() override {
     if (stage_ != CadisPhase::monte_carlo) return {};
     std::vector<Field> all = run_->fields();
+    const auto importance = [&](int rows) {
+      return importance_field(map_, importance_, run_context_.decomposition.local(), rows);
+    };
     // The importance is listed after Monte Carlo's first two fields.
     all.insert(all.begin() + std::min<std::ptrdiff_t>(2, std::ssize(all)), importance(/*rows=*/1));
     if (map_.bins > 1) all.push_back(importance(map_.bins));
@@ -123,7 +108,9 @@ class CadisRun final : public Package {
     all.performance["transport_seconds"] = transport_seconds;
     if (stage_ != CadisPhase::monte_carlo) return all;
     all.values["transport"]["ducts"] = ducts_;
-    add_results("mc", run_->results(solve_seconds - transport_seconds), all);
+    Results own = run_->results(solve_seconds - transport_seconds);
+    widen_undersampled_sigmas(inputs_, model_, target_weights_, own, run_context_.log);
+    add_results("mc", std::move(own), all);
     const auto target = std::ranges::find(all.tallies, inputs_.target->name, &TallyResult::tally);
     if (target != all.tallies.end())
       all.performance["figure_of_merit"] = figure_of_merit(*target, solve_seconds);
@@ -227,7 +214,7 @@ class CadisRun final : public Package {
       if (map_.has_pilot) add_streaming(model_, Solution::adjoint, guide);
       run_ = inputs_.monte_carlo.make({inputs_.mc_input->model, mc_decomposition_, ranks,
                                        run_context_.log, run_context_.continuation},
-                                      guide, *inputs_.target);
+                                      guide, *inputs_.target, target_weights_.values);
       ducts_ = std::ssize(guide.ducts.ducts);
       importance_ = std::move(guide.values);
       return;
@@ -259,13 +246,13 @@ class CadisRun final : public Package {
     }
     const Results found = run_->results(/*solve_seconds=*/1);  // its speed is not used
     if (stage_ == CadisPhase::forward) {
-      gather_map();
+      take_map();
       bin_weights_ =
           fw_cadis_weights(model_, map_, found.tallies.front().mean, inputs_.options.flux_floor);
       stage_ = CadisPhase::adjoint;
     } else {
       if (bin_weights_.empty()) response_ = found.values.value("response", 0.0);
-      gather_map();
+      take_map();
       stage_ = CadisPhase::monte_carlo;
     }
     steps_ = 0;
@@ -277,57 +264,11 @@ class CadisRun final : public Package {
     }
   }
 
-  /// Builds the importance map from the solve's flux and current. Every rank tracks through the
-  /// whole model, so each gets the whole map.
-  void gather_map() {
+  void take_map() {
     assert(stage_ != CadisPhase::monte_carlo && run_ != nullptr);
-    const std::vector<Field> fields = run_->fields_among({"group_current"});
-    const auto values_of = [&](const char* name) {
-      return to_host(std::ranges::find(fields, name, &Field::name)->values);
-    };
-    const std::vector<double> flux = values_of(map_.bins > 1 ? "group_flux" : "flux");
-    const std::vector<double> current = values_of("group_current");
-    const IndexBox& box = solve_decomposition_.value().local();
-    map_.values.assign(map_.mesh.all().size() * map_.bins, 0);
-    map_.directions.assign(3 * map_.values.size(), 0);
-    // `flux` is by group and then by local cell, and `current` by axis, group and cell.
-    for (std::int64_t i = 0; i < std::ssize(flux); ++i) {
-      // The ranks' maps are summed below, so only one rank may contribute a replicated solve.
-      if (!(flux[i] > 0) || (is_replicated_ && !run_context_.communicator.is_root())) continue;
-      const std::int64_t index =
-          index_of(box.cell(i % box.size()), static_cast<int>(i / box.size()));
-      map_.values[index] = flux[i];
-      for (int axis = 0; axis < 3; ++axis)
-        map_.directions[3 * index + axis] = -current[axis * flux.size() + i] / flux[i];
-    }
-    run_context_.communicator.sum(map_.values);
-    run_context_.communicator.sum(map_.directions);
-    fill_dips(map_);
-  }
-
-  /// The index of a cell and group in the map.
-  [[nodiscard]] std::int64_t index_of(const Index3& cell, int group) const {
-    assert(group >= 0 && group < map_.bins);
-    return std::int64_t{flat_cell_index(map_.mesh, cell)} * map_.bins + map_.group_of(group);
-  }
-
-  /// The importance as an output field: one row for each group, or with `rows` = 1 the maximum over
-  /// the groups.
-  [[nodiscard]] Field importance(int rows) const {
-    const IndexBox& box = run_context_.decomposition.local();
-    std::vector<double> values(rows * box.size());
-    Field field{rows > 1 ? "group_importance" : "importance"};
-    for (int group = 0; group < map_.bins; ++group) {
-      if (rows > 1) field.components.push_back(fmt::format("g{}", group));
-      for (std::int64_t i = 0; i < box.size(); ++i) {
-        double& value = values[group % rows * box.size() + i];
-        value = std::max(value, importance_[index_of(box.cell(i), group)]);
-      }
-    }
-    const Array2<double> array("coupling::importance", rows, box.size());
-    copy_to_device(array, values);
-    field.values = array;
-    return field;
+    const Communicator& ranks = run_context_.communicator;
+    gather_map(*run_, solve_decomposition_.value().local(), !is_replicated_ || ranks.is_root(),
+               ranks, map_);
   }
 
   RunContext run_context_;
@@ -343,7 +284,8 @@ class CadisRun final : public Package {
   bool is_replicated_ = false;
   bool is_collapsed_ = false;  ///< whether `model_` has its group constants, with continuous energy
   mc::ImportanceMap map_;      ///< as the adjoint solve gave it
-  std::vector<double> importance_;  ///< its values with the streaming down ducts
+  mc::ImportanceMap target_weights_;  ///< those of the windows, on the same mesh
+  std::vector<double> importance_;    ///< its values with the streaming down ducts
   std::int64_t ducts_ = 0;  ///< those down which neutrons are aimed, with each sense counted
   std::vector<double> bin_weights_;  ///< FW-CADIS's weight for each bin of the tally
 

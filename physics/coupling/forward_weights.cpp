@@ -3,26 +3,10 @@
 #include <algorithm>
 
 #include "physics/common/monte_carlo/tracking_grid.hpp"
-#include "physics/common/tally_weights.hpp"
 #include "physics/coupling/streaming_importance.hpp"
 
 namespace quintet::coupling {
 namespace {
-
-/// The volumes that the tally's bins have in the cells; a point has a unit volume in its own.
-std::vector<TallyWeight> bin_volumes(const Model& model, const Tally& tally) {
-  const StructuredGrid& grid = model.grid;
-  const IndexBox all = grid.all();
-  if (tally.place != TallyPlace::points)
-    return tally_weights(model, tally, all, compute_volume_fractions(model.geometry, grid, all));
-  std::vector<TallyWeight> weights;
-  for (int bin = 0; bin < tally.place_bins; ++bin) {
-    const Vector3& point = tally.points[bin];
-    const Index3 cell{grid.locate(0, point[0]), grid.locate(1, point[1]), grid.locate(2, point[2])};
-    weights.push_back({all.number(cell), bin, model.geometry.locate(point).material, 1});
-  }
-  return weights;
-}
 
 /// Raises each bin's value in the ratio by which streaming raises the flux in it.
 void add_streaming_to_bins(const Model& model, const mc::ImportanceMap& flux,
@@ -50,6 +34,20 @@ void add_streaming_to_bins(const Model& model, const mc::ImportanceMap& flux,
 }
 
 }  // namespace
+
+std::vector<TallyWeight> bin_volumes(const Model& model, const Tally& tally) {
+  const StructuredGrid& grid = model.grid;
+  const IndexBox all = grid.all();
+  if (tally.place != TallyPlace::points)
+    return tally_weights(model, tally, all, compute_volume_fractions(model.geometry, grid, all));
+  std::vector<TallyWeight> weights;
+  for (int bin = 0; bin < tally.place_bins; ++bin) {
+    const Vector3& point = tally.points[bin];
+    const Index3 cell{grid.locate(0, point[0]), grid.locate(1, point[1]), grid.locate(2, point[2])};
+    weights.push_back({all.number(cell), bin, model.geometry.locate(point).material, 1});
+  }
+  return weights;
+}
 
 std::vector<double> fw_cadis_weights(const Model& model, const mc::ImportanceMap& flux,
                                      std::vector<double> values, double flux_floor) {

@@ -3,9 +3,13 @@
 #include <vector>
 
 #include "physics/common/model.hpp"
+#include "physics/common/tally_weights.hpp"
 #include "physics/mc/source/importance_map.hpp"
 
 namespace quintet::coupling {
+
+/// The volumes that the tally's bins have in the cells; a point has a unit volume in its own.
+[[nodiscard]] std::vector<TallyWeight> bin_volumes(const Model& model, const Tally& tally);
 
 /// Returns the FW-CADIS weights of the adjoint source: the inverse of each bin's forward estimate,
 /// which gives all bins about the same relative error (docs/coupling-methods.md, eq. 3; Wagner,

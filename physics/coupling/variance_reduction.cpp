@@ -78,10 +78,10 @@ Estimate estimate(const CadisInputs& inputs, const Decomposition& decomposition)
   const Estimate adjoint =
       solve.estimate(Decomposition(model.grid, solve.split, ranks, /*rank=*/0));
   Estimate sizes = combine_estimates(monte_carlo, adjoint);
-  // This allows 18 doubles for each cell and group: 10 for the importance and its direction,
+  // This allows 19 doubles for each cell and group: 10 for the importance and its direction,
   // without and with streaming, and the rest for the weight windows on the host and on the device.
   const double map_bytes =
-      18.0 * sizeof(double) * model.groups * static_cast<double>(model.grid.all().size());
+      19.0 * sizeof(double) * model.groups * static_cast<double>(model.grid.all().size());
   // The solve is freed before Monte Carlo starts, and only the importance is held beside it.
   sizes.bytes_per_rank =
       std::max(monte_carlo.bytes_per_rank + map_bytes, adjoint.bytes_per_rank + map_bytes / 4);

@@ -49,6 +49,7 @@ set(host_sources
   run/fields.cpp
   run/fixed_source_run.cpp
   run/inputs.cpp
+  run/library_check.cpp
   run/pilot.cpp
   run/saved_tallies.cpp
   run/solver.cpp

@@ -18,8 +18,10 @@ struct CadisPlan {
   /// Not collective.
   std::function<std::vector<Material>(const std::vector<double>& edges, int order)> collapse;
   /// Makes the biased run. Collective, and to be called once. Throws SolveError if the importance
-  /// is zero at all sources.
-  std::function<std::unique_ptr<Package>(const RunContext&, const ImportanceMap&, const Tally&)>
+  /// is zero at all sources. The last argument receives the target weights of the windows, laid out
+  /// as the values of the map.
+  std::function<std::unique_ptr<Package>(const RunContext&, const ImportanceMap&, const Tally&,
+                                         std::vector<double>&)>
       make;
 };
 

@@ -146,12 +146,14 @@ CadisPlan plan_cadis(const deck::Value& deck, const Model& model) {
               },
           .make =
               [inputs](const RunContext& run_context, const ImportanceMap& map,
-                       const Tally& cadis_tally) {
+                       const Tally& cadis_tally, std::vector<double>& target_weights) {
                 inputs->options.cadis_tally = &cadis_tally;
                 inputs->source_terms = split_by_energy(
                     inputs->source_terms, map,
                     inputs->data ? inputs->data->physics.highest_energy : unbounded);
-                return std::make_unique<FixedSourceRun>(run_context, inputs, &map);
+                auto run = std::make_unique<FixedSourceRun>(run_context, inputs);
+                target_weights = run->use_importance(map);
+                return run;
               }};
 }
 

@@ -108,7 +108,7 @@ std::vector<double> edges_around_windows(std::vector<double> edges, int order, c
   return edges;
 }
 
-void weight_by_current(Material& constants, int index, const Model& model,
+void weight_by_current(Material& constants, int index, double strength, const Model& model,
                        const NuclearData& data) {
   const std::vector<double> energies = window_energies();
   const std::vector<double>& totals = data.materials[index].sampled_total;
@@ -139,7 +139,7 @@ void weight_by_current(Material& constants, int index, const Model& model,
     const double part = std::clamp(share * constants.total[group] / (deflected + 1e-300), 0.0, 0.9);
     for (int l = 1; l <= constants.scatter_order(); ++l) {
       double& moment = constants.scatter[l][group][group];
-      moment = std::lerp(moment, within, part);
+      moment = std::lerp(moment, within, strength * part);
     }
   }
 }

@@ -18,7 +18,9 @@ namespace quintet::mc {
                                                        const Model& model, const NuclearData& data);
 
 /// Corrects the in-group Legendre moments of material `index`, for the difference between the total
-/// cross section that the flux sees and that which the current sees.
-void weight_by_current(Material& constants, int index, const Model& model, const NuclearData& data);
+/// cross section that the flux sees and that which the current sees. It applies the share
+/// `strength` of that correction.
+void weight_by_current(Material& constants, int index, double strength, const Model& model,
+                       const NuclearData& data);
 
 }  // namespace quintet::mc

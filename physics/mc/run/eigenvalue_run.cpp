@@ -9,6 +9,7 @@
 
 #include "core/constants.hpp"
 #include "core/interruption.hpp"
+#include "physics/mc/run/library_check.hpp"
 #include "physics/mc/run/summary.hpp"
 #include "physics/mc/tracking/cancellation.hpp"
 #include "physics/mc/tracking/population.hpp"
@@ -197,6 +198,9 @@ void EigenvalueRun::report_convergence(Results& results) {
 Results EigenvalueRun::results(double solve_seconds) {
   Results results;
   report(results, "k_eff", "k-effective", k());
+  if (solver().inputs->mgxs_layout.bins > 0 && active_done() > 1 &&
+      !solver().ranks.any(status() != Status::converged))
+    set_current_share(check_library(solver(), library(), active_done(), k(), results));
   report_estimators(results);
   report_convergence(results);
   add_results(solve_seconds, results);

@@ -19,13 +19,14 @@ class EigenvalueRun final : public SteadyRun {
   void save(CheckpointWriter& checkpoint) override;
   void restore(const CheckpointReader& checkpoint) override;
 
+  /// The combined estimate of k; before the first active batch, the last collision estimate.
+  [[nodiscard]] Mean k() const;
+
  private:
   [[nodiscard]] double k_sigma() const override { return k().sigma; }
   [[nodiscard]] std::string obstacle(bool is_last_batch) const override;
   [[nodiscard]] int batches_done() const override { return static_cast<int>(entropy_.size()); }
 
-  /// The combined estimate of k; before the first active batch, the last collision estimate.
-  [[nodiscard]] Mean k() const;
   /// Raises the sigma of a combination of the estimators to that which the families show.
   [[nodiscard]] Mean correlated(const Mean& mean, const FamilySums::Combination& combination) const;
   /// Tracks the source into the fission bank.

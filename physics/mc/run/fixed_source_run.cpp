@@ -13,14 +13,13 @@
 
 namespace quintet::mc {
 
-FixedSourceRun::FixedSourceRun(const RunContext& run_context, std::shared_ptr<Inputs> inputs,
-                               const ImportanceMap* map)
+FixedSourceRun::FixedSourceRun(const RunContext& run_context, std::shared_ptr<Inputs> inputs)
     : SteadyRun(run_context, std::move(inputs)), rate_(solver().prepare_steady_sources()) {
+  if (!solver().options.windows.lower.empty()) check_windows();
+}
+
+std::vector<double> FixedSourceRun::use_importance(const ImportanceMap& map) {
   Solver& own = solver();
-  if (!own.options.windows.lower.empty()) check_windows();
-  if (map == nullptr) return;
-  // Given an importance map, the run uses CADIS: a biased source, and weight windows to match it.
-  apply_importance(*map, own);
   // The weights of a biased source are a noisy estimate of its rate, so the exact rate is used if
   // it is known.
   knows_weight_ = true;
@@ -28,6 +27,7 @@ FixedSourceRun::FixedSourceRun(const RunContext& run_context, std::shared_ptr<In
     for (const Expression& strength : source_term.source.strength)
       knows_weight_ = knows_weight_ && strength.is_constant();
   }
+  return apply_importance(map, own);
 }
 
 /// Checks the scale of the user's weight windows on 1000 source particles. Windows on the wrong

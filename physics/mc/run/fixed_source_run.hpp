@@ -8,8 +8,10 @@ namespace quintet::mc {
 /// neutrons that follow. Given an importance map, it uses CADIS.
 class FixedSourceRun final : public SteadyRun {
  public:
-  FixedSourceRun(const RunContext& run_context, std::shared_ptr<Inputs> inputs,
-                 const ImportanceMap* map = nullptr);
+  FixedSourceRun(const RunContext& run_context, std::shared_ptr<Inputs> inputs);
+
+  /// Biases the source and sets the weight windows, before any batch. Returns their target weights.
+  [[nodiscard]] std::vector<double> use_importance(const ImportanceMap& map);
 
   void advance(const Clock& now, double dt) override;
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;

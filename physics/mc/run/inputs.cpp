@@ -23,7 +23,8 @@
 
 namespace quintet::mc {
 
-Inputs::Inputs(const deck::Value& deck, const Model& model) : volume_calculator(model) {
+Inputs::Inputs(const deck::Value& deck, const Model& model)
+    : volume_calculator(model), deck_(&deck) {
   // The last material is always void.
   if (model.materials.size() < 2) deck["mc"].fail("mc needs `materials`");
   // Every boundary of the type `incoming` must give its `flux`.
@@ -54,6 +55,18 @@ Inputs::Inputs(const deck::Value& deck, const Model& model) : volume_calculator(
   set_groups(deck["mc"]["multigroup"].has("groups")
                  ? undivided_edges
                  : edges_around_windows(undivided_edges, options.multigroup.order, model, *data));
+}
+
+Inputs::Inputs(const Inputs& continuous, const Model& model)
+    : volume_calculator(model), options(continuous.options), deck_(continuous.deck_) {
+  options.multigroup = {};
+  options.target = {};
+  options.power.reset();
+  options.tracks_time = false;
+  options.windows.lower.clear();
+  add_materials(*deck_, model);
+  add_signs(*deck_, model);
+  add_source_terms(*deck_, model);
 }
 
 void Inputs::set_groups(const std::vector<double>& edges) {

@@ -18,6 +18,8 @@ namespace quintet::mc {
 struct Inputs {
   /// Throws InputError.
   Inputs(const deck::Value& deck, const Model& model);
+  /// The eigenvalue problem of `continuous`, for its model in groups, without tallies or sources.
+  Inputs(const Inputs& continuous, const Model& model);
   Inputs(const Inputs&) = delete;
   Inputs& operator=(const Inputs&) = delete;
 
@@ -53,6 +55,8 @@ struct Inputs {
   void add_materials(const deck::Value& deck, const Model& model);
   void add_signs(const deck::Value& deck, const Model& model);
   void add_source_terms(const deck::Value& deck, const Model& model);
+
+  const deck::Value* deck_;
 };
 
 }  // namespace quintet::mc

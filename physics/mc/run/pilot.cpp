@@ -56,14 +56,16 @@ bool do_particles_multiply(Solver& solver) {
 
 }  // namespace
 
-void apply_importance(const ImportanceMap& map, Solver& solver) {
+std::vector<double> apply_importance(const ImportanceMap& map, Solver& solver) {
   solver.rules.inherited_key_bits =
       WeightWindows::relaxation_bits | (map.ducts.ducts.empty() ? 0 : StreamingGuide::key_bits);
   const auto use = [&](double exponent, TableArena& arena) {
     solver.sources.prepare(0, 0);
-    solver.context.windows = make_weight_windows(
-        solver.sources.bias_by_importance(map, exponent, solver.options.windows), arena);
+    WeightWindowOptions windows =
+        solver.sources.bias_by_importance(map, exponent, solver.options.windows);
+    solver.context.windows = make_weight_windows(windows, arena);
     arena.sync_to_device();
+    return windows;
   };
   double exponent = 1;
   for (; map.has_pilot && exponent > 0.1; exponent *= 0.85) {
@@ -71,12 +73,15 @@ void apply_importance(const ImportanceMap& map, Solver& solver) {
     use(exponent, trial);
     if (!do_particles_multiply(solver)) break;
   }
-  use(exponent, solver.inputs->arena);
-  if (exponent == 1) return;
+  WeightWindowOptions windows = use(exponent, solver.inputs->arena);
+  std::vector<double> weights = std::move(windows.lower);
+  for (double& weight : weights) weight *= windows.survival_ratio;
+  if (exponent == 1) return weights;
   solver.log.note(fmt::format(
       "particles multiplied in the weight windows of the adjoint solve, so these are flattened, to "
       "the power {:.2f} of the importance",
       exponent));
+  return weights;
 }
 
 }  // namespace quintet::mc

@@ -12,8 +12,8 @@
 #include "physics/mc/mgxs/constants.hpp"
 #include "physics/mc/mgxs/delayed.hpp"
 #include "physics/mc/mgxs/scoring.hpp"
-#include "physics/mc/mgxs/windows.hpp"
 #include "physics/mc/run/fields.hpp"
+#include "physics/mc/run/library_check.hpp"
 #include "physics/mc/run/saved_tallies.hpp"
 #include "physics/mc/run/summary.hpp"
 #include "physics/mc/tallies/cell_blocks.hpp"
@@ -83,6 +83,7 @@ void SteadyRun::score_batch(const GlobalTallies& totals, double weight, double s
   tallies_.add(values, scale, batch_weight);
   if (families_) families_->add(values, family_sizes, batch_weight);
   has_new_batch_ = true;
+  library_.clear();
   leakage_.push_back(batch_weight * totals.leakage);
   // The floor keeps the leakage fraction finite.
   weight_.push_back(batch_weight * std::max(weight, 1e-300));
@@ -222,9 +223,10 @@ void SteadyRun::require_batches_ahead() const {
   }
 }
 
-void SteadyRun::write_own_files(const std::filesystem::path& folder) {
+const std::vector<GroupConstants>& SteadyRun::library() {
   MgxsLayout layout = solver_.inputs->mgxs_layout;
-  if (layout.bins == 0 || tallies_.batches_of(layout.first) == 0) return;
+  if (!library_.empty() || layout.bins == 0 || tallies_.batches_of(layout.first) == 0)
+    return library_;
   const NuclearData& data = solver_.inputs->data.value();
   const std::vector<double>& edges = solver_.options.multigroup.edges;
   auto [sums, sigmas] = tallies_.estimates(layout.first, layout.size(), /*stride=*/1);
@@ -232,21 +234,25 @@ void SteadyRun::write_own_files(const std::filesystem::path& folder) {
   layout.first = 0;
   const std::vector<int> gaps =
       fill_sparse_groups(sums, sigmas, infinite_medium_sums(data.physics, layout, edges), layout);
-  std::vector<GroupConstants> sets;
   for (int i = 0; i < layout.materials; ++i) {
     const MaterialRecord& record = data.materials[i];
-    Material& material = sets.emplace_back(collapse(sums, layout, edges, i)).material;
+    Material& material = library_.emplace_back(collapse(sums, layout, edges, i)).material;
     material.name = record.name;
     material.temperature = record.entries.front().temperature.kelvin;
-    weight_by_current(material, i, solver_.model, data);
-    add_delayed_families(material, data.physics, i, sets.back().births);
+    add_delayed_families(material, data.physics, i, library_.back().births);
     if (gaps[i] == 0) continue;
     solver_.log.note(
         fmt::format("nothing collided in {} of the {} groups of '{}', so mgxs.h5 has the constants "
                     "of an infinite medium there",
                     gaps[i], layout.bins, record.name));
   }
-  write_library(folder / "mgxs.h5", sets, solver_.ranks);
+  return library_;
+}
+
+void SteadyRun::write_own_files(const std::filesystem::path& folder) {
+  if (library().empty()) return;
+  write_library(folder / "mgxs.h5", with_current_weighting(solver_, library_, current_share_),
+                solver_.ranks);
 }
 
 void SteadyRun::save(CheckpointWriter& checkpoint) {

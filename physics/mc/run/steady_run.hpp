@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "physics/mc/mgxs/constants.hpp"
 #include "physics/mc/run/solver.hpp"
 #include "physics/mc/run/tally_error.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
@@ -34,6 +35,10 @@ class SteadyRun : public Package {
 
   /// Throws SolveError if no history could ever end.
   void require_loss() const;
+
+  /// The flux-weighted constants of the library that the run writes; empty if there is none.
+  [[nodiscard]] const std::vector<GroupConstants>& library();
+  void set_current_share(double share) { current_share_ = share; }
 
   /// Adds what both kinds of steady run report.
   void add_results(double solve_seconds, Results& results);
@@ -78,7 +83,9 @@ class SteadyRun : public Package {
   std::vector<double> weight_;   ///< the source weight, by active batch
   std::optional<FamilySums> families_;
   TallyErrorMonitor monitor_;
-  bool has_new_batch_ = false;  ///< whether this launch has scored a batch
+  std::vector<GroupConstants> library_;  ///< kept from library() until the next batch
+  double current_share_ = 1;             ///< see with_current_weighting()
+  bool has_new_batch_ = false;           ///< whether this launch has scored a batch
 };
 
 }  // namespace quintet::mc

@@ -38,6 +38,23 @@ DOGLEG = [
     void(box={"x": [23, 27], "y": [-8, 8], "z": [-2, 2]}),
     void(box={"x": [23, 40], "y": [4, 8], "z": [-2, 2]}),
 ]
+# Two bends in 30 mean free paths. The search for ducts happens to start in the second bend.
+THICK_DOGLEG = {
+    "physics": ["transport", "mc"],
+    "domain": {"box": {"x": [0, 120], "y": [-50, 50], "z": [-40, 40]}},
+    "materials": {"wall": {"total": [0.3], "scatter": [[0.21]]}},
+    "regions": [
+        {"material": "wall"},
+        void(box={"x": [10, 62], "y": [-22, -18], "z": [-2, 2]}),
+        void(box={"x": [58, 62], "y": [-22, 22], "z": [-2, 2]}),
+        void(box={"x": [58, 110], "y": [18, 22], "z": [-2, 2]}),
+        void(box={"x": [0, 10]}),
+        void(box={"x": [110, 120]}),
+    ],
+    "sources": {"box": {"x": [0, 10]}, "rate_density": 1},
+    "tallies": {"behind": {"box": {"x": [110, 120]}}},
+    "mc": {"fields": False},
+}
 HOLE = {
     "physics": ["transport", "mc"],
     "domain": {"box": {"x": [0, 170], "y": [0, 150], "z": [0, 150]}},

@@ -5,7 +5,7 @@ import numpy as np
 import harness
 from cases import CoupledCase, axis, batch_overrides, mean_and_sigma
 from harness import needs_library
-from shields import GREY, HOLE, RING, THICK_SLAB, void, wall
+from shields import GREY, HOLE, RING, THICK_DOGLEG, THICK_SLAB, void, wall
 
 
 class Streaming(CoupledCase):
@@ -24,6 +24,13 @@ class Streaming(CoupledCase):
         exact = 10 / (4 * np.pi) * (np.pi * 0.25**2 / 100) ** 2 * 10
         mean = mean_and_sigma(self.solve(deck, *batch_overrides(1e4, 15)), "behind")
         self.assert_agree(mean, (np.array([exact]), 1e-3 * exact), precision=0.06)
+
+    def test_a_bend_does_not_hide_the_next_leg(self):
+        coarse = {"x": axis(0, 120, 24), "y": axis(-50, 50, 20), "z": axis(-40, 40, 15)}
+        run = self.solve(THICK_DOGLEG, f"mesh={coarse}", *batch_overrides(20, 2))
+        importance = run.field("importance")
+        # The last leg is at y = 20 and not at y = -20, and streaming outdoes 15 mean free paths.
+        self.assertGreater(importance[12, 14, 7], 10 * importance[12, 5, 7])
 
     def test_aimed_histories_survive_a_restart_on_other_ranks(self):
         deck = (wall(30, 10, RING, GREY), *batch_overrides(500, 6))
@@ -59,6 +66,31 @@ class Streaming(CoupledCase):
         deck["sources"] = {"point": [5, 0, 0], "rate": 1}
         run = self.solve(deck, *batch_overrides(100, 4))
         self.assertAlmostEqual(run.tally("p")[0] * 4 * np.pi * 40**2 / np.exp(-15), 1, 5)
+
+
+class OtherTallies(CoupledCase):
+    def test_one_that_the_windows_starve_gets_a_true_sigma(self):
+        """The windows follow the fast group, but the slow one is nearly all that gets through."""
+        back = {"box": {"x": [55, 60]}}
+        deck = {
+            "physics": "transport",
+            "mesh": {"x": axis(0, 60, 120)},
+            "boundaries": {"x": ["reflect", "vacuum"]},
+            "materials": {"wall": {"total": [0.5, 0.5], "scatter": [[0.1, 0.05], [0, 0.45]]}},
+            "sources": {"box": {"x": [0, 2]}, "rate": [1, 0]},
+            "tallies": {
+                "fast": back | {"response": [1, 0]},
+                "both": back,
+                "near": {"box": {"x": [0, 5]}},
+            },
+        }
+        exact = self.solve(deck)
+        cadis = ("physics=[transport, mc]", "coupling.tally=fast", *batch_overrides(1000, 20))
+        run = self.solve(deck, *cadis)
+        self.assertEqual(run.results["mc"]["undersampled_bins"], {"both": {"flux": [0]}})
+        for name in ("both", "near"):
+            mean, sigma = mean_and_sigma(run, name)
+            self.assertLess(abs(mean[0] - exact.tally(name)[0]), 3 * sigma[0])
 
 
 class SlowAdjoint(CoupledCase):

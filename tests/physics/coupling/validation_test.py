@@ -57,6 +57,17 @@ class Streaming(CoupledCase):
             self.assertGreater(run.results["transport"]["ducts"], 0)
             self.assert_agree(first, second, sigmas=3, precision=0.15)
 
+    def test_the_sigma_behind_a_thick_dogleg_is_true(self):
+        runs = [
+            self.solve(shields.THICK_DOGLEG, *batch_overrides(500, 20), f"mc.seed={seed}")
+            for seed in range(1, 17)
+        ]
+        means, sigmas = np.array([mean_and_sigma(run, "behind") for run in runs]).T[0]
+        ratio = means.std(ddof=1) / np.sqrt(np.mean(sigmas**2))
+        show(f"Dog-leg: {means.mean():.4g} +- {means.std() / 15**0.5:.2g}; spread {ratio:.2f}")
+        self.assertLess(abs(np.log(ratio)), np.log(1.5))
+        self.assertLess(np.median(sigmas / means), 0.25)
+
     def test_the_sigma_behind_a_hole_is_true(self):
         runs = [self.solve(shields.HOLE, f"mc.seed={seed}") for seed in range(1, 21)]
         means, sigmas = np.array([mean_and_sigma(run, "behind") for run in runs]).T[0]
@@ -79,6 +90,27 @@ class Library(CoupledCase):
         k, sigma = exact.results["k_eff"], exact.results["k_eff_sigma"]
         show(f"Pin cell: {groups:.5f} in groups, {k:.5f} +- {sigma:.5f} with continuous energy")
         self.assertAlmostEqual(groups, k, delta=0.005)
+
+    @needs_library
+    def test_uranium_in_a_reflector_of_iron(self):
+        deck = {
+            "physics": "mc",
+            "mesh": {"x": {"edges": [0, 2, 17], "cells": [20, 60]}},
+            "boundaries": {"x": ["reflect", "vacuum"]},
+            "materials": {
+                "core": {"nuclides": {"U235": 0.045, "U238": 0.003}},
+                "iron": {"density": 7.87, "atom_fractions": {"Fe56": 1}},
+            },
+            "regions": [{"material": "iron"}, {"material": "core", "box": {"x": [0, 2]}}],
+        }
+        exact = self.solve(deck, "mc={multigroup: {}, particles: 1e4, batches: {active: 60}}")
+        library = {name: {"library": str(exact.folder / "mgxs.h5")} for name in deck["materials"]}
+        groups = self.solve(deck | {"physics": "transport", "materials": library}).results["k_eff"]
+        k, sigma = exact.results["k_eff"], exact.results["k_eff_sigma"]
+        show(f"In iron: {groups:.4f} in groups, {k:.4f} +- {sigma:.4f} with continuous energy")
+        self.assertAlmostEqual(groups, k, delta=0.005)
+        told = exact.results["library_k_eff"], exact.results["library_k_eff_sigma"]
+        self.assertAlmostEqual(groups, told[0], delta=3 * told[1])
 
 
 def draw(mach, centres, measured, exact):

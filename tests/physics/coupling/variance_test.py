@@ -196,6 +196,8 @@ class ContinuousEnergy(CoupledCase):
         )
         groups = self.solve("pin_cell_groups", f"define.library={library}", *coarse)
         self.assertAlmostEqual(groups.results["k_eff"], exact.results["k_eff"], delta=0.025)
+        told = exact.results["library_k_eff"], exact.results["library_k_eff_sigma"]
+        self.assertAlmostEqual(groups.results["k_eff"], told[0], delta=4 * told[1])
         with h5py.File(library) as file:
             self.assertEqual(file.attrs["energy_groups"], 77)
             water = file["water/294K"]
