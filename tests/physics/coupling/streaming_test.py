@@ -3,7 +3,7 @@
 import numpy as np
 
 import harness
-from cases import CoupledCase, axis, batch_overrides, mean_and_sigma
+from cases import CoupledCase, axis, batch_overrides, last_step, mean_and_sigma
 from harness import needs_library
 from shields import GREY, HOLE, RING, THICK_DOGLEG, THICK_SLAB, void, wall
 
@@ -28,7 +28,7 @@ class Streaming(CoupledCase):
     def test_a_bend_does_not_hide_the_next_leg(self):
         coarse = {"x": axis(0, 120, 24), "y": axis(-50, 50, 20), "z": axis(-40, 40, 15)}
         run = self.solve(THICK_DOGLEG, f"mesh={coarse}", *batch_overrides(20, 2))
-        importance = run.field("importance")
+        importance = last_step(run.folder / "fields.h5")["meshes/importance"][()].T
         # The last leg is at y = 20 and not at y = -20, and streaming outdoes 15 mean free paths.
         self.assertGreater(importance[12, 14, 7], 10 * importance[12, 5, 7])
 
