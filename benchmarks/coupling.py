@@ -34,11 +34,12 @@ def row(label: str, summary: Any, name: str, score: str) -> list[str]:
 
 def windows(bench: Bench) -> None:
     """Many small batches, since a figure of merit is only as good as its sigma."""
-    analog = bench.run(DUCT, "physics=mc", "mc.particles=1e5", "mc.batches.active=300")
+    lean = "tallies.detectors=null"  # point detectors would take most of the time
+    analog = bench.run(DUCT, lean, "physics=mc", "mc.particles=1e5", "mc.batches.active=300")
     rows = [row("Duct, analog", analog, "exit", "flux")]
     for seed in range(1, bench.repeats + 1):
         size = ("mc.particles=1e4", "mc.batches.active=500", f"mc.seed={seed}")
-        cadis = bench.run(DUCT, CADIS, "coupling.tally=exit", *size)
+        cadis = bench.run(DUCT, lean, CADIS, "coupling.tally=exit", *size)
         rows.append(row(f"Duct, CADIS, seed {seed}", cadis, "exit", "flux"))
 
     # No analog particle gets through. If a share p of histories score, n of them have a relative
