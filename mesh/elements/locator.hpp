@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "mesh/elements/element_map.hpp"
@@ -25,8 +26,22 @@ class ElementLocator {
   [[nodiscard]] std::vector<ElementPoint> find(const Vector3& point, double tolerance = 1e-8) const;
 
  private:
+  /// The inverse of the linear part of a curved element's map. It gives reference coordinates to
+  /// within `slack`, which rules most elements out before Newton's method is tried.
+  struct LinearInverse {
+    explicit LinearInverse(const ElementMap& map);
+    [[nodiscard]] Vector3 operator()(const Vector3& point) const;
+    [[nodiscard]] bool excludes(const Vector3& point, double tolerance) const;
+
+    Vector3 origin;  ///< where the linear part puts the reference element's first corner
+    std::array<Vector3, 3> rows{};
+    double slack = 0;
+    bool is_simplex;
+  };
+
   const ElementMesh* mesh_;
   std::vector<int> elements_;
+  std::vector<LinearInverse> inverses_;  ///< as elements_, if the mesh is curved
   /// The boxes of the BVH, from the leaves up. Each box encloses a few consecutive boxes of the
   /// level before. They are tight because meshes keep their elements in a spatial order.
   std::vector<std::vector<Box>> levels_;

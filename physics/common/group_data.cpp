@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "physics/common/group_reach.hpp"
 
@@ -22,7 +23,8 @@ std::vector<const Material*> materials_in_regions(const Model& model) {
 /// For each group, the way in which neutrons first get there, or nothing if they never do.
 class GroupRoutes {
  public:
-  explicit GroupRoutes(int groups) : routes_(groups) {}
+  GroupRoutes(int groups, std::vector<const Material*> materials)
+      : materials_(std::move(materials)), routes_(groups), is_reached_(groups) {}
 
   void add(int group, const std::string& route) {
     if (!routes_[group].empty()) return;
@@ -34,26 +36,24 @@ class GroupRoutes {
       if (may_emit(strengths[g])) add(g, route);
     }
   }
-  /// Adds the groups that fission feeds from one group. A library's fission spectrum may have a
-  /// negligible tail beyond its cross sections.
-  void add_fission(const Material& material, int from) {
-    for (int to = 0; material.nu_fission[from] > 0 && to < material.groups(); ++to) {
-      if (routes_[to].empty() && material.production(from, to) > 1e-6 * material.nu_fission[from])
-        add(to, fmt::format("fission in '{}' emits", material.name));
-    }
+  /// Adds the group `to` if fission feeds it, and returns whether it does. A library's fission
+  /// spectrum may have a negligible tail beyond its cross sections.
+  bool add_fission(const Material& material, int from, int to) {
+    const double yield = material.nu_fission[from];
+    if (!(yield > 0 && material.production(from, to) > 1e-6 * yield)) return false;
+    if (routes_[to].empty()) add(to, fmt::format("fission in '{}' emits", material.name));
+    return true;
   }
   /// Adds all that scattering and fission lead to.
-  void follow(const std::vector<const Material*>& materials) {
-    for (std::size_t next = 0; next < reached_.size();) {
-      const int from = reached_[next++];
-      for (const Material* material : materials) {
-        for (int to = 0; to < material->groups(); ++to) {
-          if (routes_[to].empty() && material->scatter[0][from][to] > 0)
-            add(to, fmt::format("'{}' scatters", material->name));
-        }
-        add_fission(*material, from);
-      }
-    }
+  void follow() {
+    const auto feeds = [&](int from, int to) {
+      return std::ranges::any_of(materials_, [&](const Material* material) {
+        if (!(material->scatter[0][from][to] > 0)) return add_fission(*material, from, to);
+        add(to, fmt::format("'{}' scatters", material->name));
+        return true;
+      });
+    };
+    for (const int start : std::vector(reached_)) mark_reached_groups(start, feeds, is_reached_);
   }
 
   /// The groups, in the order in which they were reached.
@@ -61,13 +61,15 @@ class GroupRoutes {
   [[nodiscard]] const std::string& route(int group) const { return routes_[group]; }
 
  private:
+  std::vector<const Material*> materials_;
   std::vector<std::string> routes_;
+  std::vector<char> is_reached_;
   std::vector<int> reached_;
 };
 
 GroupRoutes routes_of(const Model& model, const std::vector<const Material*>& materials,
                       std::span<const Expression> initial) {
-  GroupRoutes routes(model.groups);
+  GroupRoutes routes(model.groups, materials);
   for (const Source& source : model.sources)
     routes.add(source.strength, fmt::format("the source '{}' emits", source.name));
   for (int face = 0; face < 6; ++face)
@@ -77,9 +79,11 @@ GroupRoutes routes_of(const Model& model, const std::vector<const Material*>& ma
   routes.add(initial, "the initial flux puts");
   const bool starts_from_fission = routes.reached().empty();
   for (const Material* material : materials) {
-    for (int g = 0; starts_from_fission && g < model.groups; ++g) routes.add_fission(*material, g);
+    for (int g = 0; starts_from_fission && g < model.groups; ++g) {
+      for (int to = 0; to < model.groups; ++to) routes.add_fission(*material, g, to);
+    }
   }
-  routes.follow(materials);
+  routes.follow();
   return routes;
 }
 

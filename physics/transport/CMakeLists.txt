@@ -44,6 +44,7 @@ set(kernels
   reaction_rates.cpp
   run/fields.cpp
   run/transient_run.cpp
+  stepping/flight_times.cpp
   stepping/step_control.cpp
 )
 # Device compilers are spared the CPU loops, which have a version for each size of element.
@@ -84,6 +85,8 @@ set(host_sources
   grid/sweep/sweeper.cpp
   grid/sweep_grid.cpp
   iteration.cpp
+  iteration_eigenvalue.cpp
+  negative_flux.cpp
   narrow_peaks.cpp
   options.cpp
   options_schema.cpp
@@ -98,7 +101,9 @@ set(host_sources
   run/summary.cpp
   sources.cpp
   state_layout.cpp
+  stepping/first_flights.cpp
   stepping/forcing.cpp
+  stepping/traced_source.cpp
   stepping/transient_quadrature.cpp
 )
 quintet_add_library(transport

@@ -34,6 +34,11 @@ class Equation {
   void set_incoming(const FaceValues& flux) { sweeper_->set_incoming(flux); }
   /// The scattering and fission source of a flux. Both are by (moment, group, cell).
   [[nodiscard]] Array3<double> collision_source(const Array3<double>& flux) const;
+  /// Adds that source of `flux` to the external one. `sum`, of the same size, holds the result.
+  void add_collisions_to_external(const Array3<double>& flux, const Array3<double>& sum) {
+    transfer_.apply(flux, external_, sum);
+    external_ = sum;
+  }
 
   [[nodiscard]] const Discretisation& space() const { return *space_; }
   [[nodiscard]] const CollisionOperator& collisions() const { return collisions_; }

@@ -13,15 +13,6 @@
 #include <cmath>
 
 namespace quintet::transport {
-namespace {
-
-[[noreturn]] void throw_zero_k() {
-  throw SolveError(
-      "no fission neutron causes another fission, so k is zero; check chi, the scattering matrices "
-      "and nu_fission");
-}
-
-}  // namespace
 
 Iteration::Iteration(Equation& equation, const Options& options, Log& log)
     : equation_(&equation),
@@ -59,18 +50,6 @@ void Iteration::release() {
   state_is_swept_ = residual_known_ = step_pending_ = false;
 }
 
-void Iteration::guess_flat_flux() {
-  const Discretisation& space = equation_->space();
-  const std::vector<Material>& materials = space.medium.materials();
-  // A group with no cross section in any material is unused, and starts with no flux.
-  const auto used = [&](int /*material*/, int group) {
-    return std::ranges::any_of(materials, [&](const Material& m) { return m.total[group] > 0; });
-  };
-  clear(state_);
-  copy_array(layout_->scalar_flux(state_),
-             space.medium.mix("transport::guess", layout_->groups(), used));
-}
-
 void Iteration::start(const Problem& problem) {
   problem_ = problem;
   converged_ = state_is_swept_ = residual_known_ = step_pending_ = stalled_ = false;
@@ -100,18 +79,6 @@ void Iteration::resume(double residual, double k, bool fixup, bool converged) {
   if (!problem_.eigenvalue) return;
   fill_array(layout_->inverse_k(state_), inverse_k_);
   equation_->set_fission_scale(inverse_k_);
-}
-
-/// The linear solution of the nodal scheme is as accurate, so only its sign is at stake.
-void Iteration::abandon_fixup_if_slow() {
-  constexpr int step_limit = 300;
-  if (!fixup_ || options_->fixup != Fixup::if_negative || options_->source_iteration ||
-      equation_->space().scheme != "nodal" || ++fixup_steps_ <= step_limit) {
-    return;
-  }
-  fixup_ = false;
-  fixup_abandoned_ = true;
-  start(problem_);
 }
 
 void Iteration::step(bool last) {
@@ -272,111 +239,6 @@ void Iteration::anderson_step() {
   precondition(residual_);
   combine(state_, 1, state_, 1, residual_);
   if (problem_.eigenvalue) renormalise();
-}
-
-bool Iteration::start_davidson_if_needed() {
-  constexpr int step_limit = 400;
-  if (davidson_tried_) return false;
-  const bool positive = is_positive_in_fuel(*equation_, state_, options_->flux_floor);
-  const bool slow = anderson_steps_ >= step_limit && !fixup_;
-  // Anderson acceleration is kept while the flux is positive, unless it has not converged within
-  // the limit.
-  if (positive && (!slow || residual_norm_ <= options_->tolerance)) return false;
-  if (!positive) guess_flat_flux();
-  davidson_tried_ = true;
-  depth_.reset();
-  need_ = FluxDepth::Need::results;
-  minimiser_.reset();
-  davidson_.emplace(*equation_, state_, 2 * options_->krylov_vectors);
-  return true;
-}
-
-void Iteration::davidson_step() {
-  assert(davidson_.has_value());
-  inverse_k_ = 1 / davidson_->solve(state_, residual_);
-  const double factor = production_ / equation_->production(layout_->scalar_flux(state_));
-  if (!std::isfinite(factor * inverse_k_)) throw_zero_k();
-  combine(state_, factor, state_, 0, state_);
-  combine(residual_, factor, residual_, 0, residual_);
-  fill_array(layout_->inverse_k(state_), inverse_k_);
-  equation_->set_fission_scale(inverse_k_);
-  const bool done = check_convergence();
-  if (!done) precondition(residual_);
-  if (done || !davidson_->extend(residual_)) end_davidson();
-}
-
-/// Ends Davidson's method. The next step confirms the residual by a sweep, with fix-up if that is
-/// on.
-void Iteration::end_davidson() {
-  davidson_.reset();
-  step_pending_ = false;
-}
-
-void Iteration::renormalise() {
-  const double factor = production_ / equation_->production(layout_->scalar_flux(state_));
-  const Vector inverse_k = layout_->inverse_k(state_);
-  if (!std::isfinite(factor)) throw_zero_k();
-  combine(state_, factor, state_, 0, state_);
-  inverse_k_ = to_host(inverse_k).front();
-}
-
-void Iteration::finish() {
-  assert(norms_.has_value());
-  // A flux that is negative by less than ten times the error that the convergence test allows
-  // counts as zero.
-  const double noise = options_->tolerance * norms_->floor;
-  if (problem_.expect_positive && norms_->collision_rate < 0 && norms_->lowest < -10 * noise) {
-    throw SolveError(
-        "the only solution is negative: the system is supercritical, or never loses a particle; "
-        "solve for its eigenvalue, or follow it in time with shorter steps");
-  }
-  converged_ = true;
-  if (norms_->lowest >= -10 * noise) {
-    if (norms_->lowest < 0) zero_negatives(equation_->space(), state_);
-    return;
-  }
-  // The nodal scheme may have a steep enough slope to be negative in a part of a cell.
-  const double lowest = lowest_on_deck_mesh(equation_->space(), state_);
-  if (lowest >= -10 * noise) return;
-  // Fix-up of the ripples ahead of a front would move neutrons forwards at every step, and so raise
-  // the flux deep in a shield. Without it, the integral over time is the steady solution.
-  const bool stays_linear =
-      equation_->space().nodal_mesh() != nullptr ||
-      (options_->fixup == Fixup::if_negative && !fixup_ && options_->scheme != Scheme::diamond);
-  if (options_->mode == Mode::transient && stays_linear) {
-    log_->note(
-        "the flux has negative ripples at times, as beside a front that is sharper than a cell");
-    return;
-  }
-  const double depth = lowest / norms_->highest;
-  if (equation_->space().nodal_mesh() != nullptr) {
-    // Elements have no fix-up, and a dip of less than 0.1% of the peak passes without a warning.
-    if (depth > -1e-3) return;
-    log_->warn(fmt::format(
-        "the scalar flux is negative at some nodes, by up to {:.2g}% of its peak; refine the mesh "
-        "where the field `flux` shows this, or use first_collision for a small source",
-        -100 * depth));
-    return;
-  }
-  if (fixup_abandoned_) {
-    log_->warn(
-        fmt::format("the scalar flux is negative in places, down to {:.1e} of the peak, and fix-up "
-                    "does not converge in such thick cells; refine the mesh there",
-                    depth));
-    return;
-  }
-  if (fixup_ || options_->fixup == Fixup::never) {
-    log_->warn(fixup_ ? "the scalar flux is negative in places, as the collision source is; a "
-                        "Legendre expansion or an earlier time step can make it so"
-                      : "the scalar flux is negative in places; refine the mesh or allow fix-up");
-    return;
-  }
-  log_->note(
-      fmt::format("the linear solution has a negative scalar flux, down to {:.1e} of the "
-                  "peak; continuing with fix-up",
-                  depth));
-  fixup_ = true;
-  start(problem_);
 }
 
 }  // namespace quintet::transport

@@ -32,7 +32,7 @@ QuadratureOptions read_quadrature(const deck::Value& value) {
   QuadratureOptions options;
   if (value["type"].text() != "auto") {
     options.type = value["type"].choice<QuadratureType>(
-        {"level_symmetric", "product", "double_gauss", "quadruple_range"});
+        {"level_symmetric", "product", "double_gauss", "quadruple_range", "graded"});
   }
   if (const auto* order = value.find("order")) {
     options.order = order->integer();
@@ -190,7 +190,7 @@ Options read_options(const deck::Value& section, const Model& model) {
                            : read_quadrature(section["quadrature"]);
   if (section["first_collision"].is_text()) {
     options.automatic_first_collision =
-        options.mode == Mode::fixed_source && model.grid.dimensions() > 1;
+        options.mode != Mode::eigenvalue && model.grid.dimensions() > 1;
   } else {
     options.first_collision = section["first_collision"].boolean();
   }
@@ -226,7 +226,8 @@ Options read_options(const deck::Value& section, const Model& model) {
   if (options.mode == Mode::transient) {
     check_transient(section, model, options);
     if (options.automatic_quadrature)
-      options.quadrature = transient_quadrature(model, options.quadrature);
+      options.quadrature =
+          transient_quadrature(model, options.quadrature, options.automatic_first_collision);
   } else {
     check_steady(section, model, options);
   }

@@ -13,15 +13,16 @@ schema::Schema quadrature_schema() {
   return map({
                  defaulted("type",
                            choice({"auto", "level_symmetric", "product", "double_gauss",
-                                   "quadruple_range"}),
+                                   "quadruple_range", "graded"}),
                            "auto",
-                           "The family of the quadrature. `auto` chooses a set that suits the "
+                           "The type of the quadrature. `auto` chooses a set that suits the "
                            "geometry; with an `order` it is `level_symmetric`, which treats all "
                            "axes alike. `product` has Gauss-Legendre polar cosines and evenly "
                            "spaced azimuths. "
                            "`double_gauss` has a Gauss rule on each hemisphere, which is far more "
                            "accurate in slabs. `quadruple_range` has one on each octant, which is "
-                           "so in two and three dimensions."),
+                           "so in two and three dimensions. `graded` also crowds its directions "
+                           "towards the third axis, for ducts."),
                  optional("order", integer().at_least(2).at_most(2048),
                           "The order N of the S_N quadrature, which must be even; 8 unless `polar` "
                           "and `azimuthal` are given. Level-symmetric sets go up to 16. For the "

@@ -71,6 +71,9 @@ class Sources {
   virtual ~Sources() = default;
 
   [[nodiscard]] virtual Array3<double> density(const SourceTime& time) const = 0;
+  /// The density of the model's sources with these indices.
+  [[nodiscard]] virtual Array3<double> density_of_some(const std::vector<std::size_t>& indices,
+                                                       const SourceTime& time) const = 0;
   /// The density of a source that is not one of the model's, at t = 0.
   [[nodiscard]] virtual Array3<double> density_of(const Source& source) const = 0;
   /// The scalar flux outside the incoming boundaries.
@@ -86,6 +89,11 @@ class Sources {
   /// adjoint source. Null in an infinite medium.
   [[nodiscard]] virtual std::unique_ptr<RayTracer> rays(const TallyScorer& scorer,
                                                         std::optional<int> response) const = 0;
+  /// As spots() and rays(), for the sources and the incoming flux of a transient at one time. The
+  /// uncollided flux is attenuated by `total`, a cross section by (group, cell).
+  [[nodiscard]] virtual std::vector<SourceSpots> spots_at(double time) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<RayTracer> rays_at(double time,
+                                                           const Array2<double>& total) const = 0;
 
   /// The record of which sources have emitted, to which evaluating them adds.
   [[nodiscard]] SourceWatch& watch() const { return watch_; }

@@ -1,6 +1,7 @@
 #include "physics/transport/angles/default_quadrature.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "physics/common/open_faces.hpp"
 
@@ -49,6 +50,53 @@ AngularDemands angular_demands(const Model& model) {
   return demands;
 }
 
+/// For each axis, the greatest ratio of length to width among the ducts along it, or 0. A duct is a
+/// region that is long, nearly transparent, and much thinner than some other material.
+Vector3 duct_aspects(const Model& model) {
+  constexpr Vector3 least_aspect{8, 8, 3};  // the usual sets resolve a shorter duct
+  constexpr double most_thickness = 5;      // in mean free paths along it
+  double wall = 0;
+  for (const Region& region : model.geometry.regions) {
+    if (region.material >= 0)
+      wall = std::max(wall, std::ranges::max(model.materials[region.material].total));
+  }
+  Vector3 aspects{};
+  for (const Region& region : model.geometry.regions) {
+    if (region.material < 0) continue;
+    const GroupVector& total = model.materials[region.material].total;
+    if (!(std::ranges::max(total) < wall / 4)) continue;
+    const Box box = region.shape.bounding_box();
+    Vector3 widths{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::vector<double>& edges = model.grid.edges[axis];
+      widths[axis] =
+          std::min(box.high[axis], edges.back()) - std::max(box.low[axis], edges.front());
+      const auto is_mirror = [&](int side) {
+        return model.boundaries[axis][side].kind == BoundaryKind::reflect;
+      };
+      if ((box.low[axis] <= edges.front() && is_mirror(0)) ||
+          (box.high[axis] >= edges.back() && is_mirror(1)))
+        widths[axis] *= 2;
+    }
+    for (int axis = 0; axis < 3 && std::ranges::min(widths) > 0; ++axis) {
+      const double aspect = widths[axis] / std::max(widths[(axis + 1) % 3], widths[(axis + 2) % 3]);
+      if (aspect >= least_aspect[axis] && std::ranges::min(total) * widths[axis] < most_thickness)
+        aspects[axis] = std::max(aspects[axis], aspect);
+    }
+  }
+  return aspects;
+}
+
+/// The levels of a graded set that put a few directions down a duct. The angles of the first levels
+/// from an axis fall as the square of their number.
+int levels_for_duct(double aspect) {
+  constexpr double levels_squared_per_aspect = 20;
+  constexpr int fewest = 8;
+  constexpr int most = 48;
+  const auto fours = static_cast<int>(std::ceil(std::sqrt(levels_squared_per_aspect * aspect) / 4));
+  return std::clamp(4 * fours, fewest, most);
+}
+
 }  // namespace
 
 bool has_endless_axis(const Model& model) {
@@ -74,6 +122,14 @@ QuadratureOptions default_quadrature(const Model& model, int scattering_order) {
   const AngularDemands demands = angular_demands(model);
   if (dimensions == 1) return set(QuadratureType::double_gauss, demands.has_streaming ? 32 : 16, 1);
   constexpr QuadratureType type = QuadratureType::quadruple_range;
+  // Ducts matter to the flux far from a source, but hardly to an eigenvalue.
+  if (dimensions == 3 && model.has_external_source()) {
+    const Vector3 ducts = duct_aspects(model);
+    // Around the first two axes the directions form a lattice, not rings, and fewer levels serve.
+    const int azimuthal = levels_for_duct(std::max(ducts[0], ducts[1]) / 2);
+    if (std::ranges::max(ducts) > 0)
+      return set(QuadratureType::graded, std::max(levels_for_duct(ducts[2]), azimuthal), azimuthal);
+  }
   // Several regions with no open face are one cell of an endless lattice.
   const bool has_lattice = !model.geometry.lattices.empty() ||
                            (system_width(model) == 0 && model.geometry.regions.size() > 1);

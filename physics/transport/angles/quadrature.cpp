@@ -61,6 +61,15 @@ std::vector<GaussNode> polar_rule(const QuadratureOptions& options, int dimensio
     for (GaussNode& node : rule) node.position = std::cos(node.position);
     return rule;
   }
+  if (options.type == QuadratureType::graded) {
+    // A Gauss rule in the angle itself is as dense at the pole as at the equator.
+    std::vector<GaussNode> rule = gauss_legendre(options.polar);
+    for (GaussNode& node : rule) {
+      const double angle = pi / 4 * (1 - node.position);
+      node = {std::cos(angle), pi / 4 * node.weight * std::sin(angle)};
+    }
+    return rule;
+  }
   const bool half_range = options.type != QuadratureType::product;
   std::vector<GaussNode> rule = gauss_legendre(half_range ? options.polar : 2 * options.polar);
   rule.resize(options.polar);  // of a full-range rule, the positive nodes, which come first
@@ -70,11 +79,15 @@ std::vector<GaussNode> polar_rule(const QuadratureOptions& options, int dimensio
   return rule;
 }
 
+bool has_gauss_azimuths(const QuadratureOptions& options) {
+  return options.type == QuadratureType::quadruple_range || options.type == QuadratureType::graded;
+}
+
 /// Azimuths on [0, pi / 2], with weights that sum to 1. They are symmetric about pi / 4.
 std::vector<GaussNode> azimuthal_rule(const QuadratureOptions& options) {
   const int count = options.azimuthal;
   std::vector<GaussNode> rule(count);
-  if (options.type == QuadratureType::quadruple_range) {
+  if (has_gauss_azimuths(options)) {
     rule = gauss_in_sine(count, -pi / 4, pi / 4, [](double) { return 1.0; });
     for (GaussNode& node : rule) node.position += pi / 4;
     return rule;
@@ -184,7 +197,8 @@ std::vector<Direction> first_octant(const QuadratureOptions& options, int dimens
 
 std::string quadrature_text(const QuadratureOptions& rule, int dimensions) {
   // In the order of QuadratureType.
-  constexpr std::array types{"level-symmetric", "product", "double-Gauss", "quadruple-range"};
+  constexpr std::array types{"level-symmetric", "product", "double-Gauss", "quadruple-range",
+                             "graded"};
   const char* type = types.at(static_cast<std::size_t>(rule.type));
   if (rule.type == QuadratureType::level_symmetric)
     return fmt::format("{} S{} quadrature", type, rule.order);
@@ -195,9 +209,10 @@ std::string quadrature_text(const QuadratureOptions& rule, int dimensions) {
 
 int resolved_order(const QuadratureOptions& rule, int dimensions) {
   if (rule.type == QuadratureType::level_symmetric) return rule.order / 2 + 1;
+  // A graded set is exact for no polynomial, but is close to it up to half its levels.
+  if (rule.type == QuadratureType::graded) return std::min(rule.polar / 2, rule.azimuthal);
   const int polar = rule.type == QuadratureType::product ? 2 * rule.polar - 1 : rule.polar + 1;
-  const int azimuthal =
-      rule.type == QuadratureType::quadruple_range ? rule.azimuthal : 2 * rule.azimuthal - 1;
+  const int azimuthal = has_gauss_azimuths(rule) ? rule.azimuthal : 2 * rule.azimuthal - 1;
   return dimensions == 1 ? polar : std::min(polar, azimuthal);
 }
 

@@ -13,7 +13,8 @@ enum class QuadratureType : std::uint8_t {
   level_symmetric,
   product,
   double_gauss,
-  quadruple_range
+  quadruple_range,
+  graded
 };
 
 struct QuadratureOptions {

@@ -190,24 +190,34 @@ Array3<double> ElementSources::response_density(const TallyScorer& scorer, int t
   });
 }
 
+Array3<double> ElementSources::density_of_some(const std::vector<std::size_t>& indices,
+                                               const SourceTime& time) const {
+  return projected([&](Moments& moments) {
+    for (const std::size_t index : indices) add_source(index, time, moments);
+  });
+}
+
+std::vector<ElementEmission> ElementSources::emissions(const SourceTime& time) const {
+  std::vector<ElementEmission> result;
+  result.reserve(sample_points_.size());
+  for (std::size_t index = 0; index < sample_points_.size(); ++index)
+    result.emplace_back(*space_, density_of_some({index}, time), model_->sources[index].point);
+  return result;
+}
+
 std::vector<ElementEmission> ElementSources::steady_emissions(const TallyScorer& scorer,
                                                               std::optional<int> response) const {
-  std::vector<ElementEmission> emissions;
+  if (!response) return emissions({});
+  std::vector<ElementEmission> result;
   const auto emit = [&](const std::optional<Vector3>& point,
                         const std::function<void(Moments&)>& add) {
-    emissions.emplace_back(*space_, projected(add), point);
+    result.emplace_back(*space_, projected(add), point);
   };
-  if (response) {
-    const Tally& tally = model_->tallies[*response];
-    for (const Vector3& point : tally.points) {
-      emit(point, [&](Moments& moments) { add_point_response(tally, point, moments); });
-    }
-    emit({}, [&](Moments& moments) { add_volume_response(scorer, *response, moments); });
-  }
-  for (std::size_t index = 0; !response && index < sample_points_.size(); ++index) {
-    emit(model_->sources[index].point, [&](Moments& moments) { add_source(index, {}, moments); });
-  }
-  return emissions;
+  const Tally& tally = model_->tallies[*response];
+  for (const Vector3& point : tally.points)
+    emit(point, [&](Moments& moments) { add_point_response(tally, point, moments); });
+  emit({}, [&](Moments& moments) { add_volume_response(scorer, *response, moments); });
+  return result;
 }
 
 std::vector<SourceSpots> ElementSources::spots(const TallyScorer& scorer,
@@ -220,7 +230,16 @@ std::unique_ptr<RayTracer> ElementSources::rays(const TallyScorer& scorer,
                                                 std::optional<int> response) const {
   return std::make_unique<ElementRayTracer>(*model_, *space_, *log_,
                                             steady_emissions(scorer, response),
-                                            response ? FaceValues() : incoming(0));
+                                            response ? FaceValues() : incoming(0), space_->total);
+}
+
+std::vector<SourceSpots> ElementSources::spots_at(double time) const {
+  return spots_of(*space_, emissions({time, time, time}), incoming(time));
+}
+
+std::unique_ptr<RayTracer> ElementSources::rays_at(double time, const Array2<double>& total) const {
+  return std::make_unique<ElementRayTracer>(*model_, *space_, *log_, emissions({time, time, time}),
+                                            incoming(time), total);
 }
 
 FaceValues ElementSources::incoming(double time) const {

@@ -24,6 +24,11 @@ class ElementSources final : public Sources {
   [[nodiscard]] FaceValues incoming(double time) const override;
   [[nodiscard]] Array3<double> response_density(const TallyScorer& scorer,
                                                 int tally) const override;
+  [[nodiscard]] Array3<double> density_of_some(const std::vector<std::size_t>& indices,
+                                               const SourceTime& time) const override;
+  [[nodiscard]] std::vector<SourceSpots> spots_at(double time) const override;
+  [[nodiscard]] std::unique_ptr<RayTracer> rays_at(double time,
+                                                   const Array2<double>& total) const override;
   [[nodiscard]] std::vector<SourceSpots> spots(const TallyScorer& scorer,
                                                std::optional<int> response) const override;
   [[nodiscard]] std::unique_ptr<RayTracer> rays(const TallyScorer& scorer,
@@ -42,6 +47,7 @@ class ElementSources final : public Sources {
   };
 
   [[nodiscard]] SamplePoints sample_points_of(const Source& source) const;
+  [[nodiscard]] std::vector<ElementEmission> emissions(const SourceTime& time) const;
   /// Those of the deck's sources, or of the adjoint source of the tally `response`.
   [[nodiscard]] std::vector<ElementEmission> steady_emissions(const TallyScorer& scorer,
                                                               std::optional<int> response) const;

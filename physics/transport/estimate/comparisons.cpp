@@ -32,6 +32,11 @@ bool needs_even_azimuths(const Model& model, const QuadratureOptions& rule) {
          });
 }
 
+/// The type of the sets that `rule` is compared with.
+QuadratureType gauss_type_for(const QuadratureOptions& rule) {
+  return rule.type == QuadratureType::graded ? rule.type : QuadratureType::quadruple_range;
+}
+
 /// The polar and azimuthal levels of a set.
 std::pair<int, int> levels_of(const QuadratureOptions& rule) {
   if (rule.type == QuadratureType::level_symmetric) return {rule.order / 2, rule.order / 2};
@@ -67,7 +72,7 @@ void compare_angles(Comparisons& plan, const Model& model, int base, double unkn
     plan.terms.push_back({Part::angle, base, finer, /*factor=*/1.1, direct_uncertainty});
     return;
   }
-  // The next set of the run's own family keeps about a quarter of its error. Ray effects make the
+  // The next set of the run's own type keeps about a quarter of its error. Ray effects make the
   // convergence irregular, which doubles the uncertainty.
   const bool is_alike = solve.quadrature.type == own.type || needs_even_azimuths(model, own);
   plan.terms.push_back(
@@ -163,7 +168,7 @@ QuadratureOptions sparse_quadrature(const Model& model, const Options& options) 
 
 /// On elements a sweep's cost is in proportion to its directions, so the solve `base` is compared
 /// with a quadruple-range set of half as many. That has about twice the error of a set of its own
-/// family, and a small part of the error of any other.
+/// type, and a small part of the error of any other.
 void compare_with_fewer_angles(Comparisons& plan, int base, int scattering_order) {
   Resolution solve = plan.solves[base];
   const QuadratureOptions own = solve.quadrature;
@@ -171,9 +176,8 @@ void compare_with_fewer_angles(Comparisons& plan, int base, int scattering_order
     return std::max((3 * levels + 1) / 4, scattering_order + 1);
   };
   const auto [polar, azimuthal] = levels_of(own);
-  solve.quadrature = {.type = QuadratureType::quadruple_range,
-                      .polar = fewer(polar),
-                      .azimuthal = fewer(azimuthal)};
+  solve.quadrature = {
+      .type = gauss_type_for(own), .polar = fewer(polar), .azimuthal = fewer(azimuthal)};
   const int other = add_solve(plan, solve, base);
   plan.terms.push_back(own.type == solve.quadrature.type
                            ? Comparison{Part::angle, other, base, 1, 2 * extrapolated_uncertainty}
@@ -264,7 +268,7 @@ QuadratureOptions finer_quadrature(const Model& model, const QuadratureOptions& 
   const int more_polar = polar + std::max(1, polar / 3);
   if (needs_even_azimuths(model, rule))
     return {.type = QuadratureType::double_gauss, .polar = more_polar, .azimuthal = 2 * azimuthal};
-  return {.type = QuadratureType::quadruple_range,
+  return {.type = gauss_type_for(rule),
           .polar = more_polar,
           .azimuthal = azimuthal + std::max(2, azimuthal / 2)};
 }

@@ -78,14 +78,14 @@ FluxSnapshot::FluxSnapshot(const Discretisation& space, std::vector<double> valu
     return;
   }
   const auto& cells = dynamic_cast<const GridSpace&>(space);
-  grid_ = cells.deck_grid;
+  grid_ = cells.xyz_grid;
   box_ = cells.partition.local();
 }
 
 std::vector<double> FluxSnapshot::on(const Discretisation& space) const {
   if (const NodalMesh* mesh = space.nodal_mesh()) return on_elements(*mesh, space.layout.stride());
   const auto& cells = dynamic_cast<const GridSpace&>(space);
-  return on_grid(cells.deck_grid, cells.partition.local(), space.layout.stride());
+  return on_grid(cells.xyz_grid, cells.partition.local(), space.layout.stride());
 }
 
 /// The two grids are cut among the ranks at different places, so each rank sends its part of every

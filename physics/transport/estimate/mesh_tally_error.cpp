@@ -16,7 +16,7 @@ bool has_mesh_tally(const Model& model) {
 class FluxSlopes {
  public:
   FluxSlopes(const GridSpace& space, const Array2<double>& flux)
-      : grid_(&space.deck_grid), box_(space.partition.local()) {
+      : grid_(&space.xyz_grid), box_(space.partition.local()) {
     for (int axis = 0; axis < 3; ++axis) {
       --box_.begin[axis];
       ++box_.end[axis];
@@ -73,7 +73,7 @@ void add_flat_flux_error(const Solver& solver, int index, const FluxSlopes& slop
   const Tally& tally = solver.model.tallies[index];
   for (const TallyWeight& weight : solver.scorer.weights(index)) {
     const Index3 cell = space.partition.local().cell(weight.cell);
-    const Vector3 offset = centroid_offset(space.deck_grid, cell, tally.mesh, weight.bin);
+    const Vector3 offset = centroid_offset(space.xyz_grid, cell, tally.mesh, weight.bin);
     if (offset == Vector3{}) continue;
     const double volume =
         weight.volume / (tally.average ? solver.scorer.bin_volumes(index)[weight.bin] : 1);

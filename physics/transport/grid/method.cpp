@@ -27,7 +27,7 @@ Method grid_method(const RunContext& run_context, const Options& options) {
       tally_run(options), run_context.communicator);
   PointValues interpolate(run_context.communicator, interpolation(space->grid, scorer.points()));
   if (options.mode == Mode::transient)
-    warn_of_points_at_faces(model, space->deck_grid, scorer.points(), run_context.log);
+    warn_of_points_at_faces(model, space->xyz_grid, scorer.points(), run_context.log);
   auto sources = std::make_unique<GridSources>(space->sub_cells.model(), *space, run_context.log,
                                                options.response_weights);
   return {std::move(space), std::move(scorer), std::move(interpolate), std::move(sources)};

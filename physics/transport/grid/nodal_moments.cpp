@@ -9,7 +9,7 @@ namespace {
 std::vector<std::int64_t> filled_sub_cells(const GridSpace& space, const GridEmission& emission) {
   std::vector<std::int64_t> filled;
   for (std::size_t i = 0; i < emission.cells.size(); ++i) {
-    const Box whole = cell_bounds(space.deck_grid, space.partition.local().cell(emission.cells[i]));
+    const Box whole = cell_bounds(space.xyz_grid, space.partition.local().cell(emission.cells[i]));
     if (std::ranges::all_of(Index3{0, 1, 2}, [&](int axis) {
           return emission.bounds[i].width(axis) >= (1 - 1e-9) * whole.width(axis);
         })) {
@@ -46,9 +46,9 @@ GridEmission projected(const GridSpace& space, const GridEmission& emission, boo
       is_filled = is_filled && std::ranges::binary_search(filled, local.number(cell.cell(n)));
     for (std::int64_t n = 0; n < (is_filled ? 1 : cell.size()); ++n) {
       result.cells.push_back(is_filled ? emission.cells[i] : local.number(cell.cell(n)));
-      origins.emplace_back(i, is_filled ? 1
-                                        : share_of(space.deck_grid, cell, cell.cell(n),
-                                                   emission.bounds[i].centre()));
+      origins.emplace_back(
+          i, is_filled ? 1
+                       : share_of(space.xyz_grid, cell, cell.cell(n), emission.bounds[i].centre()));
     }
   }
   for (int g = 0; g < space.layout.groups(); ++g) {

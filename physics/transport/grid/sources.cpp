@@ -139,15 +139,20 @@ GridSources::GridSources(const Model& model, const GridSpace& space, Log& log,
   }
 }
 
+GridEmission GridSources::emission(std::size_t index, const SourceTime& time) const {
+  const Source& source = model_->sources[index];
+  const SourceCells& cells = cells_[index];
+  const auto [start, end] = time.interval_for(source);
+  GridEmission result{cells.cells, cells.bounds,
+                      resolved_rates(source, cells, parts_[index], start, end), source.point};
+  watch().record(index, time.end, result.rates);
+  return result;
+}
+
 std::vector<GridEmission> GridSources::emissions(const SourceTime& time) const {
   std::vector<GridEmission> result;
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const Source& source = model_->sources[i];
-    const auto [start, end] = time.interval_for(source);
-    result.push_back({cells_[i].cells, cells_[i].bounds,
-                      resolved_rates(source, cells_[i], parts_[i], start, end), source.point});
-    watch().record(i, time.end, result.back().rates);
-  }
+  result.reserve(cells_.size());
+  for (std::size_t i = 0; i < cells_.size(); ++i) result.push_back(emission(i, time));
   return result;
 }
 
@@ -193,6 +198,14 @@ Array3<double> GridSources::density(const SourceTime& time) const {
   return source_density(*space_, with_linear_moments(*space_, emissions(time), /*is_smooth=*/true));
 }
 
+Array3<double> GridSources::density_of_some(const std::vector<std::size_t>& indices,
+                                            const SourceTime& time) const {
+  std::vector<GridEmission> chosen;
+  chosen.reserve(indices.size());
+  for (const std::size_t index : indices) chosen.push_back(emission(index, time));
+  return source_density(*space_, with_linear_moments(*space_, chosen, /*is_smooth=*/true));
+}
+
 Array3<double> GridSources::density_of(const Source& source) const {
   const SourceCells cells =
       source_cells(*model_, source, space_->partition.local(), space_->communicator);
@@ -225,7 +238,16 @@ std::unique_ptr<RayTracer> GridSources::rays(const TallyScorer& scorer,
                                              std::optional<int> response) const {
   if (space_->infinite) return nullptr;
   return std::make_unique<GridRayTracer>(*space_, *log_, steady_emissions(scorer, response),
-                                         response ? FaceValues() : incoming(0));
+                                         response ? FaceValues() : incoming(0), space_->total);
+}
+
+std::vector<SourceSpots> GridSources::spots_at(double time) const {
+  return spots_of(*space_, emissions({time, time, time}), incoming(time));
+}
+
+std::unique_ptr<RayTracer> GridSources::rays_at(double time, const Array2<double>& total) const {
+  return std::make_unique<GridRayTracer>(*space_, *log_, emissions({time, time, time}),
+                                         incoming(time), total);
 }
 
 }  // namespace quintet::transport

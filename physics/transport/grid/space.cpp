@@ -63,7 +63,7 @@ GridSpace::GridSpace(SubCells grids, const Communicator& ranks, const Options& o
     : GridSetup(std::move(grids), options),
       Discretisation(info(options), sub_cells.deck_model(), ranks, distinct_mixtures(pieces),
                      lagged.size()),
-      deck_grid(sub_cells.model().grid),
+      xyz_grid(sub_cells.model().grid),
       partition(sub_cells.partition),
       angles(directions, angle_layout, harmonics) {
   if (grid.infinite && options.mode != Mode::transient) {
@@ -147,10 +147,10 @@ double GridSpace::lagged_rate(const Vector& state) const {
 
 FieldPoint GridSpace::point_of(std::int64_t cell) const {
   const Index3 place = partition.local().cell(cell);
-  return {.x = deck_grid.centre(0, place[0]),
-          .y = deck_grid.centre(1, place[1]),
-          .z = deck_grid.centre(2, place[2]),
-          .cell = static_cast<std::uint64_t>(deck_grid.all().number(place))};
+  return {.x = xyz_grid.centre(0, place[0]),
+          .y = xyz_grid.centre(1, place[1]),
+          .z = xyz_grid.centre(2, place[2]),
+          .cell = static_cast<std::uint64_t>(xyz_grid.all().number(place))};
 }
 
 std::string GridSpace::describe(std::int64_t cell) const {

@@ -29,8 +29,9 @@ class GridSpace final : public GridSetup, public Discretisation {
   GridSpace(SubCells grids, const Communicator& ranks, const Options& options,
             const CellPieces& pieces);
 
-  /// These two have the deck's order of axes, while `grid` has the sweep's.
-  const StructuredGrid& deck_grid;
+  /// The cells or sub-cells of the solve. These two have the axes in the order x, y, z, while
+  /// `grid` has the sweep's.
+  const StructuredGrid& xyz_grid;
   const GridPartition& partition;
   AngleTables angles;
   std::array<Vector, 3> areas;  ///< by axis, the area of each face cell normal to it

@@ -9,6 +9,7 @@
 #include <numbers>
 
 #include "core/gauss.hpp"
+#include "mesh/geometry/unit_vector.hpp"
 
 namespace quintet::transport {
 namespace {
@@ -29,10 +30,6 @@ RayBundle::AimedRay slab_ray(int n) {
   const double cosine = (n % 2 == 0 ? 1 : -1) * root * root;
   const double across = std::sqrt(0.5 * (1 - cosine * cosine));
   return {{cosine, across, across}, 0, unbounded, 0.5 * rays_in_slab * root * rule[n / 2].weight};
-}
-
-Vector3 unit_vector(const Vector3& a) {
-  return scaled(a, 1 / norm(a));
 }
 
 }  // namespace

@@ -32,6 +32,8 @@ double greatest_streaming_range(const SourceSpots& source, const Discretisation&
   return space.communicator.max(range);
 }
 
+}  // namespace
+
 /// Rays carry no negative weight, so a response function of either sign is left to the sweeps.
 bool leaves_ray_effects(const SourceSpots& source, const Footprint& footprint,
                         const Discretisation& space) {
@@ -66,8 +68,6 @@ double rays_to_reach(const Footprint& footprint, const Solver& solver) {
   }
   return std::clamp(std::round(rays), usual, 32 * usual);
 }
-
-}  // namespace
 
 std::vector<double> plan_first_collision(Solver& solver) {
   Options& options = solver.options;

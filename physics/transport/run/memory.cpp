@@ -91,6 +91,8 @@ Estimate estimate_size(const Model& model, const Options& given,
     const auto families = static_cast<double>(Precursors::families(model.materials).size());
     // Each family of delayed-neutron precursors has a density and a birth rate in every cell.
     values += size.angular + 2 * families * size.cells;
+    // A traced source has its times of flight, and six more copies while they are fitted.
+    if (options.first_collision) values += 14 * groups * size.cells;
     if (StepControl::is_wanted(model)) values += StepControl::flux_copies * groups * size.cells;
   }
   values += tally_scorer_bytes(model, size.cells, size.cells / size.global_cells) / sizeof(double);

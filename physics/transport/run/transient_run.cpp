@@ -60,15 +60,20 @@ void warn_of_negative_bins(const Solver& solver, const std::vector<TallyResult>&
 TransientRun::TransientRun(const RunContext& run_context, const Options& options)
     : solver_(run_context, options),
       precursors_(solver_.space),
+      first_flights_(solver_),
       density_(
           solver_.space.medium, /*reactions=*/1,
           [](const Material& material, int, int group) { return material.inverse_speed[group]; }),
       births_(solver_.space.medium, /*reactions=*/1,
               [](const Material& material, int, int group) { return material.nu_fission[group]; }),
-      flux_("transport::flux", solver_.model.groups, solver_.space.layout.stride()) {
+      flux_("transport::flux", solver_.model.groups, solver_.space.layout.stride()),
+      swept_flux_(first_flights_.empty()
+                      ? flux_
+                      : Array2<double>("transport::swept_flux", flux_.extent(0), flux_.extent(1))) {
   if (StepControl::is_wanted(solver_.model)) control_.emplace(solver_);
   balance_.leakage.resize(solver_.space.boundary_names.size());
-  if (std::ranges::none_of(solver_.model.sources, &Source::depends_on_time)) {
+  if (first_flights_.empty() &&
+      std::ranges::none_of(solver_.model.sources, &Source::depends_on_time)) {
     constant_source_ = solver_.sources.density({});
   }
 }
@@ -112,6 +117,7 @@ void TransientRun::begin_from_given_flux() {
     copy_array(flux_, solver_.space.layout.scalar_flux(solver_.sources.density_of(profile)));
   }
   copy_array(solver_.scalar_flux(), flux_);
+  if (!first_flights_.empty()) copy_array(swept_flux_, flux_);
   solver_.equation.sweeper().set_isotropic(flux_);
 }
 
@@ -121,8 +127,8 @@ void TransientRun::begin_from_steady_state(bool critical) {
   if (critical) {
     iteration.guess_flat_flux();
   } else {
-    equation.set_external(solver_.sources.density({}));
-    equation.set_incoming(solver_.sources.incoming(0));
+    equation.set_external(swept_sources({}));
+    if (!first_flights_.empty()) first_flights_.add_first_collisions();
   }
   iteration.start({.eigenvalue = critical, .confirm = false});
   iteration.solve();
@@ -133,14 +139,28 @@ void TransientRun::begin_from_steady_state(bool critical) {
     combine(iteration.state(), scale, iteration.state(), 0, iteration.state());
   }
   iteration.update_by_sweep(/*commit=*/true);
-  copy_array(flux_, solver_.scalar_flux());
+  copy_array(swept_flux_, solver_.scalar_flux());
+  add_traced_flux();
   precursors_.equilibrate(flux_, 1 / initial_k_);
+}
+
+Array3<double> TransientRun::swept_sources(const SourceTime& time) {
+  if (!first_flights_.empty()) return first_flights_.emit(time);
+  solver_.equation.set_incoming(solver_.sources.incoming(time.instant));
+  return constant_source_.size() > 0 ? constant_source_ : solver_.sources.density(time);
+}
+
+void TransientRun::add_traced_flux() {
+  if (first_flights_.empty()) return;
+  copy_array(flux_, swept_flux_);
+  first_flights_.add_present_flux(flux_);
 }
 
 double TransientRun::propose_step(const Clock& now) {
   if (control_) {
     begin();
-    return control_->propose(now.time, flux_);
+    const double crossing = solver_.space.min_cell_width * least_inverse_speed(solver_.model);
+    return control_->propose(now.time, swept_flux_, first_flights_.step_limit(now.time, crossing));
   }
   const TimeOptions& time = *solver_.model.time;
   double step = time.end.value_or(0) / static_cast<double>(time.steps.value_or(1));
@@ -179,11 +199,12 @@ void TransientRun::advance(const Clock& now, double dt) {
   // The state holds the implicit solution. That is the flux at the end of the step only if the last
   // theta was 1.
   if (solver_.options.time_scheme == TimeScheme::diamond) {
-    solver_.equation.sweeper().integrate_directions(flux_);
+    solver_.equation.sweeper().integrate_directions(swept_flux_);
   } else {
-    copy_array(flux_, solver_.scalar_flux());
+    copy_array(swept_flux_, solver_.scalar_flux());
   }
-  if (control_) control_->record(now.time + dt, flux_);
+  add_traced_flux();
+  if (control_) control_->record(now.time + dt, swept_flux_);
 }
 
 /// Alexander's two-stage, L-stable SDIRK method, in which both stages are implicit over gamma dt. A
@@ -193,7 +214,7 @@ void TransientRun::take_sdirk2(double start, double dt) {
   constexpr double gamma = 1 - std::numbers::sqrt2 / 2;
   const ThetaStep first{start, (1 - gamma) * dt, gamma / (1 - gamma)};
   const double source_rate = solve(first);
-  if (!overshoots(solver_.space, flux_, solver_.scalar_flux(), first.theta,
+  if (!overshoots(solver_.space, swept_flux_, solver_.scalar_flux(), first.theta,
                   solver_.options.flux_floor)) {
     commit(first, source_rate);
     take({start + first.length, gamma * dt, 1});
@@ -226,10 +247,7 @@ double TransientRun::solve(const ThetaStep& step) {
   const double instant =
       start + implicit -
       std::max(1e-9 * implicit, std::min(Forcing::resolution(start), implicit / 2));
-  Array3<double> source = constant_source_;
-  if (source.size() == 0) {
-    source = solver_.sources.density({start, start + length, instant});
-  }
+  Array3<double> source = swept_sources({start, start + length, instant});
   const double source_rate = space.integral(space.layout.scalar_flux(source));
   if (precursors_.density().size() > 0) {
     if (with_delayed_.size() == 0)
@@ -239,8 +257,8 @@ double TransientRun::solve(const ThetaStep& step) {
     source = with_delayed_;
   }
   equation.set_external(source);
-  equation.set_incoming(solver_.sources.incoming(instant));
   equation.set_time_step(length, theta, fission_scale(instant));
+  if (!first_flights_.empty()) first_flights_.add_first_collisions();
 
   // The population over the length of the run counts as a source in the convergence test, which
   // keeps the balance error, summed over all steps, within the tolerance.
@@ -255,11 +273,13 @@ double TransientRun::solve(const ThetaStep& step) {
 
 void TransientRun::commit(const ThetaStep& step, double source_rate) {
   solver_.iteration.update_by_sweep(/*commit=*/true);
-  const Array2<double> flux = solver_.scalar_flux();
+  const Array2<double> flux = first_flights_.mean_flux(solver_.scalar_flux());
   Balance rates = solver_.equation.balance(flux);
+  rates.source -= first_flights_.first_collisions();
   // The equation's external source includes the delayed neutrons, which the balance counts as
   // fission.
   rates.fission += std::exchange(rates.source, source_rate) - source_rate;
+  if (!first_flights_.empty()) rates.add(first_flights_.commit(), 1);
   balance_.add(rates, step.length);
   precursors_.advance(flux, solver_.equation.collisions().fission_scale, step.length, step.theta);
   solver_.scorer.accumulate(flux, solver_.interpolate(flux), step.start, step.start + step.length);
@@ -294,7 +314,7 @@ std::vector<Field> TransientRun::fields() {
 
 Results TransientRun::results(double solve_seconds) {
   RunResults outcome{balance_};
-  outcome.balance.population = population();
+  outcome.balance.population = population() + first_flights_.unseen_population();
   if (solver_.options.initial == InitialState::critical) outcome.k = initial_k_;
   Results results = summarise(solver_, outcome, solve_seconds);
   warn_of_negative_bins(solver_, results.tallies);
@@ -313,6 +333,10 @@ void TransientRun::save_or_restore(CheckpointIo& io) {
   solver_.save_or_restore(io);
   solver_.equation.sweeper().checkpoint_angular_flux(io);
   solver_.space.checkpoint_rows(io, "flux", flux_);
+  first_flights_.save_or_restore(io);
+  if (!first_flights_.empty())
+    solver_.space.checkpoint_rows(io, io.reading() && !io.has("swept_flux") ? "flux" : "swept_flux",
+                                  swept_flux_);
   if (precursors_.density().size() > 0) {
     solver_.space.checkpoint_rows(io, "precursors", precursors_.density());
   }

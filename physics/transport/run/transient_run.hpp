@@ -2,6 +2,7 @@
 
 #include "physics/transport/precursors.hpp"
 #include "physics/transport/run/solver.hpp"
+#include "physics/transport/stepping/first_flights.hpp"
 #include "physics/transport/stepping/step_control.hpp"
 
 namespace quintet::transport {
@@ -43,6 +44,10 @@ class TransientRun final : public Package {
   /// Takes the state to the end of the step that has just been solved.
   void commit(const ThetaStep& step, double source_rate);
   void take(const ThetaStep& step) { commit(step, solve(step)); }
+  /// Sets the equation's incoming flux, and returns the density of the sources that are swept.
+  [[nodiscard]] Array3<double> swept_sources(const SourceTime& time);
+  /// Sets flux_ from swept_flux_.
+  void add_traced_flux();
   void take_sdirk2(double start, double dt);
   /// The factor on the fission source: 1 / (initial k (1 - reactivity)).
   [[nodiscard]] double fission_scale(double time) const;
@@ -51,13 +56,15 @@ class TransientRun final : public Package {
 
   Solver solver_;
   Precursors precursors_;
+  FirstFlights first_flights_;
   std::optional<StepControl> control_;  ///< empty if the deck sets the steps
   ReactionRates density_;               ///< the neutron density: the flux over the speed
   ReactionRates births_;                ///< the production rate of fission neutrons
   Array2<double> flux_;                 ///< the scalar flux at the current time, by (group, cell)
-  Array3<double> constant_source_;      ///< empty if any source depends on time
-  Array3<double> with_delayed_;         ///< the external source plus the delayed neutrons
-  double duration_ = 0;                 ///< the length of the whole run, or an estimate of it
+  Array2<double> swept_flux_;  ///< flux_ without its traced part; the same array if there is none
+  Array3<double> constant_source_;  ///< empty if any source depends on time
+  Array3<double> with_delayed_;     ///< the external source plus the delayed neutrons
+  double duration_ = 0;             ///< the length of the whole run, or an estimate of it
   bool begun_ = false;
   double initial_k_ = 1;  ///< 1 unless the run starts from a critical state
   Balance balance_;       ///< summed since t = 0

@@ -100,7 +100,11 @@ double Forcing::Signal::departure(double before, const Interval& ahead) const {
 }
 
 Forcing::Forcing(const Model& model, const Options& options) {
-  const Interval whole{0, model.time.value().end.value()};
+  const TimeOptions& time = model.time.value();
+  // A run that gives no end has a number of steps, which are about as long as the first.
+  const Interval whole{0, time.end ? *time.end
+                                   : static_cast<double>(time.steps.value_or(1)) *
+                                         (time.step ? time.step->length(0) : 0)};
   if (options.reactivity.depends_on(Variable::t)) {
     Signal reactivity{.expression = options.reactivity, .span = whole, .relative = 3e-3};
     reactivity.absolute = std::min(1e-5, 3e-3 * std::abs(reactivity.at(reactivity.peak_time())));

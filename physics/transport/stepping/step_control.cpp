@@ -85,9 +85,9 @@ void StepControl::remember(double time, const Array2<double>& flux) {
   times_.resize(std::min<std::size_t>(times_.size(), order_ + 1));
 }
 
-double StepControl::propose(double now, const Array2<double>& flux) {
+double StepControl::propose(double now, const Array2<double>& flux, double limit) {
   if (times_.empty() || forcing_.jumps_at(now)) start_afresh(now, flux);
-  step_ = std::min(step_, solver_->model.time.value().end.value() / fewest_steps);
+  step_ = std::min({step_, limit, solver_->model.time.value().end.value() / fewest_steps});
   const double before = times_.size() > 1 ? times_[1] : now;
   step_ = std::min(step_, forcing_.next_departure(before, now, now + step_) - now);
   step_ = std::max(step_, Forcing::resolution(now));

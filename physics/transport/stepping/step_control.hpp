@@ -23,8 +23,8 @@ class StepControl {
   /// `solver` must outlive the object.
   explicit StepControl(const Solver& solver);
 
-  /// The step to take from `now`, at which time the scalar flux is `flux`.
-  [[nodiscard]] double propose(double now, const Array2<double>& flux);
+  /// The step to take from `now`, at which time the scalar flux is `flux`; at most `limit`.
+  [[nodiscard]] double propose(double now, const Array2<double>& flux, double limit);
   /// Takes the flux at the end of a step, which may have been shorter than proposed.
   void record(double time, const Array2<double>& flux);
   void save_or_restore(CheckpointIo& io);

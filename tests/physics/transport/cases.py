@@ -25,6 +25,7 @@ FUEL = {
 }
 REMOVAL = np.diag(FUEL["total"]) - np.array(FUEL["scatter"]).T
 PRODUCTION = np.outer(FUEL["chi"], FUEL["nu_fission"])
+ALONE = "transport.error_estimate=false"
 TIGHT = "transport.tolerance=1e-10"
 
 

@@ -33,7 +33,7 @@ class CurvedAbsorbers(ErrorCase):
         deck["regions"].append(rod("black", 1.3, 10.1, 20))
         deck["sources"] = [{"point": [5.03, 20.01], "rate": 1}]
         deck["tallies"] = {"behind": {"box": {"x": [30, 34], "y": [26, 30]}, "score": "flux"}}
-        run = self.solve(deck)
+        run = self.solve(deck, "transport.quadrature.order=8")
         # The reference is from `physics: mc`, with a sigma of 0.6%.
         self.assert_tally_estimate("Shadow", run, "behind", 0.05669, uncertainty=0.012)
 

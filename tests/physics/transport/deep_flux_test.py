@@ -1,4 +1,4 @@
-"""With default options, results converge however far below the peak their flux lies."""
+"""By default, results converge however far below the peak their flux lies."""
 
 import numpy as np
 
@@ -18,6 +18,7 @@ def wall(width, **sections):
             "boundaries": {"x": ["reflect", "vacuum"]},
             "sources": [{"box": {"x": [0, 10]}, "rate": [1e12, 0]}],
             "tallies": {"dose": {"box": {"x": [width - 5, width]}, "average": True}},
+            "transport": {"quadrature": {"order": 4}, "error_estimate": False},
             **sections,
         },
     )
@@ -27,7 +28,9 @@ class DeepFlux(TransportCase):
     def test_dose_behind_a_thick_wall(self):
         """The values are from diamond difference on 8000 cells; Monte Carlo gives 0.97(11)."""
         dose = {"box": {"x": [245, 250]}, "average": True, "response": [400, 10]}
-        run = self.solve(wall(250, tallies={"dose": dose, "depth": {"points": [245]}}))
+        run = self.solve(
+            wall(250, tallies={"dose": dose, "depth": {"points": [245]}}, transport={})
+        )
         self.assert_close(run.tally("dose", "response"), 0.86468, 2e-3)
         self.assert_close(run.tally("depth"), 0.15367, 2e-3)
 

@@ -4,15 +4,13 @@ import numpy as np
 import yaml
 
 import harness
-from cases import EXAMPLES, FUEL, TransportCase, axis, filled
+from cases import ALONE, EXAMPLES, FUEL, TransportCase, axis, filled
 from error_cases import PLUTONIUM, SOOD, box_mean, glowing_box, quadrant, slab_means
 from harness import show
 
-ALONE = "transport.error_estimate=false"
-
 
 def fine(polar, azimuthal):
-    """A set of another family than the default, with far more directions."""
+    """A set of another type than the default, with far more directions."""
     return f"transport.quadrature={{type: double_gauss, polar: {polar}, azimuthal: {azimuthal}}}"
 
 

@@ -27,6 +27,13 @@ class Validation(ElementCase):
             with self.subTest(kind, order=order):
                 self.assert_order(kind, order, cells)
 
+    def test_takeda(self):
+        for channel, expected in (("rod", 0.9624), ("empty_channel", 0.978)):
+            run = self.solve("takeda1_hexahedra", f"regions.channel.material={channel}")
+            k = run.results["k_eff"]
+            show(f"Takeda 1 on hexahedra, {channel}: {k:.5f} in {run.results['sweeps']} sweeps")
+            self.assertAlmostEqual(k, expected, delta=1e-3)
+
     @unittest.skipUnless(shutil.which("gmsh"), "Gmsh is absent")
     def test_sood(self):
         reference = yaml.safe_load((REFERENCE / "sood.yaml").read_text(encoding="utf-8"))

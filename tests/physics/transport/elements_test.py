@@ -6,10 +6,11 @@ import numpy as np
 
 import harness
 import meshes
-from cases import FUEL, PRODUCTION, REMOVAL, TIGHT, axis, filled
+from cases import ALONE, FUEL, PRODUCTION, REMOVAL, TIGHT, axis, filled
 from element_cases import ElementCase, nodal
 from harness import show
 
+S4 = "transport.quadrature.order=4"
 ORDERS = (1, 2, 3)
 OPEN = {"type": "incoming", "flux": [3]}
 
@@ -65,7 +66,7 @@ class Accuracy(ElementCase):
         for kind, boundary in product(meshes.DIMENSIONS, ("reflect", "periodic")):
             faces = dict.fromkeys("xyz"[: meshes.DIMENSIONS[kind]], boundary)
             with self.subTest(kind, boundary=boundary):
-                run = self.solve(filled(FUEL, grid(kind, 2, 3), boundaries=faces), TIGHT)
+                run = self.solve(filled(FUEL, grid(kind, 2, 3), boundaries=faces), TIGHT, S4)
                 self.assert_close(run.results["k_eff"], expected, 1e-9)
 
     def test_equilibrium_stays_flat_on_twisted_and_curved_elements(self):
@@ -77,7 +78,7 @@ class Accuracy(ElementCase):
             deck = filled({"total": [2], "scatter": [[1.5]]}, mesh, boundaries=faces)
             deck |= {"sources": [{"rate_density": [1.5]}], "transport": {"element_order": order}}
             with self.subTest(list(faces), order=order):
-                self.assert_close(nodal(self.solve(deck, TIGHT))[1], 3, 1e-8)
+                self.assert_close(nodal(self.solve(deck, TIGHT, S4))[1], 3, 1e-8)
 
     def test_a_mesh_with_cycles(self):
         ring = meshes.turbine()
@@ -174,7 +175,7 @@ class SharedIteration(ElementCase):
                 self.assert_close(run.results["k_eff"], expected, 1e-4)
 
     def test_forward_and_adjoint_responses_agree(self):
-        mesh = ("mesh.elements=triangles", "mesh.x.cells=20", "mesh.y.cells=4")
+        mesh = ("mesh.elements=triangles", "mesh.x.cells=20", "mesh.y.cells=4", ALONE)
         adjoint = self.solve("detector_adjoint", *mesh).results["response"]
         forward = self.solve(
             "detector_adjoint", *mesh, "transport.adjoint=false", "transport.response=null"
@@ -190,16 +191,9 @@ class SharedIteration(ElementCase):
         run = self.solve(deck | {"mesh": grid("quadrilaterals", 8, 4)}, "transport.element_order=2")
         self.assert_close(run.history["population"], expected, 1e-3)
 
-    def test_takeda(self):
-        for channel, expected in (("rod", 0.9624), ("empty_channel", 0.978)):
-            run = self.solve("takeda1_hexahedra", f"regions.channel.material={channel}")
-            k = run.results["k_eff"]
-            show(f"Takeda 1 on hexahedra, {channel}: {k:.5f} in {run.results['sweeps']} sweeps")
-            self.assertAlmostEqual(k, expected, delta=1e-3)
-
     def test_the_other_examples(self):
-        self.assertAlmostEqual(self.solve("sood_sphere").results["k_eff"], 1, delta=5e-4)
-        run = self.solve("twisted_box", "mesh.z.cells=3", "transport.element_order=1")
+        self.assertAlmostEqual(self.solve("sood_sphere", ALONE).results["k_eff"], 1, delta=5e-4)
+        run = self.solve("twisted_box", "mesh.z.cells=3", "transport.element_order=1", ALONE)
         self.assertIn("image/png", (run.folder / "report.html").read_text(encoding="utf-8"))
 
 

@@ -3,19 +3,22 @@
 import json
 
 import harness
-from cases import EXAMPLES, TransportCase, axis, filled
+from cases import ALONE, EXAMPLES, TransportCase, axis, filled
 
+COARSE_RAYS = [f"mesh.{name}.cells=10" for name in "xyz"]
+COARSE_RAYS += ["transport.quadrature={order: 4}", "transport.rays=1e4", ALONE]
 SHORTENED = {
     "azurv1": ["time.end=0.05"],
-    "c5g7": ["define.per_pin=1", "transport.quadrature={order: 4}"],
+    "c5g7": ["define.per_pin=1", "transport.quadrature={order: 4}", ALONE],
     "diffusive_cube": [f"mesh.{name}.cells=8" for name in "xyz"],
+    "detector_adjoint": ["transport.quadrature={order: 4}"],
     "kinetics": ["time.steps=2"],
-    "kobayashi1": [f"mesh.{name}.cells=10" for name in "xyz"],
-    "kobayashi3": [f"mesh.{name}.cells=10" for name in "xyz"],
-    "sood_sphere": ["transport.quadrature.order=4"],
+    "kobayashi1": COARSE_RAYS,
+    "kobayashi3": COARSE_RAYS,
+    "sood_sphere": ["transport.quadrature.order=4", ALONE],
     "takeda1": [f"mesh.{name}.cells=5" for name in "xyz"],
-    "takeda1_hexahedra": ["transport.element_order=1"],
-    "twisted_box": ["mesh.z.cells=3"],
+    "takeda1_hexahedra": ["transport.element_order=1", "transport.quadrature={order: 4}"],
+    "twisted_box": ["mesh.z.cells=3", "transport.quadrature={order: 2}", ALONE],
 }
 SLAB = filled(
     {"total": [1], "scatter": [[0.5]]}, {"x": axis(1, 4)}, sources=[{"rate_density": [1]}]

@@ -33,8 +33,8 @@ ElementEmission::ElementEmission(const ElementSpace& space, const Array3<double>
 
 ElementRayTracer::ElementRayTracer(const Model& model, const ElementSpace& space, Log& log,
                                    std::vector<ElementEmission> emissions,
-                                   const FaceValues& incoming)
-    : traversal_(space, model.elements->bounds),
+                                   const FaceValues& incoming, const Array2<double>& total)
+    : traversal_(space, model.elements->bounds, total),
       log_(&log),
       emissions_(std::move(emissions)),
       incoming_(to_host(incoming[0])) {

@@ -35,7 +35,8 @@ class ElementRayTracer final : public RayTracer {
  public:
   /// Collective. `space` and `log` must outlive the tracer.
   ElementRayTracer(const Model& model, const ElementSpace& space, Log& log,
-                   std::vector<ElementEmission> emissions, const FaceValues& incoming);
+                   std::vector<ElementEmission> emissions, const FaceValues& incoming,
+                   const Array2<double>& total);
 
   [[nodiscard]] UncollidedFlux uncollided_flux(const std::vector<double>& rays) const override;
   [[nodiscard]] std::vector<double> uncollided_at(const std::vector<Vector3>& points,

@@ -61,14 +61,15 @@ ElementTraversal::LinearisedMap::LinearisedMap(const ElementMap& map, const Vect
   offset = difference(at, along(map.position(at)));
 }
 
-ElementTraversal::ElementTraversal(const ElementSpace& space, const Box& bounds)
+ElementTraversal::ElementTraversal(const ElementSpace& space, const Box& bounds,
+                                   const Array2<double>& total)
     : space_(&space),
       groups_(space.layout.groups()),
       domain_{space.dimensions, bounds},
       sides_(domain_) {
   find_closed_sides();
   const NodalMesh& mesh = *space.mesh;
-  const std::vector<double> totals = to_host(space.total);
+  const std::vector<double> totals = to_host(total);
   for (int element = 0; element < mesh.elements().size(); ++element) {
     const ElementMap map(mesh.elements(), element);
     const ReferenceElement& reference = reference_of(map.kind());

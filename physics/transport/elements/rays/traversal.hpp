@@ -67,8 +67,9 @@ class RayVisitor {
 /// boundaries) and wrapping them at periodic faces.
 class ElementTraversal {
  public:
-  /// Collective. `space` must outlive the traversal.
-  ElementTraversal(const ElementSpace& space, const Box& bounds);
+  /// Collective. `space` must outlive the traversal. `total` is the cross section that attenuates
+  /// the rays, by (group, node).
+  ElementTraversal(const ElementSpace& space, const Box& bounds, const Array2<double>& total);
 
   [[nodiscard]] const ElementSpace& space() const { return *space_; }
   /// The bounding box, in which a mirror that is not one of its sides counts as closing them all.

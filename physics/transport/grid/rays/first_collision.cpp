@@ -151,15 +151,14 @@ void escapes_to_leakage(const Array2<double>& escapes, const Vector& areas,
 }
 
 /// The total cross section by (mixture, group), with zeros from the last group to `columns`.
-Array2<double> total_by_mixture(const GridSpace& space, int columns) {
+Array2<double> total_by_mixture(const GridSpace& space, const Array2<double>& total, int columns) {
   const std::vector<Mixture>& mixtures = space.medium.mixtures().distinct;
+  const auto& of_cell = space.medium.mixtures().of_cell;
+  const std::vector<double> by_cell = to_host(total);
   std::vector<double> values(mixtures.size() * columns);
-  for (std::size_t i = 0; i < mixtures.size(); ++i) {
-    for (const MaterialFraction& share : mixtures[i]) {
-      const GroupVector& total = space.medium.materials()[share.material].total;
-      for (std::size_t g = 0; g < total.size(); ++g)
-        values[i * columns + g] += share.fraction * total[g];
-    }
+  for (int g = 0; g < space.layout.groups(); ++g) {
+    for (std::int64_t cell = 0; cell < space.layout.cells(); ++cell)
+      values[std::int64_t{of_cell[cell]} * columns + g] = by_cell[g * total.extent(1) + cell];
   }
   const Array2<double> result("transport::mixture_total", mixtures.size(), columns);
   copy_to_device(result, values);
@@ -169,7 +168,7 @@ Array2<double> total_by_mixture(const GridSpace& space, int columns) {
 /// Traces the emitters' rays, and sets the moments and the leakage of `result`. Collective.
 template <class Value>
 void trace_emitters(const GridSpace& space, const std::vector<GridEmitter>& emitters,
-                    UncollidedFlux& result) {
+                    const Array2<double>& total, UncollidedFlux& result) {
   using Scorer = GridTrackScorer<Value>;
   const int columns = Scorer::is_packed ? padded(space.layout.groups()) : space.layout.groups();
   const std::int64_t cells = space.layout.cells();
@@ -179,7 +178,7 @@ void trace_emitters(const GridSpace& space, const std::vector<GridEmitter>& emit
     escapes[face] = Array2<double>("transport::escapes", result.leakage[face].extent(1), columns);
   const Scorer scorer{space.harmonics,
                       to_device("transport::mixture", space.medium.mixtures().of_cell),
-                      total_by_mixture(space, columns),
+                      total_by_mixture(space, total, columns),
                       Array3<double>("transport::tracks", cells, space.harmonics.count(), columns),
                       is_shared,
                       Array1<int>("transport::locks", Scorer::is_packed ? cells : 0),
@@ -196,7 +195,8 @@ void trace_emitters(const GridSpace& space, const std::vector<GridEmitter>& emit
 }  // namespace
 
 UncollidedFlux trace_uncollided(const GridSpace& space, const std::vector<GridEmission>& emissions,
-                                const FaceValues& incoming, const std::vector<double>& rays) {
+                                const FaceValues& incoming, const Array2<double>& total,
+                                const std::vector<double>& rays) {
   UncollidedFlux result{space.layout.make_moments("transport::uncollided", space.harmonics.count()),
                         {},
                         space.open_faces("transport::uncollided_leakage")};
@@ -219,9 +219,9 @@ UncollidedFlux trace_uncollided(const GridSpace& space, const std::vector<GridEm
   result.swept_source = source_density(space, swept);
 
   if (space.layout.groups() > 1) {
-    trace_emitters<Pack>(space, emitters, result);
+    trace_emitters<Pack>(space, emitters, total, result);
   } else {
-    trace_emitters<double>(space, emitters, result);
+    trace_emitters<double>(space, emitters, total, result);
   }
   result.balance.leakage = space.outflow(result.leakage, nullptr);
   return result;
@@ -237,7 +237,7 @@ std::vector<SourceSpots> spots_of(const GridSpace& space,
     for (std::size_t i = 0; i < emission.cells.size(); ++i) {
       for (std::size_t g = 0; g < rates.size(); ++g)
         rates[g] = emission.rates[g * emission.cells.size() + i];
-      parts[part].add(cell_bounds(space.deck_grid, space.partition.local().cell(emission.cells[i])),
+      parts[part].add(cell_bounds(space.xyz_grid, space.partition.local().cell(emission.cells[i])),
                       rates);
     }
   }

@@ -6,7 +6,7 @@
 namespace quintet::transport {
 
 UncollidedFlux GridRayTracer::uncollided_flux(const std::vector<double>& rays) const {
-  return trace_uncollided(*space_, emissions_, incoming_, rays);
+  return trace_uncollided(*space_, emissions_, incoming_, total_, rays);
 }
 
 std::vector<double> GridRayTracer::uncollided_at(const std::vector<Vector3>& points,

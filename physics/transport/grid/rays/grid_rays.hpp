@@ -9,8 +9,12 @@ class GridRayTracer final : public RayTracer {
  public:
   /// `space` and `log` must outlive the tracer.
   GridRayTracer(const GridSpace& space, Log& log, std::vector<GridEmission> emissions,
-                const FaceValues& incoming)
-      : space_(&space), log_(&log), emissions_(std::move(emissions)), incoming_(incoming) {}
+                const FaceValues& incoming, const Array2<double>& total)
+      : space_(&space),
+        log_(&log),
+        emissions_(std::move(emissions)),
+        incoming_(incoming),
+        total_(total) {}
 
   [[nodiscard]] UncollidedFlux uncollided_flux(const std::vector<double>& rays) const override;
   [[nodiscard]] std::vector<double> uncollided_at(const std::vector<Vector3>& points,
@@ -24,6 +28,7 @@ class GridRayTracer final : public RayTracer {
   Log* log_;
   std::vector<GridEmission> emissions_;
   FaceValues incoming_;
+  Array2<double> total_;  ///< the cross section of uncollided_flux(), by (group, cell)
 };
 
 }  // namespace quintet::transport

@@ -78,7 +78,8 @@ struct KbaStage {
 
   /// By (group, cell). In a steady state, where `time_rate` is zero, `total` stands in for it.
   Array2<double> inverse_speed;
-  double time_rate = 0;  ///< 1 / (theta dt)
+  bool has_uniform_speeds = false;  ///< whether they are the same in all cells
+  double time_rate = 0;             ///< 1 / (theta dt)
   double theta = 1;
   bool has_old_flux = false;  ///< whether `angular` is the inflow in time; if not, that is zero
   bool commit = false;        ///< whether the flux at the end of the step replaces `angular`

@@ -102,6 +102,10 @@ void GridSweeper::set_time_step(const Array2<double>& inverse_speeds, double dt,
   in_time_step_ = true;
   stage_.theta = theta;
   stage_.inverse_speed = inverse_speeds;
+  const std::vector<Material>& materials = space_->medium.materials();
+  stage_.has_uniform_speeds = std::ranges::all_of(materials, [&](const Material& material) {
+    return material.inverse_speed == materials.front().inverse_speed;
+  });
   stage_.time_rate = 1 / (theta * dt);
 }
 

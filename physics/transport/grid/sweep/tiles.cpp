@@ -100,7 +100,8 @@ class TileSweep {
     const auto [i, j, k] = start;
     const std::int64_t cell = stage_.cell(i, j, k);
     row.total = &stage_.total(group_, cell);
-    row.inverse_speed = &stage_.inverse_speed(group_, cell);
+    // If all rows are alike the first serves, and stays in the cache.
+    row.inverse_speed = &stage_.inverse_speed(group_, stage_.has_uniform_speeds ? 0 : cell);
     row.run_length = &stage_.run_length(row.backward ? 1 : 0, cell);
     if (stage_.has_old_flux) row.angular = &stage_.angular(stage_.angular_row(group_), cell, 0);
     row.faces[0] = face(0, stage_.face_cell(0, i, j, k));

@@ -1,0 +1,166 @@
+#include "physics/transport/stepping/flight_times.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace quintet::transport {
+namespace {
+
+/// Times of flight that are evenly spread from `first` to `last`.
+struct FlightInterval {
+  double first;
+  double last;
+
+  /// The fraction that has arrived after `time`.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double arrived(double time) const {
+    return math::min(math::max((time - first) / (last - first), 0.0), 1.0);
+  }
+  /// The integral of arrived() up to `time`.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double arrived_integral(double time) const {
+    const double share = arrived(time);
+    return 0.5 * share * share * (last - first) + math::max(time - last, 0.0);
+  }
+
+  /// The convolution with one `column` of an EmissionHistory (docs/transport-methods.md, eq. 14).
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double convolve(const Array2<double>& table, int steps,
+                                                       int column, double start,
+                                                       double length) const {
+    // Times count from `start`. Bisection finds the first step whose neutrons may still arrive.
+    int step = 0;
+    for (int beyond = steps; beyond - step > 1;) {
+      const int middle = (step + beyond) / 2;
+      (table(middle, 0) - start <= -last ? step : beyond) = middle;
+    }
+    double sum = 0;
+    for (const double latest = length - first; step < steps; ++step) {
+      const double from = math::max(table(step, 0) - start, -last);
+      if (from >= latest) break;
+      const double to = step + 1 < steps ? math::min(table(step + 1, 0) - start, latest) : latest;
+      sum += table(step, column) *
+             (length > 0 ? (arrived_integral(length - from) - arrived_integral(length - to) -
+                            arrived_integral(-from) + arrived_integral(-to)) /
+                               length
+                         : arrived(-from) - arrived(-to));
+    }
+    return sum;
+  }
+};
+
+/// The entries of FlightTimes::intervals_, from the two-point Gauss rule for the distribution of
+/// z = exp(-t / scale), whose moments are `damped`.
+std::array<double, 4> fit_intervals(const std::array<double, FlightTimes::transforms>& damped,
+                                    double scale, double spread) {
+  constexpr double least_z = 1e-4;     // later arrivals are brought forward to this
+  constexpr double least_time = 1e-9;  // as a fraction of the scale, so that intervals have a width
+  constexpr double most_skewness = 100;  // more is round-off
+  const auto time_of = [&](double z) {
+    return scale * std::max(-std::log(std::max(z, least_z)), least_time);
+  };
+  if (std::abs(damped[0]) < std::numeric_limits<double>::min())
+    return {time_of(1), time_of(1), 0, time_of(1)};
+  const double mean = damped[1] / damped[0];
+  const double variance = std::max(damped[2] / damped[0] - mean * mean, 1e-14);
+  const double deviation = std::sqrt(variance);
+  const double third = damped[3] / damped[0] - mean * (3 * variance + mean * mean);
+  const double skewness = std::clamp(third / (variance * deviation), -most_skewness, most_skewness);
+  const double root = std::sqrt(1 + skewness * skewness / 4);
+  const double early = time_of(mean + deviation * (skewness / 2 + root));
+  const double late = time_of(mean + deviation * (skewness / 2 - root));
+  return {early, late, 0.5 + skewness / (4 * root),
+          std::max(std::min({(late - early) / 2, spread / 2, early}), time_of(1))};
+}
+
+}  // namespace
+
+void EmissionHistory::set_from(double start, const std::vector<double>& factors) {
+  while (!rows_.empty() && rows_[rows_.size() - width_] >= start)
+    rows_.resize(rows_.size() - width_);
+  rows_.push_back(start);
+  rows_.insert(rows_.end(), factors.begin(), factors.end());
+  upload();
+}
+
+void EmissionHistory::forget_before(double time) {
+  std::size_t kept = 0;
+  while (kept + width_ < rows_.size() && rows_[kept + width_] <= time) kept += width_;
+  rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(kept));
+  upload();
+}
+
+std::pair<double, double> EmissionHistory::last_change(double now) const {
+  constexpr double notable = 1e-3;  // the factors are about 1 at the source's peak
+  for (int i = static_cast<int>(rows_.size()) - 1; i >= width_; --i) {
+    if (i % width_ == 0 || std::abs(rows_[i] - rows_[i - width_]) < notable) continue;
+    const int row = i - i % width_;
+    return {rows_[row],
+            (row + width_ < std::ssize(rows_) ? rows_[row + width_] : now) - rows_[row]};
+  }
+  return {-unbounded, 0};
+}
+
+bool EmissionHistory::has_emitted() const {
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    if (i % width_ != 0 && rows_[i] != 0) return true;
+  }
+  return false;
+}
+
+void EmissionHistory::save_or_restore(CheckpointIo& io, const std::string& name) {
+  io.list(name, rows_);
+  upload();
+}
+
+void EmissionHistory::upload() {
+  constexpr int fewest_rows = 256;
+  if (table_.extent_int(0) < steps())
+    table_ = Array2<double>("transport::emission_history", fewest_rows + 2 * steps(), width_);
+  std::vector<double> values = rows_;
+  values.resize(table_.size());
+  copy_to_device(table_, values);
+}
+
+FlightTimes::FlightTimes(const std::array<Array2<double>, transforms>& damped, int group_axis,
+                         const std::vector<double>& scales, const std::vector<double>& spreads)
+    : intervals_("transport::flight_times", damped[0].extent(0), damped[0].extent(1), 4),
+      group_axis_(group_axis) {
+  std::array<std::vector<double>, transforms> values;
+  for (int k = 0; k < transforms; ++k) values[k] = to_host(damped[k]);
+  const std::size_t columns = damped[0].extent(1);
+  std::vector<double> intervals;
+  intervals.reserve(intervals_.size());
+  for (std::size_t i = 0; i < values[0].size(); ++i) {
+    const std::size_t group = group_axis == 0 ? i / columns : i % columns;
+    const std::array fit = fit_intervals({values[0][i], values[1][i], values[2][i], values[3][i]},
+                                         scales[group], spreads[group]);
+    intervals.insert(intervals.end(), fit.begin(), fit.end());
+    longest_ = std::max(longest_, fit[1] + fit[3]);
+  }
+  copy_to_device(intervals_, intervals);
+}
+
+void FlightTimes::add_arrivals(const EmissionHistory& history, double start, double length,
+                               const Array2<double>& steady, const Array2<double>& sum) const {
+  const Array3<double> intervals = intervals_;
+  const Array2<double> table = history.table();
+  const int steps = history.steps();
+  const int group_axis = group_axis_;
+  const auto columns = static_cast<std::int64_t>(intervals.extent(1));
+  Kokkos::parallel_for(
+      "transport::add_arrivals", Range(0, intervals.extent_int(0) * columns),
+      KOKKOS_LAMBDA(std::int64_t entry) {
+        const std::int64_t i = entry / columns;
+        const std::int64_t j = entry % columns;
+        if (steady(i, j) == 0) return;
+        const int column = 1 + static_cast<int>(group_axis == 0 ? i : j);
+        const double late_share = intervals(i, j, 2);
+        const double half = intervals(i, j, 3);
+        for (int n = 0; n < 2; ++n) {
+          const FlightInterval flight{intervals(i, j, n) - half, intervals(i, j, n) + half};
+          sum(i, j) += steady(i, j) * (n == 0 ? 1 - late_share : late_share) *
+                       flight.convolve(table, steps, column, start, length);
+        }
+      });
+}
+
+}  // namespace quintet::transport
