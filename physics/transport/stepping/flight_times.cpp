@@ -49,7 +49,7 @@ struct FlightInterval {
 
 /// The entries of FlightTimes::intervals_, from the two-point Gauss rule for the distribution of
 /// z = exp(-t / scale), whose moments are `damped`.
-std::array<double, 4> fit_intervals(const std::array<double, FlightTimes::transforms>& damped,
+std::array<double, 5> fit_intervals(const std::array<double, FlightTimes::transforms>& damped,
                                     double scale, double spread) {
   constexpr double least_z = 1e-4;     // later arrivals are brought forward to this
   constexpr double least_time = 1e-9;  // as a fraction of the scale, so that intervals have a width
@@ -58,7 +58,7 @@ std::array<double, 4> fit_intervals(const std::array<double, FlightTimes::transf
     return scale * std::max(-std::log(std::max(z, least_z)), least_time);
   };
   if (std::abs(damped[0]) < std::numeric_limits<double>::min())
-    return {time_of(1), time_of(1), 0, time_of(1)};
+    return {time_of(1), time_of(1), time_of(1), time_of(1), 0};
   const double mean = damped[1] / damped[0];
   const double variance = std::max(damped[2] / damped[0] - mean * mean, 1e-14);
   const double deviation = std::sqrt(variance);
@@ -67,8 +67,14 @@ std::array<double, 4> fit_intervals(const std::array<double, FlightTimes::transf
   const double root = std::sqrt(1 + skewness * skewness / 4);
   const double early = time_of(mean + deviation * (skewness / 2 + root));
   const double late = time_of(mean + deviation * (skewness / 2 - root));
-  return {early, late, 0.5 + skewness / (4 * root),
-          std::max(std::min({(late - early) / 2, spread / 2, early}), time_of(1))};
+  const double late_share = 0.5 + skewness / (4 * root);
+  const double gap = late - early;
+  const auto bounded = [&](double half, double middle) {
+    return std::max(std::min({half, spread / 2, middle}), time_of(1));
+  };
+  // With no bound on the spread, as in a plane, a sharp front has a long tail that adjoins it.
+  const double front = spread < unbounded ? gap / 2 : 0.6 * late_share * gap;
+  return {early, late, bounded(front, early), bounded(gap - front, late), late_share};
 }
 
 }  // namespace
@@ -122,7 +128,7 @@ void EmissionHistory::upload() {
 
 FlightTimes::FlightTimes(const std::array<Array2<double>, transforms>& damped, int group_axis,
                          const std::vector<double>& scales, const std::vector<double>& spreads)
-    : intervals_("transport::flight_times", damped[0].extent(0), damped[0].extent(1), 4),
+    : intervals_("transport::flight_times", damped[0].extent(0), damped[0].extent(1), 5),
       group_axis_(group_axis) {
   std::array<std::vector<double>, transforms> values;
   for (int k = 0; k < transforms; ++k) values[k] = to_host(damped[k]);
@@ -153,9 +159,9 @@ void FlightTimes::add_arrivals(const EmissionHistory& history, double start, dou
         const std::int64_t j = entry % columns;
         if (steady(i, j) == 0) return;
         const int column = 1 + static_cast<int>(group_axis == 0 ? i : j);
-        const double late_share = intervals(i, j, 2);
-        const double half = intervals(i, j, 3);
+        const double late_share = intervals(i, j, 4);
         for (int n = 0; n < 2; ++n) {
+          const double half = intervals(i, j, 2 + n);
           const FlightInterval flight{intervals(i, j, n) - half, intervals(i, j, n) + half};
           sum(i, j) += steady(i, j) * (n == 0 ? 1 - late_share : late_share) *
                        flight.convolve(table, steps, column, start, length);

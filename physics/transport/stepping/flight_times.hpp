@@ -59,8 +59,8 @@ class FlightTimes {
                     const Array2<double>& steady, const Array2<double>& sum) const;
 
  private:
-  /// By (entry, entry, value): the middles of the two intervals, the share of the second, and
-  /// their half-width.
+  /// By (entry, entry, value): the middles of the two intervals, their half-widths, and the share
+  /// of the second.
   Array3<double> intervals_;
   int group_axis_ = 0;
   double longest_ = 0;

@@ -20,8 +20,9 @@ QuadratureOptions transient_quadrature(const Model& model, QuadratureOptions usu
   const int dimensions = model.grid.dimensions();
   if (dimensions < 2) return usual;
   constexpr double most_values = 64e6;
-  // What scatters near a traced source is a small source too, so the set is still made finer.
-  const int most_levels = (may_trace ? 12 : 32) * (dimensions == 2 ? 2 : 1);
+  // What scatters near a traced source is a small source too, so the set is still made finer. In a
+  // plane, the sweeps give better times of arrival than the rays do.
+  const int most_levels = dimensions == 2 ? 64 : (may_trace ? 12 : 32);
   const double nodes = cell_count(model) * (model.elements ? 1 << dimensions : 1);
   const double angle = least_source_angle(model);
   // In a plane, only the azimuths make streaks, but the polar levels set the times of arrival.

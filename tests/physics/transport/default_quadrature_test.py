@@ -42,7 +42,9 @@ class DefaultQuadrature(TransportCase):
         deck["boundaries"] = dict.fromkeys("xy", "reflect")
         deck["materials"]["mox"] = materials["mox87"]
         deck["regions"].append({"material": "mox", "cylinder": {"axis": "z", "radius": 0.54}})
-        self.assert_k_is_converged("Pin cell", deck, fine(16, 48))
+        k, exact = self.solve(deck, ALONE).results["k_eff"], 1.1741181  # with fine(16, 48)
+        show(f"Pin cell: {k / exact - 1:.1e}")
+        self.assert_close(k, exact, 3e-4)
 
     def test_high_legendre_order(self):
         moments = [[[0.5 * 0.7**degree]] for degree in range(1, 10)]
