@@ -56,6 +56,12 @@ FirstFlights::FirstFlights(Solver& solver) : solver_(&solver) {
     const PeakEmission& peak = peaks[part];
     const Footprint footprint(solver.model, peak.spots.spots, space.communicator);
     if (peak.rate == 0 || !leaves_ray_effects(peak.spots, footprint, space)) continue;
+    // In a plane only the azimuths make streaks, and the sweeps time the arrivals better.
+    const int azimuths = options.quadrature.azimuthal;
+    constexpr double margin = 0.9;  // between a source's shape and its cells
+    if (space.dimensions == 2 &&
+        footprint.least_angle(unbounded) > margin * resolved_angle(azimuths * azimuths))
+      continue;
     sources_.emplace_back(
         solver, part, peak.time, footprint,
         options.rays ? static_cast<double>(*options.rays) : rays_to_reach(footprint, solver));
