@@ -64,6 +64,7 @@ set(host_sources
   tables/distribution.cpp
   tables/energy_grid.cpp
   tallies/layout.cpp
+  tallies/near_field.cpp
   tallies/point_setup.cpp
   tallies/reach.cpp
   tallies/statistics.cpp

@@ -107,15 +107,17 @@ struct SolidGeometry {
                                                                CoordinateLevel& level) {
     if (lattice_axis.pitch == 0) return 0;
     const double start = ray.origin[axis] - lattice_axis.corner;
-    const double sign = math::copysign(1., ray.inverse[axis]);
+    // `ahead` is 1 for a ray that goes up the axis and 0 otherwise. copysign() would read the
+    // direction as a wider value than was stored, which stalls an x86 processor.
+    const auto ahead = static_cast<double>(static_cast<int>(ray.inverse[axis] > 0));
+    const double sign = 2 * ahead - 1;
     // The small offset in the direction of flight puts a ray that is on a face in the next cell at
     // once.
     const double guess = lanes::fma(lanes::fma(distance, ray.direction[axis], start),
                                     lattice_axis.inverse_pitch, 1e-11 * sign);
     double index = clamp(math::floor(guess), 0, lattice_axis.last);
-    // `ahead` is 1 for a ray that goes up the axis and 0 otherwise, so index + ahead is the exit
-    // face. The loop steps on from the guess until that face lies beyond `distance`.
-    const double ahead = 0.5 + 0.5 * sign;
+    // The exit face is index + ahead. The loop steps on from the guess until that face lies beyond
+    // `distance`.
     const double final_index = ahead * lattice_axis.last;
     double exit = 0;
     for (;; index += sign) {

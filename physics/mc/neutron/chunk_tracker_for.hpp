@@ -19,4 +19,25 @@ SecondaryLoop::ChunkTracker chunk_tracker_for(const Physics& physics, const Coll
   };
 }
 
+/// The same, with a third loop for plain contexts on a CPU, where the tests for unused features
+/// would show in the time.
+template <class Physics>
+SecondaryLoop::ChunkTracker fastest_chunk_tracker_for(const Physics& physics,
+                                                      const CollisionRules& rules,
+                                                      Tracking tracking) {
+  SecondaryLoop::ChunkTracker general = chunk_tracker_for(physics, rules, tracking);
+  if constexpr (gpu_loops) {
+    return general;
+  } else {
+    if (tracking == Tracking::event) return general;
+    return [physics, &rules, general](const TrackingContext& context, const ParticleSpan& chunk) {
+      using Plain = Tracker<Physics, /*is_plain=*/true>;
+      if (!context.is_plain()) return general(context, chunk);
+      Plain tracker{context, physics};
+      tracker.physics.rules = rules;
+      follow_histories<Plain>({tracker, chunk.data}, chunk.size);
+    };
+  }
+}
+
 }  // namespace quintet::mc

@@ -72,19 +72,17 @@ struct CollisionRules {
   template <class Sample>
   KOKKOS_FORCEINLINE_FUNCTION void bank(TransportParticle child, double delayed_share,
                                         const Sample& sample, const BankView& secondaries) const {
-    if (!(forced_delayed > delayed_share && delayed_share > 0)) {
-      sample(child, /*only_delayed=*/false);
-      return secondaries.push(child);
-    }
-    // An extra neutron is kept only if it is delayed, and the usual one only if it is prompt.
-    for (int extra = child.random() < forced_delayed ? 1 : 0; extra >= 0; --extra) {
+    const bool is_forced = forced_delayed > delayed_share && delayed_share > 0;
+    // An extra neutron is kept only if it is delayed, and the usual one then only if it is prompt.
+    // With its one call, `sample` is inlined.
+    for (int extra = is_forced && child.random() < forced_delayed ? 1 : 0; extra >= 0; --extra) {
       TransportParticle neutron = child;
       if (extra == 1) {
         neutron.random = child.random.branch();
         neutron.weight /= forced_delayed;
       }
       sample(neutron, extra == 1);
-      if ((neutron.time > child.time) == (extra == 1)) secondaries.push(neutron);
+      if (!is_forced || (neutron.time > child.time) == (extra == 1)) secondaries.push(neutron);
     }
   }
 };

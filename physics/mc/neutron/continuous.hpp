@@ -51,6 +51,10 @@ struct ContinuousEnergy {
     int chosen;
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double total() const { return sum; }
+    /// The neutrons that come out of collisions, per cm.
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double emission() const {
+      return sum - absorption + nu_fission;
+    }
   };
 
   TableView<TableView<MaterialNuclide>> materials;
@@ -295,13 +299,23 @@ struct ContinuousEnergy {
     return particle;
   }
 
+  /// What CollisionRules::bank() samples with. A lambda would be too large to be inlined.
+  struct FissionSampler {
+    const ContinuousEnergy& physics;
+    const Nuclide& nuclide;
+    InterpolationPoint position;
+
+    KOKKOS_FORCEINLINE_FUNCTION void operator()(TransportParticle& neutron,
+                                                bool only_delayed) const {
+      physics.sample_fission_neutron(nuclide, position, neutron, only_delayed);
+    }
+  };
+
   QUINTET_OUT_OF_LINE void bank_fission_neutron(const Nuclide& nuclide, InterpolationPoint position,
                                                 TransportParticle child,
                                                 const BankView& secondaries) const {
-    const auto finish = [&](TransportParticle& neutron, bool only_delayed) {
-      sample_fission_neutron(nuclide, position, neutron, only_delayed);
-    };
-    rules.bank(child, nuclide.fission.reactions[0].delayed_fraction_bound, finish, secondaries);
+    rules.bank(child, nuclide.fission.reactions[0].delayed_fraction_bound,
+               FissionSampler{*this, nuclide, position}, secondaries);
   }
 
   /// The macroscopic cross section of a tallied ENDF reaction, in 1/cm.

@@ -7,7 +7,7 @@ namespace quintet::mc {
 
 SecondaryLoop::ChunkTracker make_chunk_tracker(const ContinuousEnergy& physics,
                                                const CollisionRules& rules, Tracking tracking) {
-  return chunk_tracker_for(physics, rules, tracking);
+  return fastest_chunk_tracker_for(physics, rules, tracking);
 }
 
 }  // namespace quintet::mc

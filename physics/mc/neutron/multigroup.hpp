@@ -61,6 +61,11 @@ struct Multigroup {
     const Group* group;
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double total() const { return group->total; }
+    /// The neutrons that come out of collisions, per cm.
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double emission() const {
+      return group->total * (1 - group->absorption_probability) * group->multiplicity +
+             group->nu_fission;
+    }
   };
 
   TableView<Group> groups;  ///< by material, then group

@@ -19,6 +19,7 @@
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/tallies/cell_blocks.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
+#include "physics/mc/tallies/near_field.hpp"
 #include "physics/mc/tallies/tally_setup.hpp"
 
 namespace quintet::mc {
@@ -79,7 +80,7 @@ Families Inputs::families() const {
   if (options.mode != Mode::eigenvalue) return {};
   const std::int64_t blocks =
       field_tallies.empty() ? 0 : CellBlocks::of(field_tallies.front().mesh).size();
-  return family_layout(first_field_value + blocks, layout.size);
+  return family_layout(first_field_value + blocks, layout.size + near_field_values);
 }
 
 void Inputs::add_tallies(const deck::Value& deck, const Model& model) {
@@ -96,6 +97,7 @@ void Inputs::add_tallies(const deck::Value& deck, const Model& model) {
     field_tallies = make_field_tallies(model, wants_group_flux(deck, model));
   for (const Tally& tally : model.tallies) layout.add(tally);
   first_field_value = layout.size;
+  near_field_values = NearFieldVariance::value_count(model);
   for (const Tally& tally : field_tallies) layout.add(tally);
 }
 

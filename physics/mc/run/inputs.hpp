@@ -35,6 +35,8 @@ struct Inputs {
   TallyLayout layout;                ///< the deck's tallies, then the field tallies
   /// The index, in the array of tally values, at which the field tallies start.
   std::int64_t first_field_value = 0;
+  /// The values of NearFieldVariance, which follow those of `layout` in a batch.
+  std::int64_t near_field_values = 0;
   /// Follows the tallies; empty unless a multigroup library is written.
   MgxsLayout mgxs_layout;
   std::vector<double> undivided_edges;  ///< those of that library, less any around windows

@@ -40,11 +40,13 @@ Solver::Solver(const RunContext& run_context, std::shared_ptr<Inputs> shared)
       options(inputs->options),
       rules{.implicit_capture = options.implicit_capture,
             .unit_weights = options.mode == Mode::eigenvalue},
-      accumulator(std::max(inputs->layout.size, inputs->families().first_sum),
-                  sum_count(inputs->families())),
+      accumulator(
+          std::max(inputs->layout.size + inputs->near_field_values, inputs->families().first_sum),
+          sum_count(inputs->families())),
       context(make_tracking_context(model, *inputs, accumulator)),
       sources(model, inputs->source_terms, context.navigator.solid_geometry,
               inputs->data ? inputs->data->physics.highest_energy : unbounded, inputs->arena),
+      near_field(model, inputs->layout.size),
       secondary_loop_(options.loop.chunk, /*has_groups=*/model.groups > 0,
                       LostParticles::max_count(options.max_segments)) {
   if (inputs->mgxs_layout.bins > 0) {
@@ -82,8 +84,8 @@ void Solver::make_tallies(bool has_cell_means) {
   has_cell_means_ = has_cell_means;
   context.tallies = make_track_length_tallies(model, inputs->layout, inputs->first_field_value,
                                               has_cell_means, arena);
-  context.points =
-      has_cell_means ? PointDetectors{} : make_point_detectors(model, inputs->layout, arena);
+  context.points = has_cell_means ? PointDetectors{}
+                                  : make_point_detectors(model, inputs->layout, near_field, arena);
   context.points.tracks_time = options.tracks_time;
   volume_divisors_.clear();
   for (const Tally& tally : model.tallies) {
@@ -160,6 +162,7 @@ Estimates Solver::estimates(const TallyScore& tally_score, const BatchMoments& m
   assert(tally_score.first_value < inputs->first_field_value || tally_score.tally->size() == 0);
   const Tally& tally = *tally_score.tally;
   Estimates result = moments.estimates(tally_score.first_value, tally.size(), tally_score.stride);
+  near_field.raise(tally_score, moments.batches_of(tally_score.first_value), result.sigma);
   const std::vector<int> bins = scoring_bins(model, tally);
   const std::vector<double>& divisor = volume_divisors_[&tally - model.tallies.data()];
   // `each` is the number of energy and time bins in one spatial bin. Points of a tally that lie in

@@ -8,6 +8,7 @@
 #include "physics/mc/run/inputs.hpp"
 #include "physics/mc/source/sampler.hpp"
 #include "physics/mc/tallies/batch_moments.hpp"
+#include "physics/mc/tallies/near_field.hpp"
 #include "physics/mc/tallies/point_births.hpp"
 
 namespace quintet::mc {
@@ -73,6 +74,7 @@ class Solver {
   TallyAccumulator accumulator;
   TrackingContext context;
   SourceSampler sources;
+  NearFieldVariance near_field;
 
   // Totals over all ranks and batches: the particles started, the straight paths between their
   // events, and the particles that were cut off (see LostParticles).

@@ -81,6 +81,7 @@ void SteadyRun::score_batch(const GlobalTallies& totals, double weight, double s
                             std::span<const double> family_sizes, double batch_weight) {
   const double* values = solver_.accumulator.collect_values(solver_.ranks).data();
   tallies_.add(values, scale, batch_weight);
+  solver_.near_field.add(values, scale);
   if (families_) families_->add(values, family_sizes, batch_weight);
   has_new_batch_ = true;
   library_.clear();
@@ -258,6 +259,7 @@ void SteadyRun::write_own_files(const std::filesystem::path& folder) {
 void SteadyRun::save(CheckpointWriter& checkpoint) {
   solver_.save(checkpoint);
   tallies_.save("mc.tallies", checkpoint);
+  solver_.near_field.save(checkpoint);
   if (leakage_.empty()) return;
   if (families_) families_->save(checkpoint);
   checkpoint.write_list("mc.leakage", leakage_);
@@ -272,6 +274,7 @@ void SteadyRun::restore(const CheckpointReader& checkpoint) {
   }
   tallies_.restore("mc.tallies", checkpoint, steady_layouts(solver_, "mc.tallies", checkpoint),
                    solver_.continuation);
+  solver_.near_field.restore(checkpoint, solver_.continuation);
   if (families_) families_->restore(checkpoint, family_layouts(solver_), solver_.continuation);
   if (!checkpoint.has("mc.leakage")) return;
   leakage_ = checkpoint.read_list("mc.leakage");

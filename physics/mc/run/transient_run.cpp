@@ -139,7 +139,8 @@ void TransientRun::advance(const Clock& now, double dt) {
 void TransientRun::advance_or_undo(const Clock& now, double dt, const Inflows& inflows) {
   const Interruptible interruptible(/*can_undo=*/!earlier_census_.empty());
   const Counts earlier_counts = counts_;
-  const auto totals = std::tuple(solver_.histories, solver_.segments, solver_.lost);
+  const auto totals =
+      std::tuple(solver_.histories, solver_.segments, solver_.lost, solver_.near_field);
   copy_array(earlier_tallies_, tallies_);
   std::swap(earlier_fields_, fields_);
   fields_.clear();
@@ -149,7 +150,7 @@ void TransientRun::advance_or_undo(const Clock& now, double dt, const Inflows& i
   } catch (const Interrupted&) {
     for (; batch >= 0; --batch) std::swap(census_[batch], earlier_census_[batch]);
     counts_ = earlier_counts;
-    std::tie(solver_.histories, solver_.segments, solver_.lost) = totals;
+    std::tie(solver_.histories, solver_.segments, solver_.lost, solver_.near_field) = totals;
     std::swap(earlier_tallies_, tallies_);
     std::swap(earlier_fields_, fields_);
     throw;
@@ -224,8 +225,10 @@ void TransientRun::advance_batch(int batch, const Clock& now, double dt, const I
   const double* values = solver_.accumulator.collect_values(ranks).data();
   const std::int64_t tally_size = solver_.inputs->first_field_value;
   add_scaled(tallies_.data() + batch * tally_size, values, unit, tally_size);
+  solver_.near_field.add(values, unit);
   fields_.add(values + tally_size, unit / dt);
   counts_.unit[batch] = unit;
+  if (particles > 0) counts_.resolution = unit / options.active;
   const double fission_neutrons = totals.estimator(estimator::collision);
   counts_.forced_delayed = std::min(
       delayed_per_particle * static_cast<double>(options.particles) / (1 + fission_neutrons), 1.0);
@@ -235,8 +238,14 @@ void TransientRun::advance_batch(int batch, const Clock& now, double dt, const I
   counts_.fission_rate[batch] = unit * totals.estimator(estimator::track_length) / dt;
 }
 
+/// If no particle is in flight, the population is only known to be less than about one particle's.
+Mean TransientRun::population() const {
+  const Mean mean = mean_of(counts_.population);
+  return mean.value == 0 && mean.sigma == 0 ? Mean{0, counts_.resolution} : mean;
+}
+
 Progress TransientRun::progress() const {
-  return {.text = "neutrons " + with_error(mean_of(counts_.population))};
+  return {.text = "neutrons " + with_error(population())};
 }
 
 std::vector<HistoryColumn> TransientRun::history_columns() const {
@@ -247,8 +256,8 @@ std::vector<HistoryColumn> TransientRun::history_columns() const {
 }
 
 std::vector<double> TransientRun::history_row() {
-  const Mean population = mean_of(counts_.population);
-  return {population.value, population.sigma, mean_of(counts_.fission_rate).value,
+  const Mean in_flight = population();
+  return {in_flight.value, in_flight.sigma, mean_of(counts_.fission_rate).value,
           mean_of(counts_.leakage_rate).value};
 }
 
@@ -264,7 +273,7 @@ Results TransientRun::results(double solve_seconds) {
     tallies.add(tallies_.data() + batch * size, /*scale=*/1);
   solver_.sources.warn_of_zero_sources(solver_.log);
   Results results{.idle_inputs = solver_.sources.zero_sources()};
-  report(results, "population", "Neutrons in flight", mean_of(counts_.population));
+  report(results, "population", "Neutrons in flight", population());
   const Mean emitted = mean_of(counts_.emitted);
   results.values["emitted"] = emitted.value;
   results.values["emitted_sigma"] = emitted.sigma;
@@ -280,11 +289,13 @@ void TransientRun::save(CheckpointWriter& checkpoint) {
   solver_.save(checkpoint);
   save_replicated("mc.tallies", tallies_, checkpoint);
   fields_.save("mc.fields", checkpoint);
+  solver_.near_field.save(checkpoint);
   solver_.sources.save(checkpoint);
   checkpoint.write_list("mc.emitted", counts_.emitted);
   checkpoint.write_list("mc.unit", counts_.unit);
   checkpoint.write_list("mc.population", counts_.population);
   checkpoint.write_real("mc.forced_delayed", counts_.forced_delayed);
+  checkpoint.write_real("mc.resolution", counts_.resolution);
   checkpoint.write_list("mc.leaked", counts_.leaked);
   for (std::size_t i = 0; i < census_.size(); ++i)
     census_[i].save(census_name(i), checkpoint, solver_.ranks);
@@ -303,12 +314,14 @@ void TransientRun::restore(const CheckpointReader& checkpoint) {
   const Continuation& continuation = solver_.continuation;
   restore_replicated("mc.tallies", tallies_, checkpoint, tally_layouts(solver_), continuation);
   fields_.restore("mc.fields", checkpoint, field_layouts(solver_), continuation);
+  solver_.near_field.restore(checkpoint, continuation);
   solver_.sources.restore(
       checkpoint, continuation.has_changed("sources") || continuation.has_changed("boundaries"));
   counts_.emitted = checkpoint.read_list("mc.emitted");
   counts_.population = checkpoint.read_list("mc.population");
   if (checkpoint.has("mc.forced_delayed"))
     counts_.forced_delayed = checkpoint.read_real("mc.forced_delayed");
+  if (checkpoint.has("mc.resolution")) counts_.resolution = checkpoint.read_real("mc.resolution");
   counts_.leaked = checkpoint.read_list("mc.leaked");
   for (std::size_t i = 0; i < census_.size(); ++i)
     census_[i].restore(census_name(i), checkpoint, solver_.ranks);

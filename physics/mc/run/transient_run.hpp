@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "physics/mc/run/solver.hpp"
+#include "physics/mc/tallies/statistics.hpp"
 
 namespace quintet::mc {
 
@@ -56,11 +57,14 @@ class TransientRun final : public Package {
     std::vector<double> leakage_rate;  ///< neutrons per second, over the last step
     /// CollisionRules::forced_delayed for the next batch, from the fissions of the last.
     double forced_delayed = 0.05;
+    /// What one particle would add to the mean population, in the last batch that had any.
+    double resolution = 0;
   };
 
   /// A time that no particle of the census at `time` has reached, whichever way it was rounded.
   [[nodiscard]] static double just_after(double time) { return time * (1 + 1e-12); }
 
+  [[nodiscard]] Mean population() const;
   void sample_initial_population();
   [[nodiscard]] bool chooses_steps() const;
   /// Follows a small, unscored copy of the first batch through ever longer slices of time. Returns

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "physics/common/monte_carlo/tally_buffer.hpp"
@@ -37,9 +38,23 @@ struct Families {
     return buffer;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_total(std::uint64_t key, int total, double value,
-                                             const TallyBuffer& buffer) const {
-    if (are_scored()) buffer.add(first_total + std::int64_t{of(key)} * total_count + total, value);
+  KOKKOS_FORCEINLINE_FUNCTION void add_estimators(
+      std::uint64_t key, const std::array<double, GlobalTallies::estimator_count>& quanta,
+      TallyBuffer buffer) const {
+    if (!are_scored()) return;
+    buffer.repeat_offset = 0;
+    for (int i = 0; i < GlobalTallies::estimator_count; ++i)
+      buffer.add(totals_of(key) + i, quanta[i]);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add_leakage(std::uint64_t key, double weight,
+                                               const TallyBuffer& buffer) const {
+    if (are_scored()) buffer.add(totals_of(key) + leakage, weight);
+  }
+
+  /// The index of the totals of the family of the particle with this key.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t totals_of(std::uint64_t key) const {
+    return first_total + std::int64_t{of(key)} * total_count;
   }
 };
 

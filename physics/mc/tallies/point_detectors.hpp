@@ -6,6 +6,7 @@
 #include "physics/mc/geometry/images.hpp"
 #include "physics/mc/geometry/navigator.hpp"
 #include "physics/mc/tallies/track_length_tally.hpp"
+#include "physics/mc/tracking/weight_windows.hpp"
 
 // The next-event estimator of the flux at a point (docs/mc-methods.md, Point detectors). Each birth
 // and each segment sends the detector a *probe*: a neutron whose weight is the flux that it would
@@ -18,6 +19,7 @@ struct PointDetector {
   int material = 0;
   int bin = 0;                          ///< its number among the points of its tally
   TableView<TrackLengthTally> tallies;  ///< the sets of scores of that tally
+  std::int64_t variance_offset = 0;     ///< see NearFieldVariance::offset_of()
 };
 
 /// A straight way to a detector.
@@ -67,7 +69,8 @@ struct PointDetectors {
   /// Scores what the collisions that are to be expected on a segment send to each detector.
   /// `particle` is at the start of its flight, with its weight in the segment's material.
   template <class Physics>
-  QUINTET_OUT_OF_LINE void score_segment(const Navigator& navigator, const Physics& physics,
+  QUINTET_OUT_OF_LINE void score_segment(const Navigator& navigator, const WeightWindows& windows,
+                                         const Physics& physics,
                                          const typename Physics::MacroscopicCrossSections& macro_xs,
                                          TransportParticle particle, RayInterval span,
                                          double inverse_speed, const TallyBuffer& buffer) const {
@@ -93,7 +96,7 @@ struct PointDetectors {
         probe.time += along * inverse_speed;
         // In an infinite medium the flux is the same everywhere, and is the track length.
         if (images.dimensions == 0) {
-          score(detector, physics, probe, buffer);
+          score(detector, physics, probe, /*track_weight=*/0, buffer);
           continue;
         }
         const Approach way = approach(images.offset(probe.position, image), softening * scale,
@@ -101,16 +104,18 @@ struct PointDetectors {
         probe.weight *= total * way.spreading;
         if (probe.weight == 0) continue;
         emit_towards(physics, macro_xs, way.direction, /*with_fission=*/true, probe);
-        send(detector, navigator, physics, probe, way.distance, buffer);
+        send(detector, navigator, physics, probe, way.distance, buffer,
+             track_weight_at(detector, windows, probe));
       }
     }
   }
 
   /// Carries a probe over `distance` through the geometry, and scores what arrives uncollided.
+  /// With a `track_weight`, that of the real neutrons there, it also scores their variance.
   template <class Physics>
   QUINTET_OUT_OF_LINE void send(const PointDetector& detector, const Navigator& navigator,
                                 const Physics& physics, TransportParticle& probe, double distance,
-                                const TallyBuffer& buffer) const {
+                                const TallyBuffer& buffer, double track_weight = 0) const {
     // These end the endless paths to far images, of which less than 1e-40 and 1e-5 would arrive.
     constexpr double max_optical_depth = 100;
     constexpr int max_reflections = 100'000;
@@ -146,7 +151,7 @@ struct PointDetectors {
       navigator.start_flight(ray, navigation);
     }
     probe.weight *= math::exp(-optical_depth);
-    score(detector, physics, probe, buffer);
+    score(detector, physics, probe, track_weight, buffer);
   }
 
   /// With many detectors, one that is more than a mean free path away gets a probe only by chance,
@@ -236,23 +241,42 @@ struct PointDetectors {
     return along - first;
   }
 
+  /// The usual weight of a neutron at the detector with the probe's energy. It is 0 for a line or a
+  /// plane, which tracks pass too often to be missed.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double track_weight_at(const PointDetector& detector,
+                                                              const WeightWindows& windows,
+                                                              TransportParticle probe) const {
+    if (images.dimensions < 3) return 0;
+    probe.position = detector.position;
+    return math::min(windows.bounds_at(probe).survival, 1.);
+  }
+
   KOKKOS_INLINE_FUNCTION static double inverse_sinh(double x) {
     return math::copysign(math::log(math::abs(x) + math::sqrt(1 + x * x)), x);
   }
 
   template <class Physics>
   KOKKOS_INLINE_FUNCTION void score(const PointDetector& detector, const Physics& physics,
-                                    const TransportParticle& probe,
+                                    const TransportParticle& probe, double track_weight,
                                     const TallyBuffer& buffer) const {
     if (probe.time > end_time) return;
     typename Physics::MacroscopicCrossSections macro_xs;
     physics.calculate_xs(detector.material, probe, macro_xs);
     const auto multiplier = [&](int score_index) {
-      return probe.weight *
-             physics.score_multiplier(score_index, detector.material, macro_xs, probe);
+      return physics.score_multiplier(score_index, detector.material, macro_xs, probe);
     };
+    const auto mean = [&](int score_index) { return probe.weight * multiplier(score_index); };
     for (const TrackLengthTally& tally : detector.tallies)
-      tally.score_arrival(detector.bin, probe.energy, probe.time, multiplier, buffer);
+      tally.score_arrival(detector.bin, probe.energy, probe.time, mean, buffer);
+    if (track_weight == 0) return;
+    const auto variance = [&](int score_index) {
+      const double per_track = multiplier(score_index) * macro_xs.emission();
+      return probe.weight * track_weight * per_track * per_track;
+    };
+    const TallyBuffer variances{buffer.values + detector.variance_offset, buffer.totals,
+                                buffer.shares_values};
+    for (const TrackLengthTally& tally : detector.tallies)
+      tally.score_arrival(detector.bin, probe.energy, probe.time, variance, variances);
   }
 };
 

@@ -69,7 +69,7 @@ void check_point_detectors(const Model& model) {
 }
 
 PointDetectors make_point_detectors(const Model& model, const TallyLayout& layout,
-                                    TableArena& arena) {
+                                    const NearFieldVariance& near_field, TableArena& arena) {
   std::vector<PointDetector> detectors;
   for (const Tally& tally : model.tallies) {
     if (tally.place != TallyPlace::points) continue;
@@ -77,7 +77,8 @@ PointDetectors make_point_detectors(const Model& model, const TallyLayout& layou
         arena.keep(make_score_sets(model, layout, tally, arena));
     for (int bin = 0; bin < tally.place_bins; ++bin) {
       const Vector3& point = tally.points[bin];
-      detectors.push_back({point, model.geometry.locate(point).material, bin, sets});
+      detectors.push_back(
+          {point, model.geometry.locate(point).material, bin, sets, near_field.offset_of(tally)});
     }
   }
   return {.detectors = arena.keep(detectors), .images = make_images(model)};

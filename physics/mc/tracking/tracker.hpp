@@ -149,7 +149,7 @@ struct Tracker {
       mark_as_lost(particle);
       return false;
     }
-    if (!track.is_window_check) {
+    if (is_plain || !track.is_window_check) {
       if (is_in_mixture(track)) sample_piece(track);
       if constexpr (scores_collisions<Physics>) {
         if (context.is_scored && !context.is_retracking)
@@ -164,10 +164,10 @@ struct Tracker {
       if (!is_alive) return false;
       track.material = -1;
     }
-    const bool stays_aimed = track.is_window_check && is_aimed(particle);
+    const bool stays_aimed = is_aimed(particle) && track.is_window_check;
     if (stays_aimed) {
       split_aimed(particle, context.secondary_bank);
-    } else if (!context.windows.apply(particle, context.secondary_bank)) {
+    } else if (!apply_windows(particle)) {
       return false;
     }
     track.is_at_surface = false;
@@ -187,8 +187,7 @@ struct Tracker {
         mark_as_lost(track.particle);
       } else if (!context.is_retracking) {
         TallyBuffer::add_total(buffer.totals->leakage, track.particle.weight);
-        context.families.add_total(track.particle.key, Families::leakage, track.particle.weight,
-                                   buffer);
+        context.families.add_leakage(track.particle.key, track.particle.weight, buffer);
       }
       return false;
     }
@@ -212,13 +211,14 @@ struct Tracker {
   KOKKOS_FORCEINLINE_FUNCTION void finish(const State& track, const TallyBuffer& buffer) const {
     if (context.is_retracking) return;
     TallyBuffer::add_total(buffer.totals->segments, track.segments);
+    Estimators quanta;
     for (int i = 0; i < GlobalTallies::estimator_count; ++i) {
       // The clamp below keeps the conversion to an integer defined.
-      const double quanta =
+      quanta[i] =
           clamp(math::floor(track.estimators[i] / GlobalTallies::quantum + 0.5), -0x1p52, 0x1p52);
-      TallyBuffer::add_total(buffer.totals->estimators[i], static_cast<std::int64_t>(quanta));
-      context.families.add_total(track.particle.key, i, quanta, buffer);
+      TallyBuffer::add_total(buffer.totals->estimators[i], static_cast<std::int64_t>(quanta[i]));
     }
+    context.families.add_estimators(track.particle.key, quanta, buffer);
   }
 
   /// Whether so many particles have been lost that the run will fail.
@@ -240,12 +240,22 @@ struct Tracker {
            (particle.key & Aims::aimed_bit) != 0;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION bool apply_windows(TransportParticle& particle) const {
+    const WeightWindows& windows = context.windows;
+    return is_plain ? windows.apply(particle, windows.fallback, context.secondary_bank)
+                    : windows.apply(particle, context.secondary_bank);
+  }
+
   /// Samples the optical depth to the next collision (docs/mc-methods.md, eq. 1). With weight
   /// windows it is cut short for a check: a long flight would carry a weight far past its window,
   /// and the rare ones that do would make most of the variance. The exponential has no memory, so
   /// the rest can be sampled anew.
   KOKKOS_FORCEINLINE_FUNCTION void sample_optical_depth(State& track, bool aimed) const {
     const double optical_depth = -math::log(track.particle.random());
+    if (is_plain) {
+      track.optical_depth = optical_depth;
+      return;
+    }
     const double longest =
         aimed ? Aims::longest_flight(track.particle) : context.windows.longest_flight;
     track.is_window_check = optical_depth > longest;
@@ -303,8 +313,8 @@ struct Tracker {
     particle.weight = weight;
     particle.random =
         Random{~particle.random.counter - static_cast<std::uint64_t>(track.segments)}.branch();
-    context.points.score_segment(context.navigator, physics, track.macro_xs, particle, span,
-                                 track.inverse_speed,
+    context.points.score_segment(context.navigator, context.windows, physics, track.macro_xs,
+                                 particle, span, track.inverse_speed,
                                  context.families.buffer_for(particle.key, buffer));
   }
 

@@ -99,6 +99,11 @@ struct WeightWindows {
     const Bounds window = angular_importances.empty()
                               ? bounds_at(particle)
                               : angular_bounds(particle, /*by_direction=*/true);
+    return apply(particle, window, copies);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool apply(TransportParticle& particle, const Bounds& window,
+                                         const BankView& copies) const {
     if (math::abs(particle.weight) < window.lower) {
       if (particle.random() * window.survival >= math::abs(particle.weight)) return false;
       particle.weight = math::copysign(window.survival, particle.weight);

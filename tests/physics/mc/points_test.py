@@ -106,6 +106,42 @@ class Groups(MonteCarloCase):
             measured = self.at(deck, points, f"mc.geometry={geometry}", *sized(3000, 30))
             self.assert_agrees(measured, 3, precision=0.03)
 
+    def test_a_point_that_few_tracks_pass_has_a_true_sigma(self):
+        # Each point is passed within a mean free path by about one history in 3000.
+        deck = filled(
+            {"total": [1], "scatter": [[0.95]]},
+            domain={"sphere": {"radius": 40}},
+            sources={"point": [0, 0, 0], "rate": 1},
+        )
+        points = (14 * np.concatenate([np.eye(3), -np.eye(3)])).tolist()
+        exact = infinite_medium(lambda nu: np.exp(-14 / nu) / (4 * np.pi * 14 * nu), ratio=0.95)
+        for seed in (1, 2, 3):
+            mean, sigma = self.at(deck, points, *sized(100, 10), f"mc.seed={seed}")
+            np.testing.assert_array_less(np.abs(mean - exact), 3 * sigma)
+
+    def test_points_in_a_lattice_have_the_flux_around_them(self):
+        # The points are in a ball, between balls on a face of their cells, and in an empty cell.
+        lattice = {"corner": [0] * 3, "pitch": [1] * 3, "key": {"B": "ball", "E": "empty"}}
+        points = [[0.5, 0.5, 0.5], [1, 1.1, 0.9], [1.5, 1.5, 1.5]]
+        deck = {
+            "domain": {"box": {name: [0, 2] for name in "xyz"}},
+            "boundaries": {"x": "reflect", "y": "periodic", "z": ["reflect", "vacuum"]},
+            "materials": {"water": SCATTERER, "fuel": {"total": [3], "scatter": [[0.6]]}},
+            "parts": {
+                "ball": [{"material": "water"}, {"material": "fuel", "sphere": {"radius": 0.45}}],
+                "empty": [{"material": "water"}],
+            },
+            "regions": [{"lattice": lattice | {"map": [["BB", "BB"], ["EB", "BB"]]}}],
+            "sources": {"box": {name: [0, 2] for name in "xyz"}, "rate": 1},
+        }
+        balls = {
+            f"ball{i}": {"sphere": {"center": point, "radius": 0.06}, "average": True}
+            for i, point in enumerate(points)
+        }
+        run = self.solve(deck | {"tallies": balls}, LEAN, *sized(20000, 30), "mc.seed=2")
+        mean, sigma = np.reshape([scored(run, name) for name in balls], (3, 2)).T
+        self.assert_agrees(self.at(deck, points, *sized(2000, 30)), mean, sigma, precision=0.04)
+
     def test_the_critical_sphere_of_sood(self):
         # Sood, Forster and Parsons (2003), problem 8: the flux over that at the centre.
         material = {"total": [0.3264], "scatter": [[0.225216]], "nu_fission": [0.231744]}
@@ -151,6 +187,13 @@ class Groups(MonteCarloCase):
         ):
             for name in alone.results["tallies"]:
                 np.testing.assert_allclose(other.tally(name), alone.tally(name), 1e-10)
+                np.testing.assert_allclose(scored(other, name)[1], scored(alone, name)[1], 1e-8)
+
+    def test_a_restart_keeps_the_sigma_of_a_point(self):
+        deck = (TRANSPORT / "kobayashi3.yaml", LEAN, *sized(100, 6), "checkpoint.every_steps=3")
+        whole = self.solve(*deck, "checkpoint.keep=9")
+        resumed = self.solve(*deck, "--restart-from", whole.folder / "checkpoint_000003.h5")
+        np.testing.assert_allclose(scored(resumed, "detectors"), scored(whole, "detectors"), 1e-10)
 
 
 @needs_library

@@ -32,6 +32,19 @@ class Transient(QuickCase):
         self.assertAlmostEqual(run.results["leakage"], 1)
         self.assertEqual(run.results["tallies"]["all"]["flux"]["unit"], "cm")
 
+    def test_a_population_that_no_census_sees_is_not_called_exact(self):
+        # A neutron lives a nanosecond, so 1e-9 are in flight.
+        deck = filled(
+            {"total": [1], "speed": [1e9]},
+            sources={"point": [0, 0, 0], "rate": 1},
+            time={"end": 1, "step": 0.5},
+        )
+        run = self.solve(deck, *sized(100, 5))
+        mean, sigma = result(run, "population")
+        self.assertEqual(mean, 0)
+        self.assertAlmostEqual(sigma, 0.5 / (100 * 5))
+        np.testing.assert_allclose(run.history["population_sigma"], sigma)
+
     def test_the_population_is_held_through_growth_and_decay(self):
         for nu_fission in (0, 2):
             material = {
