@@ -49,17 +49,21 @@ struct Navigator {
     navigation.solid_geometry.invalidate();
   }
 
+  /// distance_to_boundary() for the exact shapes.
+  KOKKOS_FORCEINLINE_FUNCTION void distance_to_surface(const Ray& ray, double distance,
+                                                       NavigationState& navigation,
+                                                       MaterialInterval& medium) const {
+    const double end =
+        solid_geometry.distance_to_boundary(ray, distance, navigation.solid_geometry, medium.fill);
+    medium.end = math::min(end, navigation.exit);
+  }
+
   /// Sets `medium` to what lies at `distance` along the ray, and to the distance at which that
   /// ends.
   KOKKOS_FORCEINLINE_FUNCTION void distance_to_boundary(const Ray& ray, double distance,
                                                         NavigationState& navigation,
                                                         MaterialInterval& medium) const {
-    if (first_piece.empty()) {
-      const double end = solid_geometry.distance_to_boundary(
-          ray, distance, navigation.solid_geometry, medium.fill);
-      medium.end = math::min(end, navigation.exit);
-      return;
-    }
+    if (first_piece.empty()) return distance_to_surface(ray, distance, navigation, medium);
     medium.end = math::min(mesh.follow(ray, distance, navigation.cell), navigation.exit);
     const int cell = mesh.number(navigation.cell);
     const int count = first_piece[cell + 1] - first_piece[cell];

@@ -93,8 +93,12 @@ struct Tracker {
 
   /// Finds the medium ahead, and the distance to its boundary.
   KOKKOS_FORCEINLINE_FUNCTION void find_distances(State& track) const {
-    context.navigator.distance_to_boundary(track.ray(), track.distance, track.navigation,
-                                           track.medium);
+    const Navigator& navigator = context.navigator;
+    if (is_plain) {
+      navigator.distance_to_surface(track.ray(), track.distance, track.navigation, track.medium);
+    } else {
+      navigator.distance_to_boundary(track.ray(), track.distance, track.navigation, track.medium);
+    }
   }
 
   /// Advances to the nearest of the collision (docs/mc-methods.md, eq. 1), the boundary and the
