@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/grid_axes.hpp"
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/diffusion_length.hpp"
 #include "physics/common/monte_carlo/tracking_grid.hpp"

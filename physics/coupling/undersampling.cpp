@@ -10,6 +10,7 @@
 #include <span>
 #include <utility>
 
+#include "io/grid_axes.hpp"
 #include "physics/common/monte_carlo/tracking_grid.hpp"
 #include "physics/coupling/adjoint_model.hpp"
 #include "physics/coupling/forward_weights.hpp"
