@@ -48,6 +48,8 @@ class ElementMeshInput {
 
   /// Returns the number of elements.
   [[nodiscard]] double count() const;
+  /// What makes the elements from a grid; empty if they come from a file.
+  [[nodiscard]] const std::optional<GridElements>& generator() const { return generator_; }
 
  private:
   void summarise(const ElementMesh& mesh);

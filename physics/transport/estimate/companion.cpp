@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "physics/common/results.hpp"
+#include "physics/transport/estimate/companion_grids.hpp"
 #include "physics/transport/grid/lagged_faces.hpp"
 #include "physics/transport/package.hpp"
 
@@ -22,12 +23,27 @@ void guess_lagged_faces(const GridSpace& space, const Vector& state) {
   }
 }
 
+/// The rates in the bins of the tallies; of an eigenvector, for each fission neutron.
+std::vector<double> tally_rates_of(const Solver& solver) {
+  const Array2<double> flux = solver.scalar_flux();
+  std::vector<double> rates = solver.scorer.rates(flux, solver.interpolate(flux));
+  if (solver.options.mode != Mode::eigenvalue) return rates;
+  const double scale = solver.iteration.k() / solver.equation.production(flux);
+  for (double& rate : rates) rate *= scale;
+  return rates;
+}
+
+double relative_difference(double first, double second) {
+  return first == second ? 0
+                         : std::abs(first - second) / std::max(std::abs(first), std::abs(second));
+}
+
 /// The median of the relative differences, among the values that are not zero; infinite if all are.
 double median_difference(const std::vector<double>& first, const std::vector<double>& second) {
   std::vector<double> changes;
   for (std::size_t i = 0; i < first.size(); ++i) {
-    const double size = std::max(std::abs(first[i]), std::abs(second[i]));
-    if (size > 0) changes.push_back(std::abs(first[i] - second[i]) / size);
+    if (first[i] != 0 || second[i] != 0)
+      changes.push_back(relative_difference(first[i], second[i]));
   }
   if (changes.empty()) return unbounded;
   const auto middle = changes.begin() + std::ssize(changes) / 2;
@@ -47,13 +63,20 @@ Values values_of(const Results& results) {
 Guess::Guess(SteadyRun& run)
     : moments(run.solver().space,
               to_host(run.solver().space.layout.moments(run.solver().iteration.state()))),
-      k(run.solver().iteration.k()) {}
+      k(run.solver().iteration.k()),
+      grid(grid_of(run.solver().model)),
+      tally_rates(tally_rates_of(run.solver())),
+      uncollided(run.uncollided()) {}
+
+bool Guess::fits(SteadyRun& run) const {
+  return !run.solver().model.elements || grid_of(run.solver().model).edges == grid.edges;
+}
 
 void Guess::start(SteadyRun& run) const {
   const Discretisation& space = run.solver().space;
   const Vector& state = run.solver().iteration.state();
-  copy_to_device(space.layout.moments(state), moments.on(space));
-  if (const auto* grid = dynamic_cast<const GridSpace*>(&space)) guess_lagged_faces(*grid, state);
+  if (fits(run)) copy_to_device(space.layout.moments(state), moments.on(space));
+  if (const auto* cells = dynamic_cast<const GridSpace*>(&space)) guess_lagged_faces(*cells, state);
   run.start_from_state(k);
 }
 
@@ -63,26 +86,52 @@ Companion::Companion(std::pair<Model, Options> problem, const Communicator& rank
       run_({model_, decomposition_, ranks, silent_log_}, problem.second),
       tolerance_(problem.second.tolerance) {}
 
-void Companion::start(const Guess& guess, double known_error) {
-  known_error_ = known_error;
-  first_k_ = guess.k;
+void Companion::start(const Guess& guess, const Precision& precision) {
+  precision_ = precision;
+  first_k_ = last_k_ = guess.k;
   guess.start(run_);
-  first_rates_ = tally_rates();
+  Solver& solver = run_.solver();
+  if (solver.options.mode != Mode::eigenvalue) solver.iteration.start({.confirm = false});
+  first_rates_ = last_rates_ = guess.fits(run_) ? tally_rates_of(solver) : guess.tally_rates;
+  // From a cold start, the early differences are those of the iteration.
+  if (guess.fits(run_)) return;
+  loosest_tolerance_ /= 10;
+  precision_.share /= 3;
 }
 
-std::vector<double> Companion::tally_rates() {
+void Companion::measure() {
+  // The iteration's error in k is below its residual, but that in a tally can be ten times as
+  // great. So a difference in k counts ten times.
+  constexpr double weight_of_k = 10;
   const Solver& solver = run_.solver();
-  const Array2<double> flux = solver.scalar_flux();
-  return solver.scorer.rates(flux, solver.interpolate(flux));
+  std::vector<double> rates = tally_rates_of(solver);
+  const double in_tallies = median_difference(first_rates_, rates);
+  if (solver.options.mode != Mode::eigenvalue) {
+    differences_.push_back(std::isinf(in_tallies) ? 0 : in_tallies);
+    return;
+  }
+  const double k = solver.iteration.k();
+  const double in_k = weight_of_k * relative_difference(first_k_, k);
+  differences_.push_back(std::min(in_tallies, in_k));
+  const double least = std::max(precision_.known_error, tolerance_);
+  double change = weight_of_k * relative_difference(last_k_, k) / std::max(in_k, least);
+  for (std::size_t i = 0; i < rates.size(); ++i) {
+    const double scale =
+        std::max({relative_difference(first_rates_[i], rates[i]), in_tallies, least});
+    change = std::max(change, relative_difference(last_rates_[i], rates[i]) / scale);
+  }
+  changes_.push_back(change);
+  last_k_ = k;
+  last_rates_ = std::move(rates);
 }
 
-/// The iteration's error in k is below its residual, but that in a tally can be ten times as great.
-/// So a difference in k counts ten times.
-double Companion::measure_difference() {
-  const Solver& solver = run_.solver();
-  const double in_tallies = median_difference(first_rates_, tally_rates());
-  if (solver.options.mode != Mode::eigenvalue) return std::isinf(in_tallies) ? 0 : in_tallies;
-  return std::min(in_tallies, 10 * std::abs(solver.iteration.k() / first_k_ - 1));
+/// The changes to come are taken to form a geometric series. One step may be short by chance, so
+/// the one before it counts too.
+bool Companion::stands_still() const {
+  if (changes_.size() < 2) return false;
+  const double ratio = precision_.contraction;
+  const double change = std::max(changes_.back(), 0.5 * ratio * changes_[changes_.size() - 2]);
+  return change * ratio <= precision_.share * (1 - ratio);
 }
 
 bool Companion::has_settled(double scale) const {
@@ -94,20 +143,21 @@ bool Companion::has_settled(double scale) const {
 }
 
 bool Companion::step() {
-  constexpr double residual_per_difference = 0.03;
-  constexpr double loosest_tolerance = 1e-2;
   Solver& solver = run_.solver();
   run_.advance({}, 0);
-  if (run_.status() == Status::converged) return true;
   if (run_.status() == Status::not_converged) {
     throw SolveError(fmt::format("its residual is still {:.1e} after {} sweeps",
                                  solver.iteration.residual(), solver.equation.sweeps()));
   }
-  differences_.push_back(measure_difference());
-  const double scale = std::max(difference(), known_error_);
+  measure();
+  if (run_.status() == Status::converged || stands_still()) {
+    run_.accept_state();
+    return true;
+  }
+  const double scale = std::max(difference(), precision_.known_error);
   // The residual can linger in grazing directions that carry next to nothing.
-  const double wanted = has_settled(scale) ? loosest_tolerance : residual_per_difference * scale;
-  solver.options.tolerance = std::max(tolerance_, std::min(wanted, loosest_tolerance));
+  const double wanted = has_settled(scale) ? loosest_tolerance_ : 0.5 * precision_.share * scale;
+  solver.options.tolerance = std::max(tolerance_, std::min(wanted, loosest_tolerance_));
   return false;
 }
 

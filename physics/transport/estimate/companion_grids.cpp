@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "physics/common/element_mesh_input.hpp"
 #include "physics/transport/grid/interfaces.hpp"
 
 namespace quintet::transport {
@@ -99,6 +100,12 @@ class AxisSurfaces {
 };
 
 }  // namespace
+
+const StructuredGrid& grid_of(const Model& model) {
+  if (!model.elements) return model.grid;
+  const std::optional<GridElements>& generator = model.elements->generator();
+  return generator ? generator->grid : model.grid;
+}
 
 StructuredGrid refined_grid(const Model& model, const StructuredGrid& grid) {
   StructuredGrid fine = grid;

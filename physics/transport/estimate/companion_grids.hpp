@@ -7,6 +7,9 @@
 
 namespace quintet::transport {
 
+/// The model's grid, or that from which its elements are made.
+[[nodiscard]] const StructuredGrid& grid_of(const Model& model);
+
 /// `grid` with every cell cut in two along each axis: at a flat surface of the model that crosses
 /// it, or else in the middle. One that is wide beside a sphere or a cylinder gets up to four parts.
 [[nodiscard]] StructuredGrid refined_grid(const Model& model, const StructuredGrid& grid);

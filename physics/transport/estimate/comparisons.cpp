@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <optional>
 
 #include "physics/common/element_mesh_input.hpp"
 #include "physics/transport/angles/default_quadrature.hpp"
@@ -102,7 +104,8 @@ double order_in_space(const Comparisons& plan) {
 void add_second_coarse_grid(Comparisons& plan, const Model& model, double order) {
   const CoarsenedGrid coarse(model, plan.solves.front().grid, 3, order);
   Resolution solve = plan.solves.back();
-  if (coarse.grid.edges == solve.grid.edges) return;
+  // Where most cells are lone, the two grids smear alike.
+  if (5 * coarse.grid.all().size() > 4 * solve.grid.all().size()) return;
   solve.grid = coarse.grid;
   plan.terms.back().factor /= 2;
   plan.terms.back().uncertainty = 1;
@@ -110,15 +113,51 @@ void add_second_coarse_grid(Comparisons& plan, const Model& model, double order)
       {Part::space, add_solve(plan, solve, 0), 0, 0.5 / (coarse.error_ratio - 1), 1});
 }
 
+/// The fewest directions with which two meshes or orders differ about as they do with the run's.
+QuadratureOptions sparse_quadrature(const Model& model, const Options& options) {
+  const QuadratureOptions& own = options.quadrature;
+  const int order =
+      std::max(options.mode == Mode::eigenvalue ? 2 : 4, 2 * options.scattering_order);
+  QuadratureOptions sparse{.order = std::min(order, 16)};
+  if (needs_even_azimuths(model, own)) {
+    sparse = {.type = QuadratureType::product, .polar = order / 2, .azimuthal = own.azimuthal};
+  } else if (!model.elements) {
+    // A grid sweeps a SIMD pack of directions at once, and gains little with fewer than eight.
+    sparse = {.type = QuadratureType::quadruple_range,
+              .polar = std::max(2, options.scattering_order + 1),
+              .azimuthal = std::max(4, options.scattering_order + 1)};
+  }
+  const int dimensions = model.grid.dimensions();
+  return direction_count(sparse, dimensions) < direction_count(own, dimensions) / 2 ? sparse : own;
+}
+
+/// The unknowns of a diamond-difference sweep that would cost as much as one on these elements.
+double element_unknowns(const Model& model, Options options, int order) {
+  options.element_order = order;
+  const MethodSize size = element_method_size(model, options, 1);
+  return (10 + size.global_cells / model.elements->count()) * size.global_cells * size.directions *
+         model.groups;
+}
+
+/// The same for one cell of the run's grid.
+double unknowns_of_cell(const Comparisons& plan, const Model& model, const Options& options) {
+  if (model.elements) {
+    return element_unknowns(model, options, options.element_order) /
+           static_cast<double>(grid_of(model).all().size());
+  }
+  const int dimensions = model.grid.dimensions();
+  // The work outside the sweep is about that of 32 directions.
+  return model.groups * (direction_count(options.quadrature, dimensions) + 32) *
+         (plan.nodal ? 1 << dimensions : 1);
+}
+
 /// Richardson extrapolation, from a finer grid if that is affordable, and else from a coarser one.
-void compare_grids(Comparisons& plan, const Model& model) {
+void compare_grids(Comparisons& plan, const Model& model, const Options& options) {
   const Resolution own = plan.solves.front();
   const int dimensions = own.grid.dimensions();
   const double order = order_in_space(plan);
   const double halving_factor = 1 / (1 - std::pow(0.5, order));
-  // The work outside the sweep is about that of 32 directions.
-  const double per_cell = model.groups * (direction_count(own.quadrature, dimensions) + 32) *
-                          (plan.nodal ? 1 << dimensions : 1);
+  const double per_cell = unknowns_of_cell(plan, model, options);
   const auto unknowns = [&](const StructuredGrid& grid) {
     return per_cell * static_cast<double>(grid.all().size());
   };
@@ -131,39 +170,53 @@ void compare_grids(Comparisons& plan, const Model& model) {
     return;
   }
   const CoarsenedGrid coarse(model, own.grid, dimensions == 1 ? 4 : 2, order);
+  solve.grid = coarse.grid;
+  solve.is_coarsened = coarse.error_ratio > 1;
+  const auto compare_lone_cells = [&](Resolution cut, int uncut) {
+    cut.grid = coarse.with_lone_cells_cut;
+    plan.terms.push_back({Part::space, uncut, add_solve(plan, cut, uncut), halving_factor,
+                          extrapolated_uncertainty});
+  };
+  // The estimate must not be what makes a large run too large for the machine.
+  constexpr double most_unknowns = 1e9;
+  const double cut_unknowns = unknowns(coarse.with_lone_cells_cut);
+  plan.omits_thin_regions = cut_unknowns > std::max(most_unknowns, unknowns(own.grid));
+  const bool cuts =
+      !plan.omits_thin_regions && coarse.with_lone_cells_cut.edges != coarse.grid.edges;
+  // Many lone cells are cut with few directions, unless those would leave streaks. They come first,
+  // since the other solves need be converged only beside their error.
+  Resolution sparse = solve;
+  if (cuts && dimensions > 1 && cut_unknowns > std::max(unknowns(own.grid), affordable_unknowns) &&
+      (options.mode == Mode::eigenvalue || !has_streaming(model))) {
+    sparse.quadrature = sparse_quadrature(model, options);
+  }
+  const bool is_sparse = sparse.quadrature != own.quadrature;
+  if (is_sparse) compare_lone_cells(sparse, add_solve(plan, sparse, 0));
   int base = 0;
-  if (coarse.error_ratio > 1) {
-    solve.grid = coarse.grid;
-    solve.is_coarsened = true;
+  if (solve.is_coarsened) {
     base = add_solve(plan, solve, 0);
     plan.terms.push_back(
         {Part::space, base, 0, 1 / (coarse.error_ratio - 1), extrapolated_uncertainty});
-    if (plan.smear > (plan.nodal ? negligible_smear : opaque_smear))
+    if (plan.smear > (plan.nodal || model.elements ? negligible_smear : opaque_smear))
       add_second_coarse_grid(plan, model, order);
   }
-  // The estimate must not be what makes a large run too large for the machine.
-  constexpr double most_unknowns = 1e9;
-  if (unknowns(coarse.with_lone_cells_cut) > std::max(most_unknowns, unknowns(own.grid))) {
-    plan.omits_thin_regions = true;
-  } else if (coarse.with_lone_cells_cut.edges != coarse.grid.edges) {
-    solve.grid = coarse.with_lone_cells_cut;
-    plan.terms.push_back({Part::space, base, add_solve(plan, solve, base), halving_factor,
-                          extrapolated_uncertainty});
-  }
+  if (cuts && !is_sparse) compare_lone_cells(solve, base);
   compare_angles(plan, model, base, unknowns(coarse.grid));
 }
 
-/// The fewest directions with which elements of two orders differ about as they do with the run's.
-QuadratureOptions sparse_quadrature(const Model& model, const Options& options) {
-  const QuadratureOptions& own = options.quadrature;
-  const int order =
-      std::max(options.mode == Mode::eigenvalue ? 2 : 4, 2 * options.scattering_order);
-  QuadratureOptions sparse{.order = std::min(order, 16)};
-  if (needs_even_azimuths(model, own)) {
-    sparse = {.type = QuadratureType::product, .polar = order / 2, .azimuthal = own.azimuthal};
-  }
-  const int dimensions = model.grid.dimensions();
-  return direction_count(sparse, dimensions) < direction_count(own, dimensions) / 2 ? sparse : own;
+/// Whether elements are compared with those of other grids, which alone shows the error of mixing.
+/// It also costs less than the next order of many linear elements.
+bool prefers_other_grids(const Model& model, const Options& options, bool has_mixed_elements) {
+  const std::optional<GridElements>& generator = model.elements->generator();
+  if (!generator) return false;
+  // The sides of a twisted mesh move with its cells, and could leave a point outside.
+  const auto has_points = [](const Tally& tally) { return !tally.points.empty(); };
+  if (generator->twist != 0 && std::ranges::any_of(model.tallies, has_points)) return false;
+  if (has_mixed_elements) return true;
+  if (options.element_order > 1 || element_unknowns(model, options, 1) <= affordable_unknowns)
+    return false;
+  const CoarsenedGrid coarse(model, generator->grid, /*ratio=*/2, /*order=*/2);
+  return 2 * coarse.with_lone_cells_cut.all().size() <= generator->grid.all().size();
 }
 
 /// On elements a sweep's cost is in proportion to its directions, so the solve `base` is compared
@@ -186,14 +239,7 @@ void compare_with_fewer_angles(Comparisons& plan, int base, int scattering_order
 
 /// Elements are compared with those of the next order, and quadratures at the lower of the two.
 void compare_orders(Comparisons& plan, const Model& model, const Options& options) {
-  // The unknowns of a grid that would cost as much.
-  const auto unknowns = [&](int order) {
-    Options other = options;
-    other.element_order = order;
-    const MethodSize size = element_method_size(model, other, 1);
-    return (10 + size.global_cells / model.elements->count()) * size.global_cells *
-           size.directions * model.groups;
-  };
+  const auto unknowns = [&](int order) { return element_unknowns(model, options, order); };
   constexpr int highest_order = 3;
   // Beside interfaces and boundaries the flux is not smooth, and an order leaves about this much of
   // the error.
@@ -227,33 +273,48 @@ void compare_orders(Comparisons& plan, const Model& model, const Options& option
 
 }  // namespace
 
-Comparisons::Comparisons(const Model& model, const Options& options)
-    : solves{{model.grid, options.element_order, options.quadrature}} {
-  if (model.elements) {
+Comparisons::Comparisons(const Model& model, const Options& options, bool has_mixed_elements)
+    : solves{{grid_of(model), options.element_order, options.quadrature}},
+      on_elements(model.elements != nullptr) {
+  if (on_elements && prefers_other_grids(model, options, has_mixed_elements)) {
+    smear = greatest_smear(model, grid_of(model));
+    compare_grids(*this, model, options);
+  } else if (on_elements) {
+    omits_mixing = has_mixed_elements;
     compare_orders(*this, model, options);
   } else if (model.grid.dimensions() > 0) {
     SchemeChoice scheme = choose_scheme(model, options);
     nodal = scheme.nodal;
     smear = greatest_smear(model, scheme.grid);
     solves.front().grid = std::move(scheme.grid);
-    compare_grids(*this, model);
+    compare_grids(*this, model, options);
   }
 }
 
 std::pair<Model, Options> Comparisons::problem(int solve, Model model, Options options) const {
   const Resolution& resolution = solves[solve];
-  model.grid = resolution.grid;
+  if (!on_elements) {
+    model.grid = resolution.grid;
+  } else if (resolution.grid.edges != grid_of(model).edges) {
+    GridElements generator = model.elements->generator().value();
+    generator.grid = resolution.grid;
+    model.elements = std::make_shared<ElementMeshInput>(generator, Location{});
+  }
   options.scheme = nodal ? Scheme::nodal : Scheme::diamond;
   options.element_order = resolution.element_order;
   options.quadrature = resolution.quadrature;
   return {std::move(model), std::move(options)};
 }
 
-bool Comparisons::shares_uncollided_flux(int solve) const {
+Rays Comparisons::rays_of(int solve) const {
   const Resolution& own = solves.front();
-  if (smear > negligible_smear && solves[solve].grid.edges != own.grid.edges) return false;
-  return solves[solve].element_order == own.element_order &&
-         std::ranges::equal(own.grid.edges, solves[solve].grid.edges, std::ranges::includes);
+  const Resolution& other = solves[solve];
+  if (other.has_space_of(own)) return Rays::borrowed;
+  if (other.element_order != own.element_order ||
+      !std::ranges::equal(own.grid.edges, other.grid.edges, std::ranges::includes)) {
+    return Rays::own;
+  }
+  return on_elements || smear > negligible_smear ? Rays::fewer : Rays::borrowed;
 }
 
 bool estimates_error(const Model& model, const Options& options) {

@@ -18,6 +18,11 @@ struct Resolution {
   int guess = 0;  ///< the earlier solve whose flux it starts from
   /// Whether its cells are larger than the run's, and so may not resolve the bins of a mesh tally.
   bool is_coarsened = false;
+
+  /// Whether the two differ only in their directions.
+  [[nodiscard]] bool has_space_of(const Resolution& other) const {
+    return grid.edges == other.grid.edges && element_order == other.element_order;
+  }
 };
 
 /// A term of the error: `factor` times the result of the solve `worse` minus that of `better`.
@@ -32,6 +37,13 @@ struct Comparison {
   double uncertainty;
 };
 
+/// How a companion gets its uncollided flux.
+enum class Rays : std::uint8_t {
+  borrowed,  ///< from the run, where its cells are joined and no error of mixing would go unseen
+  fewer,     ///< as many cross each of its coarser cells as cross one of the run's
+  own,       ///< as in a run by itself
+};
+
 /// A term is surer if it compares the run itself with a finer solve than if it is extrapolated from
 /// coarser ones.
 inline constexpr double direct_uncertainty = 0.1;
@@ -39,19 +51,20 @@ inline constexpr double extrapolated_uncertainty = 0.25;
 
 /// The solves of one estimate, and the terms of the error that they give.
 struct Comparisons {
-  /// The choice depends only on the deck, and is not collective.
-  Comparisons(const Model& model, const Options& options);
+  /// `has_mixed_elements` says whether a shape cuts any element. It is not collective.
+  Comparisons(const Model& model, const Options& options, bool has_mixed_elements);
 
   /// The model and the options of one of the solves.
   [[nodiscard]] std::pair<Model, Options> problem(int solve, Model model, Options options) const;
-  /// Whether a solve may take the run's uncollided flux: each of its cells is made of whole cells
-  /// of the run, and no error of mixing would go unseen.
-  [[nodiscard]] bool shares_uncollided_flux(int solve) const;
+  [[nodiscard]] Rays rays_of(int solve) const;
 
   std::vector<Resolution> solves;
   std::vector<Comparison> terms;
   /// Whether so many cells are alone in their region that a grid with them cut would be too large.
   bool omits_thin_regions = false;
+  /// Whether a shape cuts elements that cannot be made again from another grid.
+  bool omits_mixing = false;
+  bool on_elements = false;
   bool nodal = false;  ///< whether all the solves on a grid use the nodal scheme
   double smear = 0;    ///< greatest_smear() of the run's grid
 };

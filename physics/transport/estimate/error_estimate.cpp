@@ -41,12 +41,19 @@ void require_room(double bytes, const Communicator& ranks) {
       fmt::format("it needs {:.0f} MB more on each rank; use more nodes", bytes / 1e6));
 }
 
+/// Whether any element holds more than one material. Collective.
+bool has_mixed_elements(const Discretisation& space) {
+  const auto is_mixed = [](const Mixture& mixture) { return mixture.size() > 1; };
+  return space.nodal_mesh() != nullptr &&
+         space.communicator.any(std::ranges::any_of(space.medium.mixtures().distinct, is_mixed));
+}
+
 }  // namespace
 
 ErrorEstimate::ErrorEstimate(const Model& model, SteadyRun& run)
     : model_(&model),
       run_(&run),
-      plan_(model, run.solver().options),
+      plan_(model, run.solver().options, has_mixed_elements(run.solver().space)),
       values_{values_of(run.results(/*solve_seconds=*/1))} {
   Solver& solver = run.solver();
   solver.iteration.free_vectors();
@@ -55,9 +62,7 @@ ErrorEstimate::ErrorEstimate(const Model& model, SteadyRun& run)
         "the estimate leaves out the error of regions that are only one cell across, and of curved "
         "shapes that are smeared over whole cells; give each at least three cells");
   }
-  const auto is_mixed = [](const Mixture& mixture) { return mixture.size() > 1; };
-  if (model.elements && solver.space.communicator.any(std::ranges::any_of(
-                            solver.space.medium.mixtures().distinct, is_mixed))) {
+  if (plan_.omits_mixing) {
     solver.log.warn(
         "the estimate leaves out the error of mixing the materials in the elements that a shape "
         "cuts; mesh the interfaces, or compare with a finer mesh");
@@ -77,6 +82,17 @@ double ErrorEstimate::progress() const {
   return static_cast<double>(values_.size()) / static_cast<double>(plan_.solves.size());
 }
 
+/// What a companion leaves unconverged is counted in the difference of the next that starts from
+/// it, which may be much smaller.
+Precision ErrorEstimate::precision_of(int solve) const {
+  const Solver& solver = run_->solver();
+  const bool is_base = std::ranges::count(plan_.solves, solve, &Resolution::guess) > 0;
+  const auto sweeps = static_cast<double>(solver.equation.sweeps());
+  return {.share = is_base ? 0.05 : 0.15,
+          .known_error = known_error_,
+          .contraction = std::max(0.3, std::pow(solver.options.tolerance, 1 / sweeps))};
+}
+
 void ErrorEstimate::start_companion() {
   const Solver& solver = run_->solver();
   const auto index = static_cast<int>(values_.size());
@@ -88,10 +104,17 @@ void ErrorEstimate::start_companion() {
   const Communicator& ranks = solver.space.communicator;
   require_room(even_share_of_bytes(problem.first, problem.second, ranks.size()), ranks);
   companion_ = std::make_unique<Companion>(std::move(problem), ranks);
-  lend_rays(*run_, companion_->run(), plan_.shares_uncollided_flux(index));
+  lend_rays(*run_, companion_->run(), plan_.rays_of(index));
   // The run's own flux also serves in place of one that a restart has not kept.
   const auto kept = guesses_.find(plan_.solves[index].guess);
-  companion_->start(kept != guesses_.end() ? kept->second : Guess(*run_), known_error_);
+  if (kept == guesses_.end()) {
+    companion_->start(Guess(*run_), precision_of(index));
+    return;
+  }
+  const Guess& guess = kept->second;
+  if (guess.uncollided && plan_.solves[index].has_space_of(plan_.solves[kept->first]))
+    companion_->run().set_uncollided(*guess.uncollided);
+  companion_->start(guess, precision_of(index));
 }
 
 void ErrorEstimate::finish_companion() {
@@ -100,11 +123,12 @@ void ErrorEstimate::finish_companion() {
   Values values = values_of(solved.results(/*solve_seconds=*/1));
   if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); }))
     throw SolveError("its results are not finite");
-  // Mesh tallies are compared on the coarser of the two grids.
-  if (plan_.solves[index].is_coarsened) {
+  // Mesh tallies are compared on the coarser of two grids. Elements resolve bins within themselves.
+  if (!model_->elements && plan_.solves[index].is_coarsened) {
     std::ranges::transform(values, change_by_averaging(*run_, values_.front(), solved.solver()),
                            values.begin(), std::minus{});
-  } else if (plan_.solves[index].grid.edges != plan_.solves.front().grid.edges) {
+  } else if (!model_->elements &&
+             plan_.solves[index].grid.edges != plan_.solves.front().grid.edges) {
     std::ranges::transform(values, change_by_averaging(solved, values, run_->solver()),
                            values.begin(), std::plus{});
   }

@@ -38,6 +38,7 @@ class ErrorEstimate {
   void restore(const CheckpointReader& checkpoint);
 
  private:
+  [[nodiscard]] Precision precision_of(int solve) const;
   void start_companion();
   void finish_companion();
   void save_or_restore(CheckpointIo io);

@@ -14,11 +14,11 @@ Array3<double> carried_over(const Array3<double>& moments, const Discretisation&
   return result;
 }
 
-/// The error of a first-collision source, by (group, cell), with a random sign. An eighth of the
-/// rays leave between three and five times the error.
+/// The error of a first-collision source, by (group, cell), with a random sign. A sixteenth
+/// of the rays leave between four and eight times the error.
 Array2<double> uncollided_noise(SteadyRun& run) {
-  constexpr double share = 1.0 / 8;
-  constexpr double factor = 0.4;
+  constexpr double share = 1.0 / 16;
+  constexpr double factor = 0.3;
   const Solver& solver = run.solver();
   const StateLayout& layout = solver.space.layout;
   const Array2<double> noise("transport::ray_noise", layout.groups(), layout.stride());
@@ -50,7 +50,7 @@ void spread_over_neighbours(std::span<const double> means, std::int64_t stride,
 
 }  // namespace
 
-void lend_rays(SteadyRun& run, SteadyRun& companion, bool shares_uncollided_flux) {
+void lend_rays(SteadyRun& run, SteadyRun& companion, Rays rays) {
   const TracedPoints& points = run.traced_points();
   std::vector<double> offsets(points.flux.size());
   std::ranges::transform(points.flux, points.rough, offsets.begin(), std::minus{});
@@ -60,9 +60,15 @@ void lend_rays(SteadyRun& run, SteadyRun& companion, bool shares_uncollided_flux
   // The response to an incoming flux needs the uncollided leakage through each face.
   const bool needs_leakage =
       solver.options.response && solver.space.inflow(solver.sources.incoming(0)) > 0;
-  if (!run.uncollided() || !shares_uncollided_flux || needs_leakage) return;
-  const UncollidedFlux& own = *run.uncollided();
+  if (!run.uncollided()) return;
   const Discretisation& space = companion.solver().space;
+  if (rays == Rays::fewer) {
+    const double cells =
+        static_cast<double>(space.global_cells) / static_cast<double>(solver.space.global_cells);
+    companion.set_rays(run, std::pow(cells, 1 - 1.0 / space.dimensions));
+  }
+  if (rays != Rays::borrowed || needs_leakage) return;
+  const UncollidedFlux& own = *run.uncollided();
   companion.set_uncollided({.moments = carried_over(own.moments, solver.space, space),
                             .balance = own.balance,
                             .swept_source = carried_over(own.swept_source, solver.space, space)});

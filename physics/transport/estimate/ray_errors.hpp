@@ -5,12 +5,12 @@
 // functions are collective.
 
 #include "physics/transport/estimate/companion.hpp"
+#include "physics/transport/estimate/comparisons.hpp"
 
 namespace quintet::transport {
 
-/// Gives `companion`, which must not have started, what the rays of `run` have found. It takes the
-/// uncollided flux only if `shares_uncollided_flux`.
-void lend_rays(SteadyRun& run, SteadyRun& companion, bool shares_uncollided_flux);
+/// Gives `companion`, which must not have started, what the rays of `run` have found.
+void lend_rays(SteadyRun& run, SteadyRun& companion, Rays rays);
 
 /// The size of the error that the finite number of rays leaves in each of the run's `own` Values.
 [[nodiscard]] Values ray_errors(SteadyRun& run, const Values& own);

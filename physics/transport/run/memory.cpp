@@ -119,7 +119,7 @@ Estimate estimate_size_with_companions(const Model& model, const Options& option
   if (!estimates_error(model, options)) return size;
   Options without_vectors = options;
   without_vectors.source_iteration = true;
-  const Comparisons plan(model, options);
+  const Comparisons plan(model, options, /*has_mixed_elements=*/false);
   // Each solve has a list of the results, and each result has three errors.
   const double lists =
       static_cast<double>(plan.solves.size() + 3) * tally_value_count(model) * sizeof(double);

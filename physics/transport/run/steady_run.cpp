@@ -38,6 +38,11 @@ SteadyRun::SteadyRun(const RunContext& run_context, const Options& options)
     rays_ = solver_.sources.rays(solver_.scorer, options.response);
 }
 
+void SteadyRun::set_rays(const SteadyRun& other, double share) {
+  ray_counts_ = other.ray_counts_;
+  for (double& count : ray_counts_) count *= share;
+}
+
 UncollidedFlux SteadyRun::trace_uncollided(double share) const {
   std::vector<double> counts = ray_counts_;
   for (double& count : counts) count *= share;
@@ -68,6 +73,12 @@ void SteadyRun::start_from_state(double k) {
   iteration.start({.eigenvalue = eigenvalue()});
   iteration.resume(/*residual=*/1, k, iteration.fixup(), /*converged=*/false);
   known_subcritical_ = has_solution_ = true;
+}
+
+void SteadyRun::accept_state() {
+  Iteration& iteration = solver_.iteration;
+  iteration.resume(/*residual=*/0, iteration.k(), iteration.fixup(), /*converged=*/true);
+  needs_leakage_ = solver_.options.response.has_value();
 }
 
 void SteadyRun::advance(const Clock& /*now*/, double /*dt*/) {
@@ -226,7 +237,7 @@ Results SteadyRun::results(double solve_seconds) {
   if (solver_.iteration.converged() && traces_points() && traced_points_.flux.empty()) {
     traced_points_ = trace_points();  // a restart does not restore them
   }
-  if (!solver_.iteration.state_is_swept()) solver_.iteration.update_by_sweep();
+  if (needs_leakage_ && !solver_.iteration.state_is_swept()) solver_.iteration.update_by_sweep();
   const Array2<double> whole = flux();
   RunResults outcome{balance(whole)};
   if (eigenvalue()) outcome.k = solver_.iteration.k();

@@ -33,6 +33,8 @@ class SteadyRun final : public Package {
   /// Takes what the caller has put in the iteration's state, and `k`, as the first guess. It must
   /// come from a solution of the same problem, which shows that this one has a solution too.
   void start_from_state(double k);
+  /// Ends the solve where it stands. results() then makes no sweep for the sake of the balance.
+  void accept_state();
   /// The normalised scalar flux, collided plus uncollided, by (group, cell).
   [[nodiscard]] Array2<double> flux() const;
   [[nodiscard]] const TracedPoints& traced_points() const { return traced_points_; }
@@ -41,6 +43,8 @@ class SteadyRun final : public Package {
   [[nodiscard]] const std::optional<UncollidedFlux>& uncollided() const { return uncollided_; }
   /// Gives a first-collision source, before the first step, the flux that it would have traced.
   void set_uncollided(UncollidedFlux flux) { uncollided_ = std::move(flux); }
+  /// Gives it, before the first step, this `share` of the rays of `other`, with the same sources.
+  void set_rays(const SteadyRun& other, double share);
   /// Traces the uncollided flux with this `share` of the run's rays.
   [[nodiscard]] UncollidedFlux trace_uncollided(double share) const;
 
@@ -67,6 +71,7 @@ class SteadyRun final : public Package {
   Solver solver_;
   bool begun_ = false;
   bool known_subcritical_ = false;
+  bool needs_leakage_ = true;
   bool has_solution_ = false;          ///< whether another run has shown that the problem has one
   std::vector<double> point_offsets_;  ///< empty unless the points are traced roughly
   TracedPoints traced_points_;         ///< from trace_points(); empty until convergence

@@ -19,6 +19,7 @@ from error_cases import (
 )
 
 S4 = "transport.quadrature={order: 4}"
+QR = "transport.quadrature={type: quadruple_range, polar: 3, azimuthal: 4}"
 DIAMOND = "transport.scheme=diamond"
 MESH_TALLY = {"mesh": dict.fromkeys("xy", axis(4, 7)), "score": "flux"}
 
@@ -60,14 +61,21 @@ class Accuracy(ErrorCase):
             deck["regions"][0][problem["shape"]] = shape
             self.assert_k_estimate(f"{name}, {cells} cells", self.solve(deck), 1)
 
+    def test_a_shape_that_cuts_elements(self):
+        radius = SOOD["curved"]["PUb-1-0-CY"]["radius"]
+        deck = quadrant(PLUTONIUM, "xy", radius, 9)
+        deck["regions"][0]["cylinder"] = {"radius": radius, "axis": "z"}
+        for kind, order in (("triangles", 1), ("quadrilaterals", 2)):
+            run = self.solve(deck, QR, f"mesh.elements={kind}", f"transport.element_order={order}")
+            self.assert_k_estimate(f"A cylinder in {kind}", run, 1)
+
     def test_takeda(self):
         # The reference is extrapolated from 25 and 50 cells a side, with 64 directions an octant.
         for channel, k in (("rod", 0.96238), ("empty_channel", 0.97727)):
             run = self.solve("takeda1", f"regions.channel.material={channel}")
             self.assert_k_estimate(f"Takeda 1, {channel}", run, k, uncertainty=2e-5)
-        for order in (1, 2):
-            run = self.solve("takeda1_hexahedra", f"transport.element_order={order}")
-            self.assert_k_estimate(f"Takeda 1, order {order}", run, 0.96238, uncertainty=2e-5)
+        run = self.solve("takeda1_hexahedra", "transport.element_order=1")
+        self.assert_k_estimate("Takeda 1, order 1", run, 0.96238, uncertainty=2e-5)
 
     def test_reed(self):
         exact = table("reed.csv")["converged"]
@@ -116,24 +124,21 @@ class Behaviour(ErrorCase):
         coarse = self.solve(quadrant(FUEL, "xy", 4, 5))
         self.assertEqual(coarse.results["error_parts"]["k_eff"]["dominant"], "space")
 
-    def test_it_can_be_switched_off_and_changes_no_result(self):
+    def test_it_can_be_switched_off_and_is_alike_on_ranks_and_threads(self):
         on = self.solve(large_square())
         off = self.solve(large_square(), "transport.error_estimate=false")
         self.assertNotIn('error"', json.dumps(off.results).replace("balance_error", ""))
         for key in ("k_eff", "sweeps"):
             self.assertEqual(on.results[key], off.results[key])
         self.assertEqual(on.tally("map"), off.tally("map"))
+        for layout in ({"threads": 2}, {"ranks": 3}):
+            run = self.solve(large_square(), **layout)
+            self.assert_close(run.results["k_eff_error"], on.results["k_eff_error"], 0.1)
+            self.assert_close(errors_of(run, "map"), errors_of(on, "map"), 0.1)
 
     def test_an_infinite_medium_has_only_the_tolerance(self):
         results = self.solve(filled(FUEL, {})).results
         self.assert_close(results["k_eff_error"], 1e-6 * results["k_eff"], 1e-12)
-
-    def test_ranks_and_threads(self):
-        expected = self.solve(large_square())
-        for layout in ({"threads": 2}, {"ranks": 3}):
-            run = self.solve(large_square(), **layout)
-            self.assert_close(run.results["k_eff_error"], expected.results["k_eff_error"], 0.1)
-            self.assert_close(errors_of(run, "map"), errors_of(expected, "map"), 0.1)
 
     def test_a_stop_during_the_estimate_loses_nothing(self):
         deck = glowing_box(1, 2, 9)

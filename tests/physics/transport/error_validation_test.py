@@ -16,8 +16,15 @@ class Validation(ErrorCase):
 
     def test_elements(self):
         self.assert_k_estimate("Sood's sphere", self.solve("sood_sphere"), 1)
-        run = self.solve("takeda1_hexahedra")
-        self.assert_k_estimate("Takeda 1, order 3", run, 0.96238, uncertainty=2e-5)
+        for order in (2, 3):
+            run = self.solve("takeda1_hexahedra", f"transport.element_order={order}")
+            self.assert_k_estimate(f"Takeda 1, order {order}", run, 0.96238, uncertainty=2e-5)
+
+    def test_many_linear_elements(self):
+        for kind, cells in (("hexahedra", 15), ("tetrahedra", 10)):
+            mesh = [f"mesh.elements={kind}"] + [f"mesh.{name}.cells={cells}" for name in "xyz"]
+            run = self.solve("takeda1_hexahedra", "transport.element_order=1", *mesh)
+            self.assert_k_estimate(f"Takeda 1, linear {kind}", run, 0.96238, uncertainty=2e-5)
 
     def test_kobayashi(self):
         for problem in (1, 3):
