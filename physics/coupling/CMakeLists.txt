@@ -5,6 +5,7 @@ quintet_add_library(coupling HOST
     duct_map.cpp
     duct_search.cpp
     forward_weights.cpp
+    gap_probe.cpp
     importance_spreading.cpp
     line_tracer.cpp
     package_deck.cpp

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "io/grid_axes.hpp"
+#include "physics/common/open_faces.hpp"
 #include "physics/common/uniform_axes.hpp"
 
 // Turns Monte Carlo's model into the multigroup problem whose adjoint flux is the importance. The
@@ -180,7 +181,7 @@ void set_leakage_adjoint_source(Model& model) {
   model.sources.clear();
   for (auto& faces : model.boundaries) {
     for (Boundary& face : faces) {
-      if (face.kind != BoundaryKind::vacuum && face.kind != BoundaryKind::incoming) continue;
+      if (!is_open_face(face)) continue;
       face = {.kind = BoundaryKind::incoming};
       for (const int bin : model.tallies.front().energy_bin_of_group)
         face.flux.emplace_back(bin < 0 ? 0 : 1);

@@ -284,8 +284,8 @@ class CadisRun final : public Package {
   bool is_replicated_ = false;
   bool is_collapsed_ = false;  ///< whether `model_` has its group constants, with continuous energy
   mc::ImportanceMap map_;      ///< as the adjoint solve gave it
-  mc::ImportanceMap target_weights_;  ///< those of the windows, on the same mesh
-  std::vector<double> importance_;    ///< its values with the streaming down ducts
+  mc::ImportanceMap target_weights_;  ///< the weight windows' targets, on the same mesh
+  std::vector<double> importance_;    ///< the values of `map_`, with the streaming down ducts
   std::int64_t ducts_ = 0;  ///< those down which neutrons are aimed, with each sense counted
   std::vector<double> bin_weights_;  ///< FW-CADIS's weight for each bin of the tally
 

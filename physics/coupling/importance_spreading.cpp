@@ -7,12 +7,12 @@
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/diffusion_length.hpp"
 #include "physics/common/monte_carlo/tracking_grid.hpp"
+#include "physics/common/open_faces.hpp"
+#include "physics/coupling/gap_probe.hpp"
 
 namespace quintet::coupling {
 namespace {
 
-/// A cell is part of a gap if its total cross section is below this share of the greatest.
-constexpr double gap_opacity = 0.25;
 /// The removal cross section is at least this share of the total, so that every group decays.
 constexpr double min_removal_share = 1e-3;
 /// The iteration ends when no value rises by more than this factor, or after so many rounds.
@@ -126,7 +126,7 @@ void ImportanceSpreading::find_gap_widths() {
   double greatest = 0;
   for (const Medium& medium : media_) greatest = std::max(greatest, medium.total.front());
   const auto is_thin = [&](int cell) {
-    return media_[medium_of_cell_[cell]].total.front() <= gap_opacity * greatest;
+    return media_[medium_of_cell_[cell]].total.front() <= greatest / wall_contrast;
   };
   gap_widths_.assign(medium_of_cell_.size(), unbounded);
   for (const int axis : active_axes(mesh)) {
@@ -169,10 +169,9 @@ ImportanceSpreading::Equations ImportanceSpreading::equations_of(int group) cons
       const double own = resistances[axis][cell] =
           half_cell_resistance(kappas[medium], removals[medium], width, gap_widths_[cell]);
       for (int side = 0; side < 2; ++side) {
-        const BoundaryKind kind = model_->boundaries[axis][side].kind;
         // By Marshak's condition, the current through an open face is half the flux on it.
         if (index[axis] == side * (mesh.cells(axis) - 1) &&
-            (kind == BoundaryKind::vacuum || kind == BoundaryKind::incoming))
+            is_open_face(model_->boundaries[axis][side]))
           equations.losses[cell] += area / (own + 2);
       }
       if (index[axis] == 0) continue;

@@ -19,8 +19,9 @@ constexpr int max_passes = 6;
 /// The passes end early once no importance has risen by this factor.
 constexpr double significant_rise = 2;
 
-/// The lines of one duct in one pass. A slit, whose widths differ by `slit_aspect`, crosses more
-/// cells than a hole. Many ducts share `lines_in_pass`, and each gets `least_lines` besides.
+/// The number of lines that sample one duct in one pass. A slit, whose widths differ by over
+/// `slit_aspect`, needs more than a hole. No duct gets more than its share of `lines_in_pass` plus
+/// `least_lines`.
 constexpr int lines_of_hole = 3000;
 constexpr int lines_of_slit = 12'000;
 constexpr double slit_aspect = 4;

@@ -8,10 +8,13 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "io/grid_axes.hpp"
 #include "physics/common/monte_carlo/tracking_grid.hpp"
+#include "physics/common/open_faces.hpp"
 #include "physics/coupling/adjoint_model.hpp"
 #include "physics/coupling/forward_weights.hpp"
 
@@ -21,7 +24,8 @@ namespace {
 /// A bin is undersampled if one particle could move it by more than so many of its sigmas.
 constexpr double max_sigmas_of_one_particle = 2;
 
-/// The multigroup score that stands for a result's; none for a reaction that has no such one.
+/// The score of a result. In groups, a tallied ENDF reaction is known only if it is fission (MT 18)
+/// or a form of absorption (MT 27, 101 and 102); for any other this returns nothing.
 std::optional<Score> score_of(const TallyResult& result) {
   const std::vector<std::string> names = score_names();
   const auto named = std::ranges::find(names, result.score);
@@ -48,8 +52,7 @@ std::vector<TallyWeight> at_surfaces(const Model& model, std::vector<TallyWeight
     for (int face = 0; face < 6; ++face) {
       Index3 beside = all.cell(part.cell);
       beside[face / 2] += face % 2 == 0 ? -1 : 1;
-      const BoundaryKind kind = model.boundaries[face / 2][face % 2].kind;
-      const bool is_open = kind == BoundaryKind::vacuum || kind == BoundaryKind::incoming;
+      const bool is_open = is_open_face(model.boundaries[face / 2][face % 2]);
       if (all.contains(beside) ? !held.contains({part.bin, all.number(beside)})
                                : is_open && model.grid.active[face / 2])
         return false;
@@ -100,7 +103,8 @@ std::vector<double> heaviest_scores(const Model& model, const Tally& tally, Scor
   return heaviest;
 }
 
-/// Returns the bins that were widened. A bin that has not scored is reported by Monte Carlo.
+/// Widens the sigmas that are small beside `scale` times `heaviest`, and returns their bins. A bin
+/// that has not scored is left alone, since Monte Carlo reports it.
 std::vector<std::int64_t> widen(const std::vector<double>& heaviest, double scale,
                                 TallyResult& result) {
   std::vector<std::int64_t> widened;
@@ -122,7 +126,7 @@ std::vector<std::int64_t> widen(const std::vector<double>& heaviest, double scal
 
 void widen_undersampled_sigmas(const CadisInputs& inputs, const Model& model,
                                const mc::ImportanceMap& weights, Results& results, Log& log) {
-  constexpr std::size_t max_listed = 1000;
+  constexpr std::size_t max_listed = 1000;  // bins of one score, in the summary
   const auto target = std::ranges::find(results.tallies, inputs.target->name, &TallyResult::tally);
   for (TallyResult& result : results.tallies) {
     const std::optional<Score> score = score_of(result);
@@ -140,9 +144,8 @@ void widen_undersampled_sigmas(const CadisInputs& inputs, const Model& model,
     log.add({.is_warning = tally.size() == tally.place_bins && tally.place != TallyPlace::mesh,
              .text = fmt::format(
                  "the weight windows for '{}' let too few particles reach {} of the {} bin(s) of "
-                 "'{}' ({}), which may be far too low, so sigma there "
-                 "allows for one that was missed; make it the first score of coupling.tally in "
-                 "another run",
+                 "'{}' ({}), which may be far too low, so sigma there allows for one that was "
+                 "missed; make it the first score of coupling.tally in another run",
                  inputs.target->name, bins.size(), tally.size(), result.tally, result.score),
              .is_lasting = false});
     bins.resize(std::min(bins.size(), max_listed));

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <vector>
-
 #include "physics/common/log.hpp"
 #include "physics/common/results.hpp"
 #include "physics/coupling/cadis_run.hpp"
+#include "physics/mc/source/importance_map.hpp"
 
 namespace quintet::coupling {
 

@@ -21,8 +21,8 @@ schema::Schema quadrature_schema() {
                            "spaced azimuths. "
                            "`double_gauss` has a Gauss rule on each hemisphere, which is far more "
                            "accurate in slabs. `quadruple_range` has one on each octant, which is "
-                           "so in two and three dimensions. `graded` also crowds its directions "
-                           "towards the third axis, for ducts."),
+                           "so in two and three dimensions. `graded` crowds its directions "
+                           "towards all three axes, for ducts."),
                  optional("order", integer().at_least(2).at_most(2048),
                           "The order N of the S_N quadrature, which must be even; 8 unless `polar` "
                           "and `azimuthal` are given. Level-symmetric sets go up to 16. For the "
@@ -74,7 +74,8 @@ schema::Schema options_schema() {
                 "Whether to use a first-collision source: the uncollided flux is traced along "
                 "rays, and only the collided flux is swept. This removes most ray effects, the "
                 "streaks that a small source leaves along the discrete directions. `auto` "
-                "traces the sources that are small enough to leave them."),
+                "traces the sources that are small enough to leave them, in a transient too; "
+                "`true` needs a steady run."),
       optional("rays", integer().at_least(1).at_most(1e15),
                "The number of rays for the first-collision source; by default about 256 cross each "
                "cell."),

@@ -19,8 +19,8 @@ SecondaryLoop::ChunkTracker chunk_tracker_for(const Physics& physics, const Coll
   };
 }
 
-/// The same, with a third loop for plain contexts on a CPU, where the tests for unused features
-/// would show in the time.
+/// As chunk_tracker_for(), but on a CPU a context that is_plain() gets a history loop of its own,
+/// which is faster since it tests for no unused feature.
 template <class Physics>
 SecondaryLoop::ChunkTracker fastest_chunk_tracker_for(const Physics& physics,
                                                       const CollisionRules& rules,

@@ -74,7 +74,7 @@ struct CollisionRules {
                                         const Sample& sample, const BankView& secondaries) const {
     const bool is_forced = forced_delayed > delayed_share && delayed_share > 0;
     // An extra neutron is kept only if it is delayed, and the usual one then only if it is prompt.
-    // With its one call, `sample` is inlined.
+    // `sample` is called in one place only, so that the compiler inlines it.
     for (int extra = is_forced && child.random() < forced_delayed ? 1 : 0; extra >= 0; --extra) {
       TransportParticle neutron = child;
       if (extra == 1) {

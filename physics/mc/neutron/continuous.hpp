@@ -299,7 +299,7 @@ struct ContinuousEnergy {
     return particle;
   }
 
-  /// What CollisionRules::bank() samples with. A lambda would be too large to be inlined.
+  /// The `sample` of CollisionRules::bank(). Unlike a lambda, it can be forced inline.
   struct FissionSampler {
     const ContinuousEnergy& physics;
     const Nuclide& nuclide;

@@ -14,7 +14,7 @@
 namespace quintet::mc {
 namespace {
 
-/// A difference in k of so many of its sigmas is worth correcting, and worth a warning.
+/// A difference in k is corrected, or warned of, if it exceeds so many of its sigmas.
 constexpr double sigmas_to_correct = 2;
 constexpr double sigmas_to_warn = 3;
 

@@ -9,7 +9,7 @@
 
 namespace quintet::mc {
 
-/// The flux-weighted `library` with that share, from 0 to 1, of weight_by_current()'s correction.
+/// Applies the fraction `share` of weight_by_current()'s correction to a flux-weighted `library`.
 [[nodiscard]] std::vector<GroupConstants> with_current_weighting(
     const Solver& solver, std::vector<GroupConstants> library, double share);
 

@@ -84,7 +84,7 @@ class SteadyRun : public Package {
   std::optional<FamilySums> families_;
   TallyErrorMonitor monitor_;
   std::vector<GroupConstants> library_;  ///< kept from library() until the next batch
-  double current_share_ = 1;             ///< see with_current_weighting()
+  double current_share_ = 1;             ///< the `share` for with_current_weighting()
   bool has_new_batch_ = false;           ///< whether this launch has scored a batch
 };
 

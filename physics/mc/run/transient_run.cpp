@@ -238,7 +238,7 @@ void TransientRun::advance_batch(int batch, const Clock& now, double dt, const I
   counts_.fission_rate[batch] = unit * totals.estimator(estimator::track_length) / dt;
 }
 
-/// If no particle is in flight, the population is only known to be less than about one particle's.
+/// If no particle is in flight, the mean is 0 and its sigma is what one particle would have added.
 Mean TransientRun::population() const {
   const Mean mean = mean_of(counts_.population);
   return mean.value == 0 && mean.sigma == 0 ? Mean{0, counts_.resolution} : mean;

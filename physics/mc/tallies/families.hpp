@@ -38,6 +38,7 @@ struct Families {
     return buffer;
   }
 
+  /// Adds a history's estimators of k, in units of GlobalTallies::quantum, to its family's totals.
   KOKKOS_FORCEINLINE_FUNCTION void add_estimators(
       std::uint64_t key, const std::array<double, GlobalTallies::estimator_count>& quanta,
       TallyBuffer buffer) const {

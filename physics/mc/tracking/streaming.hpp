@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <numbers>
 
@@ -15,14 +16,15 @@ namespace quintet::mc {
 /// The directions in which to aim from one point, and how many neutrons to aim there.
 class Aims {
  public:
-  /// Bits of a particle's key, above WeightWindows::relaxation_bits. An aimed neutron is far below
-  /// its window, which therefore does not act on it until it has collided.
-  static constexpr std::uint64_t aimed_bit = 64;
-  /// These count the doublings that it is owed. A beam that starts deep in a material needs far
-  /// more neutrons than arrive, so it starts with few, and each is split whenever half would be
-  /// lost.
-  static constexpr std::uint64_t doubling_unit = 1024;
-  static constexpr std::uint64_t doubling_bits = 31 * doubling_unit;
+  /// Bit 6 of a particle's key, just above WeightWindows::relaxation_bits, marks an aimed neutron.
+  /// Its weight is far below its window, which therefore does not act on it until it has collided.
+  static constexpr std::uint64_t aimed_bit = 1U << 6U;
+  /// Bits 10 to 14 count how often it is still to be split in two. A beam that starts deep in a
+  /// material needs far more neutrons than arrive, so it starts with few, and each is split
+  /// whenever half would be lost.
+  static constexpr int max_doublings = 31;
+  static constexpr std::uint64_t doubling_unit = 1U << 10U;
+  static constexpr std::uint64_t doubling_bits = max_doublings * doubling_unit;
 
   /// The optical depth that an aimed neutron flies before it is split.
   KOKKOS_FORCEINLINE_FUNCTION static double longest_flight(const TransportParticle& particle) {
@@ -39,6 +41,13 @@ class Aims {
 
     [[nodiscard]] KOKKOS_INLINE_FUNCTION double solid_angle() const {
       return (math::sin(angles[1]) - math::sin(angles[0])) * (slopes[1] - slopes[0]);
+    }
+
+    /// Sets the count. One that is too many to start with is halved, and made up for by doublings.
+    KOKKOS_INLINE_FUNCTION void set_count(double wanted) {
+      constexpr double max_count = 3;
+      for (; wanted > max_count && doublings < max_doublings; wanted /= 2) ++doublings;
+      count = math::min(wanted, double{max_count});
     }
   };
 
@@ -107,18 +116,27 @@ class Aims {
   }
 
  private:
-  static constexpr int capacity = 32;
+  static constexpr int capacity = 32;  ///< further beams are left out, which changes no mean
 
   std::array<Beam, capacity> beams_;
   int size_ = 0;
 };
 
+/// One kind of beam through a duct. Its numbers affect the variance, but no mean.
+struct BeamKind {
+  /// At either end the beam may cut through the wall for so many of the wall's mean free paths, but
+  /// for no more than the fraction `max_wall_fraction` of its length.
+  double wall_free_paths;
+  double max_wall_fraction;
+  double widening;  ///< the factor on the duct's widths
+  double density;   ///< the factor on the number of neutrons per steradian
+};
+
 /// A DuctMap on the device.
 struct StreamingGuide {
-  /// Further bits of a key.
-  /// They hold 0, or for a newborn neutron its law of emission: 1 if isotropic, or 2 + the number
-  /// of the face through which it enters.
-  static constexpr std::uint64_t birth_unit = 128;
+  /// Bits 7 to 9 of a key hold 0, or for a newborn neutron its law of emission: 1 if isotropic, or
+  /// 2 + the number of the face through which it enters.
+  static constexpr std::uint64_t birth_unit = 1U << 7U;
   static constexpr std::uint64_t birth_bits = 7 * birth_unit;
   static constexpr std::uint64_t key_bits = Aims::aimed_bit | birth_bits | Aims::doubling_bits;
 
@@ -134,7 +152,6 @@ struct StreamingGuide {
   template <class Importance>
   KOKKOS_INLINE_FUNCTION void find_aims(const TransportParticle& particle, int cell, int bin,
                                         const Importance& importance_at, Aims& aims) const {
-    constexpr double max_count = 3;
     const int bins = exit_importances.size / ducts.size;
     for (int entry = first_of_cell[cell]; entry < first_of_cell[cell + 1]; ++entry) {
       const Duct& duct = ducts[ducts_of_cells[entry]];
@@ -144,36 +161,49 @@ struct StreamingGuide {
                           fused_dot(offset, duct.across[1])};
       const double start = math::max(place[0], 0.);
       const double ahead = duct.length - start;
+      // Within a width of the exit, ordinary sampling finds it often enough.
       if (ahead < 2 * duct.half_widths[1]) continue;
-      // A beam to the distance `reach` may cut through the wall for `lip` at either end.
-      const auto add = [&](double reach, double lip, double widening, double share,
-                           double least_importance) {
-        Aims::Beam beam =
-            Aims::beam_through(duct, place, start + lip, start + reach - lip, widening);
+      const double exit_importance = exit_importances[ducts_of_cells[entry] * bins + bin];
+      for_each_beam(duct, ahead, [&](BeamKind kind, double reach, bool is_to_exit) {
+        const double in_wall =
+            math::min(kind.wall_free_paths * duct.wall_free_path, kind.max_wall_fraction * reach);
+        Aims::Beam beam = Aims::beam_through(duct, place, start + in_wall, start + reach - in_wall,
+                                             kind.widening);
         if (!(beam.slopes[1] > beam.slopes[0])) return;
         Vector3 end = advance_point(advance_point(duct.entrance, duct.along, start + reach),
                                     duct.across[0], place[1]);
         for (int axis = 0; axis < 3; ++axis)
           end[axis] = duct.flips[axis] * end[axis] + duct.shifts[axis];
-        const double importance = math::max(importance_at(end), least_importance);
-        beam.count = share * math::abs(particle.weight) * importance * beam.solid_angle() /
-                     (2 * std::numbers::pi);
-        for (; beam.count > max_count && beam.doublings < 31; beam.count /= 2) ++beam.doublings;
-        beam.count = math::min(beam.count, double{max_count});
+        const double importance = math::max(importance_at(end), is_to_exit ? exit_importance : 0.);
+        beam.set_count(kind.density * math::abs(particle.weight) * importance * beam.solid_angle() /
+                       (2 * std::numbers::pi));
         aims.add(beam);
-      };
-      const double exit = exit_importances[ducts_of_cells[entry] * bins + bin];
-      add(ahead, math::min(duct.wall_free_path, 0.1 * ahead), 1, 1, exit);
-      // Two sparse beams take in the lines that cut deeper, and those that a poor fit of the box
-      // misses.
-      add(ahead, math::min(6 * duct.wall_free_path, 0.35 * ahead), 1, 0.15, exit);
-      add(ahead, math::min(duct.wall_free_path, 0.1 * ahead), 3, 0.04, exit);
-      // Wider beams serve the neutrons that scatter off the walls on the way.
-      for (double reach = 0.6 * ahead; reach > math::max(8 * duct.half_widths[1], 0.05 * ahead);
-           reach *= 0.4) {
-        add(reach, math::min(2 * duct.wall_free_path, 0.25 * reach), 1.5, 0.5, 0);
-      }
+      });
     }
+  }
+
+  /// Calls `add(kind, reach, is_to_exit)` for each beam down a duct whose exit lies `ahead`.
+  template <class Add>
+  KOKKOS_INLINE_FUNCTION static void for_each_beam(const Duct& duct, double ahead, const Add& add) {
+    // The main beam goes to the exit. Two sparse ones take in the lines that cut deeper into the
+    // walls, and those that a poor fit of the box misses.
+    constexpr BeamKind direct{
+        .wall_free_paths = 1, .max_wall_fraction = 0.1, .widening = 1, .density = 1};
+    constexpr BeamKind deep{
+        .wall_free_paths = 6, .max_wall_fraction = 0.35, .widening = 1, .density = 0.15};
+    constexpr BeamKind wide{
+        .wall_free_paths = 1, .max_wall_fraction = 0.1, .widening = 3, .density = 0.04};
+    add(direct, ahead, /*is_to_exit=*/true);
+    add(deep, ahead, /*is_to_exit=*/true);
+    add(wide, ahead, /*is_to_exit=*/true);
+    // Ever shorter beams serve the neutrons that scatter off the walls on the way. The first goes
+    // 60% of the way, and none is shorter than four widths or a twentieth of the way.
+    constexpr BeamKind partial{
+        .wall_free_paths = 2, .max_wall_fraction = 0.25, .widening = 1.5, .density = 0.5};
+    constexpr double shortening = 0.4;
+    const double shortest = math::max(8 * duct.half_widths[1], 0.05 * ahead);
+    for (double reach = 0.6 * ahead; reach > shortest; reach *= shortening)
+      add(partial, reach, /*is_to_exit=*/false);
   }
 };
 

@@ -51,10 +51,11 @@ AngularDemands angular_demands(const Model& model) {
 }
 
 /// For each axis, the greatest ratio of length to width among the ducts along it, or 0. A duct is a
-/// region that is long, nearly transparent, and much thinner than some other material.
+/// long, nearly transparent region, whose cross section is far below some other's.
 Vector3 duct_aspects(const Model& model) {
   constexpr Vector3 least_aspect{8, 8, 3};  // the usual sets resolve a shorter duct
   constexpr double most_thickness = 5;      // in mean free paths along it
+  constexpr double least_contrast = 4;      // between the cross sections of the wall and the duct
   double wall = 0;
   for (const Region& region : model.geometry.regions) {
     if (region.material >= 0)
@@ -64,7 +65,7 @@ Vector3 duct_aspects(const Model& model) {
   for (const Region& region : model.geometry.regions) {
     if (region.material < 0) continue;
     const GroupVector& total = model.materials[region.material].total;
-    if (!(std::ranges::max(total) < wall / 4)) continue;
+    if (!(std::ranges::max(total) < wall / least_contrast)) continue;
     const Box box = region.shape.bounding_box();
     Vector3 widths{};
     for (int axis = 0; axis < 3; ++axis) {

@@ -58,7 +58,8 @@ FirstFlights::FirstFlights(Solver& solver) : solver_(&solver) {
     if (peak.rate == 0 || !leaves_ray_effects(peak.spots, footprint, space)) continue;
     // In a plane only the azimuths make streaks, and the sweeps time the arrivals better.
     const int azimuths = options.quadrature.azimuthal;
-    constexpr double margin = 0.9;  // between a source's shape and its cells
+    // The quadrature was chosen for the source's shape, which its cells may not quite match.
+    constexpr double margin = 0.9;
     if (space.dimensions == 2 &&
         footprint.least_angle(unbounded) > margin * resolved_angle(azimuths * azimuths))
       continue;
@@ -145,12 +146,15 @@ void FirstFlights::add_present_flux(const Array2<double>& flux) {
 }
 
 double FirstFlights::step_limit(double now, double crossing) const {
+  // A step may be this share of the time since the change, or so many times the change's own step.
   constexpr double share_of_flight = 0.05;
+  constexpr double steps_of_change = 3;
   double limit = unbounded;
   for (const TracedSource& source : sources_) {
     const auto [change, length] = source.history().last_change(now);
     if (now - change > source.longest_flight()) continue;
-    limit = std::min(limit, std::max({share_of_flight * (now - change), 3 * length, crossing}));
+    limit = std::min(
+        limit, std::max({share_of_flight * (now - change), steps_of_change * length, crossing}));
   }
   return limit;
 }

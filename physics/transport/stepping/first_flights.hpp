@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "physics/transport/stepping/traced_source.hpp"
@@ -25,7 +26,7 @@ class FirstFlights {
   void add_first_collisions();
   /// The mean scalar flux of the step: its uncollided flux plus `swept`.
   [[nodiscard]] Array2<double> mean_flux(const Array2<double>& swept) const;
-  /// The neutrons per second that those collisions emit.
+  /// The neutrons per second that the step's first collisions emit.
   [[nodiscard]] double first_collisions() const { return first_collisions_; }
   /// Ends the step, and returns the gains and the leakage per second of what is traced.
   [[nodiscard]] Balance commit();
@@ -47,9 +48,9 @@ class FirstFlights {
 
   Solver* solver_;
   std::vector<TracedSource> sources_;
-  Array3<double> flux_;      ///< the uncollided moments
-  Array3<double> external_;  ///< the source of the swept flux
-  Array2<double> whole_flux_;
+  Array3<double> flux_;        ///< the uncollided moments
+  Array3<double> external_;    ///< the source of the swept flux
+  Array2<double> whole_flux_;  ///< the result of mean_flux()
   FaceValues leakage_;
   std::optional<ReactionRates> collisions_;
   std::optional<ReactionRates> density_;
@@ -57,8 +58,8 @@ class FirstFlights {
   SourceTime step_;
   Balance gains_;  ///< per second in the step, of what is traced
   double first_collisions_ = 0;
-  double in_flight_ = 0;
-  double seen_ = 0;
+  double in_flight_ = 0;  ///< the uncollided neutrons, by their balance
+  double seen_ = 0;       ///< the uncollided neutrons, by the integral of flux / speed
 };
 
 }  // namespace quintet::transport

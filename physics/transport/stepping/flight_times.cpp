@@ -72,8 +72,10 @@ std::array<double, 5> fit_intervals(const std::array<double, FlightTimes::transf
   const auto bounded = [&](double half, double middle) {
     return std::max(std::min({half, spread / 2, middle}), time_of(1));
   };
-  // With no bound on the spread, as in a plane, a sharp front has a long tail that adjoins it.
-  const double front = spread < unbounded ? gap / 2 : 0.6 * late_share * gap;
+  // With no bound on the spread, as in a plane, the early interval is a sharp front, and the late
+  // one a long tail that adjoins it.
+  constexpr double front_width = 0.6;  // its half-width, over the gap times the tail's share
+  const double front = spread < unbounded ? gap / 2 : front_width * late_share * gap;
   return {early, late, bounded(front, early), bounded(gap - front, late), late_share};
 }
 
@@ -118,7 +120,7 @@ void EmissionHistory::save_or_restore(CheckpointIo& io, const std::string& name)
 }
 
 void EmissionHistory::upload() {
-  constexpr int fewest_rows = 256;
+  constexpr int fewest_rows = 256;  // spare rows keep the steps from allocating
   if (table_.extent_int(0) < steps())
     table_ = Array2<double>("transport::emission_history", fewest_rows + 2 * steps(), width_);
   std::vector<double> values = rows_;

@@ -4,6 +4,8 @@
 // transient"). Times are in seconds.
 
 #include <array>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "physics/transport/checkpoint_io.hpp"
@@ -11,7 +13,7 @@
 
 namespace quintet::transport {
 
-/// What a source has emitted: a level factor on its rate in each group, for each of a run's steps.
+/// What a source has emitted: a factor on its rate in each group, constant within each step.
 class EmissionHistory {
  public:
   explicit EmissionHistory(int groups) : width_(groups + 1) {}
@@ -32,7 +34,7 @@ class EmissionHistory {
  private:
   void upload();
 
-  int width_;
+  int width_;  ///< the length of a row
   std::vector<double> rows_;
   Array2<double> table_;
 };
@@ -42,7 +44,7 @@ class EmissionHistory {
 /// each at its own time.
 class FlightTimes {
  public:
-  static constexpr int transforms = 4;
+  static constexpr int transforms = 4;  ///< the moments 0 to 3, which a two-point Gauss rule needs
 
   FlightTimes() = default;
   /// `damped[k]` is the steady array with each neutron weighted by exp(-k t / scale), for its time
