@@ -93,8 +93,9 @@ void Companion::start(const Guess& guess, const Precision& precision) {
   Solver& solver = run_.solver();
   if (solver.options.mode != Mode::eigenvalue) solver.iteration.start({.confirm = false});
   first_rates_ = last_rates_ = guess.fits(run_) ? tally_rates_of(solver) : guess.tally_rates;
-  // From a cold start, the early differences are those of the iteration.
   if (guess.fits(run_)) return;
+  // Without the guess's flux, the early differences are mostly the error of the iteration, so the
+  // solve must converge further.
   loosest_tolerance_ /= 10;
   precision_.share /= 3;
 }

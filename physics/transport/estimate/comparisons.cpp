@@ -104,7 +104,7 @@ double order_in_space(const Comparisons& plan) {
 void add_second_coarse_grid(Comparisons& plan, const Model& model, double order) {
   const CoarsenedGrid coarse(model, plan.solves.front().grid, 3, order);
   Resolution solve = plan.solves.back();
-  // Where most cells are lone, the two grids smear alike.
+  // If it keeps over four fifths of the cells of the first, the two grids smear alike.
   if (5 * coarse.grid.all().size() > 4 * solve.grid.all().size()) return;
   solve.grid = coarse.grid;
   plan.terms.back().factor /= 2;
@@ -135,6 +135,7 @@ QuadratureOptions sparse_quadrature(const Model& model, const Options& options) 
 double element_unknowns(const Model& model, Options options, int order) {
   options.element_order = order;
   const MethodSize size = element_method_size(model, options, 1);
+  // A node costs about as much as ten cells, and one more for each node of its element.
   return (10 + size.global_cells / model.elements->count()) * size.global_cells * size.directions *
          model.groups;
 }
@@ -151,31 +152,29 @@ double unknowns_of_cell(const Comparisons& plan, const Model& model, const Optio
          (plan.nodal ? 1 << dimensions : 1);
 }
 
-/// Richardson extrapolation, from a finer grid if that is affordable, and else from a coarser one.
-void compare_grids(Comparisons& plan, const Model& model, const Options& options) {
+/// Compares the solve `uncut` with `cut`, which differs from it only in having its cells cut.
+void compare_with_cut_cells(Comparisons& plan, int uncut, const Resolution& cut,
+                            double uncertainty) {
+  const double factor = 1 / (1 - std::pow(0.5, order_in_space(plan)));
+  plan.terms.push_back({Part::space, uncut, add_solve(plan, cut, uncut), factor, uncertainty});
+}
+
+/// Cells are joined where they can be. The *lone* ones, which cannot, are cut instead.
+void compare_with_coarser_grid(Comparisons& plan, const Model& model, const Options& options) {
   const Resolution own = plan.solves.front();
   const int dimensions = own.grid.dimensions();
   const double order = order_in_space(plan);
-  const double halving_factor = 1 / (1 - std::pow(0.5, order));
   const double per_cell = unknowns_of_cell(plan, model, options);
   const auto unknowns = [&](const StructuredGrid& grid) {
     return per_cell * static_cast<double>(grid.all().size());
   };
   Resolution solve = own;
-  if (std::ldexp(unknowns(own.grid), dimensions) <= affordable_unknowns) {
-    solve.grid = refined_grid(model, own.grid);
-    plan.terms.push_back(
-        {Part::space, 0, add_solve(plan, solve, 0), halving_factor, direct_uncertainty});
-    compare_angles(plan, model, 0, unknowns(own.grid));
-    return;
-  }
   const CoarsenedGrid coarse(model, own.grid, dimensions == 1 ? 4 : 2, order);
   solve.grid = coarse.grid;
   solve.is_coarsened = coarse.error_ratio > 1;
   const auto compare_lone_cells = [&](Resolution cut, int uncut) {
     cut.grid = coarse.with_lone_cells_cut;
-    plan.terms.push_back({Part::space, uncut, add_solve(plan, cut, uncut), halving_factor,
-                          extrapolated_uncertainty});
+    compare_with_cut_cells(plan, uncut, cut, extrapolated_uncertainty);
   };
   // The estimate must not be what makes a large run too large for the machine.
   constexpr double most_unknowns = 1e9;
@@ -202,6 +201,18 @@ void compare_grids(Comparisons& plan, const Model& model, const Options& options
   }
   if (cuts && !is_sparse) compare_lone_cells(solve, base);
   compare_angles(plan, model, base, unknowns(coarse.grid));
+}
+
+/// Richardson extrapolation, from a finer grid if that is affordable, and else from a coarser one.
+void compare_grids(Comparisons& plan, const Model& model, const Options& options) {
+  Resolution solve = plan.solves.front();
+  const double unknowns =
+      unknowns_of_cell(plan, model, options) * static_cast<double>(solve.grid.all().size());
+  if (std::ldexp(unknowns, solve.grid.dimensions()) > affordable_unknowns)
+    return compare_with_coarser_grid(plan, model, options);
+  solve.grid = refined_grid(model, solve.grid);
+  compare_with_cut_cells(plan, /*uncut=*/0, solve, direct_uncertainty);
+  compare_angles(plan, model, 0, unknowns);
 }
 
 /// Whether elements are compared with those of other grids, which alone shows the error of mixing.

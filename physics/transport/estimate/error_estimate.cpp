@@ -85,12 +85,17 @@ double ErrorEstimate::progress() const {
 /// What a companion leaves unconverged is counted in the difference of the next that starts from
 /// it, which may be much smaller.
 Precision ErrorEstimate::precision_of(int solve) const {
+  constexpr double share_of_base = 0.05;
+  constexpr double share_of_other = 0.15;
+  // A run that converged in a few sweeps says little of the rate, so no faster one is assumed.
+  constexpr double least_contraction = 0.3;
   const Solver& solver = run_->solver();
   const bool is_base = std::ranges::count(plan_.solves, solve, &Resolution::guess) > 0;
   const auto sweeps = static_cast<double>(solver.equation.sweeps());
-  return {.share = is_base ? 0.05 : 0.15,
-          .known_error = known_error_,
-          .contraction = std::max(0.3, std::pow(solver.options.tolerance, 1 / sweeps))};
+  return {
+      .share = is_base ? share_of_base : share_of_other,
+      .known_error = known_error_,
+      .contraction = std::max(least_contraction, std::pow(solver.options.tolerance, 1 / sweeps))};
 }
 
 void ErrorEstimate::start_companion() {

@@ -14,8 +14,8 @@ Array3<double> carried_over(const Array3<double>& moments, const Discretisation&
   return result;
 }
 
-/// The error of a first-collision source, by (group, cell), with a random sign. A sixteenth
-/// of the rays leave between four and eight times the error.
+/// The error of a first-collision source, by (group, cell), with a random sign. A sixteenth of the
+/// rays leave between four and eight times the error.
 Array2<double> uncollided_noise(SteadyRun& run) {
   constexpr double share = 1.0 / 16;
   constexpr double factor = 0.3;
