@@ -14,6 +14,18 @@ struct BoundingVolumeHierarchy {
   struct Hit {
     int body = -1;  ///< -1 if the ray is in no body
     double end = unbounded;
+
+    /// Takes in the next body, which the ray is inside over `span`. A body that holds the point
+    /// hides all earlier ones, and so their boundaries too. Any other can end the stretch sooner,
+    /// where the ray enters it.
+    KOKKOS_FORCEINLINE_FUNCTION void overlay(int next, const RayInterval& span, double distance) {
+      // `&` avoids a branch.
+      const bool holds = static_cast<bool>(static_cast<int>(span.enter <= distance) &
+                                           static_cast<int>(distance < span.exit));
+      const double next_entry = math::min(end, span.entry_after(distance));
+      end = holds ? span.exit : next_entry;
+      body = holds ? next : body;
+    }
   };
 
   /// A node holds a set of bodies. Its children split the set in space or, if the bodies nest like
@@ -35,16 +47,7 @@ struct BoundingVolumeHierarchy {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Hit locate(const Ray& ray, double distance) const {
     if (!nodes.empty()) return search(ray, distance);
     Hit found;
-    for (int i = 0; i < bodies.size; ++i) {
-      const RayInterval span = bodies[i].intersect(ray);
-      // A body that holds the point hides all earlier ones, and so their boundaries too. A later
-      // body can end the stretch sooner, where the ray enters it. `&` avoids a branch.
-      const bool holds = static_cast<bool>(static_cast<int>(span.enter <= distance) &
-                                           static_cast<int>(distance < span.exit));
-      const double next_entry = math::min(found.end, span.entry_after(distance));
-      found.end = holds ? span.exit : next_entry;
-      found.body = holds ? i : found.body;
-    }
+    for (int i = 0; i < bodies.size; ++i) found.overlay(i, bodies[i].intersect(ray), distance);
     return found;
   }
 

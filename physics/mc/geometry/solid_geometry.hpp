@@ -55,6 +55,8 @@ struct SolidGeometry {
     CoordinateLevel inner;
     CoordinateLevel outer;  ///< the part that holds the innermost lattice
     int region = -1;        ///< the region of the root part that the ray is in
+    /// If the inner part has a single body, as a pin cell does: where the ray is inside it.
+    RayInterval sole_body;
 
     KOKKOS_FORCEINLINE_FUNCTION void invalidate() { inner.exit_distance = outer.exit_distance = 0; }
   };
@@ -70,15 +72,22 @@ struct SolidGeometry {
                                                           Fill& fill) const {
     CoordinateLevel& level = navigation.inner;
     // Start from the innermost level that the ray has not left, and descend to a material.
-    if (distance >= level.exit_distance) {
+    bool is_new_level = distance >= level.exit_distance;
+    if (is_new_level) {
       level = distance < navigation.outer.exit_distance
                   ? navigation.outer
                   : CoordinateLevel{ray.origin, unbounded, root};
     }
-    while (true) {
+    for (;; is_new_level = true) {
       const Universe& part = parts[level.part];
       const Ray local{level.origin, ray.direction, ray.inverse};
-      const BoundingVolumeHierarchy::Hit hit = part.bvh.locate(local, distance);
+      BoundingVolumeHierarchy::Hit hit;
+      if (part.bvh.bodies.size == 1) {
+        if (is_new_level) navigation.sole_body = part.bvh.bodies[0].intersect(local);
+        hit.overlay(0, navigation.sole_body, distance);
+      } else {
+        hit = part.bvh.locate(local, distance);
+      }
       const RegionFill& region_fill = part.region_fills[hit.body + 1];
       if (level.part == root) navigation.region = region_fill.number;
       const double end = math::min(level.exit_distance, hit.end);
