@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <optional>
+#include <utility>
 
+#include "physics/common/read/values.hpp"
 #include "physics/transport/run/first_collision_plan.hpp"
 #include "physics/transport/stepping/forcing.hpp"
 
@@ -19,7 +23,8 @@ struct PeakEmission {
   SourceSpots spots;
 };
 
-std::vector<PeakEmission> peak_emissions(const Solver& solver) {
+/// The times, in ascending order, at which some source may be at its strongest.
+std::vector<double> times_of_peaks(const Solver& solver) {
   std::vector<double> times = Forcing(solver.model, solver.options).peak_times();
   const double end = solver.model.time.value().end.value_or(unbounded);
   for (const Source& source : solver.model.sources) {
@@ -27,6 +32,10 @@ std::vector<PeakEmission> peak_emissions(const Solver& solver) {
   }
   std::ranges::sort(times);
   times.erase(std::ranges::unique(times).begin(), times.end());
+  return times;
+}
+
+std::vector<PeakEmission> peak_emissions(const Solver& solver, const std::vector<double>& times) {
   std::vector<PeakEmission> peaks(solver.model.sources.size() + 1);
   for (const double time : times) {
     std::vector<SourceSpots> parts;
@@ -45,27 +54,98 @@ std::vector<PeakEmission> peak_emissions(const Solver& solver) {
   return peaks;
 }
 
+bool needs_rays(const Solver& solver, const SourceSpots& spots, const Footprint& footprint) {
+  if (!leaves_ray_effects(spots, footprint, solver.space)) return false;
+  // In a plane only the azimuths make streaks, and the sweeps time the arrivals better.
+  const int azimuths = solver.options.quadrature.azimuthal;
+  // The quadrature was chosen for the source's shape, which its cells may not quite match.
+  constexpr double margin = 0.9;
+  return solver.space.dimensions != 2 ||
+         footprint.least_angle(unbounded) <= margin * resolved_angle(azimuths * azimuths);
+}
+
+std::optional<SourceShape> shape_at(const Solver& solver, std::size_t part, double time) {
+  try {
+    return SourceShape(solver, part, {time, time, time});
+  } catch (const InputError&) {
+    return std::nullopt;  // as in peak_emissions()
+  }
+}
+
+/// Whether a source has this shape for a while, before or after its instant. One that moves has
+/// not.
+bool is_held(const Solver& solver, const SourceShape& shape, double end) {
+  constexpr double share_of_run = 0.01;
+  return std::ranges::any_of(std::array{-1, 1}, [&](int sign) {
+    const double time = shape.instant + sign * share_of_run * end;
+    if (time < 0 || time > end) return false;
+    const std::optional<SourceShape> other = shape_at(solver, shape.part, time);
+    return other && shape.factors_for(*other, solver.space.communicator);
+  });
+}
+
+/// The distinct shapes that a part holds at and between `times`, the strongest first. Groups or
+/// patches that are pulsed in turn have one each.
+std::vector<SourceShape> held_shapes(const Solver& solver, std::size_t part, double peak_time,
+                                     const std::vector<double>& times) {
+  constexpr std::size_t most_shapes = 8;
+  const Model& model = solver.model;
+  if (part < model.sources.size() && !any_depends_on(model.sources[part].strength, Variable::t))
+    return {SourceShape(solver, part, {peak_time, peak_time, peak_time})};
+  std::vector<std::pair<double, double>> samples;  // minus the rate, and the time
+  for (std::size_t i = 0; i + 1 < 2 * times.size(); ++i) {
+    const double time = std::midpoint(times[i / 2], times[(i + 1) / 2]);
+    // Single precision keeps round-off from choosing between equal rates.
+    if (const auto shape = shape_at(solver, part, time); shape && shape->rate > 0)
+      samples.emplace_back(-static_cast<float>(shape->rate), time);
+  }
+  std::ranges::sort(samples);
+  std::vector<SourceShape> shapes;
+  for (const auto& sample : samples) {
+    SourceShape shape(solver, part, {sample.second, sample.second, sample.second});
+    const auto gives_it = [&](const SourceShape& known) {
+      return known.factors_for(shape, solver.space.communicator).has_value();
+    };
+    if (std::ranges::none_of(shapes, gives_it) &&
+        is_held(solver, shape, model.time.value().end.value_or(times.back())))
+      shapes.push_back(std::move(shape));
+    if (shapes.size() == most_shapes) break;
+  }
+  return shapes;
+}
+
+void warn_of_changing_shape(const Solver& solver, std::size_t part) {
+  if (!solver.options.automatic_quadrature) return;
+  const std::vector<Source>& sources = solver.model.sources;
+  solver.log.warn(
+      (part == sources.size() ? "the incoming flux" : "the source '" + sources[part].name + "'") +
+      " is small and moves or changes its shape, so it may leave ray effects; write it as several "
+      "sources that each keep their shape, or give a transport.quadrature that resolves it");
+}
+
 }  // namespace
 
 FirstFlights::FirstFlights(Solver& solver) : solver_(&solver) {
   Options& options = solver.options;
   if (!options.automatic_first_collision || !solver.model.has_external_source()) return;
   const Discretisation& space = solver.space;
-  const std::vector<PeakEmission> peaks = peak_emissions(solver);
+  const std::vector<double> times = times_of_peaks(solver);
+  const std::vector<PeakEmission> peaks = peak_emissions(solver, times);
   for (std::size_t part = 0; part < peaks.size(); ++part) {
     const PeakEmission& peak = peaks[part];
-    const Footprint footprint(solver.model, peak.spots.spots, space.communicator);
-    if (peak.rate == 0 || !leaves_ray_effects(peak.spots, footprint, space)) continue;
-    // In a plane only the azimuths make streaks, and the sweeps time the arrivals better.
-    const int azimuths = options.quadrature.azimuthal;
-    // The quadrature was chosen for the source's shape, which its cells may not quite match.
-    constexpr double margin = 0.9;
-    if (space.dimensions == 2 &&
-        footprint.least_angle(unbounded) > margin * resolved_angle(azimuths * azimuths))
-      continue;
-    sources_.emplace_back(
-        solver, part, peak.time, footprint,
-        options.rays ? static_cast<double>(*options.rays) : rays_to_reach(footprint, solver));
+    const auto footprint_of = [&](const SourceSpots& spots) {
+      return Footprint(solver.model, spots.spots, space.communicator);
+    };
+    if (peak.rate == 0 || !needs_rays(solver, peak.spots, footprint_of(peak.spots))) continue;
+    std::vector<SourceShape> shapes = held_shapes(solver, part, peak.time, times);
+    if (shapes.empty()) warn_of_changing_shape(solver, part);
+    for (SourceShape& shape : shapes) {
+      const Footprint footprint = footprint_of(
+          shape.instant == peak.time ? peak.spots : solver.sources.spots_at(shape.instant)[part]);
+      sources_.emplace_back(
+          solver, std::move(shape), footprint,
+          options.rays ? static_cast<double>(*options.rays) : rays_to_reach(footprint, solver));
+    }
   }
   if (empty()) return;
   options.first_collision = true;
@@ -89,11 +169,24 @@ Array3<double> FirstFlights::emit(const SourceTime& time) {
   const std::size_t incoming = solver_->model.sources.size();
   std::vector<std::size_t> swept(incoming + 1);
   std::iota(swept.begin(), swept.end(), 0);
-  for (TracedSource& source : sources_) {
-    const std::optional<Balance> gains = source.emit(time);
-    if (!gains) continue;
-    gains_.add(*gains, 1);
-    std::erase(swept, source.part());
+  // The shapes of a part are next to each other, and the first that fits emits.
+  for (auto source = sources_.begin(); source != sources_.end();) {
+    const SourceShape now(*solver_, source->shape().part, time);
+    constexpr double negligible = 0.01;  // of the peak rate
+    const bool matters = now.rate > negligible * source->shape().rate;
+    bool is_traced = false;
+    for (; source != sources_.end() && source->shape().part == now.part; ++source) {
+      const auto factors =
+          is_traced ? std::nullopt : source->shape().factors_for(now, solver_->space.communicator);
+      source->emit(time, factors);
+      is_traced = is_traced || factors;
+    }
+    if (is_traced) {
+      (now.part == incoming ? gains_.inflow : gains_.source) += now.rate;
+      std::erase(swept, now.part);
+    } else if (matters) {
+      warn_of_changing_shape(*solver_, now.part);
+    }
   }
   solver_->equation.set_incoming(
       std::erase(swept, incoming) > 0 ? solver_->sources.incoming(time.instant) : FaceValues());
@@ -160,16 +253,19 @@ double FirstFlights::step_limit(double now, double crossing) const {
 }
 
 void FirstFlights::save_or_restore(CheckpointIo& io) {
-  // A signature is kept for each source that has neutrons in flight.
+  // A signature and the rate are kept for each source that has neutrons in flight.
   for (std::size_t n = 0, saved = 0; !io.reading() && n < sources_.size(); ++n) {
     if (!sources_[n].history().has_emitted()) continue;
     std::vector<double> signature = sources_[n].signature();
+    signature.push_back(sources_[n].shape().rate);
     io.list(fmt::format("traced_source_{}", saved), signature);
     sources_[n].history().save_or_restore(io, fmt::format("emission_{}", saved++));
   }
   for (int n = 0; io.reading() && io.has(fmt::format("traced_source_{}", n)); ++n) {
     std::vector<double> signature;
     io.list(fmt::format("traced_source_{}", n), signature);
+    const double rate = signature.back();
+    signature.pop_back();
     const auto same = std::ranges::find_if(sources_, [&](const TracedSource& source) {
       const auto is_close = [](double a, double b) {
         return std::abs(a - b) <= 1e-6 * std::abs(a);
@@ -180,9 +276,10 @@ void FirstFlights::save_or_restore(CheckpointIo& io) {
     if (same == sources_.end()) {
       throw InputError(
           "the neutrons of a small source are still in flight, so it must keep its place and its "
-          "peak rate; end it with its `time` and add another, or start a new run");
+          "spectrum; end it with its `time` and add another, or start a new run");
     }
     same->history().save_or_restore(io, fmt::format("emission_{}", n));
+    same->history().scale(rate / same->shape().rate);
   }
   if (io.reading() ? io.has("in_flight") : !empty()) io.numbers("in_flight", {&in_flight_, &seen_});
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 namespace quintet::transport {
 namespace {
@@ -47,18 +48,63 @@ struct FlightInterval {
   }
 };
 
-/// The entries of FlightTimes::intervals_, from the two-point Gauss rule for the distribution of
-/// z = exp(-t / scale), whose moments are `damped`.
-std::array<double, 5> fit_intervals(const std::array<double, FlightTimes::transforms>& damped,
-                                    double scale, double spread) {
-  constexpr double least_z = 1e-4;     // later arrivals are brought forward to this
-  constexpr double least_time = 1e-9;  // as a fraction of the scale, so that intervals have a width
+using DampedMoments = std::array<double, FlightTimes::transforms>;
+/// Intervals of time, each as its first and last time and its share of the neutrons.
+using Arrivals = std::vector<std::array<double, 3>>;
+
+constexpr double least_z = 1e-4;     // later arrivals are brought forward to this
+constexpr double least_time = 1e-9;  // as a fraction of the scale, so that intervals have a width
+constexpr int tail_intervals = 8;
+
+/// In a plane the polar angle gives the arrivals a sharp front and a long tail. This fits
+/// z = exp(-t / scale), whose moments are `damped`, with z0 times a beta(a, b) variate. It returns
+/// nothing where that fails, as in a void.
+Arrivals fit_front_and_tail(const DampedMoments& damped, double scale) {
+  constexpr double least_b = 0.4;  // a line source gives about a half; less puts the front late
+  constexpr double most_b = 4;     // more is nearly symmetric, and may be round-off
+  if (!(damped[3] > std::numeric_limits<double>::min())) return {};
+  // Moment k + 1 over moment k is z0 (a + k) / (a + b + k).
+  const double mean = damped[1] / damped[0];
+  const double rise = damped[2] / damped[1] - mean;
+  const double next_rise = damped[3] / damped[2] - mean - rise;
+  if (!(rise > least_time && mean > least_z)) return {};
+  double b = most_b;
+  if (rise > next_rise) {
+    const double sum = 2 * next_rise / (rise - next_rise);
+    b = std::clamp(sum * (1 - mean / (mean + rise * (1 + sum))), least_b, most_b);
+  }
+  const double a = std::sqrt((b + 1) * (b + 1) / 4 + b * mean / rise) - (b + 1) / 2;
+  const double front = -std::log(mean * (a + b) / a);
+  if (!(a > 1 && front > 0)) return {};
+  // The delay x after the front has the density exp(-a x) (1 - exp(-x))^(b - 1), and all but a
+  // thousandth is within `span`. Each share is by the two-point Gauss rule in x^b.
+  const double span = (b + 4 * std::sqrt(b) + 3) / a;
+  Arrivals arrivals;
+  double total = 0;
+  for (int n = 0; n < tail_intervals; ++n) {
+    const double first = span * std::pow(1.0 * n / tail_intervals, 3);
+    const double last = span * std::pow((n + 1.0) / tail_intervals, 3);
+    const double low = std::pow(first, b);
+    const double width = std::pow(last, b) - low;
+    double share = 0;
+    for (const int sign : {-1, 1}) {
+      const double x = std::pow(low + width * (1 + sign / std::numbers::sqrt3) / 2, 1 / b);
+      share += width * std::exp(-a * x) * std::pow(-std::expm1(-x) / x, b - 1);
+    }
+    arrivals.push_back({scale * (front + first), scale * (front + last), share});
+    total += share;
+  }
+  for (auto& interval : arrivals) interval[2] /= total;
+  return arrivals;
+}
+
+/// Two intervals, from the two-point Gauss rule for the distribution of z.
+Arrivals fit_two_bursts(const DampedMoments& damped, double scale, double spread) {
   constexpr double most_skewness = 100;  // more is round-off
   const auto time_of = [&](double z) {
     return scale * std::max(-std::log(std::max(z, least_z)), least_time);
   };
-  if (std::abs(damped[0]) < std::numeric_limits<double>::min())
-    return {time_of(1), time_of(1), time_of(1), time_of(1), 0};
+  if (std::abs(damped[0]) < std::numeric_limits<double>::min()) return {{0, 2 * time_of(1), 1}};
   const double mean = damped[1] / damped[0];
   const double variance = std::max(damped[2] / damped[0] - mean * mean, 1e-14);
   const double deviation = std::sqrt(variance);
@@ -76,7 +122,10 @@ std::array<double, 5> fit_intervals(const std::array<double, FlightTimes::transf
   // one a long tail that adjoins it.
   constexpr double front_width = 0.6;  // its half-width, over the gap times the tail's share
   const double front = spread < unbounded ? gap / 2 : front_width * late_share * gap;
-  return {early, late, bounded(front, early), bounded(gap - front, late), late_share};
+  const double early_half = bounded(front, early);
+  const double late_half = bounded(gap - front, late);
+  return {{early - early_half, early + early_half, 1 - late_share},
+          {late - late_half, late + late_half, late_share}};
 }
 
 }  // namespace
@@ -86,6 +135,13 @@ void EmissionHistory::set_from(double start, const std::vector<double>& factors)
     rows_.resize(rows_.size() - width_);
   rows_.push_back(start);
   rows_.insert(rows_.end(), factors.begin(), factors.end());
+  upload();
+}
+
+void EmissionHistory::scale(double factor) {
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    if (i % width_ != 0) rows_[i] *= factor;
+  }
   upload();
 }
 
@@ -130,7 +186,8 @@ void EmissionHistory::upload() {
 
 FlightTimes::FlightTimes(const std::array<Array2<double>, transforms>& damped, int group_axis,
                          const std::vector<double>& scales, const std::vector<double>& spreads)
-    : intervals_("transport::flight_times", damped[0].extent(0), damped[0].extent(1), 5),
+    : intervals_("transport::flight_times", damped[0].extent(0), damped[0].extent(1),
+                 3 * (spreads.front() < unbounded ? 2 : tail_intervals)),
       group_axis_(group_axis) {
   std::array<std::vector<double>, transforms> values;
   for (int k = 0; k < transforms; ++k) values[k] = to_host(damped[k]);
@@ -139,10 +196,15 @@ FlightTimes::FlightTimes(const std::array<Array2<double>, transforms>& damped, i
   intervals.reserve(intervals_.size());
   for (std::size_t i = 0; i < values[0].size(); ++i) {
     const std::size_t group = group_axis == 0 ? i / columns : i % columns;
-    const std::array fit = fit_intervals({values[0][i], values[1][i], values[2][i], values[3][i]},
-                                         scales[group], spreads[group]);
-    intervals.insert(intervals.end(), fit.begin(), fit.end());
-    longest_ = std::max(longest_, fit[1] + fit[3]);
+    const DampedMoments moments{values[0][i], values[1][i], values[2][i], values[3][i]};
+    Arrivals fit;
+    if (spreads[group] == unbounded) fit = fit_front_and_tail(moments, scales[group]);
+    if (fit.empty()) fit = fit_two_bursts(moments, scales[group], spreads[group]);
+    for (const auto& interval : fit) {
+      intervals.insert(intervals.end(), interval.begin(), interval.end());
+      longest_ = std::max(longest_, interval[1]);
+    }
+    intervals.resize((i + 1) * intervals_.extent(2));
   }
   copy_to_device(intervals_, intervals);
 }
@@ -161,12 +223,11 @@ void FlightTimes::add_arrivals(const EmissionHistory& history, double start, dou
         const std::int64_t j = entry % columns;
         if (steady(i, j) == 0) return;
         const int column = 1 + static_cast<int>(group_axis == 0 ? i : j);
-        const double late_share = intervals(i, j, 4);
-        for (int n = 0; n < 2; ++n) {
-          const double half = intervals(i, j, 2 + n);
-          const FlightInterval flight{intervals(i, j, n) - half, intervals(i, j, n) + half};
-          sum(i, j) += steady(i, j) * (n == 0 ? 1 - late_share : late_share) *
-                       flight.convolve(table, steps, column, start, length);
+        for (int n = 0; n < intervals.extent_int(2); n += 3) {
+          const double share = intervals(i, j, n + 2);
+          if (share == 0) continue;
+          const FlightInterval flight{intervals(i, j, n), intervals(i, j, n + 1)};
+          sum(i, j) += steady(i, j) * share * flight.convolve(table, steps, column, start, length);
         }
       });
 }

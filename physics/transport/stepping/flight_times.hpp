@@ -20,6 +20,7 @@ class EmissionHistory {
 
   /// Sets the factors from `start` on, in place of any that were set from then or later.
   void set_from(double start, const std::vector<double>& factors);
+  void scale(double factor);
   void forget_before(double time);
   /// The start of the last step whose factors differ notably from those before, and its length,
   /// given that the history ends at `now`. The start is -infinity if there is none.
@@ -41,7 +42,7 @@ class EmissionHistory {
 
 /// The distribution of the time of flight to each entry of an array of uncollided flux or leakage:
 /// two intervals, which have its first three moments. So a source and its image in a mirror arrive
-/// each at its own time.
+/// each at its own time. In a plane, more intervals make a front and a tail.
 class FlightTimes {
  public:
   static constexpr int transforms = 4;  ///< the moments 0 to 3, which a two-point Gauss rule needs
@@ -61,8 +62,7 @@ class FlightTimes {
                     const Array2<double>& steady, const Array2<double>& sum) const;
 
  private:
-  /// By (entry, entry, value): the middles of the two intervals, their half-widths, and the share
-  /// of the second.
+  /// By (entry, entry, value): the first time, the last time and the share of each interval.
   Array3<double> intervals_;
   int group_axis_ = 0;
   double longest_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "mesh/elements/nodal_mesh.hpp"
 
@@ -15,7 +16,7 @@ Array2<double> moment_of(const StateLayout& layout, const Array3<double>& moment
 
 /// The scalar flux of `moments` or, on elements, its mean over each. The value at a node is a sum
 /// with weights of either sign, and so has no distribution in time.
-Array2<double> level_flux(const Discretisation& space, const Array3<double>& moments) {
+Array2<double> element_mean_flux(const Discretisation& space, const Array3<double>& moments) {
   const Array2<double> flux = space.layout.scalar_flux(moments);
   const NodalMesh* const mesh = space.nodal_mesh();
   if (mesh == nullptr) return flux;
@@ -36,6 +37,11 @@ Array2<double> level_flux(const Discretisation& space, const Array3<double>& mom
   return means;
 }
 
+/// Which index of FaceValues is the group.
+int face_group_axis(const Discretisation& space) {
+  return space.nodal_mesh() != nullptr ? 1 : 0;
+}
+
 /// The time in which each group flies `distance` in the material where it is slowest.
 std::vector<double> times_to_fly(const Model& model, double distance) {
   std::vector<double> times(model.groups);
@@ -48,11 +54,56 @@ std::vector<double> times_to_fly(const Model& model, double distance) {
 
 }  // namespace
 
-TracedSource::TracedSource(const Solver& solver, std::size_t part, double peak_time,
-                           const Footprint& footprint, double rays)
+SourceShape::SourceShape(const Solver& solver, std::size_t source_part, const SourceTime& time)
+    : part(source_part), instant(time.instant), values(solver.model.groups) {
+  const Discretisation& space = solver.space;
+  if (part == solver.model.sources.size()) {
+    const FaceValues flux = solver.sources.incoming(time.instant);
+    for (int face = 0; face < 6; ++face) {
+      const std::vector<double> all = to_host(flux[face]);
+      const std::size_t columns = flux[face].extent(1);
+      for (std::size_t i = 0; i < all.size(); ++i)
+        values[face_group_axis(space) == 0 ? i / columns : i % columns].push_back(all[i]);
+    }
+    rate = space.inflow(flux);
+  } else {
+    const Array2<double> density =
+        space.layout.scalar_flux(solver.sources.density_of_some({part}, time));
+    const std::vector<double> all = to_host(density);
+    const std::vector<double> volumes = to_host(space.volumes);
+    for (int g = 0; g < space.layout.groups(); ++g) {
+      values[g].resize(space.layout.cells());
+      for (std::int64_t n = 0; n < space.layout.cells(); ++n)
+        values[g][n] = volumes[n] * all[g * space.layout.stride() + n];
+    }
+    rate = space.integral(density);
+  }
+  for (const std::vector<double>& row : values) sums.push_back(std::reduce(row.begin(), row.end()));
+  space.communicator.sum(sums);
+}
+
+std::optional<std::vector<double>> SourceShape::factors_for(const SourceShape& other,
+                                                            const Communicator& ranks) const {
+  constexpr double most_misfit = 0.01;
+  std::vector<double> factors;
+  std::vector<double> norms(2);  // of the misfit, and of the values
+  for (std::size_t g = 0; g < sums.size(); ++g) {
+    if (sums[g] == 0 && other.sums[g] != 0) return std::nullopt;
+    factors.push_back(sums[g] == 0 ? 0 : other.sums[g] / sums[g]);
+    for (std::size_t i = 0; i < values[g].size(); ++i) {
+      norms[0] += std::abs(other.values[g][i] - factors.back() * values[g][i]);
+      norms[1] += std::abs(other.values[g][i]);
+    }
+  }
+  ranks.sum(norms);
+  if (norms[0] > most_misfit * norms[1]) return std::nullopt;
+  return factors;
+}
+
+TracedSource::TracedSource(const Solver& solver, SourceShape shape, const Footprint& footprint,
+                           double rays)
     : solver_(&solver),
-      part_(part),
-      peak_(emission({peak_time, peak_time, peak_time})),
+      shape_(std::move(shape)),
       reach_(footprint.furthest()),
       history_(solver.model.groups) {
   const Discretisation& space = solver.space;
@@ -61,7 +112,7 @@ TracedSource::TracedSource(const Solver& solver, std::size_t part, double peak_t
   const std::vector<double> spreads = times_to_fly(
       solver.model, space.dimensions == 2 ? unbounded : 2 * footprint.least_angle(reach_) * reach_);
   std::vector<double> counts(solver.model.sources.size() + 1);
-  counts[part] = rays;
+  counts[shape_.part] = rays;
   std::array<std::array<Array2<double>, FlightTimes::transforms>, 6> faces;
   std::array<Array2<double>, FlightTimes::transforms> cells;
   std::array<UncollidedFlux, FlightTimes::transforms> damped;
@@ -72,8 +123,8 @@ TracedSource::TracedSource(const Solver& solver, std::size_t part, double peak_t
           const Material& material = space.medium.materials()[m];
           return material.total[g] + k * material.inverse_speed[g] / scales[g];
         });
-    damped[k] = solver.sources.rays_at(peak_time, total)->uncollided_flux(counts);
-    cells[k] = level_flux(space, damped[k].moments);
+    damped[k] = solver.sources.rays_at(shape_.instant, total)->uncollided_flux(counts);
+    cells[k] = element_mean_flux(space, damped[k].moments);
     for (int face = 0; face < 6; ++face) faces[face][k] = damped[k].leakage[face];
   }
   steady_ = damped[0];
@@ -81,76 +132,17 @@ TracedSource::TracedSource(const Solver& solver, std::size_t part, double peak_t
   to_cells_ = FlightTimes(cells, /*group_axis=*/0, scales, spreads);
   longest_flight_ = to_cells_.longest();
   for (int face = 0; face < 6; ++face) {
-    to_faces_[face] =
-        FlightTimes(faces[face], space.nodal_mesh() != nullptr ? 1 : 0, scales, spreads);
+    to_faces_[face] = FlightTimes(faces[face], face_group_axis(space), scales, spreads);
     longest_flight_ = std::max(longest_flight_, to_faces_[face].longest());
   }
   longest_flight_ = space.communicator.max(longest_flight_);
 }
 
-TracedSource::Emission TracedSource::emission(const SourceTime& time) const {
-  const Discretisation& space = solver_->space;
-  Emission result;
-  if (is_incoming()) {
-    const FaceValues flux = solver_->sources.incoming(time.instant);
-    for (int face = 0; face < 6; ++face) {
-      const std::vector<double> values = to_host(flux[face]);
-      result.values.insert(result.values.end(), values.begin(), values.end());
-    }
-    result.rates = {space.inflow(flux)};
-    return result;
-  }
-  const Array3<double> density = solver_->sources.density_of_some({part_}, time);
-  result.values = to_host(space.layout.scalar_flux(density));
-  const std::vector<double> volumes = to_host(space.volumes);
-  for (int g = 0; g < space.layout.groups(); ++g) {
-    result.rates.push_back(std::inner_product(volumes.begin(),
-                                              volumes.begin() + space.layout.cells(),
-                                              &result.values[g * space.layout.stride()], 0.0));
-  }
-  space.communicator.sum(result.rates);
-  return result;
-}
-
-std::optional<std::vector<double>> TracedSource::factors_for(const Emission& now) const {
-  constexpr double most_misfit = 0.01;
-  const std::size_t columns = now.values.size() / now.rates.size();
-  std::vector<double> factors;
-  std::vector<double> sums(2);  // of the misfit, and of the values
-  for (std::size_t row = 0; row < now.rates.size(); ++row) {
-    if (peak_.rates[row] == 0 && now.rates[row] != 0) return std::nullopt;
-    factors.push_back(peak_.rates[row] == 0 ? 0 : now.rates[row] / peak_.rates[row]);
-    for (std::size_t i = row * columns; i < (row + 1) * columns; ++i) {
-      sums[0] += std::abs(now.values[i] - factors.back() * peak_.values[i]);
-      sums[1] += std::abs(now.values[i]);
-    }
-  }
-  solver_->space.communicator.sum(sums);
-  if (sums[0] > most_misfit * sums[1]) return std::nullopt;
-  factors.resize(solver_->model.groups, factors.back());
-  return factors;
-}
-
-std::optional<Balance> TracedSource::emit(const SourceTime& time) {
-  const Emission now = emission(time);
-  const std::optional<std::vector<double>> factors = factors_for(now);
+void TracedSource::emit(const SourceTime& time, const std::optional<std::vector<double>>& factors) {
   // Before its first step, a run's history says that nothing was emitted.
   const std::vector<double> none(solver_->model.groups);
   if (history_.steps() == 0) history_.set_from(-unbounded, none);
   history_.set_from(time.end > time.start ? time.start : -unbounded, factors.value_or(none));
-  const double rate = std::reduce(now.rates.begin(), now.rates.end());
-  if (factors) return is_incoming() ? Balance{.inflow = rate} : Balance{.source = rate};
-  constexpr double negligible = 0.01;  // of the peak rate
-  if (!solver_->options.automatic_quadrature ||
-      rate < negligible * std::reduce(peak_.rates.begin(), peak_.rates.end())) {
-    return std::nullopt;
-  }
-  throw SolveError(
-      (is_incoming() ? "the incoming flux"
-                     : "the source '" + solver_->model.sources[part_].name + "'") +
-      " is small and moves or changes its shape, so it would leave ray effects; write it as "
-      "several sources that each keep their shape, or give a transport.quadrature that resolves "
-      "it");
 }
 
 void TracedSource::add_flux(double start, double length, int count,
@@ -169,8 +161,7 @@ void TracedSource::add_leakage(double start, double length, const FaceValues& le
 
 std::vector<double> TracedSource::signature() const {
   const Discretisation& space = solver_->space;
-  return {reach_, std::reduce(peak_.rates.begin(), peak_.rates.end()),
-          space.integral(space.layout.scalar_flux(steady_.moments))};
+  return {reach_, space.integral(space.layout.scalar_flux(steady_.moments)) / shape_.rate};
 }
 
 }  // namespace quintet::transport
