@@ -50,42 +50,55 @@ AngularDemands angular_demands(const Model& model) {
   return demands;
 }
 
-/// For each axis, the greatest ratio of length to width among the ducts along it, or 0. A duct is a
-/// long, nearly transparent region, whose cross section is far below some other's.
-Vector3 duct_aspects(const Model& model) {
+/// The widths of a region within the mesh, with its image in a mirror that it touches.
+Vector3 mirrored_widths(const Model& model, const Region& region) {
+  const Box box = region.shape.bounding_box();
+  Vector3 widths{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<double>& edges = model.grid.edges[axis];
+    widths[axis] = std::min(box.high[axis], edges.back()) - std::max(box.low[axis], edges.front());
+    const auto is_mirror = [&](int side) {
+      return model.boundaries[axis][side].kind == BoundaryKind::reflect;
+    };
+    if ((box.low[axis] <= edges.front() && is_mirror(0)) ||
+        (box.high[axis] >= edges.back() && is_mirror(1)))
+      widths[axis] *= 2;
+  }
+  return widths;
+}
+
+/// For each axis, the ratio of a region's length to its width if it is a duct along it, and else 0.
+Vector3 duct_aspects(const Model& model, const Region& region) {
   constexpr Vector3 least_aspect{8, 8, 3};  // the usual sets resolve a shorter duct
   constexpr double most_thickness = 5;      // in mean free paths along it
   constexpr double least_contrast = 4;      // between the cross sections of the wall and the duct
-  double wall = 0;
-  for (const Region& region : model.geometry.regions) {
-    if (region.material >= 0)
-      wall = std::max(wall, std::ranges::max(model.materials[region.material].total));
-  }
+  // Ducts matter to the flux far from a source, but hardly to an eigenvalue.
+  if (region.material < 0 || model.grid.dimensions() < 3 || !model.has_external_source()) return {};
+  const GroupVector& total = model.materials[region.material].total;
+  const double least_wall = least_contrast * std::ranges::max(total);
+  const auto is_wall = [&](const Region& other) {
+    return other.material >= 0 &&
+           std::ranges::max(model.materials[other.material].total) > least_wall;
+  };
+  const Vector3 widths = mirrored_widths(model, region);
   Vector3 aspects{};
-  for (const Region& region : model.geometry.regions) {
-    if (region.material < 0) continue;
-    const GroupVector& total = model.materials[region.material].total;
-    if (!(std::ranges::max(total) < wall / least_contrast)) continue;
-    const Box box = region.shape.bounding_box();
-    Vector3 widths{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const std::vector<double>& edges = model.grid.edges[axis];
-      widths[axis] =
-          std::min(box.high[axis], edges.back()) - std::max(box.low[axis], edges.front());
-      const auto is_mirror = [&](int side) {
-        return model.boundaries[axis][side].kind == BoundaryKind::reflect;
-      };
-      if ((box.low[axis] <= edges.front() && is_mirror(0)) ||
-          (box.high[axis] >= edges.back() && is_mirror(1)))
-        widths[axis] *= 2;
-    }
-    for (int axis = 0; axis < 3 && std::ranges::min(widths) > 0; ++axis) {
-      const double aspect = widths[axis] / std::max(widths[(axis + 1) % 3], widths[(axis + 2) % 3]);
-      if (aspect >= least_aspect[axis] && std::ranges::min(total) * widths[axis] < most_thickness)
-        aspects[axis] = std::max(aspects[axis], aspect);
-    }
+  for (int axis = 0; axis < 3 && std::ranges::min(widths) > 0; ++axis) {
+    const double aspect = widths[axis] / std::max(widths[(axis + 1) % 3], widths[(axis + 2) % 3]);
+    if (aspect >= least_aspect[axis] && std::ranges::min(total) * widths[axis] < most_thickness &&
+        std::ranges::any_of(model.geometry.regions, is_wall))
+      aspects[axis] = aspect;
   }
   return aspects;
+}
+
+/// For each axis, the greatest such ratio among the ducts along it.
+Vector3 duct_aspects(const Model& model) {
+  Vector3 greatest{};
+  for (const Region& region : model.geometry.regions) {
+    const Vector3 aspects = duct_aspects(model, region);
+    for (int axis = 0; axis < 3; ++axis) greatest[axis] = std::max(greatest[axis], aspects[axis]);
+  }
+  return greatest;
 }
 
 /// The levels of a graded set that put a few directions down a duct. The angles of the first levels
@@ -106,6 +119,10 @@ bool has_endless_axis(const Model& model) {
   });
 }
 
+bool is_duct(const Model& model, const Region& region) {
+  return std::ranges::max(duct_aspects(model, region)) > 0;
+}
+
 bool has_streaming(const Model& model) {
   return angular_demands(model).has_streaming;
 }
@@ -123,13 +140,10 @@ QuadratureOptions default_quadrature(const Model& model, int scattering_order) {
   const AngularDemands demands = angular_demands(model);
   if (dimensions == 1) return set(QuadratureType::double_gauss, demands.has_streaming ? 32 : 16, 1);
   constexpr QuadratureType type = QuadratureType::quadruple_range;
-  // Ducts matter to the flux far from a source, but hardly to an eigenvalue.
-  if (dimensions == 3 && model.has_external_source()) {
-    const Vector3 ducts = duct_aspects(model);
+  if (const Vector3 ducts = duct_aspects(model); std::ranges::max(ducts) > 0) {
     // Around the first two axes the directions form a lattice, not rings, and fewer levels serve.
     const int azimuthal = levels_for_duct(std::max(ducts[0], ducts[1]) / 2);
-    if (std::ranges::max(ducts) > 0)
-      return set(QuadratureType::graded, std::max(levels_for_duct(ducts[2]), azimuthal), azimuthal);
+    return set(QuadratureType::graded, std::max(levels_for_duct(ducts[2]), azimuthal), azimuthal);
   }
   // Several regions with no open face are one cell of an endless lattice.
   const bool has_lattice = !model.geometry.lattices.empty() ||

@@ -13,6 +13,9 @@ namespace quintet::transport {
 /// across.
 [[nodiscard]] bool has_streaming(const Model& model);
 
+/// Whether a region is a duct: long, along an axis, and nearly transparent beside some other one.
+[[nodiscard]] bool is_duct(const Model& model, const Region& region);
+
 /// Whether an axis of the mesh is periodic, or has two mirrors.
 [[nodiscard]] bool has_endless_axis(const Model& model);
 

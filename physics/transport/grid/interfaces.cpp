@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "physics/transport/angles/default_quadrature.hpp"
+
 namespace quintet::transport {
 namespace {
 
@@ -76,7 +78,8 @@ std::vector<SmearedInterface> smeared_interfaces(const Model& model, const Struc
              grid.locate(axis, std::min(high, edges.back())),
              greatest_jump(model, own,
                            earlier.empty() ? std::set{model.geometry.void_material} : earlier),
-             shape.radius > 0 ? shape.radius : (edges.back() - edges.front()) / 2});
+             shape.radius > 0 ? shape.radius : (edges.back() - edges.front()) / 2,
+             is_duct(model, region)});
       }
       add_materials_of(region, model, earlier);
     }

@@ -27,6 +27,7 @@ struct SmearedInterface {
   double contrast;
   /// Its radius or, for a plane, half the width of the grid, in cm.
   double size;
+  bool bounds_duct;
 };
 
 /// The interfaces that vary along `axis`, with the layers of `grid` that they span.

@@ -136,22 +136,41 @@ struct WantedParts {
   }
 };
 
-/// Mixing spreads a material over the cells that its surface cuts, and so enlarges an opaque body
-/// by a part of their width. They should be thin beside the contrast, or beside the body.
-std::array<std::vector<double>, 3> parts_for_curves(const Model& model,
-                                                    const StructuredGrid& grid) {
-  constexpr double thickest = 0.25;
-  constexpr double cells_in_radius = 16;
+/// By axis and cell index, the parts that give `per_cm(surface)` cells per cm across each curved
+/// or oblique surface.
+std::array<std::vector<double>, 3> parts_for_surfaces(const Model& model,
+                                                      const StructuredGrid& grid,
+                                                      double (*per_cm)(const SmearedInterface&)) {
   std::array<std::vector<double>, 3> wanted;
   for (int axis = 0; axis < 3; ++axis) {
     wanted[axis].resize(grid.cells(axis));
     for (const SmearedInterface& surface : smeared_interfaces(model, grid, axis)) {
-      const double per_cm = std::min(surface.contrast / thickest, cells_in_radius / surface.size);
       for (int i = surface.first_layer; i <= surface.last_layer; ++i)
-        wanted[axis][i] = std::max(wanted[axis][i], per_cm * grid.width(axis, i));
+        wanted[axis][i] = std::max(wanted[axis][i], per_cm(surface) * grid.width(axis, i));
     }
   }
   return wanted;
+}
+
+/// Mixing spreads a material over the cells that its surface cuts, and so enlarges an opaque body
+/// by a part of their width. They should be thin beside the contrast, or beside the body.
+double cells_per_cm_at_curve(const SmearedInterface& surface) {
+  constexpr double thickest = 0.25;
+  constexpr double cells_in_radius = 16;
+  return std::min(surface.contrast / thickest, cells_in_radius / surface.size);
+}
+
+/// Neutrons fly along the mixed cells at a duct's wall, so these are opaque however thin they are.
+double cells_per_cm_at_duct(const SmearedInterface& surface) {
+  constexpr double cells_in_radius = 8;
+  return surface.bounds_duct ? cells_in_radius / surface.size : 0;
+}
+
+bool ducts_are_resolved(const Model& model) {
+  const auto wanted = parts_for_surfaces(model, model.grid, cells_per_cm_at_duct);
+  return std::ranges::all_of(wanted, [](const std::vector<double>& parts) {
+    return std::ranges::all_of(parts, [](double count) { return count < 1.5; });
+  });
 }
 
 /// Raises `parts` towards `most_share` of `wanted`, as far as `most_cells` cells allow.
@@ -243,7 +262,9 @@ SchemeChoice choose_scheme(const Model& model, const Options& options) {
   const int dimensions = model.grid.dimensions();
   if (model.elements || dimensions == 0) return {false, model.grid};
   if (options.scheme != Scheme::automatic) return {options.scheme == Scheme::nodal, model.grid};
-  if (diamond_is_good(model, OpticalSurvey(model, options, model.grid))) return {false, model.grid};
+  if (ducts_are_resolved(model) &&
+      diamond_is_good(model, OpticalSurvey(model, options, model.grid)))
+    return {false, model.grid};
 
   // Cuts stop at so many values of the scalar flux. A transient stores every direction, and solves
   // many times, so its cells count tenfold.
@@ -269,7 +290,11 @@ SchemeChoice choose_scheme(const Model& model, const Options& options) {
   raise_parts(wanted.for_depth, most_for_depth, parts, needed_share);
   raise_parts(wanted.for_depth, std::min(most_for_depth, affordable), parts);
   raise_parts(wanted.for_layers, std::min(most_for_layers, affordable / 2), parts);
-  raise_parts(parts_for_curves(model, grid), std::min(most_for_layers, affordable / 4), parts);
+  raise_parts(parts_for_surfaces(model, grid, cells_per_cm_at_curve),
+              std::min(most_for_layers, affordable / 4), parts);
+  // Most of the flux behind a shield can come down a duct, so its cuts may cost more.
+  raise_parts(parts_for_surfaces(model, grid, cells_per_cm_at_duct),
+              std::min(most_for_depth, 2 * affordable), parts);
   grid = cut_into_parts(grid, parts);
   const bool is_graded = options.mode == Mode::transient && dimensions == 1;
   return {true, is_graded ? graded_at_faces(model, grid) : grid};

@@ -1,9 +1,11 @@
 """Published benchmarks at full size."""
 
+import json
+
 import numpy as np
 
 import harness
-from cases import TransportCase
+from cases import TransportCase, axis, filled
 from harness import show
 
 
@@ -25,6 +27,19 @@ class Validation(TransportCase):
                 errors = self.kobayashi_errors(problem, "ii")
                 self.assertLess(errors.max(), 0.1)
                 self.assertLess(np.median(errors), 0.03)
+
+    def test_a_round_duct_three_cells_wide(self):
+        mesh = {"x": axis(20, 20), "y": axis(8, 12), "z": axis(8, 12)}
+        deck = filled({"total": [0.6], "scatter": [[0.2]]}, mesh)
+        duct = {"axis": "x", "center": [4, 4], "radius": 1}
+        deck["regions"].append({"material": "void", "cylinder": duct})
+        deck["sources"] = [{"box": {"x": [0, 1]}, "rate": 1}]
+        deck["tallies"] = {"end": {"box": {"x": [19, 20]}}}
+        swept = self.solve(deck).results["tallies"]["end"]["flux"]
+        sampled = self.run_deck(json.dumps(deck), "physics=mc", "mc.particles=1e6").tally("end")[0]
+        show(f"Round duct: {swept} against {sampled}")
+        self.assert_close(swept["mean"], sampled, 0.1)
+        self.assertLess(abs(swept["mean"][0] - sampled), 2 * swept["error"][0])
 
     def test_azurv1(self):
         for ratio in (0.5, 1, 1.1):
