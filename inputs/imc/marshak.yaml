@@ -15,7 +15,6 @@ sources:
 tallies:
   probes: {points: [0.025, 0.075, 0.125], score: temperature}
 
-# Short steps at first, or the first cell would overheat.
 time: {end: 10 ns, step: {first: 0.1 ps, growth: 1.05, max: 5 ps}}
 
 imc:

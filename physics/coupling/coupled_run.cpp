@@ -86,6 +86,10 @@ Results OperatorSplitRun::results(double solve_seconds) {
   const double other_seconds = gas().mesh().ranks().max(other_seconds_);
   Results all;
   add_results("mhd", gas_->results(solve_seconds - other_seconds), all);
+  // The gas's rate leaves out the other package's time, which is usually most of the run's.
+  for (auto& [label, value] : all.headlines) {
+    if (label.ends_with("/s")) label += ", gas alone";
+  }
   add_results(other_name_, other_->results(other_seconds), all);
   all.performance[other_name_ + "_seconds"] = other_seconds;
   return all;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -82,14 +83,17 @@ class RadiatingGasRun final : public OperatorSplitRun {
     initial_energy_ = total_energy();
   }
 
-  /// Unless the deck fixes the step, the Courant limit includes the sound speed that radiation
-  /// pressure adds.
+  /// The gas's step, shortened to what the heating by the radiation allows.
   double propose_step(const Clock& now) override {
-    const double step = gas().propose_step(now);
-    const TimeOptions& time = inputs_.gas->model.time.value();
-    if (time.step && !time.cfl && time.step->growth == 1) return step;
-    const double speed = radiation().radiation_sound_speed() / inputs_.unit(dimensions::speed);
-    return std::min(step, gas().step_with_added_sound_speed(speed));
+    const double seconds = inputs_.unit(dimensions::time);
+    const Clock in_seconds{now.steps, now.time * seconds};
+    const double step = std::min(gas_step(now), radiation().propose_step(in_seconds) / seconds);
+    const double left = inputs_.gas->model.time.value().end.value_or(unbounded) - now.time;
+    const double trial = std::min(step, left) * seconds;
+    if (!radiation().needs_trial(in_seconds, trial)) return step;
+    radiation().set_gas(gas_state());
+    radiation().try_steps(in_seconds, trial);
+    return std::min(step, radiation().propose_step(in_seconds) / seconds);
   }
 
   void advance(const Clock& now, double dt) override {
@@ -143,6 +147,16 @@ class RadiatingGasRun final : public OperatorSplitRun {
 
  private:
   [[nodiscard]] imc::RunInGas& radiation() const { return dynamic_cast<imc::RunInGas&>(other()); }
+
+  /// Unless the deck fixes the step, the Courant limit includes the sound speed that radiation
+  /// pressure adds.
+  [[nodiscard]] double gas_step(const Clock& now) {
+    const double step = gas().propose_step(now);
+    const TimeOptions& time = inputs_.gas->model.time.value();
+    if (time.step && !time.cfl && time.step->growth == 1) return step;
+    const double speed = radiation().radiation_sound_speed() / inputs_.unit(dimensions::speed);
+    return std::min(step, gas().step_with_added_sound_speed(speed));
+  }
 
   [[nodiscard]] imc::GasState gas_state() const {
     const std::vector<Field> whole = gas().whole_fields();
@@ -244,8 +258,7 @@ Node with_tallies_of(const CoupledDeck& coupled, bool radiation) {
 }
 
 /// Derives the deck of physics/imc. Every face that gas can cross becomes a vacuum boundary. The
-/// material's density and temperature, and the time step, are placeholders that the gas's values
-/// replace.
+/// material's density and temperature are placeholders that the gas's values replace.
 std::shared_ptr<const PackageDeck> read_radiation(const CoupledDeck& coupled, const Model& gas) {
   Node excerpt = with_tallies_of(coupled, /*radiation=*/true);
   erase(excerpt, {"mhd", "output"});
@@ -261,7 +274,6 @@ std::shared_ptr<const PackageDeck> read_radiation(const CoupledDeck& coupled, co
   set(excerpt.find("materials")->items.front(), "density", "1 g/cm3");
   set(set_default(excerpt, "imc", "{}"), "initial_temperature", "1e-9 keV");
   erase(*excerpt.find("time"), {"cfl"});
-  set(*excerpt.find("time"), "step", "1");
   return read_package_deck(coupled, "imc", excerpt, UnitSystem::thermal(),
                            {.sections = {"mesh", "materials", "sources", "tallies", "time"},
                             .written = with_temperatures(coupled.units),

@@ -21,6 +21,7 @@ set(host_sources
   package.cpp
   pointwise/random_walk.cpp
   run/run.cpp
+  run/step_control.cpp
   run/tally_plan.cpp
   source/external_sources.cpp
   tracking/tracking_mesh.cpp

@@ -27,6 +27,10 @@ class RunInGas : public Package {
   /// Sets the gas for the next step. Throws SolveError if it moves at half the speed of light or
   /// more.
   virtual void set_gas(const GasState& gas) = 0;
+  /// Whether propose_step() knows too little to limit a step of `dt` from `now`, as at the start.
+  [[nodiscard]] virtual bool needs_trial(const Clock& now, double dt) = 0;
+  /// Tries steps of up to `dt` in the gas that was last set, for propose_step(), and undoes them.
+  virtual void try_steps(const Clock& now, double dt) = 0;
   /// What the gas gained in the last step, by cell. Rows 0 to 2 are the momentum along x, y and z
   /// in g/(cm2 s), and row 3 is the total energy in erg/cm3.
   [[nodiscard]] virtual Array2<const double> gains() const = 0;

@@ -20,11 +20,11 @@ void check_mesh(const Value& deck, const Model& model) {
     deck["mesh"].fail("imc has a limit of 2e9 cells; use fewer");
 }
 
-void check_time(const Value& deck, const Model& model) {
-  if (!model.time)
-    deck["physics"].fail("imc needs a `time` section, such as {end: 1 ns, step: 10 ps}");
-  if (model.time->cfl) deck["time"]["cfl"].fail("imc has no Courant limit; give `step`");
-  if (!model.time->step) deck["time"].fail("the length of a step is unknown; add `step`");
+void check_time(const Value& deck, const Model& model, bool is_moving) {
+  if (!model.time) deck["physics"].fail("imc needs a `time` section, such as {end: 1 ns}");
+  if (model.time->cfl) deck["time"]["cfl"].fail("imc has no Courant limit; remove it");
+  if (!model.time->step && !model.time->end && !is_moving)
+    deck["time"].fail("has no scale of time; add `end` or `step`");
 }
 
 void check_spectra(const Value& deck, const Model& model, const Options& options) {
@@ -89,9 +89,9 @@ schema::Schema options_schema() {
                                                "weight_cutoff", "seed", "max_segments"})));
 }
 
-Options read_options(const Value& deck, const Model& model) {
+Options read_options(const Value& deck, const Model& model, bool is_moving) {
   check_mesh(deck, model);
-  check_time(deck, model);
+  check_time(deck, model, is_moving);
   const Value& section = deck["imc"];
   Options options{
       .photons = section["photons"].long_integer(),
@@ -100,6 +100,7 @@ Options read_options(const Value& deck, const Model& model) {
       .weight_cutoff = section["weight_cutoff"].number(),
       .source_tilting = section["tilt"].boolean(),
       .random_walk = section["acceleration"].text() == "random_walk",
+      .is_moving = is_moving,
       .max_segments = section["max_segments"].long_integer(),
       .loop = read_loop_options(section),
       .initial_temperature = find_field(section, "initial_temperature", model),

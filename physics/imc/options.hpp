@@ -45,6 +45,6 @@ struct Options {
 [[nodiscard]] ModelSupport model_support();
 
 /// Throws InputError.
-[[nodiscard]] Options read_options(const deck::Value& deck, const Model& model);
+[[nodiscard]] Options read_options(const deck::Value& deck, const Model& model, bool is_moving);
 
 }  // namespace quintet::imc

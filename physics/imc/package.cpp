@@ -18,15 +18,16 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   const Options& options = inputs.options;
   const auto cells = static_cast<double>(model.grid.all().size());
   const double groups = options.groups();
-  // The factors are rough counts of array entries. A cell's own arrays are allowed 160 bytes, and
+  // The factors are rough counts of array entries. A cell's own arrays are allowed 176 bytes, and
   // the first step holds three copies of a SourceSite for each cell.
-  double bytes = cells * (160 + 3 * sizeof(SourceSite) + groups * sizeof(Opacity));
+  double bytes = cells * (176 + 3 * sizeof(SourceSite) + groups * sizeof(Opacity));
   if (groups > 1) bytes += cells * groups * (sizeof(GroupBand) + 5 * sizeof(double));
   const std::int64_t scores = TallyLayout(model, options.groups(), options.is_moving).size();
   // A moving gas adds its velocity, its gains of momentum and energy, and a copy of its state.
-  if (options.is_moving) bytes += cells * (sizeof(Boost) + 13 * sizeof(double));
-  // Each score has the accumulator's copies, and three more are allowed for its sums.
-  bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 3) * sizeof(double);
+  if (options.is_moving) bytes += cells * (sizeof(Boost) + 18 * sizeof(double));
+  // Each score has the accumulator's copies, and four more are allowed for its sums and to undo
+  // a step.
+  bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 4) * sizeof(double);
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
     // Each score has an integral and a result in every bin, and a step sums it three times over the
@@ -51,17 +52,17 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
           .bytes_per_rank = bytes,
           .replicated_bytes = replicated,
           .unused_bytes = unused,
-          // If there is room, the census of a step's start is kept until the step is over.
+          // The census of a step's start is kept until the step is over.
           .growth_bytes = 1.25 * photons * sizeof(TransportParticle)};
 }
 
 Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {
-  const auto inputs = std::make_shared<Inputs>(Inputs{read_options(deck, model)});
-  inputs->options.is_moving = is_moving;
+  const auto inputs = std::make_shared<Inputs>(Inputs{read_options(deck, model, is_moving)});
   std::vector<std::string> warnings;
   inputs->tallies = plan_tallies(deck, model, inputs->options, warnings);
   return {
       .time_dependent = true,
+      .has_adaptive_steps = !model.time.value().step,
       .split = Split::none,
       .fields = declare_fields(inputs->options),
       .warnings = warnings,

@@ -46,6 +46,7 @@ void MaterialMotion::import_gas(const GasState& gas, const StructuredGrid& grid,
         scratch(cell) = gas.heat_unit * gas.pressure(0, cell) * materials.volume(cell);
       });
   material_state.set_energies(scratch);
+  fill_array(gains_, 0);
 }
 
 void MaterialMotion::record_gains(const MaterialView& materials, const RadiationTallies& radiation,
@@ -59,14 +60,15 @@ void MaterialMotion::record_gains(const MaterialView& materials, const Radiation
       "imc::record_gains", Range(0, radiation.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
         // Row 3 is the total energy. The work v . dp and the recoil energy dp^2 / (2 m) are then
         // taken from `energies`, to leave the heating. The tallied `momentum` is c dp, in erg.
-        gains(3, cell) = energies(cell) / materials.volume(cell);
+        gains(3, cell) += energies(cell) / materials.volume(cell);
         double recoil = 0;
         for (int axis = 0; axis < 3; ++axis) {
           const double momentum = radiation.scores(radiation.layout.momentum(cell, axis));
-          gains(axis, cell) = momentum / (light_speed * materials.volume(cell));
+          const double gain = momentum / (light_speed * materials.volume(cell));
           energies(cell) -= boosts(cell).beta[axis] * momentum;
-          recoil +=
-              0.5 * gains(axis, cell) * momentum / (light_speed * materials.density_factor(cell));
+          recoil += (gains(axis, cell) + 0.5 * gain) * momentum /
+                    (light_speed * materials.density_factor(cell));
+          gains(axis, cell) += gain;
         }
         energies(cell) -= recoil;
         // In the next step the cell's photons repay the recoil, with at most half their energy.

@@ -15,11 +15,12 @@ class MaterialMotion {
         gains_("imc::gains", 4, cells),
         recoil_fractions_("imc::recoil_fractions", cells) {}
 
-  /// Copies the gas's density and internal energy to `material_state`, and stores its velocity.
+  /// Copies the gas's density and internal energy to `material_state`, stores its velocity, and
+  /// clears gains().
   /// `scratch` is work space of one value per cell.
   void import_gas(const GasState& gas, const StructuredGrid& grid, MaterialState& material_state,
                   const Array1<double>& scratch) const;
-  /// Records in gains() the total energy, given in `energies` in erg, and the momentum that each
+  /// Adds to gains() the total energy, given in `energies` in erg, and the momentum that each
   /// cell has gained. It then subtracts the change of kinetic energy from `energies`, which leaves
   /// the heating (docs/coupling-methods.md, eq. 7). The photons have already done the work v . dp
   /// at the frozen velocity. The remainder, the recoil energy dp^2 / (2 rho), is taken from them in

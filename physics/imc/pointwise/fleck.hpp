@@ -3,7 +3,7 @@
 #include "physics/imc/pointwise/planck.hpp"
 
 // The Fleck factor of implicit Monte Carlo (Fleck and Cummings, J. Comput. Phys. 8, 313, 1971), and
-// the estimates with which the overheating warning advises a shorter step.
+// the estimates with which a step that has overheated a cell is shortened.
 namespace quintet::imc {
 
 /// The Fleck factor f = 1 / (1 + beta sigma c dt), with beta = 4 a T^3 / C (docs/imc-methods.md,

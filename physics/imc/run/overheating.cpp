@@ -4,24 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/reductions.hpp"
-#include "core/temporary.hpp"
 #include "physics/imc/pointwise/fleck.hpp"
 #include "physics/imc/pointwise/internal_energy.hpp"
 
-// Warns when a cell becomes hotter than everything that heats it, which the maximum principle
+// Finds the cells that become hotter than everything that heats them, which the maximum principle
 // forbids. The `bound` is the highest temperature that the principle allows, in keV. The cause is
-// either too long a step or Monte Carlo noise, and the warning says which is likely.
+// either too long a step or Monte Carlo noise.
 namespace quintet::imc {
 namespace {
-
-double hottest_material(const MaterialView& materials) {
-  return largest_of(
-      "imc::hottest", materials.cells.all.size(),
-      KOKKOS_LAMBDA(std::int64_t cell) { return materials.temperature(cell); });
-}
 
 double hottest_radiation(const MaterialView& materials, const RadiationTallies& radiation) {
   return black_body_temperature(largest_of(
@@ -44,30 +36,36 @@ double hottest_balance(const Emitters& emitters, const RadiationTallies& radiati
       }));
 }
 
-/// With fewer photons through a cell than this, noise alone can overheat it.
+/// With fewer photons through a cell than this, noise alone can overheat it if it is warm.
 constexpr double enough_photons = 400;
+/// With fewer than this, a cell's heating in one step is mostly noise.
+constexpr double few_photons = 10;
+/// A cell below this fraction of the bound lies ahead of the heat front.
+constexpr double front_fraction = 0.6;
+/// From this fraction of the bound, the linearised emission keeps a cell within the allowance
+/// however long the step: T + (bound^4 - T^4) / (4 T^3) is then 1.045 of the bound.
+constexpr double settled_fraction = 0.85;
 
-/// For a cell that has crossed the bound in this step, gives the factor by which the step was too
-/// long; for any other cell, zero. `of_noisy` selects either the cells whose overheating looks like
-/// noise, or the others.
+/// Estimates how many photons have entered a cell or been emitted in it, assuming that all have the
+/// energy that the step aims at for a photon in that cell.
+KOKKOS_INLINE_FUNCTION double photons_through(int cell, const Emitters& emitters,
+                                              const RadiationTallies& radiation) {
+  const TrackingMesh& cells = emitters.materials.cells;
+  // Isotropic radiation of energy density E has the one-way flux c E / 4.
+  const double entering = 0.25 * light_speed * emitters.dt *
+                          cells.surface_to_volume(cells.all.cell(cell)) *
+                          radiation.mean_energy(cell);
+  const double energy = entering + radiation.scores(radiation.layout.absorbed(cell));
+  return energy * emitters.importance.of_source(cell) / emitters.budget.target_energy;
+}
+
+/// For a cell that too long a step has overheated, gives the factor by which the step was too long;
+/// for any other cell, zero.
 struct StepExcess {
   Emitters emitters;
   RadiationTallies radiation;
   double bound;
-  bool of_noisy;
   bool has_seen_noise;
-
-  /// Estimates how many photons have entered a cell or been emitted in it, assuming that all have
-  /// the energy that the step aims at for a photon in that cell.
-  [[nodiscard]] KOKKOS_FUNCTION double photons(int cell) const {
-    const TrackingMesh& cells = emitters.materials.cells;
-    // Isotropic radiation of energy density E has the one-way flux c E / 4.
-    const double entering = 0.25 * light_speed * emitters.dt *
-                            cells.surface_to_volume(cells.all.cell(cell)) *
-                            radiation.mean_energy(cell);
-    const double energy = entering + radiation.scores(radiation.layout.absorbed(cell));
-    return energy * emitters.importance.of_source(cell) / emitters.budget.target_energy;
-  }
 
   KOKKOS_FUNCTION double operator()(std::int64_t index) const {
     const auto cell = static_cast<int>(index);
@@ -75,14 +73,11 @@ struct StepExcess {
     const CellCoefficients& before = emitters.coefficients(cell);
     const double after = materials.temperature(cell);
     if (after <= bound * (1 + Overheating::allowance)) return 0;
-    // A long step can heat the material above the radiation, but only noise puts the radiation
-    // itself above the bound.
-    const bool is_too_bright =
-        radiation.mean_energy(cell) > materials.volume(cell) * black_body_energy(1.01 * bound);
+    if (before.temperature >= settled_fraction * bound) return 0;
     // Noise also chills warm cells, which then overshoot.
-    const bool rebounds = has_seen_noise && before.temperature > 0.5 * bound;
-    const bool is_noisy = is_too_bright || rebounds || photons(cell) < enough_photons;
-    if (before.temperature >= bound || is_noisy != of_noisy) return 0;
+    if (has_seen_noise && before.temperature > 0.5 * bound &&
+        photons_through(cell, emitters, radiation) < enough_photons)
+      return 0;
     std::int64_t fault = 0;
     const HeatCapacity capacity{materials, cell, fault};
     const double share = heat_between(capacity, before.temperature, bound) /
@@ -93,77 +88,85 @@ struct StepExcess {
   }
 };
 
-/// Returns the cell that needs the shortest step, and the factor by which the step was too long
-/// there.
-std::pair<int, double> worst_of(const StepExcess& excess) {
-  const auto values = temporary<double>("imc::excesses", excess.emitters.cell_count());
-  Kokkos::parallel_for(
-      "imc::overheating", Range(0, excess.emitters.cell_count()),
-      KOKKOS_LAMBDA(std::int64_t cell) { values(cell) = excess(cell); });
-  const std::vector<double> all = to_host(values);
-  const auto worst = std::ranges::max_element(all);
-  return {static_cast<int>(worst - all.begin()), *worst};
-}
-
-/// Rounds down to 1, 2 or 5 times a power of ten.
-double round_down(double value) {
-  const double decade = std::pow(10.0, std::floor(std::log10(value)));
-  if (value >= 5 * decade) return 5 * decade;
-  return value >= 2 * decade ? 2 * decade : decade;
+/// The highest temperature of any cell at the start of the last step.
+double hottest_before(const Emitters& emitters) {
+  return largest_of(
+      "imc::hottest_before", emitters.cell_count(),
+      KOKKOS_LAMBDA(std::int64_t cell) { return emitters.coefficients(cell).temperature; });
 }
 
 }  // namespace
+
+double hottest_material(const MaterialView& materials) {
+  return largest_of(
+      "imc::hottest", materials.cells.all.size(),
+      KOKKOS_LAMBDA(std::int64_t cell) { return materials.temperature(cell); });
+}
+
+double largest_front_rise(const Solver& solver, double bound) {
+  const Emitters& emitters = solver.emitters();
+  const RadiationTallies& radiation = solver.radiation();
+  return largest_of(
+      "imc::front_rise", emitters.cell_count(), KOKKOS_LAMBDA(std::int64_t cell) {
+        const double before = emitters.coefficients(cell).temperature;
+        const double rise = emitters.materials.temperature(cell) - before;
+        if (rise <= 0 || before > front_fraction * bound) return 0.;
+        // Heat that no photon has brought comes from a source, and has no noise.
+        const double photons = photons_through(static_cast<int>(cell), emitters, radiation);
+        const double absorbed = radiation.scores(radiation.layout.absorbed(cell));
+        return photons < few_photons && absorbed > emitters.coefficients(cell).emission
+                   ? 0
+                   : rise / bound;
+      });
+}
 
 Overheating::Overheating(const Solver& solver)
     : hottest_(hottest_material(solver.material_state().view())),
       bound_(std::max(hottest_,
                       hottest_radiation(solver.material_state().view(), solver.radiation()))) {}
 
-void Overheating::check(const Solver& solver, const StepSources& step_sources,
-                        const RunContext& run_context, const Clock& before, double dt) {
+StepHeating Overheating::examine(const Solver& solver, const StepSources& step_sources) const {
   const MaterialView& materials = solver.material_state().view();
-  hottest_ = hottest_material(materials);
-  if (solver.radiation().layout.momentum_components > 0)
-    return;  // compression heats a gas past any such bound
-  bound_ = std::max(bound_, step_sources.hottest);
+  const RadiationTallies& radiation = solver.radiation();
+  StepHeating heating{.hottest = hottest_material(materials),
+                      .bound = std::max(bound_, step_sources.hottest)};
+  const auto allow = [&](double temperature) {
+    heating.bound = std::max(heating.bound, temperature);
+  };
+  // Compression heats a gas, and the radiation in it, past any earlier bound.
+  const bool is_moving = radiation.layout.momentum_components > 0;
+  if (is_moving) allow(hottest_before(solver.emitters()));
   // A source of given power has no temperature, so the bound rises to the temperature that it has
   // produced.
-  if (step_sources.has_volume_sources)
-    bound_ = std::max(bound_, hottest_radiation(materials, solver.radiation()));
-  if (step_sources.has_volume_sources && solver.radiation().layout.groups > 1)
-    bound_ = std::max(bound_, hottest_balance(solver.emitters(), solver.radiation()));
-  if (!step_sources.heating.empty()) bound_ = std::max(bound_, hottest_);
-  if (hottest_ <= bound_ * (1 + allowance)) return;
-  bool is_counted = false;
-  for (const bool is_noise : {false, true}) {
-    const auto [cell, excess] =
-        worst_of({solver.emitters(), solver.radiation(), bound_, is_noise, has_blamed_noise_});
-    if (excess == 0) continue;
-    if (!std::exchange(is_counted, true)) ++steps_;
-    // The advised step has a margin of 20%.
-    const double step = round_down(0.8 * dt / excess);
-    // Once a long step has overheated cells, the radiation that they emit is no sign of noise. So
-    // noise is blamed at most once, and only before that. A long step is reported again only if the
-    // advice has fallen to 0.3 of the last or less.
-    if (is_noise ? std::exchange(has_blamed_noise_, true) || safe_step_ < unbounded
-                 : step > 0.3 * safe_step_)
-      continue;
-    if (!is_noise) safe_step_ = step;
-    run_context.log.warn(fmt::format(
-        "step {} overheated {} to {:.3g} keV, though nothing that heats it is above {:.3g} keV. {} "
-        "step of {:.0e} s "
-        "would do there, in place of {:.3g} s",
-        before.steps + 1, describe_cell(run_context.model.grid, cell),
-        to_host(materials.temperature)[cell], bound_,
-        is_noise ? "That looks like noise, which more imc.photons would cure; without them, a"
-                 : "A",
-        step, dt));
-  }
+  if (step_sources.has_volume_sources) allow(hottest_radiation(materials, radiation));
+  if (step_sources.has_volume_sources && radiation.layout.groups > 1)
+    allow(hottest_balance(solver.emitters(), radiation));
+  if (!step_sources.heating.empty()) allow(heating.hottest);
+  if (heating.hottest <= heating.bound * (1 + allowance)) return heating;
+  heating.excess = largest_of("imc::overheating", radiation.layout.cells,
+                              StepExcess{solver.emitters(), radiation, heating.bound, steps_ > 0});
+  // A cell that an earlier step has overheated takes time to cool.
+  heating.is_noisy = heating.excess == 0 && !is_moving && heating.hottest > hottest_;
+  return heating;
+}
+
+void Overheating::accept(const StepHeating& heating, const Solver& solver,
+                         const RunContext& run_context, const Clock& before) {
+  hottest_ = heating.hottest;
+  bound_ = heating.bound;
+  if ((heating.excess == 0 && !heating.is_noisy) || ++steps_ > 1) return;
+  const std::vector<double> temperatures = to_host(solver.material_state().view().temperature);
+  const auto cell = std::ranges::max_element(temperatures) - temperatures.begin();
+  run_context.log.warn(fmt::format(
+      "step {} overheated {} to {:.3g} keV, though nothing that heats it is above {:.3g} keV. "
+      "Shorter steps did not help, so that looks like noise, which more imc.photons would cure",
+      before.steps + 1, describe_cell(run_context.model.grid, static_cast<int>(cell)), hottest_,
+      bound_));
 }
 
 void Overheating::save(CheckpointWriter& checkpoint) const {
-  checkpoint.write_list("imc.overheating", std::array{hottest_, bound_, static_cast<double>(steps_),
-                                                      safe_step_, has_blamed_noise_ ? 1.0 : 0.0});
+  checkpoint.write_list("imc.overheating",
+                        std::array{hottest_, bound_, static_cast<double>(steps_)});
 }
 
 void Overheating::restore(const CheckpointReader& checkpoint) {
@@ -171,8 +174,6 @@ void Overheating::restore(const CheckpointReader& checkpoint) {
   hottest_ = values.at(0);
   bound_ = values.at(1);
   steps_ = static_cast<std::int64_t>(values.at(2));
-  safe_step_ = values.at(3);
-  has_blamed_noise_ = values.at(4) != 0;
 }
 
 }  // namespace quintet::imc

@@ -4,26 +4,33 @@
 
 namespace quintet::imc {
 
+/// What a step has done to the temperatures, which are in keV.
+struct StepHeating {
+  double hottest = 0;  ///< the highest temperature of the material after the step
+  double bound = 0;    ///< the highest temperature that the maximum principle allows
+  /// The factor by which the step was too long for the maximum principle; zero if it was not.
+  double excess = 0;
+  bool is_noisy = false;  ///< whether noise has carried a cell past the bound
+};
+
 /// Checks the maximum principle: no cell can become hotter than everything that heats it. Implicit
 /// Monte Carlo violates it if a step is too long (Larsen and Mercier, J. Comput. Phys. 71, 50,
-/// 1987).
+/// 1987), and so does its noise.
 class Overheating {
  public:
-  /// A temperature that exceeds the bound by less than this fraction is put down to noise.
+  /// The fraction by which a temperature may exceed the bound.
   static constexpr double allowance = 0.05;
 
   explicit Overheating(const Solver& solver);
 
-  /// Call this after each step. It warns of the first step in which noise overheats a cell, of the
-  /// first step that is too long, and of any later step that needs to be much shorter still.
-  void check(const Solver& solver, const StepSources& step_sources, const RunContext& run_context,
-             const Clock& before, double dt);
+  /// Examines the step that the solver has just taken.
+  [[nodiscard]] StepHeating examine(const Solver& solver, const StepSources& step_sources) const;
+  /// Records a step that is kept, and warns if it is the first to overheat a cell.
+  void accept(const StepHeating& heating, const Solver& solver, const RunContext& run_context,
+              const Clock& before);
 
-  [[nodiscard]] double hottest() const { return hottest_; }
-  /// The number of steps that have overheated a cell.
+  /// The number of kept steps that have overheated a cell.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
-  /// The step length, in s, that the last warning advised; infinite if only noise has been blamed.
-  [[nodiscard]] double safe_step() const { return safe_step_; }
 
   void save(CheckpointWriter& checkpoint) const;
   void restore(const CheckpointReader& checkpoint);
@@ -32,8 +39,13 @@ class Overheating {
   double hottest_;  ///< the highest temperature of the material now, in keV
   double bound_;    ///< the highest temperature that the maximum principle allows, in keV
   std::int64_t steps_ = 0;
-  double safe_step_ = unbounded;
-  bool has_blamed_noise_ = false;
 };
+
+/// The highest temperature of any cell, in keV.
+[[nodiscard]] double hottest_material(const MaterialView& materials);
+
+/// The largest rise in the last step of a cell ahead of a heat front, as a fraction of the bound.
+/// Cells whose rise is mostly noise are left out.
+[[nodiscard]] double largest_front_rise(const Solver& solver, double bound);
 
 }  // namespace quintet::imc

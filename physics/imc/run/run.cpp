@@ -2,15 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "physics/common/results.hpp"
 #include "physics/common/tally_restart.hpp"
-#include "physics/imc/run/overheating.hpp"
+#include "physics/imc/run/step_control.hpp"
 #include "physics/imc/run/tallies.hpp"
 
 namespace quintet::imc {
 namespace {
+
+/// Unless the deck gives a step, a run takes at least this many.
+constexpr double min_steps = 100;
 
 std::string method_text(const StructuredGrid& grid, const Options& options) {
   std::string mesh =
@@ -35,7 +40,7 @@ ResultTable balance_table(const EnergyBalance& balance, const std::string& unit)
            {"leaked", "", text(balance.leaked)}}};
 }
 
-/// Connects the Solver to the run loop: it takes the steps, checks for overheating, and provides
+/// Connects the Solver to the run loop: it takes the steps and provides
 /// the tallies, fields, history, results and checkpoints.
 class Run final : public RunInGas {
  public:
@@ -43,14 +48,14 @@ class Run final : public RunInGas {
       : run_context_(run_context),
         inputs_(std::move(inputs)),
         solver_(run_context, inputs_->options, pieces),
-        overheating_(solver_),
+        control_(std::in_place, run_context_, solver_),
         tallies_(run_context.model, inputs_->tallies, pieces) {
     tallies_.accumulate(quantities(), /*time=*/0, /*dt=*/0);
   }
 
   void start_in(const GasState& gas) override {
     solver_.start_in(gas);
-    overheating_ = Overheating(solver_);
+    control_.emplace(run_context_, solver_);
     tallies_.accumulate(quantities(), /*time=*/0, /*dt=*/0);
   }
   void set_gas(const GasState& gas) override { solver_.set_gas(gas); }
@@ -60,22 +65,32 @@ class Run final : public RunInGas {
     return imc::radiation_sound_speed(solver_.material_state().view(), solver_.radiation());
   }
 
+  bool needs_trial(const Clock& now, double dt) override { return control_->needs_trial(now, dt); }
+  void try_steps(const Clock& now, double dt) override { control_->try_steps(now, dt); }
+
+  /// The deck's steps stay those of the run loop, and advance() divides them where it must. A gas
+  /// has to take every step that the radiation takes.
   double propose_step(const Clock& now) override {
-    return run_context_.model.time.value().step.value().length(now.steps);
+    if (inputs_->options.is_moving) return control_->limit();
+    const TimeOptions& time = run_context_.model.time.value();
+    return time.step ? time.step->length(now.steps)
+                     : std::min(control_->limit(), time.end.value() / min_steps);
   }
 
   void advance(const Clock& now, double dt) override {
-    const StepSources step_sources = solver_.step(now, dt);
-    time_ = now.time + dt;
-    overheating_.check(solver_, step_sources, run_context_, now, dt);
-    tallies_.accumulate(quantities(), time_, dt);
+    for (double left = dt; left > 0;) {
+      const double part = control_->advance({now.steps, now.time + (dt - left)}, left, left == dt);
+      left -= part;
+      time_ = now.time + (dt - left);
+      tallies_.accumulate(quantities(), time_, part);
+    }
   }
 
   [[nodiscard]] Status status() const override { return Status::running; }
 
   [[nodiscard]] Progress progress() const override {
-    return {.text = fmt::format("hottest {:.4g} keV, census {}", overheating_.hottest(),
-                                solver_.counts().census)};
+    return {.text =
+                fmt::format("hottest {:.4g} keV, census {}", hottest(), solver_.counts().census)};
   }
 
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override {
@@ -95,7 +110,7 @@ class Run final : public RunInGas {
     const EnergyBalance& balance = solver_.balance();
     std::vector<double> row;
     tallies_.append_columns(row);
-    row.insert(row.end(), {balance.material, balance.radiation, overheating_.hottest(),
+    row.insert(row.end(), {balance.material, balance.radiation, hottest(),
                            static_cast<double>(solver_.counts().census), balance.supplied,
                            balance.leaked, balance.error()});
     return row;
@@ -109,12 +124,11 @@ class Run final : public RunInGas {
     const EnergyBalance& balance = solver_.balance();
     const RunCounts& counts = solver_.counts();
     const StructuredGrid& grid = run_context_.model.grid;
-    Results results{
-        .headlines = {{"Hottest material", fmt::format("{:.4g} keV", overheating_.hottest())},
-                      {"Energy error", fmt::format("{:.2g}", balance.error())}},
-        .tallies = tallies_.results(time_),
-        .method = method_text(grid, inputs_->options),
-        .tables = {balance_table(balance, unit_of_tally({}, grid, "erg/cm3"))}};
+    Results results{.headlines = {{"Hottest material", fmt::format("{:.4g} keV", hottest())},
+                                  {"Energy error", fmt::format("{:.2g}", balance.error())}},
+                    .tallies = tallies_.results(time_),
+                    .method = method_text(grid, inputs_->options),
+                    .tables = {balance_table(balance, unit_of_tally({}, grid, "erg/cm3"))}};
     mark_late_tallies(results.tallies, run_context_.continuation, run_context_.log);
     results.values = {{"segments", counts.segments},
                       {"energy_error", balance.error()},
@@ -122,12 +136,11 @@ class Run final : public RunInGas {
                       {"radiation_energy", balance.radiation},
                       {"source_energy", balance.supplied},
                       {"leaked_energy", balance.leaked},
-                      {"max_temperature", overheating_.hottest()},
+                      {"max_temperature", hottest()},
                       {"histories", counts.histories},
                       {"largest_census", counts.largest_census},
-                      {"overheated_steps", overheating_.steps()}};
-    if (overheating_.safe_step() < unbounded)
-      results.values["safe_step"] = overheating_.safe_step();
+                      {"extra_steps", control_->extra_steps()},
+                      {"overheated_steps", control_->overheating().steps()}};
     if (solve_seconds > 0)
       results.performance["segments_per_second"] =
           static_cast<double>(counts.segments) / solve_seconds;
@@ -138,14 +151,14 @@ class Run final : public RunInGas {
   void save(CheckpointWriter& checkpoint) override {
     checkpoint.write_real("imc.time", time_);
     solver_.save(checkpoint);
-    overheating_.save(checkpoint);
+    control_->save(checkpoint);
     tallies_.save(checkpoint);
   }
 
   void restore(const CheckpointReader& checkpoint) override {
     time_ = checkpoint.read_real("imc.time");
     solver_.restore(checkpoint);
-    overheating_.restore(checkpoint);
+    control_->restore(checkpoint);
     tallies_.restore(checkpoint, run_context_.continuation);
     tallies_.accumulate(quantities(), time_, /*dt=*/0);
   }
@@ -154,11 +167,12 @@ class Run final : public RunInGas {
   [[nodiscard]] CellQuantities quantities() const {
     return {solver_.material_state().view(), solver_.radiation()};
   }
+  [[nodiscard]] double hottest() const { return hottest_material(quantities().materials); }
 
   RunContext run_context_;
   std::shared_ptr<const Inputs> inputs_;
   Solver solver_;
-  Overheating overheating_;
+  std::optional<StepControl> control_;
   Tallies tallies_;
   double time_ = 0;  ///< the end of the last step, in s
 };

@@ -44,12 +44,6 @@ double total_of(const Array1<const double>& values) {
       KOKKOS_LAMBDA(std::int64_t i) { return values(i); });
 }
 
-double energy_of(const std::vector<SourceSite>& sites) {
-  double total = 0;
-  for (const SourceSite& site : sites) total += site.energy;
-  return total;
-}
-
 }  // namespace
 
 Solver::Solver(const RunContext& run_context, const Options& options, const CellPieces& pieces)
@@ -79,6 +73,11 @@ Solver::Solver(const RunContext& run_context, const Options& options, const Cell
               .stalled_cell = stalled_cell_.data()};
   fill_array(stalled_cell_, -1);
   radiation_.scores = Array1<double>("imc::scores", radiation_.layout.size());
+  const MaterialView& materials = material_state_.view();
+  const Array1<double> gains(motion_.gains().data(), motion_.gains().size());
+  for (const Array1<double>& array : {materials.temperature, materials.energy, radiation_.scores,
+                                      gains, motion_.recoil_fractions()})
+    start_.arrays.emplace_back(array, Array1<double>("imc::step_start", array.size()));
   start_radiation();
   census_memory_ = memory_of_rank(ranks_).bytes;
 }
@@ -101,18 +100,36 @@ void Solver::set_gas(const GasState& gas) {
   assert(options_.is_moving);
   motion_.import_gas(gas, model_.grid, material_state_, cell_scratch_);
   // The flow has changed the internal energy since the last step; that is no error of the balance.
-  balance_.carried += total_of(material_state_.view().energy) - balance_.material;
+  const double energy = total_of(material_state_.view().energy);
+  balance_.carried += energy - std::exchange(balance_.material, energy);
 }
 
-StepSources Solver::step(const Clock& now, double dt) {
+void Solver::keep_step_start() {
+  for (const auto& [array, copy] : start_.arrays) copy_array(copy, array);
+  start_.quantum = quantum_;
+  start_.balance = balance_;
+  start_.census_count = counts_.census;
+}
+
+void Solver::undo() {
+  for (const auto& [array, copy] : start_.arrays) copy_array(array, copy);
+  initial_sites_ = std::move(start_.initial_sites);
+  std::swap(census_, start_.census);
+  quantum_ = start_.quantum;
+  balance_ = start_.balance;
+  counts_.census = start_.census_count;
+}
+
+StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
+  keep_step_start();
   linearisation_.linearise(material_state_, now.time, dt);
   StepSources step_sources = sources_.during(now.time, dt);
   std::vector<SourceSite> sites = initial_sites_;
   sites.insert(sites.end(), step_sources.radiation.begin(), step_sources.radiation.end());
-  find_census_energies(radiation_, now.steps == 0, cell_scratch_);
+  find_census_energies(radiation_, !initial_sites_.empty(), cell_scratch_);
   emission_.plan(material_state_.view(), linearisation_, sites, cell_scratch_, dt);
-  counts_.histories += track_photons(now.steps, dt);
-  initial_sites_ = {};
+  counts_.histories += track_photons(now.steps, dt, may_interrupt);
+  start_.initial_sites = std::exchange(initial_sites_, {});
   check_tracking();
   const GlobalTallies totals = accumulator_.collect_totals(ranks_);
   counts_.segments += totals.segments;
@@ -122,13 +139,13 @@ StepSources Solver::step(const Clock& now, double dt) {
 
   radiation_.record(accumulator_.collect_values(ranks_), quantum_, dt);
   update_material(step_sources.heating);
-  balance_.supplied += energy_of(step_sources.radiation) + energy_of(step_sources.heating);
+  balance_.supplied += step_sources.energy();
   balance_.leaked += radiation_.total_leaked();
   update_balance();
   return step_sources;
 }
 
-std::int64_t Solver::track_photons(std::int64_t step, double dt) {
+std::int64_t Solver::track_photons(std::int64_t step, double dt, bool may_interrupt) {
   const PhotonBudget& budget = emission_.emitters().budget;
   const std::int64_t photons =
       emission_.photons() + population_control_.apply(census_, quantum_, cell_scratch_,
@@ -138,17 +155,16 @@ std::int64_t Solver::track_photons(std::int64_t step, double dt) {
   context_.min_target_weight = std::max(budget.min_target_energy / budget.quantum, 1.0);
   // Population control has left the new census in work_bank_.
   std::swap(census_, work_bank_);
+  std::swap(work_bank_, start_.census);
   // A gas has taken its part of the step already, which cannot be undone.
-  const double bytes = 2 * bytes_per_census_photon * static_cast<double>(photons) / ranks_.size();
-  const bool can_undo = !options_.is_moving && bytes <= census_memory_;
-  if (can_undo) std::swap(work_bank_, earlier_census_);
-  const Interruptible interruptible(can_undo);
+  const bool can_give_up = may_interrupt && !options_.is_moving;
+  const Interruptible interruptible(can_give_up);
   for (std::int64_t first = 0; first < census_.size(); first += options_.loop.chunk) {
     transport_(context_, census_.particles().slice(first, options_.loop.chunk));
   }
   track_new_photons(step);
-  if (can_undo && ranks_.any(is_interrupted())) {
-    std::swap(census_, earlier_census_);
+  if (can_give_up && ranks_.any(is_interrupted())) {
+    std::swap(census_, start_.census);
     accumulator_.discard();
     throw Interrupted();
   }
@@ -162,7 +178,8 @@ void Solver::track_new_photons(std::int64_t step) {
   const int stride = ranks_.size();
   const std::int64_t own = (emission_.photons() - ranks_.rank() + stride - 1) / stride;
   const auto fits = [&] {
-    return static_cast<double>(census_.size()) * bytes_per_census_photon <= census_memory_;
+    const double kept = static_cast<double>(start_.census.size()) * sizeof(TransportParticle);
+    return static_cast<double>(census_.size()) * bytes_per_census_photon + kept <= census_memory_;
   };
   for (std::int64_t done = 0; done < own && fits() && !is_interrupted();
        done += options_.loop.chunk) {

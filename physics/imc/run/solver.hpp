@@ -1,5 +1,8 @@
 #pragma once
 
+#include <utility>
+#include <vector>
+
 #include "physics/common/monte_carlo/tally_accumulator.hpp"
 #include "physics/common/package.hpp"
 #include "physics/imc/material/material_motion.hpp"
@@ -45,8 +48,15 @@ class Solver {
 
   /// Collective. Takes one time step: linearises the cells, controls the census population, tracks
   /// the census and the new photons, sums the tallies, and updates the material. Returns what the
-  /// external sources supplied. If it throws Interrupted, the solver is as it was.
-  StepSources step(const Clock& now, double dt);
+  /// external sources supplied. `now.steps` selects the random streams. It throws Interrupted only
+  /// if `may_interrupt`, and the solver is then as it was.
+  StepSources step(const Clock& now, double dt, bool may_interrupt);
+  /// Returns to the start of the last step.
+  void undo();
+  /// The energy that the external sources would supply in a step, in erg.
+  [[nodiscard]] double source_energy(double time, double dt) {
+    return sources_.during(time, dt).energy();
+  }
 
   /// These two are for a moving material only; see RunInGas.
   void start_in(const GasState& gas);
@@ -64,9 +74,20 @@ class Solver {
   void restore(const CheckpointReader& checkpoint);
 
  private:
+  /// The state at the start of the last step, for undo().
+  struct StepStart {
+    std::vector<std::pair<Array1<double>, Array1<double>>> arrays;  ///< each with its copy
+    std::vector<SourceSite> initial_sites;
+    ParticleBank census;
+    double quantum = 1;
+    EnergyBalance balance;
+    std::int64_t census_count = 0;
+  };
+
   void start_radiation();
+  void keep_step_start();
   /// Controls the census population, and tracks the census and the new photons. Returns how many.
-  std::int64_t track_photons(std::int64_t step, double dt);
+  std::int64_t track_photons(std::int64_t step, double dt, bool may_interrupt);
   void track_new_photons(std::int64_t step);
   void check_tracking() const;
   void update_material(const std::vector<SourceSite>& heating);
@@ -91,9 +112,9 @@ class Solver {
   std::vector<SourceSite> initial_sites_;
   ParticleBank census_;     ///< entries of zero weight are photons that have ended
   ParticleBank work_bank_;  ///< the output of population control, then each chunk of new photons
-  ParticleBank earlier_census_;  ///< that of the step's start, while the step may be given up
-  double quantum_ = 1;           ///< erg per unit of weight in the census
-  double census_memory_ = 0;     ///< the bytes left to this rank once the cells have theirs
+  StepStart start_;
+  double quantum_ = 1;        ///< erg per unit of weight in the census
+  double census_memory_ = 0;  ///< the bytes left to this rank once the cells have theirs
   EnergyBalance balance_;
   RunCounts counts_;
 

@@ -73,7 +73,50 @@ std::vector<double> mean_temperatures(const Source& source, const SourceCells& c
   return values;
 }
 
+/// The power of a source in one of its cells at an instant, in erg/s.
+double power_at(const Source& source, const SourceCells& place, std::size_t i, double time) {
+  const auto [x, y, z] = place.bounds[i].centre();
+  const FieldPoint point{x, y, z, time};
+  if (source.face >= 0)
+    return 0.25 * light_speed * black_body_energy((*source.temperature)(point)) * place.volumes[i];
+  return source.strength[0](point) * place.volumes[i] /
+         (source.is_total_rate ? place.total_volume : 1);
+}
+
+/// Whether the three-point Gauss rule from `start` to `end` agrees with a much finer midpoint rule,
+/// in a sample of the source's cells.
+bool is_resolved(const Source& source, const SourceCells& place, double start, double end,
+                 double negligible) {
+  constexpr std::size_t sampled_cells = 8;
+  constexpr int instants = 256;
+  constexpr double tolerance = 0.01;
+  const std::size_t stride = (place.cells.size() + sampled_cells - 1) / sampled_cells;
+  double mean = 0;
+  double error = 0;
+  for (std::size_t i = stride / 2; i < place.cells.size(); i += stride) {
+    const auto power = [&](double share) {
+      return power_at(source, place, i, std::lerp(start, end, share));
+    };
+    double fine = 0;
+    for (int k = 0; k < instants; ++k) fine += power((k + 0.5) / instants) / instants;
+    const double node = std::sqrt(0.15);
+    mean += fine;
+    error += std::abs((5 * power(0.5 - node) + 8 * power(0.5) + 5 * power(0.5 + node)) / 18 - fine);
+  }
+  // A formula that is not finite passes, and is reported when the step is taken.
+  return !(error > tolerance * mean + negligible / (static_cast<double>(stride) * (end - start)));
+}
+
 }  // namespace
+
+double StepSources::energy() const {
+  const auto energy_of = [](const std::vector<SourceSite>& sites) {
+    double total = 0;
+    for (const SourceSite& site : sites) total += site.energy;
+    return total;
+  };
+  return energy_of(radiation) + energy_of(heating);
+}
 
 ExternalSources::ExternalSources(const Model& model) : model_(model), watch_(model) {
   for (const Source& source : model.sources) {
@@ -81,6 +124,19 @@ ExternalSources::ExternalSources(const Model& model) : model_(model), watch_(mod
                                        : source_cells(model, source, model.grid.all(),
                                                       Communicator(MPI_COMM_SELF)));
   }
+}
+
+bool ExternalSources::resolves(double time, double dt, double negligible) const {
+  for (std::size_t number = 0; number < places_.size(); ++number) {
+    const Source& source = model_.sources[number];
+    const Expression& formula = source.face >= 0 ? *source.temperature : source.strength[0];
+    const double start = std::max(source.start, time);
+    const double end = std::min(source.end, time + dt);
+    if (end > start && formula.depends_on(Variable::t) &&
+        !is_resolved(source, places_[number], start, end, negligible))
+      return false;
+  }
+  return true;
 }
 
 StepSources ExternalSources::during(double time, double dt) {

@@ -24,6 +24,9 @@ struct StepSources {
   std::vector<SourceSite> heating;
   double hottest = 0;               ///< keV: the highest temperature of a black body on a face
   bool has_volume_sources = false;  ///< whether a source of given power emits photons too
+
+  /// The energy of all sites, in erg.
+  [[nodiscard]] double energy() const;
 };
 
 /// The deck's volume, point and surface sources, mapped onto the cells. Every rank has all of them.
@@ -34,6 +37,9 @@ class ExternalSources {
 
   /// Throws InputError if an expression goes out of range.
   [[nodiscard]] StepSources during(double time, double dt);
+  /// Whether during() finds the energy of every source whose formula depends on time, to 1% or to
+  /// within `negligible` erg. It misses a pulse that is much shorter than the step.
+  [[nodiscard]] bool resolves(double time, double dt, double negligible) const;
   [[nodiscard]] const SourceWatch& watch() const { return watch_; }
 
  private:

@@ -1,7 +1,6 @@
 """Thermal photons against exact answers, and random walks against plain tracking."""
 
 import math
-import re
 
 import numpy as np
 
@@ -334,24 +333,6 @@ class RandomWalk(PhotonCase):
 
 
 class Limits(PhotonCase):
-    def test_the_step_that_a_warning_advises_does_not_overheat(self):
-        for overrides in (
-            ("mesh.x.cells=200",),
-            ("materials.slab.specific_heat=1e14", "define.opacity=1"),
-        ):
-            sized = (*overrides, "time.steps=5", "imc.photons=5e4")
-            run = self.solve("marshak_coarse", *sized)
-            advised = re.search(
-                r"step 1 overheated the cell at x = .* A step of (\S+) s", run.stderr
-            )[1]
-            self.assertGreater(run.results["overheated_steps"], 0)
-            calm = self.solve("marshak_coarse", *sized, f"time.step={advised}")
-            self.assertEqual((calm.results["overheated_steps"], calm.stderr), (0, ""))
-            self.assertIn(
-                "overheated",
-                self.solve("marshak_coarse", *sized, f"time.step=10 * {advised}").stderr,
-            )
-
     def test_noise_is_not_blamed_on_the_step(self):
         deck = one_material_deck(
             {"absorption": 100, "specific_heat": 1e13},
@@ -362,7 +343,7 @@ class Limits(PhotonCase):
         )
         run = self.solve(deck)
         self.assertIn("looks like noise", run.stderr)
-        self.assertNotIn("safe_step", run.results)
+        self.assertLess(run.results["extra_steps"], 30)
 
     def test_many_equal_photons_lose_no_energy_as_the_quantum_grows(self):
         deck = one_material_deck(

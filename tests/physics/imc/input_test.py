@@ -52,7 +52,7 @@ class Refusals(PhotonCase):
             [
                 ("mesh=null", "sources=null", "needs a `mesh`"),
                 ("mesh.refine={levels: 1}", "refine"),
-                ("time.step=null", "add `step`"),
+                ("time.step=null", "add `end` or `step`"),
                 ("time.cfl=0.5", "no Courant limit"),
                 ("boundaries.x_high=inflow", "add a source with a `face`"),
                 ("boundaries.r=reflect", "not cylindrical"),

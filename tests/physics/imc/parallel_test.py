@@ -20,7 +20,7 @@ class SameHistories(PhotonCase):
             "histories",
             "largest_census",
             "max_temperature",
-            "overheated_steps",
+            "extra_steps",
         ):
             self.assertEqual(run.results[key], first.results[key], key)
         np.testing.assert_equal(final_fields(run), final_fields(first))
@@ -50,6 +50,9 @@ class SameHistories(PhotonCase):
 
     def test_groups_in_a_slab(self):
         self.check("two_layers", "imc.initial_temperature=300 eV", "mesh.x.cells=[5, 5]")
+
+    def test_steps_that_are_undone(self):
+        self.check("marshak", "time.step=null", "materials.foam.absorption=100")
 
     def test_tables_and_tallies_in_3d(self):
         self.check(

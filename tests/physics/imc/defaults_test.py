@@ -1,0 +1,67 @@
+"""Thermal photons are right with a long step or none, and with thick cells."""
+
+import json
+import math
+
+import harness
+from cases import A, C, PhotonCase, axis, one_material_deck
+
+FOAM = one_material_deck(
+    {"density": 0.05, "specific_heat": 1e15, "absorption": 300},
+    {"x": axis(0.1, 100)},
+    sources={"face": "x_low", "temperature": "200 eV"},
+    time={"end": 1e-9, "step": 0.38e-9},
+    imc={"initial_temperature": "1 eV", "photons": 1500},
+)
+
+
+class Steps(PhotonCase):
+    def test_a_long_step_or_none_keeps_the_maximum_principle(self):
+        for overrides in ((), ("time.step=null",), ("imc.groups=[0, 0.3, 0.8, 3]",)):
+            run = self.solve(FOAM, *overrides)
+            self.assertLess(max(run.history["max_temperature"]), 1.05 * 0.2)
+            self.assertEqual((run.results["overheated_steps"], run.stderr), (0, ""))
+            # Steps of 2 ps give this energy.
+            self.assertAlmostEqual(run.results["material_energy"] / 3.42e11, 1, delta=0.03)
+
+    def test_a_gas_takes_the_steps_that_its_heating_needs(self):
+        """Steps of 2 ps give the peak density and the energy."""
+        deck = {key: FOAM[key] for key in ("mesh", "sources")} | {
+            "physics": ["mhd", "imc"],
+            "boundaries": {"x": "outflow"},
+            "materials": {
+                "foam": {"specific_heat": "1e15 erg/g/keV", "absorption": "6000 cm2/g * density"}
+            },
+            "mhd": {
+                "units": {"length": "1 cm", "time": "10 ns", "density": "0.05 g/cm3"},
+                "initial": {"density": 1, "pressure": 2e-4 / 3},
+            },
+            "imc": {"photons": 2000},
+        }
+        for start in (0, 1):
+            drive = deck["sources"] | {"time": [start, 2]}
+            late = deck | {"sources": drive, "time": {"end": start + 0.1}}
+            run = self.run_deck(self.write("gas.json", json.dumps(late)))
+            self.assertLess(max(run.history["imc.max_temperature"]), 1.05 * 0.2)
+            self.assertAlmostEqual(max(run.profile["density"]), 1.115, delta=0.03)
+            self.assertAlmostEqual(run.history["mhd.total_energy"][-1] / 7.08e-4, 1, delta=0.03)
+
+    def test_a_pulse_within_a_step_gives_its_energy(self):
+        pulse = "exp(-((t - 0.3 ns) / 10 ps)^2)"
+        for source, peak, power in (
+            ({"face": "x_low", "temperature": f"1 keV * {pulse}"}, A * C / 4, 4),
+            ({"power": f"1e20 erg/s * {pulse}"}, 1e20, 1),
+        ):
+            deck = one_material_deck(
+                {"specific_heat": 1e12},
+                {"x": axis(1, 2)},
+                sources=source,
+                time={"steps": 1, "step": 1e-9},
+                imc={"photons": 10},
+            )
+            exact = peak * 1e-11 * math.sqrt(math.pi / power)
+            self.assertAlmostEqual(self.solve(deck).results["source_energy"] / exact, 1, delta=0.01)
+
+
+if __name__ == "__main__":
+    harness.main()
