@@ -2,11 +2,13 @@ set(hot_sources
   heating_cooling.cpp
   step/pencil_loops.cpp
   step/pencils.cpp
+  step/shock_marks.cpp
 )
 set(kernels
   cell_formulas.cpp
   diagnostics.cpp
   flow.cpp
+  gas_prolongation.cpp
   gravity.cpp
   prescribed.cpp
   refinement_criteria.cpp
@@ -29,6 +31,7 @@ set(host_sources
   run/run.cpp
   run/step_control.cpp
   run/summary.cpp
+  scalar_survey.cpp
   step/stepper.cpp
   tallies.cpp
 )

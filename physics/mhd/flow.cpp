@@ -3,43 +3,15 @@
 #include <utility>
 
 #include "mesh/blocks/remap.hpp"
+#include "physics/mhd/gas_prolongation.hpp"
 
 namespace quintet::mhd {
-namespace {
-
-/// Tests a prolonged cell (one interpolated from a coarser level) for a positive density and
-/// pressure. The internal energy, in the form 2 rho e = 2 rho E - m^2 - rho (B^2 + psi^2) with the
-/// momentum m, needs no division. It must be well above the round-off, so that the pressure is
-/// positive however it is later computed.
-template <bool magnetic>
-struct HasPositivePressure {
-  bool is_isothermal;
-
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const double* first, std::int64_t stride) const {
-    const Conserved<double> u = read_state<magnetic, Conserved>(first, stride);
-    // The 1e-14 is the margin for round-off.
-    double twice = (2 - 1e-14) * u.energy;
-    if constexpr (magnetic) twice -= dot(u.field, u.field) + u.psi * u.psi;
-    return u.density > 0 && (is_isothermal || u.density * twice > dot(u.momentum, u.momentum));
-  }
-};
-
-ProlongationOperator prolongation_for(const Gas& gas) {
-  return [gas](const ProlongationBatch& batch) {
-    if (gas.magnetic) {
-      prolong(batch, HasPositivePressure<true>{gas.is_isothermal()});
-    } else {
-      prolong(batch, HasPositivePressure<false>{gas.is_isothermal()});
-    }
-  };
-}
-
-}  // namespace
 
 Flow::Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
            const Communicator& ranks)
     : options_(options),
       inflow_(options),
+      scalars_(options),
       mesh_(std::make_unique<BlockMesh>(grid, std::move(tree), ranks)) {
   make_room(state_, "mhd::state", layout().size(mesh_->block_count()));
   // The threads touch these pages now, so that the first step costs no more than the others.
@@ -55,7 +27,7 @@ void Flow::change_tree(BlockTree tree, bool keep_state) {
       mesh_, std::make_unique<BlockMesh>(mesh_->grid(), std::move(tree), mesh_->ranks()));
   if (keep_state) {
     remap(*before, state_, *mesh_, work_array(0), options_.gas.variables(), options_.boundary_rules,
-          prolongation_for(options_.gas));
+          prolongation_for(options_.gas, scalars_.limits()));
     swap_state_with(0);
   } else {
     make_room(state_, "mhd::state", layout().size(mesh_->block_count()));
@@ -85,7 +57,7 @@ void Flow::swap_state_with(int number) {
 void Flow::plan_ghosts() {
   ghosts_ = std::make_unique<FaceGhosts>("mhd::ghosts", *mesh_, options_.gas.variables(),
                                          options_.method.ghost_depth(), options_.boundary_rules,
-                                         prolongation_for(options_.gas));
+                                         prolongation_for(options_.gas, scalars_.limits()));
   inflow_rate_.reset();
   inflow_.forget_mesh();
   invalidate_ghosts();
@@ -98,8 +70,10 @@ double Flow::inflow_rate_at(double time) {
 }
 
 void Flow::start_ghosts(const Array1<double>& cells, double time) {
-  if (!inflow_rate_ || inflow_.depends_on_time())
+  if (const bool is_new = !inflow_rate_; is_new || inflow_.depends_on_time()) {
     inflow_rate_ = inflow_.write(*mesh_, *ghosts_, time);
+    scalars_.add_inflow(*mesh_, *ghosts_, is_new);
+  }
   ghosts_->start(cells);
 }
 

@@ -7,6 +7,7 @@
 #include "mesh/blocks/face_ghosts.hpp"
 #include "physics/mhd/options.hpp"
 #include "physics/mhd/prescribed.hpp"
+#include "physics/mhd/scalar_survey.hpp"
 
 namespace quintet::mhd {
 
@@ -27,6 +28,8 @@ class Flow {
   [[nodiscard]] std::int64_t mesh_number() const { return mesh_number_; }
   [[nodiscard]] BlockLayout layout() const { return mesh_->layout(options_.gas.variables()); }
   [[nodiscard]] const Array1<double>& state() const { return state_; }
+  /// The bounds and fixed sums of the scalars. The flow itself adds the inflow to them.
+  [[nodiscard]] ScalarSurvey& scalars() { return scalars_; }
   /// Work array 0 or 1, of the same size as the state. Any caller may overwrite them.
   [[nodiscard]] const Array1<double>& work_array(int number);
   /// Makes a work array the state, and the old state a work array.
@@ -62,6 +65,7 @@ class Flow {
 
   const Options& options_;
   Inflow inflow_;
+  ScalarSurvey scalars_;
   std::unique_ptr<BlockMesh> mesh_;
   std::int64_t mesh_number_ = 0;
   std::unique_ptr<FaceGhosts> ghosts_;

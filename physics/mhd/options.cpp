@@ -16,6 +16,7 @@
 #include "physics/mhd/cell_formulas.hpp"
 #include "physics/mhd/formula_inputs.hpp"
 #include "physics/mhd/package.hpp"
+#include "physics/mhd/pointwise/scalars.hpp"
 
 namespace quintet::mhd {
 namespace {
@@ -77,8 +78,7 @@ void read_gas(const Value& section, Gas& gas) {
 }
 
 void read_scalar_names(const Value& scalars, Options& options) {
-  constexpr std::size_t max_scalars = max_variables - fluid_variables(/*magnetic=*/true);
-  if (scalars.size() > max_scalars)
+  if (scalars.size() > std::size_t{max_scalars})
     scalars.fail(fmt::format("has more than the limit of {}", max_scalars));
   std::vector<std::string> taken = reserved_names();
   std::ranges::copy(names_of_inputs(options.inputs), std::back_inserter(taken));

@@ -27,6 +27,10 @@ struct Method {
   /// The number of cells on each side that the edge states of a cell depend on.
   [[nodiscard]] constexpr int stencil_radius() const { return needs_flattening_pass() ? 2 : 1; }
   [[nodiscard]] constexpr int ghost_depth() const { return stencil_radius() + 1; }
+  /// The method at one face.
+  [[nodiscard]] constexpr Method at_face(bool takes_hll) const {
+    return {reconstruction, takes_hll ? Riemann::hll : riemann, flattening};
+  }
 };
 
 /// Calls `use` with an instance of the reconstruction scheme.

@@ -15,8 +15,8 @@ namespace quintet::mhd {
     if (layout.active[axis]) faces += 2.0 * layout.cell_count() / layout.cells[axis];
   }
   const double copies = 4;  // the state, two work arrays and the output fields
-  // The 2 are the flags and the output buffer.
-  const double extra = 2 + options.kept_diagnostic_terms + Gravity::values_per_cell(options) +
+  // The 3 are the fallback's flags, the shock marks and the output buffer.
+  const double extra = 3 + options.kept_diagnostic_terms + Gravity::values_per_cell(options) +
                        HeatingCooling::values_per_cell(options);
   const double face_copies = is_refined ? 4 : 1.5;  // ghost cells and flux registers
   return sizeof(double) *

@@ -26,6 +26,8 @@ namespace {
 /// discontinuity.
 constexpr double suspect_divergence = 0.05;
 
+constexpr const char* scalar_survey_key = "mhd.scalar_survey";
+
 }  // namespace
 
 Run::Run(const RunContext& run_context, Options options)
@@ -81,14 +83,18 @@ void Run::require_memory_for(const BlockTree& tree) const {
 }
 
 void Run::set_initial_state() {
-  write_initial_state(options_, flow_.mesh(), flow_.state());
+  const auto write = [&] {
+    write_initial_state(options_, flow_.mesh(), flow_.state());
+    flow_.scalars().add_state(flow_.mesh(), flow_.state());
+  };
+  write();
   // Each new level is filled from the expressions, and may reveal features that the coarser level
   // missed.
   while (std::optional<BlockTree> tree =
              refinement_.next_tree(flow_, /*time=*/0, /*may_coarsen=*/false)) {
     require_memory_for(*tree);
     change_tree(std::move(*tree), /*keep_state=*/false);
-    write_initial_state(options_, flow_.mesh(), flow_.state());
+    write();
   }
 }
 
@@ -277,6 +283,7 @@ Results Run::results(double solve_seconds) {
 
 void Run::save(CheckpointWriter& checkpoint) {
   save_flow(flow_, checkpoint);
+  if (options_.gas.scalars > 0) checkpoint.write_list(scalar_survey_key, flow_.scalars().saved());
   tallies_.save(checkpoint);
   checkpoint.write_real("mhd.time", time_);
   checkpoint.write_integer("mhd.cell_updates", cell_updates_);
@@ -327,7 +334,10 @@ void Run::restore_flow(const CheckpointReader& checkpoint) {
 void Run::restore(const CheckpointReader& checkpoint) {
   const Continuation& continuation = run_context_.continuation;
   time_ = checkpoint.read_real("mhd.time");
+  const bool has_survey = checkpoint.has(scalar_survey_key);
+  if (has_survey) flow_.scalars().restore(checkpoint.read_list(scalar_survey_key));
   restore_flow(checkpoint);
+  if (!has_survey) flow_.scalars().add_state(flow_.mesh(), flow_.state());
   tallies_.restore(checkpoint, continuation);
   for (const auto& [name, value] : initial_values()) {
     if (checkpoint.has(name)) *value = checkpoint.read_real(name);

@@ -10,14 +10,25 @@
 
 namespace quintet::mhd {
 
-/// The flux through the low face of `cell` along `axis`, in the frame of the mesh. With
-/// `first_order` it is the Rusanov flux between the two cell means.
+/// The variables whose flux through a face is of first order.
+enum class FirstOrder : std::uint8_t {
+  none,
+  scalars,  ///< the mass flux carries the upwind cell's means
+  all,      ///< the Rusanov flux between the two cell means
+};
+
+/// The flux through the low face of `cell` along `axis`, in the frame of the mesh.
 template <bool magnetic>
 class FaceFlux {
  public:
   KOKKOS_FUNCTION FaceFlux(const Stage& stage, int block, const Index3& cell, int axis,
-                           bool first_order)
-      : stage_(stage), axis_(axis), first_order_(first_order) {
+                           FirstOrder order)
+      : stage_(stage),
+        method_(stage.method.at_face(stage.takes_hll(block, cell, axis))),
+        axis_(axis),
+        dt_over_width_(stage.dt / stage.blocks[block].width[axis]),
+        order_(order) {
+    const bool first_order = order == FirstOrder::all;
     assert(axis >= 0 && axis < 3 && stage.input.layout.active[axis]);
     const int stencil_radius = first_order ? 0 : stage.method.stencil_radius();
     // cells_[3] is `cell`. Entries beyond the stencil repeat its last cell, so that nothing is read
@@ -55,15 +66,32 @@ class FaceFlux {
     };
     std::array<double, count> result{};
     write_state<magnetic>(result.data(), 1,
-                          first_order_ ? solve(Rusanov<magnetic>{})
-                                       : with_riemann<magnetic>(stage_.method, stage_.gas, solve));
+                          order_ == FirstOrder::all
+                              ? solve(Rusanov<magnetic>{})
+                              : with_riemann<magnetic>(method_, stage_.gas, solve));
     for (int v = 0; v < count; ++v) flux[from_face_frame(v, axis_, magnetic) * stride] = result[v];
-    for (int v = count; v < stage_.gas.variables(); ++v) {
-      flux[v * stride] = scalar_flux(result[variable::density], at_face(v, 0), at_face(v, 1));
-    }
+    const double mass_flux = result[variable::density];
+    const std::array<double, max_scalars> upwind = scalars_at_face(mass_flux > 0 ? 0 : 1);
+    for (int i = 0; i < stage_.gas.scalars; ++i) flux[(count + i) * stride] = mass_flux * upwind[i];
   }
 
  private:
+  [[nodiscard]] KOKKOS_FUNCTION std::array<double, max_scalars> scalars_at_face(int side) const {
+    std::array<double, max_scalars> means{};
+    std::array<double, max_scalars> values{};
+    for (int i = 0; i < stage_.gas.scalars; ++i) {
+      means[i] = stencil(fluid_variables(magnetic) + i, side).q;
+      values[i] = at_face(fluid_variables(magnetic) + i, side);
+    }
+    if (order_ != FirstOrder::none) return means;
+    Vector3 velocity{};
+    for (int axis = 0; axis < 3; ++axis)
+      velocity[axis] = stencil(variable::momentum + axis, side).q;
+    const auto reach = scalar_reach<double>(velocity.data(), 1, dt_over_width_);
+    ScalarLimiter<double>{stage_.scalar_limits, means.data(), 1, values.data(), 1, reach}.apply();
+    return values;
+  }
+
   /// Primitive variable v around the cell on the low (0) or high (1) side of the face.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Stencil<double> stencil(int v, int side) const {
     const bool is_per_mass =
@@ -82,14 +110,16 @@ class FaceFlux {
 
   [[nodiscard]] KOKKOS_FUNCTION double at_face(int v, int side) const {
     const Stencil<double> cells = stencil(v, side);
-    if (first_order_) return cells.q;
+    if (order_ == FirstOrder::all) return cells.q;
     const EdgeStates<double> both = flattened(edges(cells), cells, flattening_[side]);
     return side == 0 ? both.upper : both.lower;
   }
 
   const Stage& stage_;
+  Method method_;
   int axis_;
-  bool first_order_;
+  double dt_over_width_;
+  FirstOrder order_;
   std::array<BlockReader::CellRef, 6> cells_{};  ///< three cells on each side of the face
   std::array<double, 6> specific_volumes_{};
   std::array<double, 6> pressures_{};
@@ -125,7 +155,8 @@ KOKKOS_INLINE_FUNCTION void advance_cell(const Stage& stage, int block, const In
     for (int v = 0; v < layout.variables; ++v) stage.recorded[record.at(v, cell)] = flux(face, v);
   }
   if (stage.gravity != nullptr) stage.add_gravity<double>(block, cell);
-  if (stage.floors.margin_above(stage.updated_primitives(block, cell)) < 0)
+  if (stage.floors.margin_above(stage.updated_primitives(block, cell)) < 0 ||
+      stage.scalar_margin<double>(block, cell) < 0)
     stage.flag_troubled(block);
 }
 

@@ -9,8 +9,17 @@
 namespace quintet::mhd {
 namespace {
 
-/// Flags and counts the unphysical cells that have no flag from this stage yet. A flag is the
-/// number of a round, and counts for this stage if it is at least `first_round`.
+/// A flag is the number of a round, and counts for this stage if it is at least `first_round`. It
+/// has this added if it is for all variables, and not only for the scalars.
+constexpr double all_variables = 0.5;
+
+KOKKOS_INLINE_FUNCTION FirstOrder order_of(double flag, double first_round) {
+  if (flag < first_round) return FirstOrder::none;
+  return flag == math::floor(flag) ? FirstOrder::scalars : FirstOrder::all;
+}
+
+/// Flags the cells that are out of bounds, and counts them as in NewFlags. A scalar changes the
+/// gas's own fluxes only if first order in the scalars has not been enough.
 struct FlagUnphysicalCells {
   Stage stage;
   BlockLayout layout;
@@ -20,12 +29,15 @@ struct FlagUnphysicalCells {
   double round;
 
   KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 1>& reduction) const {
-    if (is_physical(stage.updated_primitives(block, cell))) return;
+                                  SumsAndMax<double, 2>& reduction) const {
+    const bool is_gas_sound = is_physical(stage.updated_primitives(block, cell));
+    if (is_gas_sound && stage.scalar_margin<double>(block, cell) >= 0) return;
     double& flag = flags(layout.at(block, 0, cell));
-    if (flag >= first_round) return;
-    flag = round;
-    reduction.sums[0] += 1;
+    const FirstOrder order = order_of(flag, first_round);
+    if (order == FirstOrder::all) return;
+    const bool scalars_only = is_gas_sound && order == FirstOrder::none;
+    flag = scalars_only ? round : round + all_variables;
+    reduction.sums[scalars_only ? 1 : 0] += 1;
     Kokkos::atomic_fetch_or(&has_new(block), 1);
   }
 };
@@ -48,10 +60,8 @@ struct RecomputeFlaggedCells {
            is_block_face(flags.layout, cell, face);
   }
 
-  /// The later of the flags on the two sides of a face.
-  [[nodiscard]] KOKKOS_FUNCTION double flag_of(int block, const Index3& cell, int face) const {
-    return math::max(flags.at(block, cell)[0],
-                     flags.at(block, moved(cell, face / 2, face % 2 == 0 ? -1 : 1))[0]);
+  [[nodiscard]] KOKKOS_FUNCTION double flag_across(int block, const Index3& cell, int face) const {
+    return flags.at(block, moved(cell, face / 2, face % 2 == 0 ? -1 : 1))[0];
   }
 
   KOKKOS_FUNCTION void recompute(int block, const Index3& cell) const {
@@ -65,8 +75,9 @@ struct RecomputeFlaggedCells {
           fluxes[face][v] = stage.recorded[record.at(v, cell)];
         continue;
       }
-      FaceFlux<magnetic>(stage, block, moved(cell, axis, face % 2), axis,
-                         flag_of(block, cell, face) >= first_round)
+      const FirstOrder own = order_of(flags.at(block, cell)[0], first_round);
+      const FirstOrder other = order_of(flag_across(block, cell, face), first_round);
+      FaceFlux<magnetic>(stage, block, moved(cell, axis, face % 2), axis, own > other ? own : other)
           .write(fluxes[face].data(), 1);
     }
     advance_cell(stage, block, cell, [&](int face, int v) { return fluxes[face][v]; });
@@ -76,13 +87,13 @@ struct RecomputeFlaggedCells {
   [[nodiscard]] KOKKOS_FUNCTION bool has_new_face(int block, const Index3& cell) const {
     const BlockLayout& layout = flags.layout;
     const double* flag = flags.cells + layout.at(block, 0, cell);
-    bool found = *flag == round;
+    bool found = *flag >= round;
     for (int face = 0; face < faces_per_block; ++face) {
       if (!layout.active[face / 2]) continue;
       if (!is_block_face(layout, cell, face)) {
-        found |= flag[(face % 2 == 0 ? -1 : 1) * layout.stride[face / 2]] == round;
+        found |= flag[(face % 2 == 0 ? -1 : 1) * layout.stride[face / 2]] >= round;
       } else if (!is_left_to_finer(block, cell, face)) {
-        found |= flag_of(block, cell, face) == round;
+        found |= flag_across(block, cell, face) >= round;
       }
     }
     return found;
@@ -105,7 +116,7 @@ struct RecomputeFlaggedCells {
           [&](int k, int& sum) {
             for (int j = 0; j < extent[1]; ++j) {
               for (int i = 0; i < extent[0]; ++i)
-                sum += values[layer.at(0, {i, j, k})] == round ? 1 : 0;
+                sum += values[layer.at(0, {i, j, k})] >= round ? 1 : 0;
             }
           },
           count);
@@ -131,15 +142,16 @@ FirstOrderCorrection::FirstOrderCorrection(const BlockMesh& mesh)
       ghosts_("mhd::first_order_flags", mesh, /*variables=*/1, /*depth=*/1, {}, prolong_constant),
       flags_("mhd::first_order_flags", mesh.layout(1).size(mesh.block_count())) {}
 
-std::int64_t FirstOrderCorrection::run_round(const Stage& stage, const Array1<int>& troubled) {
+NewFlags FirstOrderCorrection::run_round(const Stage& stage, const Array1<int>& troubled) {
   round_ += 1;
   const auto has_new = zeroed_temporary<int>("mhd::has_new_flags", mesh_.block_count());
-  BlockReduction<1> sums;
+  BlockReduction<2> sums;
   sums.add<double>(
       "mhd::flag_cells", mesh_.cells(), troubled,
       FlagUnphysicalCells{stage, mesh_.layout(1), flags_, has_new, first_round_, round_});
-  const auto count = static_cast<std::int64_t>(sums.total(mesh_.ranks()).sums[0]);
-  if (count == 0) return 0;
+  const auto [all, scalars] = sums.total(mesh_.ranks()).sums;
+  const NewFlags count{all, scalars};
+  if (count.is_empty()) return count;
 
   ghosts_.fill(flags_);
   const Teams blocks = teams(mesh_.block_count(), /*width=*/256);

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <cstdint>
-
 #include "physics/mhd/step/stage.hpp"
 
 namespace quintet::mhd {
+
+/// The cells that a round has flagged on all ranks.
+struct NewFlags {
+  double all_variables = 0;
+  double scalars_only = 0;
+
+  [[nodiscard]] bool is_empty() const { return all_variables + scalars_only == 0; }
+};
 
 /// First-order flux correction (FOFC), which the output calls the fallback (docs/mhd-methods.md,
 /// "Positivity"). Cells that a stage left without a positive density or pressure are flagged, and
@@ -18,8 +24,9 @@ class FirstOrderCorrection {
   /// Discards the flags of the previous stage.
   void begin_stage() { first_round_ = round_ + 1; }
   /// Collective. Flags the unphysical cells of the `troubled` blocks, and advances them and their
-  /// neighbours again. Returns the number of newly flagged cells on all ranks.
-  std::int64_t run_round(const Stage& stage, const Array1<int>& troubled);
+  /// neighbours again. A cell whose only fault is a scalar out of bounds is flagged for the
+  /// scalars.
+  NewFlags run_round(const Stage& stage, const Array1<int>& troubled);
 
  private:
   const BlockMesh& mesh_;

@@ -5,7 +5,10 @@
 
 #include "physics/mhd/step/pencil_loops.hpp"
 
+#include <algorithm>
 #include <cassert>
+
+#include "physics/mhd/pointwise/shocks.hpp"
 
 namespace quintet::mhd {
 namespace {
@@ -143,6 +146,68 @@ struct ChooseSolver {
 };
 
 }  // namespace
+
+void limit_scalars(const Pencils& pencils, const Gas& gas, const ScalarLimits& limits,
+                   double dt_over_width, double* lower, double* upper) {
+  const std::int64_t first = gas.first_scalar();
+  const std::int64_t stride = pencils.variable_stride;
+  std::array<double, std::size_t{max_scalars} * pack_width> limited;
+  for (std::int64_t row = 0; row < pencils.rows; ++row) {
+    for (int i = 0; i < pencils.width; i += pack_width) {
+      const double* cell = pencils.cells[2] + row * pencils.row_stride + i;
+      const auto reach =
+          scalar_reach<Pack>(cell + variable::momentum * stride, stride, dt_over_width);
+      // A row's last pack may reach into the next row, whose edges must stay as they are.
+      const auto in_row = lanes::indices() < static_cast<double>(pencils.width - i);
+      for (double* side : {lower, upper}) {
+        double* edges = side + first * buffer_stride + row * pencils.edge_stride + i;
+        for (std::int64_t s = 0; s < limits.count; ++s)
+          store(&limited[s * pack_width], load(edges + s * buffer_stride));
+        ScalarLimiter<Pack>{limits, cell + first * stride, stride, limited.data(), pack_width,
+                            reach}
+            .apply();
+        for (std::int64_t s = 0; s < limits.count; ++s, edges += buffer_stride)
+          store(edges, in_row ? load(&limited[s * pack_width]) : load(edges));
+      }
+    }
+  }
+}
+
+void solve_in_shocks(const ShockFaces& faces, const double* left, const double* right,
+                     const Gas& gas, double cleaning_speed, double* flux) {
+  const auto solve = gas.magnetic ? solve_faces<Hll<true>> : solve_faces<Hll<false>>;
+  const auto [marks, block, first, rows, width, stride, axis] = faces;
+  std::array<double, std::size_t{buffer_stride} * max_variables> hll;
+  std::array<double, batch_cells + 2> line;
+  const int count = axis == 0 ? width + 1 : width;
+  for (int row = 0; row < rows; ++row) {
+    const Index3 cell = moved(first, 1, row);
+    const double* low = marks.at(block, moved(cell, axis, -1)).address;
+    const double* high = marks.at(block, cell).address;
+    if (axis == 0) {
+      line[0] = *low;
+      std::copy_n(high, width, &line[1]);
+      line[count] = marks.at(block, moved(cell, 0, width))[0];
+      low = line.data();
+      high = low + 1;
+    }
+    const auto takes_hll = [&](int i) { return crosses_shock_front(low[i], high[i], faces.axis); };
+    int found = 0;
+    for (int i = 0; i < count; ++i) found += takes_hll(i) ? 1 : 0;
+    for (int i = 0; found > 0; ++i) {
+      if (!takes_hll(i)) continue;
+      const int at = row * stride + i;
+      solve(left + at, right + at, pack_width, gas, cleaning_speed, hll.data());
+      for (int lane = 0; lane < std::min(pack_width, count - i); ++lane) {
+        if (!takes_hll(i + lane)) continue;
+        --found;
+        for (int v = 0; v < gas.variables(); ++v)
+          flux[v * buffer_stride + at + lane] = hll[v * buffer_stride + lane];
+      }
+      i += pack_width - 1;
+    }
+  }
+}
 
 PencilLoops::PencilLoops(const Method& method, const Gas& gas)
     : convert(gas.magnetic ? convert_rows<true> : convert_rows<false>),

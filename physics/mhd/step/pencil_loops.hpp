@@ -8,6 +8,7 @@
 
 #include "mesh/blocks/face_ghosts.hpp"
 #include "physics/mhd/pointwise/methods.hpp"
+#include "physics/mhd/pointwise/scalars.hpp"
 
 namespace quintet::mhd {
 
@@ -27,6 +28,25 @@ struct Pencils {
   int edge_stride;  ///< the stride between rows in the buffers of edge states
   int axis;
 };
+
+/// Applies the ScalarLimiter to both edges of the cells that have been reconstructed.
+void limit_scalars(const Pencils& pencils, const Gas& gas, const ScalarLimits& limits,
+                   double dt_over_width, double* lower, double* upper);
+
+/// The low faces along `axis` of rows of cells, and along x also the high face of each row.
+struct ShockFaces {
+  const BlockReader& marks;
+  int block;
+  Index3 first;
+  int rows;
+  int width;
+  int stride;  ///< between rows in the buffers of edge states and fluxes
+  int axis;
+};
+
+/// Replaces the fluxes through those faces that cross a shock front by HLL's.
+void solve_in_shocks(const ShockFaces& faces, const double* left, const double* right,
+                     const Gas& gas, double cleaning_speed, double* flux);
 
 /// Pointers to the loops that are compiled for one gas and method.
 struct PencilLoops {

@@ -100,7 +100,7 @@ class CpuTile {
       for_batches([&](int batch, int j, int rows) {
         Carried& carried = carried_[batch];
         reconstruct(2, {0, j, k}, rows, width_, padded_width_, lower_, z_upper_);
-        if (k >= first) solve(carried.upper, lower_, rows * padded_width_, z_flux_);
+        if (k >= first) solve(2, {0, j, k}, rows, padded_width_, carried.upper, lower_, z_flux_);
         if (k > first) finish_rows(j, rows, k - 1, {carried.flux, z_flux_, padded_width_, 2});
         std::swap(carried.upper, z_upper_);
         std::swap(carried.flux, z_flux_);
@@ -159,10 +159,21 @@ class CpuTile {
           primitive(moved(first, axis, std::clamp(i - 2, -stencil_radius, stencil_radius)));
     }
     loops_.reconstruct(pencils, stage_.method, stage_.gas, lower, upper);
+    if (stage_.gas.scalars > 0)
+      limit_scalars(pencils, stage_.gas, stage_.scalar_limits, factors_.dt_over_width[axis], lower,
+                    upper);
   }
 
-  void solve(const double* left, const double* right, int count, double* flux) const {
+  /// Solves the low faces along `axis` of `rows` rows of cells from `first` on. The rows lie
+  /// `stride` apart in the buffers. Along x they have one more face than cells.
+  void solve(int axis, const Index3& first, int rows, int stride, const double* left,
+             const double* right, double* flux) const {
+    const int count = rows * stride - (axis == 0 ? 1 : 0);
     loops_.solve(left, right, count, stage_.gas, stage_.cleaning_speed, flux);
+    if (stage_.shocks.cells == nullptr) return;
+    const Index3 cell{box_.begin[0], box_.begin[1] + first[1], first[2]};
+    const ShockFaces faces{stage_.shocks, block_, cell, rows, width_, stride, axis};
+    solve_in_shocks(faces, left, right, stage_.gas, stage_.cleaning_speed, flux);
   }
 
   /// The fluxes along x. The rows lie end to end, each with a ghost cell at both ends, so the face
@@ -170,7 +181,7 @@ class CpuTile {
   Fluxes sweep_x(int j, int rows, int k) {
     const int length = width_ + 2;
     reconstruct(0, {-1, j, k}, rows, length, length, lower_, upper_);
-    solve(upper_, lower_ + 1, rows * length - 1, x_flux_);
+    solve(0, {0, j, k}, rows, length, upper_, lower_ + 1, x_flux_);
     return {x_flux_, x_flux_ + 1, length, 0};
   }
 
@@ -187,8 +198,8 @@ class CpuTile {
     const int known = j > 0 ? 1 : 0;
     reconstruct(1, {0, j + 2 * known - 1, k}, rows + 2 - 2 * known, width_, padded_width_, lower_,
                 y_upper_ + 2 * row * known);
-    solve(y_upper_ + known * row, lower_ + (1 - known) * row, (rows + 1 - known) * padded_width_,
-          y_flux_ + known * row);
+    solve(1, {0, j + known, k}, rows + 1 - known, padded_width_, y_upper_ + known * row,
+          lower_ + (1 - known) * row, y_flux_ + known * row);
     return {y_flux_, y_flux_ + row, padded_width_, 1};
   }
 
@@ -281,7 +292,7 @@ class CpuTile {
     }
   }
 
-  /// Adds gravity, and flags the block as troubled if a cell is below the floors.
+  /// Adds gravity, and flags the block as troubled if a cell is out of bounds.
   template <bool magnetic>
   void complete(const IndexBox& cells) const {
     const Gas gas = stage_.gas;
@@ -293,8 +304,9 @@ class CpuTile {
         const auto u = read_state<magnetic, Conserved, Pack>(
             stage_.next + layout_.at(block_, 0, cell), layout_.variable_stride);
         const auto in_row = lanes::indices() < static_cast<double>(cells.end[0] - cell[0]);
-        least = lanes::min(least,
-                           in_row ? floors.margin_above(to_primitive<magnetic>(u, gas)) : Pack{});
+        Pack margin = floors.margin_above(to_primitive<magnetic>(u, gas));
+        if (gas.scalars > 0) margin = lanes::min(margin, stage_.scalar_margin<Pack>(block_, cell));
+        least = lanes::min(least, in_row ? margin : Pack{});
       }
     }
     if (any_negative(least)) stage_.flag_troubled(block_);

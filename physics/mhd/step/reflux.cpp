@@ -31,7 +31,8 @@ struct Reflux {
               factors.for_variable(v, stage.gas) * scale * (from_finer[at] - stage.recorded[at]);
           stage.recorded[at] = from_finer[at];
         }
-        if (stage.floors.margin_above(stage.updated_primitives(block, cell)) < 0)
+        if (stage.floors.margin_above(stage.updated_primitives(block, cell)) < 0 ||
+            stage.scalar_margin<double>(block, cell) < 0)
           stage.flag_troubled(block);
       });
       team.team_barrier();  // a cell on an edge of the block has more than one such face

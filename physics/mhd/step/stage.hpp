@@ -4,6 +4,8 @@
 #include "mesh/blocks/flux_registers.hpp"
 #include "physics/mhd/pointwise/floors.hpp"
 #include "physics/mhd/pointwise/methods.hpp"
+#include "physics/mhd/pointwise/scalars.hpp"
+#include "physics/mhd/pointwise/shocks.hpp"
 
 namespace quintet::mhd {
 
@@ -25,6 +27,7 @@ struct Stage {
   Gas gas;
   Method method;
   Floors floors;
+  ScalarLimits scalar_limits;
   double dt = 0;
   double weight = 1;
   /// The energy source gains this factor times rho g^2 dt, so that a gas in free fall keeps its
@@ -35,13 +38,14 @@ struct Stage {
 
   const BlockInfo* blocks = nullptr;
   BlockReader input;
+  BlockReader shocks;  ///< the ShockMarks; without `cells` if there are none
   const double* start = nullptr;
   double* next = nullptr;
   const double* gravity = nullptr;  ///< the three components of g by cell; null if there is none
   BlockLayout gravity_layout;
   FluxRegisterLayout faces;    ///< the layout of `recorded`
   double* recorded = nullptr;  ///< the flux registers of the coarse-fine faces
-  int* troubled = nullptr;     ///< by block: set if a cell may be below the floors
+  int* troubled = nullptr;     ///< by block: set if a cell may be out of bounds
 
   /// The factors that are the same in the update of every cell of a block. `psi` is the damping of
   /// GLM cleaning (docs/mhd-methods.md, eq. 10).
@@ -93,6 +97,23 @@ struct Stage {
       int block, const Index3& cell) const {
     return read_primitive(next + input.layout.at(block, 0, cell), input.layout.variable_stride,
                           gas);
+  }
+
+  /// Whether the low face of `cell` along `axis` takes the HLL flux.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool takes_hll(int block, const Index3& cell,
+                                                           int axis) const {
+    return shocks.cells != nullptr &&
+           crosses_shock_front(shocks.at(block, moved(cell, axis, -1))[0],
+                               shocks.at(block, cell)[0], axis);
+  }
+
+  /// Negative if a scalar is out of bounds in the updated cell, or in the pack that starts there.
+  template <class V>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V scalar_margin(int block, const Index3& cell) const {
+    const double* first = next + input.layout.at(block, 0, cell);
+    const std::int64_t stride = input.layout.variable_stride;
+    return scalar_limits.margin_within(lanes::read<V>(first), first + gas.first_scalar() * stride,
+                                       stride);
   }
 
   KOKKOS_INLINE_FUNCTION void flag_troubled(int block) const {

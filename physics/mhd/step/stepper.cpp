@@ -38,6 +38,7 @@ Stepper::Stepper(const Options& options, Flow& flow)
 PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, const Floors& floors) {
   assert(options_.stages == 2 || options_.stages == 3);
   const BlockMesh& mesh = flow_.mesh();
+  const BlockReader shocks = shocks_.update(flow_, options_, time);
   Stage stage{.gas = options_.gas,
               .method = options_.method,
               .floors = floors,
@@ -45,6 +46,7 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
               .cleaning_speed = cleaning_speed,
               .damping = options_.damping,
               .blocks = mesh.device_blocks().data(),
+              .shocks = shocks,
               .start = flow_.state().data(),
               .gravity_layout = mesh.layout(3),
               .faces = registers_.layout(),
@@ -65,6 +67,7 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
     flow_.with_ghosts(i == 0 ? flow_.state() : flow_.work_array((i - 1) % 2), now,
                       [&](const BlockReader& reader, const Array1<int>& blocks) {
                         stage.input = reader;
+                        stage.scalar_limits = flow_.scalars().limits();
                         driver(stage, blocks);
                       });
     reflux(stage, registers_);
@@ -82,9 +85,9 @@ PositivityFixes Stepper::keep_positive(const Stage& stage) {
   first_order_correction_->begin_stage();
   PositivityFixes fixes;
   for (int round = 0; round < max_correction_rounds; ++round) {
-    const std::int64_t flagged = first_order_correction_->run_round(stage, troubled);
-    if (flagged == 0) break;
-    fixes.fallback_cells += static_cast<double>(flagged);
+    const NewFlags flagged = first_order_correction_->run_round(stage, troubled);
+    if (flagged.is_empty()) break;
+    fixes.fallback_cells += flagged.all_variables;
     reflux(stage, registers_);
     troubled = list_troubled();
   }

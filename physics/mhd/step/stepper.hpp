@@ -6,6 +6,7 @@
 #include "physics/mhd/gravity.hpp"
 #include "physics/mhd/step/apply_floors.hpp"
 #include "physics/mhd/step/first_order_correction.hpp"
+#include "physics/mhd/step/shock_marks.hpp"
 
 namespace quintet::mhd {
 
@@ -30,6 +31,7 @@ class Stepper {
   Flow& flow_;
   FluxRegisters registers_;
   Gravity gravity_;
+  ShockMarks shocks_;
   std::optional<FirstOrderCorrection> first_order_correction_;  ///< made when first needed
   Array1<int> troubled_;  ///< by block, nonzero if a cell may be below the floors
 };

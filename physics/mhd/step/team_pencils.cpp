@@ -144,6 +144,28 @@ class TeamTile {
     for (int v = 0; v < variables; ++v) keep(v, flattened(edges(v), stencil(v), coefficient));
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void limit_scalars(int place, const Stage::Factors& factors) const {
+    if (stage_.gas.scalars == 0) return;
+    const auto reach = scalar_reach<double>(primitives_ + variable::momentum * stride_ + place,
+                                            stride_, factors.dt_over_width[tiles_.axis]);
+    const int first = count * stride_ + place;
+    for (int side = 0; side < 2; ++side) {
+      ScalarLimiter<double>{stage_.scalar_limits,
+                            primitives_ + first,
+                            stride_,
+                            (side == 0 ? lower_ : upper_) + first,
+                            stride_,
+                            reach}
+          .apply();
+    }
+  }
+
+  /// Whether a cell's high face takes the HLL flux.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool takes_hll(int place) const {
+    return stage_.shocks.cells != nullptr &&
+           stage_.takes_hll(block_, cell_at(place + tiles_.pencils), tiles_.axis);
+  }
+
   /// Solves the Riemann problem at a cell's high face, and replaces its upper edge states by the
   /// flux, in the frame of the mesh.
   template <class Solver>
@@ -195,7 +217,9 @@ class TeamTile {
     const Primitive<double> updated_primitives = stage_.gravity != nullptr
                                                      ? stage_.updated_primitives(block_, cell)
                                                      : to_primitive<magnetic>(u, stage_.gas);
-    if (stage_.floors.margin_above(updated_primitives) < 0) stage_.flag_troubled(block_);
+    if (stage_.floors.margin_above(updated_primitives) < 0 ||
+        stage_.scalar_margin<double>(block_, cell) < 0)
+      stage_.flag_troubled(block_);
   }
 
  private:
@@ -270,12 +294,15 @@ struct SweepAxis {
     if (!is_first) tile.for_places(team, 0, 0, [&](int place) { tile.prefetch(place, is_last); });
     team.team_barrier();
     with_reconstruction(stage.method, [&](auto scheme) {
-      tile.for_places(team, 1, 1,
-                      [&](int place) { tile.template reconstruct<decltype(scheme)>(place); });
+      tile.for_places(team, 1, 1, [&](int place) {
+        tile.template reconstruct<decltype(scheme)>(place);
+        tile.limit_scalars(place, *factors);
+      });
     });
     team.team_barrier();
-    with_riemann<magnetic>(stage.method, stage.gas, [&](auto solver) {
-      tile.for_places(team, 1, 0, [&](int place) { tile.template solve<decltype(solver)>(place); });
+    tile.for_places(team, 1, 0, [&](int place) {
+      with_riemann<magnetic>(stage.method.at_face(tile.takes_hll(place)), stage.gas,
+                             [&](auto solver) { tile.template solve<decltype(solver)>(place); });
     });
     team.team_barrier();
     tile.for_places(team, 0, 0,

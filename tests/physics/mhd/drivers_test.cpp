@@ -22,7 +22,7 @@ struct AdvanceCell {
     std::array<std::array<double, max_variables>, faces_per_block> fluxes{};
     for (int face = 0; face < faces_per_block; ++face) {
       if (!stage.input.layout.active[face / 2]) continue;
-      FaceFlux<magnetic>(stage, 0, moved(cell, face / 2, face % 2), face / 2, false)
+      FaceFlux<magnetic>(stage, 0, moved(cell, face / 2, face % 2), face / 2, FirstOrder::none)
           .write(fluxes[face].data(), 1);
     }
     advance_cell(stage, 0, cell, [&](int face, int v) { return fluxes[face][v]; });
@@ -47,8 +47,10 @@ class RoughBlock {
               Communicator()),
         layout_(mesh_.layout(gas.variables())),
         ghosts_("test", mesh_, gas.variables(), method.ghost_depth(), {}, prolong_linear),
+        mark_ghosts_("test", mesh_, 1, 1, {}, prolong_constant),
         stage_{.gas = gas,
                .method = method,
+               .scalar_limits = {3, {-2, -3, -1}, {3, 2, 4}, 2, {0b011, 0b110}},
                .dt = 0.01,
                .weight = 0.25,
                .cleaning_speed = 5,
@@ -61,10 +63,16 @@ class RoughBlock {
       Primitive<double> w{std::exp(draw()), {2 * draw(), 2 * draw(), 2 * draw()}, std::exp(draw())};
       if (gas.magnetic) w = {w.density, w.velocity, w.pressure, {draw(), draw(), draw()}, draw()};
       write_cell(first, layout_.variable_stride, to_conserved(w, gas), gas);
-      first[gas.first_scalar() * layout_.variable_stride] = draw();
+      for (int v = gas.first_scalar(); v < gas.variables(); ++v)
+        first[v * layout_.variable_stride] = draw();
     }
     state_ = to_device("test::state", values);
     ghosts_.fill(state_);
+    std::vector<double> marks(mesh_.layout(1).size(1));
+    for (double& mark : marks) mark = draw() > 1 ? static_cast<double>(random() % 8) : 0;
+    marks_ = to_device("test::marks", marks);
+    mark_ghosts_.fill(marks_);
+    stage_.shocks = mark_ghosts_.reader(marks_);
   }
 
   [[nodiscard]] std::vector<double> advanced_by(decltype(advance_in_pencils) driver) const {
@@ -96,8 +104,10 @@ class RoughBlock {
   BlockMesh mesh_;
   BlockLayout layout_;
   FaceGhosts ghosts_;
+  FaceGhosts mark_ghosts_;
   Stage stage_;
   Array1<double> state_;
+  Array1<double> marks_;
 };
 
 TEST(Drivers, GiveTheSameBits) {
@@ -108,7 +118,7 @@ TEST(Drivers, GiveTheSameBits) {
     Gas gas = (rest & 1) != 0 ? Gas{.gamma = 1.4, .inverse_gamma_minus_one = 2.5}
                               : Gas{.sound_speed_squared = 2};
     gas.magnetic = (rest & 2) != 0;
-    gas.scalars = 1;
+    gas.scalars = 3;
     const Method method{static_cast<Reconstruction>(reconstruction), static_cast<Riemann>(riemann),
                         (rest & 4) != 0};
     const RoughBlock block(shapes[choice % shapes.size()], gas, method);
