@@ -50,7 +50,7 @@ KOKKOS_FORCEINLINE_FUNCTION V scalar_reach(const double* velocity, std::int64_t 
   return 0.7 / lanes::clamp(courant, broadcast<V>(0.14), broadcast<V>(0.35)) - 1.0;
 }
 
-/// Limits the scalars' values at one edge of a cell, in place (docs/mhd-methods.md, eq. 24).
+/// Limits the scalars' values at one edge of a cell, in place (docs/mhd-methods.md, eq. 25).
 template <class V>
 struct ScalarLimiter {
   const ScalarLimits& limits;

@@ -18,7 +18,7 @@ KOKKOS_FORCEINLINE_FUNCTION double component(const Triple<double>& vector, int a
 }
 
 /// Whether a shock lies between the two neighbours of a cell along `axis` (docs/mhd-methods.md,
-/// eq. 25). A contact or a shear layer has no jump in the pressure, and does not converge.
+/// eq. 24). A contact or a shear layer has no jump in the pressure, and does not converge.
 KOKKOS_INLINE_FUNCTION bool is_shock(const Primitive<double>& below, const Primitive<double>& above,
                                      int axis) {
   constexpr double pressure_ratio = 1.5;
