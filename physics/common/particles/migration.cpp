@@ -212,7 +212,8 @@ std::vector<Particle> swap_with_ranks(const BlockMesh& mesh, const std::vector<P
 }  // namespace
 
 void Migration::run(Store& store, const Index3& drift) {
-  deliver(store, extract(store, drift, {0, store.tiling().size()}));
+  const std::int64_t count = extract(store, drift, {0, store.tiling().size()});
+  add(store, movers_, count);
 }
 
 void Migration::redistribute(Store& store, const ParticleTiling& tiling) {
@@ -222,7 +223,7 @@ void Migration::redistribute(Store& store, const ParticleTiling& tiling) {
       (tiling.mesh().first_leaf() - store.tiling().mesh().first_leaf()) * tiling.per_block();
   const std::int64_t count = extract(store, {}, {first, first + tiling.size()});
   store.retile(tiling);
-  deliver(store, count);
+  add(store, movers_, count);
   movers_ = {};
   holes_ = {};
 }
@@ -260,12 +261,13 @@ std::int64_t Migration::extract(Store& store, const Index3& drift, std::array<in
   return total;
 }
 
-void Migration::deliver(Store& store, std::int64_t count) {
+void Migration::add(Store& store, const Array1<Particle>& created, std::int64_t count) {
   const ParticleTiling& tiling = store.tiling();
-  store.insert(movers_, count);
+  store.insert(created, count);
   if (tiling.mesh().ranks().size() == 1) return;
+  make_room(holes_, "particles::holes", count);
   const std::vector<Particle> arrived =
-      swap_with_ranks(tiling.mesh(), emigrants(tiling, movers_, holes_, count));
+      swap_with_ranks(tiling.mesh(), emigrants(tiling, created, holes_, count));
   store.insert(temporary_copy("particles::immigrants", arrived), std::ssize(arrived));
 }
 

@@ -22,12 +22,14 @@ class Migration {
   /// rank's cells. No other particle may have left its tile.
   void add_and_purge(Store& store, const Array1<Particle>& created, std::int64_t count);
 
+  /// Collective. Adds the first `count` of `created`, which lie in the domain, on the ranks that
+  /// own their cells.
+  void add(Store& store, const Array1<Particle>& created, std::int64_t count);
+
  private:
   /// Moves the particles that must leave their tile to `movers_`, and returns their number. Tiles
   /// in [kept[0], kept[1]) lose only the particles that have left them; the other tiles lose all.
   std::int64_t extract(Store& store, const Index3& drift, std::array<int, 2> kept);
-  /// Collective. Inserts the first `count` movers into their new tiles, on this rank or another.
-  void deliver(Store& store, std::int64_t count);
 
   Array1<Particle> movers_;
   /// For each mover, the index that it had within its tile; later, scratch space.
