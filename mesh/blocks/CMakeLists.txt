@@ -16,3 +16,8 @@ quintet_add_library(blocks STRICT
   PUBLIC
     quintet::mesh
 )
+quintet_add_library(poisson
+  SOURCES poisson.cpp poisson_stencil.cpp
+  PUBLIC quintet::blocks
+  PRIVATE quintet::linear
+)

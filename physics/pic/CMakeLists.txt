@@ -17,8 +17,10 @@ set(kernels
   fields/maxwell.cpp
   fields/moving_window.cpp
   fields/prescribed.cpp
+  fields/self_fields.cpp
   fields/sum_and_filter.cpp
   loader.cpp
+  neutrality.cpp
   pointwise/maxwell_juttner.cpp
   push/push.cpp
   read/grid.cpp
@@ -50,4 +52,4 @@ set(host_sources
 quintet_add_library(pic
   SOURCES ${kernels} HOT_SOURCES ${hot_sources} HOST_SOURCES ${host_sources}
   GPU_SOURCES push/teams_double.cpp push/teams_single.cpp
-  PUBLIC quintet::particles quintet::blocks)
+  PUBLIC quintet::particles quintet::blocks quintet::poisson)

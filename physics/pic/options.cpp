@@ -86,6 +86,12 @@ double Options::step_count() const {
   return count_steps(model->time.value(), {.first = frame.time_step});
 }
 
+double Options::window_travel() const {
+  if (!window) return 0;
+  return std::clamp(
+      (duration() - window->start) * window->speed / frame.cell_size[frame.window_axis], 0.0, 1e9);
+}
+
 bool Options::receives_electrons(int index) const {
   return std::ranges::any_of(
       species, [&](const Species& ions) { return ions.atom && ions.electrons == index; });
@@ -159,7 +165,7 @@ schema::Schema options_schema() {
       optional("window", window,
                "A moving window, which shifts the mesh along an axis and injects new plasma at its "
                "front."),
-      optional("initial", fields, "The fields at t = 0; zero if left out."),
+      optional("initial", fields, "The fields at t = 0, besides those of the charges."),
       optional("external", fields,
                "Prescribed fields that act on the particles in addition to the solved ones. They "
                "may depend on t."),

@@ -62,6 +62,8 @@ struct Species {
   Pusher pusher = Pusher::boris;
   bool is_test = false;  ///< test particles feel the fields, but deposit no current
   bool is_mobile = true;
+  /// Whether a fixed opposite charge stands where it starts; unset if the rules decide.
+  std::optional<bool> is_neutralised;
   Profile profile;
   std::vector<particles::Particle> listed;  ///< the deck's single particles, without ids
 
@@ -159,6 +161,8 @@ struct Options {
   /// The number of steps in the whole run, and the time in s at which they end.
   [[nodiscard]] double step_count() const;
   [[nodiscard]] double duration() const { return step_count() * frame.time_step; }
+  /// The number of cells by which the moving window advances in the run, capped to fit an int.
+  [[nodiscard]] double window_travel() const;
   /// Whether ionization gives electrons to the species with this index.
   [[nodiscard]] bool receives_electrons(int index) const;
   /// Whether the deck gives that species a density from which particles are to be expected.

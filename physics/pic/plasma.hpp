@@ -39,6 +39,15 @@ constexpr Index3 operator+(const Index3& a, const Index3& b) {
   return {a[0] + b[0], a[1] + b[1], a[2] + b[2]};
 }
 
+/// What is taken to cancel the charge of a species. Checkpoints hold these numbers.
+enum class Neutraliser : std::uint8_t {
+  nothing,             ///< it starts with its own fields
+  fixed_background,    ///< an immobile opposite charge where it starts
+  uniform_background,  ///< an immobile opposite charge that fills a periodic box evenly
+  other_species,
+  not_needed  ///< it starts with no charge, or makes no fields
+};
+
 /// The state of a run on one rank: its blocks, their fields and their particles.
 class Plasma {
  public:
@@ -74,6 +83,7 @@ class Plasma {
   /// earlier, except at the start.
   std::vector<particles::Store> stores;
   particles::Migration migration;
+  std::vector<Neutraliser> neutralisers;  ///< by species, as found at the start
 
  private:
   struct Blocks {

@@ -19,14 +19,6 @@ double squared_frequency(double charge, double mass) {
          (si::permittivity * mass * si::electron_mass);
 }
 
-/// The number of cells by which the moving window advances in the whole run, capped to fit an int.
-double window_travel(const Options& options) {
-  if (!options.window) return 0;
-  return std::clamp((options.duration() - options.window->start) * options.window->speed /
-                        options.frame.cell_size[options.frame.window_axis],
-                    0.0, 1e9);
-}
-
 /// Returns point number `n` of a sequence that fills the domain evenly. Roberts' low-discrepancy
 /// sequence finds thin foils normal to any axis, which a lattice of as many points would miss.
 FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre) {
@@ -75,7 +67,7 @@ ProfileScan::ProfileScan(const Options& options) : filled_(options.species.size(
   // The domain is sampled at the start, and about once for each of its lengths that a window
   // travels.
   constexpr double max_positions = 16;
-  const double travel = window_travel(options);
+  const double travel = options.window_travel();
   const auto positions = static_cast<int>(std::min(
       max_positions, std::ceil(travel / options.frame.domain.extent(options.frame.window_axis))));
   for (int i = 0; i <= positions; ++i) sample_domain(options, i == 0 ? 0 : travel * i / positions);

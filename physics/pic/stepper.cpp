@@ -7,6 +7,7 @@
 #include "physics/common/particles/checkpoint.hpp"
 #include "physics/pic/atomic/collisions.hpp"
 #include "physics/pic/fields/prescribed.hpp"
+#include "physics/pic/fields/self_fields.hpp"
 #include "physics/pic/push/push.hpp"
 
 namespace quintet::pic {
@@ -59,6 +60,10 @@ void Stepper::start() {
   has_started_ = true;
   // A moving window may meet its plasma at any time up to the last step.
   if (!plasma_.options().window) loader_.warn_of_empty_species(plasma_.ranks(), log_);
+}
+
+void Stepper::start_self_fields() {
+  if (add_self_fields(plasma_)) solvers_->maxwell.fit_initial_fields();
 }
 
 /// Samples the external fields, unless neither time nor the moving window can have changed them.

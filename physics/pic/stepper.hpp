@@ -33,6 +33,8 @@ class Stepper {
 
   /// Gives an empty plasma the deck's fields and particles.
   void start();
+  /// Adds the fields of the particles that start() has loaded.
+  void start_self_fields();
   /// Takes step number `step`, from `time` to `time + dt`. The momenta are at `time - lag`. All
   /// three times are in s.
   StepEnergies advance(std::int64_t step, double time, double dt, double lag);

@@ -178,6 +178,10 @@ void MaxwellSolver::tabulate(double dt) {
 void MaxwellSolver::start() {
   if (plasma_.options().initial.is_empty()) return;
   PrescribedFields(plasma_.options().initial, plasma_).write(/*time=*/0, plasma_.fields);
+  fit_initial_fields();
+}
+
+void MaxwellSolver::fit_initial_fields() {
   fit_to_boundaries(plasma_, nodes_, faces_);
   fill_ghosts();
 }

@@ -21,6 +21,8 @@ class MaxwellSolver {
 
   /// Collective. Sets the deck's initial fields.
   void start();
+  /// Collective. Makes fields that were set from outside obey the boundary conditions.
+  void fit_initial_fields();
   /// Collective. Advances E and B from `time` by `dt`, in the solver's units, driven by the
   /// plasma's current and the lasers. The ghost cells are then stale.
   void advance(double time, double dt);

@@ -231,6 +231,10 @@ schema::Schema species_schema() {
                 "If true, these are test particles, which feel the fields but deposit no current."),
       defaulted("mobile", boolean(), "true",
                 "If false, the particles neither move nor feel the fields."),
+      optional("neutralised", boolean(),
+               "Whether a fixed opposite charge stands where the species starts, so that it starts "
+               "with no fields. By default only electrons with no mean drift, in a deck with no "
+               "ions, have one."),
       defaulted("field_ionization", boolean(), "false",
                 "Turns on tunnelling ionization, at the Ammosov-Delone-Krainov (ADK) rate."),
       defaulted("kinetics", either({boolean(), kinetics}), "false",
@@ -284,6 +288,8 @@ void read_species(const Value& section, Options& options) {
                     .is_mobile = entry["mobile"].boolean(),
                     .profile = read_profile(entry, options)};
     read_atom(entry, read_identity(entry, species), species);
+    if (const Value* neutralised = entry.find("neutralised"))
+      species.is_neutralised = neutralised->boolean();
     read_inflow(entry, species, options);
     // A particle heavier than a milligram is probably a mass that was meant in m_e.
     if (species.mass * si::electron_mass > 1e-6)

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "physics/common/particles/checkpoint.hpp"
+#include "physics/pic/neutrality.hpp"
 #include "physics/pic/stepper.hpp"
 
 namespace quintet::pic {
@@ -10,6 +11,18 @@ namespace {
 
 std::string key_of(const Species& species) {
   return "pic.species." + species.name;
+}
+
+std::string neutraliser_key(const Species& species) {
+  return "pic.neutraliser." + species.name;
+}
+
+/// A run whose checkpoint does not say began with no fields of its charges.
+Neutraliser saved_neutraliser(const Options& options, const Species& species,
+                              const CheckpointReader& checkpoint) {
+  if (checkpoint.has(neutraliser_key(species)))
+    return static_cast<Neutraliser>(checkpoint.read_integer(neutraliser_key(species)));
+  return starts_charged(options, species) ? Neutraliser::fixed_background : Neutraliser::not_needed;
 }
 
 /// This rank's rows of an array's dataset. Arrays are saved block by block with their ghost cells,
@@ -39,6 +52,10 @@ void save_plasma(const Plasma& plasma, CheckpointWriter& checkpoint) {
                         std::vector<double>(options.block.begin(), options.block.end()));
   checkpoint.write_real("pic.time_step", plasma.frame.time_step);
   checkpoint.write_integer("pic.window_shift", plasma.frame.window_shift);
+  for (int i = 0; i < plasma.species_count(); ++i) {
+    checkpoint.write_integer(neutraliser_key(options.species[i]),
+                             static_cast<int>(plasma.neutralisers[i]));
+  }
   for (const auto& [name, array, step_power] : arrays_of(plasma)) {
     const Block block = hyperslab_of(plasma.mesh(), *array);
     const std::vector<double> values = to_host(array->values);
@@ -69,6 +86,8 @@ std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ran
   }
   auto plasma = std::make_unique<Plasma>(options, ranks, loads_of(options, counts));
   plasma->frame.window_shift = static_cast<int>(checkpoint.read_integer("pic.window_shift"));
+  for (const Species& species : options.species)
+    plasma->neutralisers.push_back(saved_neutraliser(options, species, checkpoint));
   const double ratio = step_ratio(options, checkpoint);
   for (const auto& [name, array, step_power] : arrays_of(*plasma)) {
     const Block block = hyperslab_of(plasma->mesh(), *array);

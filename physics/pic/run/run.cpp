@@ -30,6 +30,7 @@ class Run final : public Package {
         stepper_(std::make_unique<Stepper>(*plasma_, loader_, run_context.log)),
         histograms_(options_, run_context.continuation) {
     stepper_->start();
+    if (!run_context.continuation.is_restart()) stepper_->start_self_fields();
     count_energy();
     if (!budget_.is_finite())
       throw InputError(

@@ -9,6 +9,7 @@
 #include "physics/pic/diagnostics/binning.hpp"
 #include "physics/pic/diagnostics/quantities.hpp"
 #include "physics/pic/diagnostics/totals.hpp"
+#include "physics/pic/neutrality.hpp"
 
 namespace quintet::pic {
 namespace {
@@ -74,6 +75,23 @@ void add_species(const Plasma& plasma, const RunProgress& state, const EnergyBud
   if (!table.rows.empty()) results.tables.insert(results.tables.begin(), table);
 }
 
+/// States what was taken to cancel each charge. Only a mutual cancellation goes without saying.
+void add_neutralisers(const Plasma& plasma, Results& results) {
+  std::vector<std::string> assumed;
+  for (int i = 0; i < plasma.species_count(); ++i) {
+    const Neutraliser neutraliser = plasma.neutralisers[i];
+    if (neutraliser == Neutraliser::not_needed) continue;
+    const std::string& name = plasma.options().species[i].name;
+    std::string words(name_of(neutraliser));
+    results.values["species"][name]["neutralised_by"] = words;
+    std::ranges::replace(words, '_', ' ');
+    if (neutraliser != Neutraliser::other_species)
+      assumed.push_back(fmt::format("{} ({})", words, name));
+  }
+  if (!assumed.empty())
+    results.headlines.push_back({"Neutralised by", fmt::format("{}", fmt::join(assumed, ", "))});
+}
+
 }  // namespace
 
 Results summarise(const Plasma& plasma, const RunProgress& state, const EnergyBudget& budget,
@@ -117,6 +135,7 @@ Results summarise(const Plasma& plasma, const RunProgress& state, const EnergyBu
     results.values["relative_energy_change"] = change;
     results.headlines.push_back({"Rel. energy change", fmt::format("{:.2g}", change)});
   }
+  add_neutralisers(plasma, results);
   results.headlines.push_back({"Gauss error", fmt::format("{:.2g}", state.largest_gauss_error)});
   results.headlines.push_back(
       {"Particle steps/s", fmt::format("{:.3g}", rate(state.particle_steps))});

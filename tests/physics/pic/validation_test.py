@@ -1,13 +1,15 @@
 """The closed-form problems that take longer, and the examples at full length."""
 
+import numpy as np
+from clouds import Clouds
 from problems import Problems
 
 import harness
-from cases import INPUTS, PicCase, column
+from cases import INPUTS, PicCase, column, last
 from harness import show
 
 
-class Validation(Problems, PicCase):
+class Validation(Problems, Clouds, PicCase):
     def test_kelvin_helmholtz(self):
         # The sharp interface makes the error first order.
         extrapolated = 2 * self.shear_rate(64) - self.shear_rate(32)
@@ -27,6 +29,26 @@ class Validation(Problems, PicCase):
 
     def test_sheath(self):
         self.sheath()
+
+    def test_the_fields_of_a_cloud(self):
+        for momentum in ((0, 0, 0), (0, 1e4, 0), (6e3, -5e3, 6e3)):
+            self.check_cloud("xyz", momentum)
+        # In 2D this field does not fall off, and the layers beyond the faces do not resolve it.
+        self.check_cloud("xy", (6e3, 8e3, 0), tolerance=0.15)
+
+    def test_a_bunch_drifts_as_in_warpx(self):
+        bunch = last(self.run_deck(INPUTS / "bunch.yaml")).species["bunch"]
+        energy = 510.99895 * (np.sqrt(1 + (bunch["u"] ** 2).sum(0)) - 1)
+        weights = bunch["weighting"]
+        self.assert_near("Energy, keV", np.average(energy, weights=weights), 9721.7, 1e-3)
+        for label, values, expected, tolerance in (
+            ("Energy spread, keV", energy, 15, 0.04),
+            ("rms ux", bunch["u"][0], 0.0027, 0.02),
+            ("rms x", bunch["position"][0], 2.946e-6, 3e-4),
+        ):
+            self.assert_near(
+                label, np.cov(values, aweights=weights, ddof=0) ** 0.5, expected, tolerance
+            )
 
     def test_the_published_shear_flow_conserves_charge_and_energy(self):
         run = self.run_deck(INPUTS / "kelvin_helmholtz.yaml", ranks=2)
