@@ -135,10 +135,15 @@ Prolongation FillPlanner::fill_from_coarser(int level, const IndexBox& box, cons
   const BoxIndexer patch = BoxIndexer::dense(scratch, grown);
   scratch += layout_.variables * grown.size();
   fill(level - 1, core, patch.from(core.begin));
+  Prolongation result{patch.from(core.begin), to, {core.extent(0), core.extent(1), core.extent(2)}};
+  const RootBlocks& roots = mesh_.tree().roots();
   for (int face = 0; face < faces_per_block; ++face) {
     const int axis = face / 2;
     if (!layout_.active[axis]) continue;
     const IndexBox layer = core.beyond(axis, face % 2, /*depth=*/1);
+    const int cells = roots.count_at(level - 1, axis) * mesh_.cells()[axis];
+    result.at_boundary[face] =
+        !roots.periodic[axis] && (layer.begin[axis] < 0 || layer.end[axis] > cells);
     if (fill(level - 1, layer, patch.from(layer.begin))) continue;
     // Only in a regrid can the neighbour be coarser still. Repeating the cells beside it gives them
     // zero slope.
@@ -146,7 +151,7 @@ Prolongation FillPlanner::fill_from_coarser(int level, const IndexBox& box, cons
     fill(level - 1, {moved(layer.begin, axis, inward), moved(layer.end, axis, inward)},
          patch.from(layer.begin));
   }
-  return {patch.from(core.begin), to, {core.extent(0), core.extent(1), core.extent(2)}};
+  return result;
 }
 
 }  // namespace quintet

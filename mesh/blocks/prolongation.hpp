@@ -14,7 +14,8 @@ namespace quintet {
 struct Prolongation {
   BoxIndexer coarse;
   BoxIndexer fine;
-  Index3 extent{};  ///< in coarse cells
+  Index3 extent{};                                  ///< in coarse cells
+  std::array<bool, faces_per_block> at_boundary{};  ///< whether the domain ends at each face
 };
 
 /// The boxes that one kernel prolongs, and the arrays that they index.
@@ -30,12 +31,31 @@ struct ProlongationBatch {
 /// unphysical fine states.
 using ProlongationOperator = std::function<void(const ProlongationBatch&)>;
 
+/// The slopes of a prolongation. `centred` ones are of second order in a smooth profile, up to the
+/// ends of the domain, but may put a child a little outside the range of the coarse cells.
+enum class Slopes : std::uint8_t { minmod, centred };
+
+/// The centred slope of `q` in a cell of a box, limited to 1.5 times the one-sided ones. At an end
+/// of the domain it is that of the parabola through the last three cells.
+KOKKOS_FORCEINLINE_FUNCTION double centred_slope(const double* q, std::int64_t step,
+                                                 const Prolongation& box, const Index3& cell,
+                                                 int axis) {
+  constexpr double steepest = 1.5;
+  int shift = 0;
+  if (cell[axis] == 0 && box.at_boundary[2 * axis]) shift = 1;
+  if (cell[axis] == box.extent[axis] - 1 && box.at_boundary[2 * axis + 1]) shift = -1;
+  q += shift * step;
+  const double down = *q - q[-step];
+  const double up = q[step] - *q;
+  return lanes::minmod(0.5 * (down + up) - shift * (up - down), steepest * lanes::minmod(down, up));
+}
+
 /// Limited linear prolongation (docs/mhd-methods.md, eq. 22): each child is q plus the sum over the
 /// axes of +-minmod(dq-, dq+) / 4. The children have their parent's mean, and none lies outside the
 /// range of the parent and its neighbours. `is_admissible(first, stride)` is given the address of a
 /// child's first variable and the stride to the next. If it rejects any child, they all take the
 /// parent's values.
-template <class Admissibility>
+template <class Admissibility, Slopes slopes>
 struct ProlongCells {
   ProlongationBatch batch;
   Admissibility is_admissible;
@@ -64,6 +84,8 @@ struct ProlongCells {
         for (int v = 0; v < batch.variables; ++v) {
           const double* q = parent + v * box.coarse.variable_stride;
           const auto slope = [&](int axis) {
+            if (slopes == Slopes::centred)
+              return slope_factor * centred_slope(q, coarse_step[axis], box, cell, axis);
             return slope_factor *
                    lanes::minmod(*q - q[-coarse_step[axis]], q[coarse_step[axis]] - *q);
           };
@@ -87,12 +109,12 @@ struct ProlongCells {
   }
 };
 
-template <class Admissibility>
+template <Slopes slopes = Slopes::minmod, class Admissibility>
 void prolong(const ProlongationBatch& batch, const Admissibility& is_admissible) {
   if (batch.boxes.size() == 0) return;
   Kokkos::parallel_for("blocks::prolong",
                        teams(static_cast<std::int64_t>(batch.boxes.size()), /*width=*/64),
-                       ProlongCells<Admissibility>{batch, is_admissible});
+                       ProlongCells<Admissibility, slopes>{batch, is_admissible});
 }
 
 /// Prolongs with minmod slopes, and accepts every result.

@@ -5,6 +5,7 @@ set(hot_sources
   step/shock_marks.cpp
 )
 set(kernels
+  boundary_ghosts.cpp
   cell_formulas.cpp
   diagnostics.cpp
   flow.cpp
@@ -17,6 +18,7 @@ set(kernels
   run/fields.cpp
   step/apply_floors.cpp
   step/first_order_correction.cpp
+  step/lifted_flux.cpp
   step/reflux.cpp
   tally_kernels.cpp
 )

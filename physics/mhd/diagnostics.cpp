@@ -5,6 +5,7 @@
 
 #include "mesh/blocks/block_reduction.hpp"
 #include "physics/mhd/formula_inputs.hpp"
+#include "physics/mhd/gravity.hpp"
 
 namespace quintet::mhd {
 namespace {
@@ -148,6 +149,7 @@ Diagnostics compute_diagnostics(Flow& flow, const Gas& gas, double time) {
           .total_energy = gas.is_isothermal() ? kinetic + magnetic : energy,
           .kinetic_energy = kinetic,
           .magnetic_energy = magnetic,
+          .gravitational_energy = flow.gravity().potential_energy(),
           .div_b = magnetic > 0 ? std::sqrt(divergence / magnetic) : 0,
           .max_crossing_rate = std::max(rate, flow.inflow_rate())};
 }

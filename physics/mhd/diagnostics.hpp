@@ -12,6 +12,7 @@ struct Diagnostics {
   double total_energy = 0;  ///< for an isothermal gas, kinetic plus magnetic
   double kinetic_energy = 0;
   double magnetic_energy = 0;
+  double gravitational_energy = 0;  ///< zero unless Gravity::has_potential()
   /// The root mean square of the centred div B times the cell's least width, divided by the root
   /// mean square of B.
   double div_b = 0;

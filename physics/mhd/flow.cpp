@@ -4,6 +4,7 @@
 
 #include "mesh/blocks/remap.hpp"
 #include "physics/mhd/gas_prolongation.hpp"
+#include "physics/mhd/gravity.hpp"
 
 namespace quintet::mhd {
 
@@ -19,15 +20,18 @@ Flow::Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
   plan_ghosts();
 }
 
+Flow::~Flow() = default;
+
 void Flow::change_tree(BlockTree tree, bool keep_state) {
   ++mesh_number_;
   ghosts_.reset();
+  gravity_.reset();
   single_variable_ghosts_.reset();
   const std::unique_ptr<BlockMesh> before = std::exchange(
       mesh_, std::make_unique<BlockMesh>(mesh_->grid(), std::move(tree), mesh_->ranks()));
   if (keep_state) {
     remap(*before, state_, *mesh_, work_array(0), options_.gas.variables(), options_.boundary_rules,
-          prolongation_for(options_.gas, scalars_.limits()));
+          prolongation_for(options_, scalars_.limits()));
     swap_state_with(0);
   } else {
     make_room(state_, "mhd::state", layout().size(mesh_->block_count()));
@@ -57,7 +61,9 @@ void Flow::swap_state_with(int number) {
 void Flow::plan_ghosts() {
   ghosts_ = std::make_unique<FaceGhosts>("mhd::ghosts", *mesh_, options_.gas.variables(),
                                          options_.method.ghost_depth(), options_.boundary_rules,
-                                         prolongation_for(options_.gas, scalars_.limits()));
+                                         prolongation_for(options_, scalars_.limits()));
+  boundaries_ = std::make_unique<BoundaryGhosts>(options_, *mesh_);
+  gravity_ = std::make_unique<Gravity>(options_, *this);
   inflow_rate_.reset();
   inflow_.forget_mesh();
   invalidate_ghosts();
@@ -74,7 +80,9 @@ void Flow::start_ghosts(const Array1<double>& cells, double time) {
     inflow_rate_ = inflow_.write(*mesh_, *ghosts_, time);
     scalars_.add_inflow(*mesh_, *ghosts_, is_new);
   }
+  if (boundaries_->is_needed()) gravity_->update(time);
   ghosts_->start(cells);
+  boundaries_->write(*ghosts_, cells, gravity_->field());
 }
 
 }  // namespace quintet::mhd

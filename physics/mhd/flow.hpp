@@ -5,11 +5,14 @@
 #include <optional>
 
 #include "mesh/blocks/face_ghosts.hpp"
+#include "physics/mhd/boundary_ghosts.hpp"
 #include "physics/mhd/options.hpp"
 #include "physics/mhd/prescribed.hpp"
 #include "physics/mhd/scalar_survey.hpp"
 
 namespace quintet::mhd {
+
+class Gravity;
 
 /// The state of the simulation: the conserved variables on their block mesh, with their ghost
 /// cells. Every method that changes it is collective.
@@ -18,6 +21,9 @@ class Flow {
   /// Allocates the state without setting it. `options` and `grid` must outlive the flow.
   Flow(const Options& options, const StructuredGrid& grid, BlockTree tree,
        const Communicator& ranks);
+  Flow(const Flow&) = delete;
+  Flow& operator=(const Flow&) = delete;
+  ~Flow();
 
   /// Regrids to another tree. If `keep_state` is true the state is remapped, and no leaf may change
   /// by more than one level.
@@ -30,6 +36,9 @@ class Flow {
   [[nodiscard]] const Array1<double>& state() const { return state_; }
   /// The bounds and fixed sums of the scalars. The flow itself adds the inflow to them.
   [[nodiscard]] ScalarSurvey& scalars() { return scalars_; }
+  /// Both hold until the mesh changes.
+  [[nodiscard]] Gravity& gravity() { return *gravity_; }
+  [[nodiscard]] const BoundaryFluxes& boundary_fluxes() const { return boundaries_->fluxes(); }
   /// Work array 0 or 1, of the same size as the state. Any caller may overwrite them.
   [[nodiscard]] const Array1<double>& work_array(int number);
   /// Makes a work array the state, and the old state a work array.
@@ -69,6 +78,8 @@ class Flow {
   std::unique_ptr<BlockMesh> mesh_;
   std::int64_t mesh_number_ = 0;
   std::unique_ptr<FaceGhosts> ghosts_;
+  std::unique_ptr<BoundaryGhosts> boundaries_;
+  std::unique_ptr<Gravity> gravity_;
   std::unique_ptr<FaceGhosts> single_variable_ghosts_;  ///< made when first needed
   Array1<double> state_;
   std::array<Array1<double>, 2> work_arrays_;

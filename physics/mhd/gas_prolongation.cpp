@@ -20,6 +20,15 @@ struct HasPositivePressure {
   }
 };
 
+template <Slopes slopes>
+void prolong_fluid(const ProlongationBatch& batch, const Gas& gas) {
+  if (gas.magnetic) {
+    prolong<slopes>(batch, HasPositivePressure<true>{gas.is_isothermal()});
+  } else {
+    prolong<slopes>(batch, HasPositivePressure<false>{gas.is_isothermal()});
+  }
+}
+
 /// Shares a parent's scalars among its children, whose densities are known. The slopes are those of
 /// the amounts per mass, as only these have bounds and fixed sums.
 struct ProlongScalars {
@@ -81,14 +90,16 @@ struct ProlongScalars {
 
 }  // namespace
 
-ProlongationOperator prolongation_for(const Gas& gas, const ScalarLimits& limits) {
-  return [gas, &limits](const ProlongationBatch& batch) {
+ProlongationOperator prolongation_for(const Options& options, const ScalarLimits& limits) {
+  // In an atmosphere, the error of a minmod slope would drive a steady flow between the levels.
+  return [gas = options.gas, is_stratified = !options.gravity.empty(),
+          &limits](const ProlongationBatch& batch) {
     ProlongationBatch fluid = batch;
     fluid.variables = gas.first_scalar();
-    if (gas.magnetic) {
-      prolong(fluid, HasPositivePressure<true>{gas.is_isothermal()});
+    if (is_stratified) {
+      prolong_fluid<Slopes::centred>(fluid, gas);
     } else {
-      prolong(fluid, HasPositivePressure<false>{gas.is_isothermal()});
+      prolong_fluid<Slopes::minmod>(fluid, gas);
     }
     if (gas.scalars == 0 || batch.boxes.size() == 0) return;
     Kokkos::parallel_for("mhd::prolong_scalars",

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "physics/mhd/cell_formulas.hpp"
+#include "physics/mhd/gravity_field.hpp"
 
 namespace quintet::mhd {
 
@@ -16,12 +17,16 @@ class Gravity {
   /// The doubles that it stores for each cell.
   [[nodiscard]] static int values_per_cell(const Options& options);
 
-  /// Collective. Makes values() and rate() those at `time`. Throws InputError where g is not
+  /// Whether a steady potential is known: the deck's, or that of a constant g.
+  [[nodiscard]] static bool has_potential(const Options& options);
+
+  /// Collective. The integral of the density times that potential, or zero if there is none.
+  [[nodiscard]] double potential_energy();
+  /// Collective. Makes field() and rate() those at `time`. Throws InputError where g is not
   /// finite.
   void update(double time);
-  /// The three components of g in the mesh's layout; null without gravity.
-  [[nodiscard]] const double* values() const {
-    return samples_.empty() ? nullptr : samples_.front().values.data();
+  [[nodiscard]] GravityField field() const {
+    return {samples_.empty() ? nullptr : samples_.front().values.data(), layout_};
   }
   /// The largest sqrt(|g| / width). It limits the step, as it is about one over the time in which
   /// gas at rest falls through a cell.
@@ -39,6 +44,7 @@ class Gravity {
 
   const Options& options_;
   const Flow& flow_;
+  BlockLayout layout_;
   std::optional<CellFormulas> formulas_;
   std::vector<Sample> samples_;  ///< the most recently used first
 };

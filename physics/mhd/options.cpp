@@ -37,18 +37,6 @@ std::vector<FormulaInput> fluid_inputs() {
           {"temperature", is::speed.power(2)}};
 }
 
-/// The key `magnetic` belongs to a wall, and the state of the gas to an inflow face.
-void check_face_keys(const Boundary& boundary) {
-  if (boundary.entry == nullptr) return;
-  for (const Value& item : boundary.entry->items()) {
-    if (item.key() == "magnetic") {
-      if (boundary.kind != BoundaryKind::reflect) item.fail("belongs to a face of type reflect");
-    } else if (item.key() != "type" && boundary.kind != BoundaryKind::incoming) {
-      item.fail("belongs to a face of type incoming, or inflow");
-    }
-  }
-}
-
 void check_model(const Value& deck, const Model& model) {
   if (model.grid.dimensions() == 0) deck["mhd"].fail("needs a `mesh` with at least one axis");
   for (const int axis : active_axes(model.grid)) {
@@ -56,7 +44,6 @@ void check_model(const Value& deck, const Model& model) {
     deck["mesh"][axis_name(axis)].fail(
         "mhd needs cells of one width; use `mesh.refine` where they should be finer");
   }
-  for (const auto& sides : model.boundaries) std::ranges::for_each(sides, check_face_keys);
   for (const char* key : {"domain", "sources"}) {
     if (deck.has(key)) deck[key].fail("mhd has no use for this section; remove it");
   }

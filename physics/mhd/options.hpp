@@ -10,6 +10,7 @@
 #include "physics/common/model_support.hpp"
 #include "physics/mhd/gas_expressions.hpp"
 #include "physics/mhd/pointwise/methods.hpp"
+#include "physics/mhd/step/boundary_fluxes.hpp"
 
 namespace quintet::mhd {
 
@@ -20,6 +21,19 @@ struct RefinementField {
   int first = 0;
   int count = 1;
   bool is_positive = false;  ///< if true, its gradient is compared with its local value
+};
+
+/// The boundary condition on a face of the domain that is not periodic.
+struct FaceCondition {
+  FaceKind kind = FaceKind::outflow;
+  std::optional<Expression> where;  ///< nonzero on the part that has `kind`; empty for all of it
+  FaceKind elsewhere = FaceKind::outflow;
+  std::uint32_t negated = 0;  ///< at a wall, as in BoundaryRule
+  bool is_outflow_hydrostatic = false;
+  bool forbids_inflow = false;
+  bool needs_own_ghosts = false;  ///< whether BoundaryGhosts must overwrite those of the rule
+
+  [[nodiscard]] bool has(FaceKind some) const { return kind == some || elsewhere == some; }
 };
 
 /// The default floors, as fractions of the least initial density and pressure.
@@ -39,6 +53,7 @@ struct Options {
   Index3 block{};                ///< the cells in a block along each axis
   RootBlocks roots;              ///< the grid of unrefined blocks, each the root of an octree
   BoundaryRules boundary_rules;  ///< how the ghost cells outside the domain are filled
+  std::array<FaceCondition, faces_per_block> faces;  ///< by 2 * axis + side
   std::vector<RefinementField> refinement_fields;
   std::optional<Expression> refine_where;  ///< refines the cells in which it is not zero
 

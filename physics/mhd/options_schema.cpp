@@ -147,7 +147,19 @@ ModelSupport model_support() {
           "magnetic", schema::choice({"tangential", "normal", "tied"}),
           "The magnetic condition at a reflecting wall: the field lies in the wall (tangential), "
           "crosses it at right angles (normal), or is line-tied to a conductor that holds the gas "
-          "still (tied). By default the initial field decides."))};
+          "still (tied). By default the initial field decides.")),
+      schema::changeable(optional(
+          "hydrostatic", boolean(),
+          "Whether the gas beyond an outflow face continues in hydrostatic balance with gravity. "
+          "By default it does if the initial gas at the face bears more than half its weight.")),
+      schema::changeable(
+          optional("backflow", boolean(),
+                   "Whether gas may enter through an outflow face; true if left out.")),
+      schema::changeable(optional("where", field(),
+                                  "The part of the face that has its type, as a condition on x, y "
+                                  "and z, such as abs(y) < 0.1.")),
+      schema::changeable(optional("elsewhere", choice({"reflect", "outflow"}),
+                                  "The boundary condition on the rest of a face with `where`."))};
   const std::vector<schema::Key> inflow = schema::changeable(
       gas_keys("This is the value at an inflow face; by default as in `mhd.initial`."),
       {"density", "pressure", "velocity", "magnetic_field", "scalars"});

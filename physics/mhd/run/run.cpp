@@ -124,7 +124,7 @@ StepControl Run::step_control() {
   return {options_,
           run_context_.model.time.value(),
           flow_,
-          stepper_->gravity(),
+          flow_.gravity(),
           heating_cooling_,
           run_context_.log,
           time_,
@@ -210,6 +210,7 @@ std::vector<HistoryColumn> Run::history_columns() const {
       {"floored_cells"},
       {"floor_mass"},
       {"floor_energy"}};
+  if (Gravity::has_potential(options_)) columns.push_back({"gravitational_energy"});
   for (const std::string& name : tallies_.column_names()) columns.push_back({name});
   return columns;
 }
@@ -229,6 +230,7 @@ std::vector<double> Run::history_row() {
                           step_fixes_.floored_cells,
                           fixes_.mass,
                           fixes_.energy};
+  if (Gravity::has_potential(options_)) row.push_back(latest_.gravitational_energy);
   for (const double value : tallies_.column_values()) row.push_back(value);
   return row;
 }
@@ -300,6 +302,7 @@ std::vector<std::pair<const char*, double*>> Run::initial_values() {
           {"mhd.initial.total_energy", &initial_.total_energy},
           {"mhd.initial.kinetic_energy", &initial_.kinetic_energy},
           {"mhd.initial.magnetic_energy", &initial_.magnetic_energy},
+          {"mhd.initial.gravitational_energy", &initial_.gravitational_energy},
           {"mhd.initial.div_b", &initial_.div_b},
           {"mhd.initial.density_floor", &default_floors_.density},
           {"mhd.initial.pressure_floor", &default_floors_.pressure}};

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "io/grid_axes.hpp"
+#include "physics/mhd/gravity.hpp"
 
 namespace quintet::mhd {
 namespace {
@@ -30,7 +31,8 @@ std::string method_text(const Options& options, const Model& model) {
 }
 
 /// Adds the totals at the start and at the end, both as a table and as the summary's `totals`.
-void add_totals(const RunTotals& totals, const Gas& gas, Results& results) {
+void add_totals(const RunTotals& totals, const Options& options, Results& results) {
+  const Gas& gas = options.gas;
   ResultTable table{"Totals over the mesh",
                     {"", "at the start", "at the end", "change", "from floors"}};
   const auto add = [&](std::string name, double first, double last,
@@ -47,6 +49,11 @@ void add_totals(const RunTotals& totals, const Gas& gas, Results& results) {
   add("total energy", first.total_energy, last.total_energy, fmt::format("{:.3g}", fixes.energy));
   add("kinetic energy", first.kinetic_energy, last.kinetic_energy);
   if (gas.magnetic) add("magnetic energy", first.magnetic_energy, last.magnetic_energy);
+  if (Gravity::has_potential(options)) {
+    add("gravitational energy", first.gravitational_energy, last.gravitational_energy);
+    add("energy with gravity", first.total_energy + first.gravitational_energy,
+        last.total_energy + last.gravitational_energy);
+  }
   results.tables.push_back(std::move(table));
 }
 
@@ -110,9 +117,18 @@ Results summarise(const RunTotals& totals, const Options& options, const Model& 
   };
   add_change("mass", first.mass, last.mass);
   if (!options.gas.is_isothermal()) add_change("energy", first.total_energy, last.total_energy);
+  if (!options.gas.is_isothermal() && Gravity::has_potential(options)) {
+    // The potential has no natural zero, so the scale is the gas's own energy.
+    const double change = (last.total_energy - first.total_energy +
+                           (last.gravitational_energy - first.gravitational_energy)) /
+                          first.total_energy;
+    results.values["relative_energy_with_gravity_change"] = change;
+    results.headlines.back() = {"Rel. change of energy with gravity",
+                                fmt::format("{:.2g}", change)};
+  }
   if (options.gas.magnetic)
     results.headlines.push_back({"div B dx / B", fmt::format("{:.2g}", last.div_b)});
-  add_totals(totals, options.gas, results);
+  add_totals(totals, options, results);
   if (model.blocks.levels > 0) add_levels(mesh, results);
   return results;
 }

@@ -25,6 +25,8 @@ class FaceFlux {
                            FirstOrder order)
       : stage_(stage),
         method_(stage.method.at_face(stage.takes_hll(block, cell, axis))),
+        block_(block),
+        cell_(cell),
         axis_(axis),
         dt_over_width_(stage.dt / stage.blocks[block].width[axis]),
         order_(order) {
@@ -73,6 +75,14 @@ class FaceFlux {
     const double mass_flux = result[variable::density];
     const std::array<double, max_scalars> upwind = scalars_at_face(mass_flux > 0 ? 0 : 1);
     for (int i = 0; i < stage_.gas.scalars; ++i) flux[(count + i) * stride] = mass_flux * upwind[i];
+    for (int side = 0; side < 2; ++side) {
+      if (cell_[axis_] != side * stage_.input.layout.cells[axis_] ||
+          !stage_.boundaries.acts_on(stage_.blocks[block_], 2 * axis_ + side))
+        continue;
+      stage_.boundaries.close(stage_.input, stage_.gas, block_, 2 * axis_ + side,
+                              moved(cell_, axis_, -side),
+                              [&](int v) -> double& { return flux[v * stride]; });
+    }
   }
 
  private:
@@ -117,6 +127,8 @@ class FaceFlux {
 
   const Stage& stage_;
   Method method_;
+  int block_;
+  Index3 cell_;
   int axis_;
   double dt_over_width_;
   FirstOrder order_;
@@ -154,7 +166,10 @@ KOKKOS_INLINE_FUNCTION void advance_cell(const Stage& stage, int block, const In
     const BoxIndexer record = stage.faces.indexer(block, face);
     for (int v = 0; v < layout.variables; ++v) stage.recorded[record.at(v, cell)] = flux(face, v);
   }
-  if (stage.gravity != nullptr) stage.add_gravity<double>(block, cell);
+  if (stage.gravity.acts()) {
+    stage.advance_energy<double>(block, cell, factors, flux);
+    stage.add_gravity<double>(block, cell);
+  }
   if (stage.floors.margin_above(stage.updated_primitives(block, cell)) < 0 ||
       stage.scalar_margin<double>(block, cell) < 0)
     stage.flag_troubled(block);

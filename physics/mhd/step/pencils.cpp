@@ -51,10 +51,16 @@ struct WorkspaceSizes {
 
 /// The fluxes through the low and the high faces of a batch of cells along one axis.
 struct Fluxes {
-  const double* low = nullptr;
-  const double* high = nullptr;
+  double* low = nullptr;
+  double* high = nullptr;
   int row_stride = 0;
   int axis = 0;
+
+  /// The first variable's flux through the low (0) or high (1) face of one of the batch's `cells`.
+  [[nodiscard]] double* at(const IndexBox& cells, const Index3& cell, int side) const {
+    return (side == 0 ? low : high) + (cell[0] - cells.begin[0]) +
+           std::int64_t{cell[1] - cells.begin[1]} * row_stride;
+  }
 };
 
 /// Advances one tile through a stage, in the work space of one thread.
@@ -221,10 +227,12 @@ class CpuTile {
     if (layout_.active[2]) fluxes[count++] = along_z;
     const IndexBox cells{{box_.begin[0], box_.begin[1] + j, k},
                          {box_.end[0], box_.begin[1] + j + rows, k + 1}};
+    for (int i = 0; i < count && stage_.boundaries.kinds != nullptr; ++i) close(cells, fluxes[i]);
     if (count == 1) update<1>(cells, fluxes);
     if (count == 2) update<2>(cells, fluxes);
     if (count == 3) update<3>(cells, fluxes);
     for (int i = 0; i < count && stage_.recorded != nullptr; ++i) record(cells, fluxes[i]);
+    if (stage_.gravity.acts()) add_gravity(cells, fluxes, count);
     if (stage_.gas.magnetic) {
       complete<true>(cells);
     } else {
@@ -265,19 +273,55 @@ class CpuTile {
     }
   }
 
+  /// Those of the `cells` that touch a face of the block.
+  [[nodiscard]] IndexBox on_block_face(const IndexBox& cells, int axis, int side) const {
+    IndexBox layer = cells;
+    layer.begin[axis] = side == 0 ? 0 : layout_.cells[axis] - 1;
+    layer.end[axis] = layer.begin[axis] + 1;
+    const bool is_among =
+        layer.begin[axis] >= cells.begin[axis] && layer.end[axis] <= cells.end[axis];
+    return is_among ? layer : IndexBox{{}, {}};
+  }
+
+  /// Corrects the fluxes through the faces of the domain.
+  void close(const IndexBox& cells, const Fluxes& fluxes) const {
+    const int axis = fluxes.axis;
+    for (const int side : {0, 1}) {
+      if (!stage_.boundaries.acts_on(stage_.blocks[block_], 2 * axis + side)) continue;
+      const IndexBox layer = on_block_face(cells, axis, side);
+      for (Index3 cell = layer.begin; cell[1] < layer.end[1]; ++cell[1]) {
+        for (cell[0] = layer.begin[0]; cell[0] < layer.end[0]; ++cell[0]) {
+          double* flux = fluxes.at(cells, cell, side);
+          stage_.boundaries.close(stage_.input, stage_.gas, block_, 2 * axis + side, cell,
+                                  [&](int v) -> double& { return flux[in_buffer_[axis][v]]; });
+        }
+      }
+    }
+  }
+
+  void add_gravity(const IndexBox& cells, const std::array<Fluxes, 3>& fluxes, int count) const {
+    std::array<Fluxes, 3> by_axis;
+    for (int i = 0; i < count; ++i) by_axis[fluxes[i].axis] = fluxes[i];
+    for (Index3 cell = cells.begin; cell[1] < cells.end[1]; ++cell[1]) {
+      for (cell[0] = cells.begin[0]; cell[0] < cells.end[0]; cell[0] += pack_width) {
+        // The mass and the energy have the same index in the frames of the face and of the mesh.
+        stage_.advance_energy<Pack>(block_, cell, factors_, [&](int face, std::int64_t v) {
+          return load(by_axis[face / 2].at(cells, cell, face % 2) + v * buffer_stride);
+        });
+        stage_.add_gravity<Pack>(block_, cell);
+      }
+    }
+  }
+
   /// Stores the fluxes through the block's coarse-fine faces in the flux registers.
   void record(const IndexBox& cells, const Fluxes& fluxes) const {
     const int axis = fluxes.axis;
     for (const int side : {0, 1}) {
       if (!stage_.blocks[block_].is_coarse_fine_face(2 * axis + side)) continue;
-      IndexBox layer = cells;
-      layer.begin[axis] = side == 0 ? 0 : layout_.cells[axis] - 1;
-      layer.end[axis] = layer.begin[axis] + 1;
-      if (layer.begin[axis] < cells.begin[axis] || layer.end[axis] > cells.end[axis]) continue;
+      const IndexBox layer = on_block_face(cells, axis, side);
+      if (layer.size() == 0) continue;
       const BoxIndexer to = stage_.faces.indexer(block_, 2 * axis + side).from(layer.begin);
-      const double* from = (side == 0 ? fluxes.low : fluxes.high) +
-                           (layer.begin[0] - cells.begin[0]) +
-                           std::int64_t{layer.begin[1] - cells.begin[1]} * fluxes.row_stride;
+      const double* from = fluxes.at(cells, layer.begin, side);
       for (int v = 0; v < layout_.variables; ++v) {
         for (int j = 0; j < layer.extent(1); ++j) {
           const double* row = from + in_buffer_[axis][v] + std::int64_t{j} * fluxes.row_stride;
@@ -292,7 +336,7 @@ class CpuTile {
     }
   }
 
-  /// Adds gravity, and flags the block as troubled if a cell is out of bounds.
+  /// Flags the block as troubled if a cell is out of bounds.
   template <bool magnetic>
   void complete(const IndexBox& cells) const {
     const Gas gas = stage_.gas;
@@ -300,7 +344,6 @@ class CpuTile {
     Pack least{};
     for (Index3 cell = cells.begin; cell[1] < cells.end[1]; ++cell[1]) {
       for (cell[0] = cells.begin[0]; cell[0] < cells.end[0]; cell[0] += pack_width) {
-        if (stage_.gravity != nullptr) stage_.add_gravity<Pack>(block_, cell);
         const auto u = read_state<magnetic, Conserved, Pack>(
             stage_.next + layout_.at(block_, 0, cell), layout_.variable_stride);
         const auto in_row = lanes::indices() < static_cast<double>(cells.end[0] - cell[0]);

@@ -26,6 +26,11 @@ struct Reflux {
                                   face % 2 * (layout.cells[axis] - 1));
         double* value = stage.next + layout.at(block, 0, cell);
         std::int64_t at = record.at(0, cell);
+        if (stage.gravity.acts()) {
+          value[variable::energy * layout.variable_stride] +=
+              factors.energy * scale *
+              stage.with_work(block, cell, face, 0.0, from_finer[at] - stage.recorded[at]);
+        }
         for (int v = 0; v < layout.variables; ++v, value += layout.variable_stride, at += count) {
           *value +=
               factors.for_variable(v, stage.gas) * scale * (from_finer[at] - stage.recorded[at]);
@@ -42,8 +47,9 @@ struct Reflux {
 
 }  // namespace
 
-void reflux(const Stage& stage, FluxRegisters& registers) {
+void reflux(const Stage& stage, FluxRegisters& registers, std::optional<LiftedFlux>& lifted) {
   registers.restrict_to_coarse();
+  if (lifted) lifted->correct(stage, registers);
   const Array1<int>& blocks = registers.coarse_blocks();
   if (blocks.size() == 0) return;
   Kokkos::parallel_for("mhd::reflux", teams(static_cast<std::int64_t>(blocks.size()), /*width=*/64),

@@ -2,10 +2,12 @@
 
 #include "mesh/blocks/face_ghosts.hpp"
 #include "mesh/blocks/flux_registers.hpp"
+#include "physics/mhd/gravity_field.hpp"
 #include "physics/mhd/pointwise/floors.hpp"
 #include "physics/mhd/pointwise/methods.hpp"
 #include "physics/mhd/pointwise/scalars.hpp"
 #include "physics/mhd/pointwise/shocks.hpp"
+#include "physics/mhd/step/boundary_fluxes.hpp"
 
 namespace quintet::mhd {
 
@@ -30,8 +32,8 @@ struct Stage {
   ScalarLimits scalar_limits;
   double dt = 0;
   double weight = 1;
-  /// The energy source gains this factor times rho g^2 dt, so that a gas in free fall keeps its
-  /// pressure in every stage, however cold it is. The terms cancel over a step.
+  /// The energy of a cold gas gains this factor times rho g^2 dt^2, so that in free fall it keeps
+  /// its pressure in every stage. The terms cancel over a step.
   double free_fall_factor = 0;
   double cleaning_speed = 0;  ///< the speed of the waves that carry div B away
   double damping = 0;         ///< psi falls by exp(-damping) while its waves cross a cell
@@ -41,8 +43,8 @@ struct Stage {
   BlockReader shocks;  ///< the ShockMarks; without `cells` if there are none
   const double* start = nullptr;
   double* next = nullptr;
-  const double* gravity = nullptr;  ///< the three components of g by cell; null if there is none
-  BlockLayout gravity_layout;
+  GravityField gravity;
+  BoundaryFluxes boundaries;
   FluxRegisterLayout faces;    ///< the layout of `recorded`
   double* recorded = nullptr;  ///< the flux registers of the coarse-fine faces
   int* troubled = nullptr;     ///< by block: set if a cell may be out of bounds
@@ -71,8 +73,37 @@ struct Stage {
     return result;
   }
 
-  /// Adds the sources rho g and rho v . g to one cell, or to the pack of cells that starts at
-  /// `cell`.
+  /// The energy flux through a face of a cell, with the work that lifts the mass from the cell's
+  /// centre to that face (docs/mhd-methods.md, eq. 28).
+  template <class V>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V with_work(int block, const Index3& cell, int face,
+                                                        V energy_flux, V mass_flux) const {
+    return lanes::fma(mass_flux, gravity.rise<V>(blocks, block, cell, face), energy_flux);
+  }
+
+  /// Advances the energy of a cell or a pack anew, with gravity's work on the mass fluxes in
+  /// `flux(face, variable)`.
+  template <class V, class Flux>
+  KOKKOS_FORCEINLINE_FUNCTION void advance_energy(int block, const Index3& cell, const Factors& own,
+                                                  const Flux& flux) const {
+    if (gas.is_isothermal()) return;
+    const auto through = [&](int face) {
+      return with_work<V>(block, cell, face, flux(face, variable::energy),
+                          flux(face, variable::density));
+    };
+    V outflow{};
+    for (int axis = 0; axis < 3; ++axis) {
+      if (input.layout.active[axis])
+        outflow += own.dt_over_width[axis] * (through(2 * axis + 1) - through(2 * axis));
+    }
+    const std::int64_t at = input.layout.at(block, variable::energy, cell);
+    lanes::write(next + at,
+                 runge_kutta_update(lanes::read<V>(start + at), lanes::read<V>(input.cells + at),
+                                    outflow, weight, 1));
+  }
+
+  /// Adds the source rho g to one cell, or to the pack of cells that starts at `cell`, and the work
+  /// that no mass flux accounts for.
   template <class V>
   KOKKOS_FORCEINLINE_FUNCTION void add_gravity(int block, const Index3& cell) const {
     const std::int64_t stride = input.layout.variable_stride;
@@ -81,16 +112,24 @@ struct Stage {
       double* value = next + at + v * stride;
       lanes::write(value, lanes::fma(weight * dt, change, lanes::read<V>(value)));
     };
-    const auto along = [&](int axis) {
-      return lanes::read<V>(gravity + gravity_layout.at(block, axis, cell));
-    };
+    const auto along = [&](int axis) { return gravity.at<V>(block, axis, cell); };
     const Triple<V> g{along(0), along(1), along(2)};
     const Conserved<V> u = read_state<false, Conserved, V>(input.cells + at, stride);
     add(variable::momentum, u.density * g.x);
     add(variable::momentum + 1, u.density * g.y);
     add(variable::momentum + 2, u.density * g.z);
-    if (!gas.is_isothermal())
-      add(variable::energy, dot(u.momentum, g) + free_fall_factor * dt * u.density * dot(g, g));
+    if (gas.is_isothermal()) return;
+    const std::array<bool, 3>& active = input.layout.active;
+    const Triple<V> unresolved{active[0] ? V{} : g.x, active[1] ? V{} : g.y, active[2] ? V{} : g.z};
+    // The heat can lend the kinetic energy of one step's fall, up to this fraction of the pressure.
+    constexpr double lent = 0.1;
+    const Primitive<V> first =
+        gas.magnetic
+            ? to_primitive<true>(read_state<true, Conserved, V>(start + at, stride), gas)
+            : to_primitive<false>(read_state<false, Conserved, V>(start + at, stride), gas);
+    const V shortfall = dt * first.density * dot(g, g) - lent / dt * first.pressure;
+    add(variable::energy,
+        dot(u.momentum, unresolved) + free_fall_factor * lanes::max(shortfall, V{}));
   }
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Primitive<double> updated_primitives(

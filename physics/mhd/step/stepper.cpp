@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/temporary.hpp"
+#include "physics/mhd/gravity.hpp"
 #include "physics/mhd/step/drivers.hpp"
 #include "physics/mhd/step/reflux.hpp"
 
@@ -32,8 +33,11 @@ Stepper::Stepper(const Options& options, Flow& flow)
     : options_(options),
       flow_(flow),
       registers_(flow.mesh(), options.gas.variables()),
-      gravity_(options, flow),
-      troubled_("mhd::troubled", flow.mesh().block_count()) {}
+      troubled_("mhd::troubled", flow.mesh().block_count()) {
+  if (!options.gravity.empty() && !options.gas.is_isothermal() &&
+      flow.mesh().tree().finest_level() > 0)
+    lifted_flux_.emplace(flow.mesh());
+}
 
 PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, const Floors& floors) {
   assert(options_.stages == 2 || options_.stages == 3);
@@ -48,7 +52,7 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
               .blocks = mesh.device_blocks().data(),
               .shocks = shocks,
               .start = flow_.state().data(),
-              .gravity_layout = mesh.layout(3),
+              .boundaries = flow_.boundary_fluxes(),
               .faces = registers_.layout(),
               .recorded = registers_.recorded().data(),
               .troubled = troubled_.data()};
@@ -62,15 +66,15 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
     stage.free_fall_factor = scheme[i].free_fall_factor;
     // The stages write to the two work arrays in turn, so the state is intact until the end.
     stage.next = flow_.work_array(i % 2).data();
-    gravity_.update(now);
-    stage.gravity = gravity_.values();
+    flow_.gravity().update(now);
+    stage.gravity = flow_.gravity().field();
     flow_.with_ghosts(i == 0 ? flow_.state() : flow_.work_array((i - 1) % 2), now,
                       [&](const BlockReader& reader, const Array1<int>& blocks) {
                         stage.input = reader;
                         stage.scalar_limits = flow_.scalars().limits();
                         driver(stage, blocks);
                       });
-    reflux(stage, registers_);
+    reflux(stage, registers_, lifted_flux_);
     fixes.add(keep_positive(stage), scheme[i].final_weight);
   }
   flow_.swap_state_with((options_.stages - 1) % 2);
@@ -88,7 +92,7 @@ PositivityFixes Stepper::keep_positive(const Stage& stage) {
     const NewFlags flagged = first_order_correction_->run_round(stage, troubled);
     if (flagged.is_empty()) break;
     fixes.fallback_cells += flagged.all_variables;
-    reflux(stage, registers_);
+    reflux(stage, registers_, lifted_flux_);
     troubled = list_troubled();
   }
   fill_array(troubled_, 0);

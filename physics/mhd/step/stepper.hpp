@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "physics/mhd/flow.hpp"
-#include "physics/mhd/gravity.hpp"
 #include "physics/mhd/step/apply_floors.hpp"
 #include "physics/mhd/step/first_order_correction.hpp"
+#include "physics/mhd/step/lifted_flux.hpp"
 #include "physics/mhd/step/shock_marks.hpp"
 
 namespace quintet::mhd {
@@ -19,7 +19,6 @@ class Stepper {
 
   /// Advances the flow by `dt`. If it throws, the flow is unchanged.
   PositivityFixes step(double time, double dt, double cleaning_speed, const Floors& floors);
-  [[nodiscard]] Gravity& gravity() { return gravity_; }
 
  private:
   /// Applies rounds of first-order flux correction to a stage's output, and then the floors.
@@ -30,7 +29,7 @@ class Stepper {
   const Options& options_;
   Flow& flow_;
   FluxRegisters registers_;
-  Gravity gravity_;
+  std::optional<LiftedFlux> lifted_flux_;  ///< for gravity on a refined mesh
   ShockMarks shocks_;
   std::optional<FirstOrderCorrection> first_order_correction_;  ///< made when first needed
   Array1<int> troubled_;  ///< by block, nonzero if a cell may be below the floors

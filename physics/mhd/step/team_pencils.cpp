@@ -194,10 +194,19 @@ class TeamTile {
     const Index3 cell = cell_at(place);
     const std::int64_t first = layout.at(block_, 0, cell);
     const double ratio = factors.dt_over_width[tiles_.axis];
+    if (stage_.boundaries.kinds != nullptr) close(place, cell);
     const auto next_value = [&](int v) {
       const std::int64_t at = first + v * layout.variable_stride;
       const double* high = upper_ + v * stride_ + place;
       double outflow = ratio * (*high - high[-tiles_.pencils]);
+      if (v == variable::energy && stage_.gravity.acts()) {
+        const auto through = [&](int side) {
+          const int shift = (side - 1) * tiles_.pencils;
+          return stage_.with_work(block_, cell, 2 * tiles_.axis + side, high[shift],
+                                  upper_[place + shift]);
+        };
+        outflow = ratio * (through(1) - through(0));
+      }
       if (!is_first) outflow += stage_.next[at];
       return is_last ? runge_kutta_update(stage_.start[at], stage_.input.cells[at], outflow,
                                           stage_.weight, factors.for_variable(v, stage_.gas))
@@ -213,8 +222,8 @@ class TeamTile {
       stage_.next[first + v * layout.variable_stride] = next_value(v);
     if (stage_.recorded != nullptr) record(place, cell);
     if (!is_last) return;
-    if (stage_.gravity != nullptr) stage_.add_gravity<double>(block_, cell);
-    const Primitive<double> updated_primitives = stage_.gravity != nullptr
+    if (stage_.gravity.acts()) stage_.add_gravity<double>(block_, cell);
+    const Primitive<double> updated_primitives = stage_.gravity.acts()
                                                      ? stage_.updated_primitives(block_, cell)
                                                      : to_primitive<magnetic>(u, stage_.gas);
     if (stage_.floors.margin_above(updated_primitives) < 0 ||
@@ -250,6 +259,18 @@ class TeamTile {
     const int i = index_along(place);
     if (i >= 0 && i < cells_along()) return stage_.input.inside(block_, cell_at(place));
     return stage_.input.across(block_, 2 * tiles_.axis + (i < 0 ? 0 : 1), cell_at(place));
+  }
+
+  /// Corrects a cell's fluxes through the faces of the domain, which no other cell reads.
+  KOKKOS_FORCEINLINE_FUNCTION void close(int place, const Index3& cell) const {
+    for (int side = 0; side < 2; ++side) {
+      const int face = 2 * tiles_.axis + side;
+      if (index_along(place) != side * (cells_along() - 1)) continue;
+      if (!stage_.boundaries.acts_on(stage_.blocks[block_], face)) continue;
+      double* flux = upper_ + place - (1 - side) * tiles_.pencils;
+      stage_.boundaries.close(stage_.input, stage_.gas, block_, face, cell,
+                              [&](int v) -> double& { return flux[v * stride_]; });
+    }
   }
 
   /// Stores the fluxes through the block's coarse-fine faces in the flux registers.

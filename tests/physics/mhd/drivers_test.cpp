@@ -81,8 +81,8 @@ class RoughBlock {
     Stage stage = stage_;
     stage.blocks = mesh_.device_blocks().data();
     stage.input = ghosts_.reader(state_);
-    stage.start = stage.gravity = state_.data();
-    stage.gravity_layout = layout_;
+    stage.start = state_.data();
+    stage.gravity = {state_.data(), mesh_.layout(/*variables=*/3)};
     stage.next = next.data();
     stage.troubled = troubled.data();
     driver(stage, all_blocks(mesh_));

@@ -1,0 +1,100 @@
+#pragma once
+
+// The hydrostatic continuation of a column of cells beyond a face of the domain
+// (docs/mhd-methods.md, "Boundaries").
+
+#include "physics/mhd/pointwise/gas.hpp"
+
+namespace quintet::mhd {
+
+/// The most ghost cells in a column.
+inline constexpr int column_depth = 3;
+/// Values in a column, starting at the face and going away from it, inwards or outwards.
+using Column = std::array<double, column_depth>;
+
+/// The factors by which each ghost cell differs from the cell that it copies.
+struct Stratification {
+  Column density{1, 1, 1};
+  Column pressure{1, 1, 1};
+};
+
+/// Integrates d ln p = g dx / T out of the domain, with T = p / rho and g continued as parabolas.
+/// At a wall a ghost cell copies its mirror image, and elsewhere the last cell.
+class HydrostaticColumn {
+ public:
+  /// `fall` is the outward component of g times the cell width, in the cells inside.
+  KOKKOS_INLINE_FUNCTION HydrostaticColumn(const Column& temperature, const Column& fall,
+                                           bool is_wall)
+      : is_wall_(is_wall), fall_curvature_(fall[0] - 2 * fall[1] + fall[2]) {
+    const double near = temperature[0] - temperature[1];
+    const double far = temperature[1] - temperature[2];
+    // The slope at the face is limited, so that a jump nearby is not continued.
+    const double slope = lanes::minmod(2 * near - far, 2 * lanes::minmod(near, far));
+    curvature_ = lanes::clamp(slope - near, -math::abs(slope), math::abs(slope));
+    const double fall_slope = fall[0] - fall[1] + fall_curvature_;
+    for (int k = 0; k < column_depth; ++k) {
+      const double source = temperature[is_wall ? k : 0];
+      const double change =
+          is_wall ? (2 * k + 1) * slope : (k + 1) * (slope + 0.5 * k * curvature_);
+      temperature_[inside(k)] = temperature[k];
+      temperature_[outside(k)] = lanes::clamp(source + change, source / max_temperature_ratio,
+                                              source * max_temperature_ratio);
+      fall_[inside(k)] = fall[k];
+      fall_[outside(k)] = fall[k] + (2 * k + 1) * fall_slope;
+    }
+  }
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Stratification stratification() const {
+    Stratification result;
+    // A wall at which g vanishes may be a plane of symmetry, and stays an exact mirror.
+    if (is_wall_ && math::abs(between(fall_, fall_curvature_, outside(0))) <=
+                        negligible_fall * math::abs(fall_[inside(0)])) {
+      return result;
+    }
+    double exponent = 0;
+    for (int k = 0; k < column_depth; ++k) {
+      exponent += step_to(outside(k));
+      if (is_wall_ && k > 0) exponent += step_to(inside(k - 1));
+      result.pressure[k] = math::exp(exponent);
+      result.density[k] =
+          result.pressure[k] * temperature_[inside(is_wall_ ? k : 0)] / temperature_[outside(k)];
+    }
+    return result;
+  }
+
+ private:
+  /// The cells inside and outside, in the outward order.
+  using Line = std::array<double, 2 * column_depth>;
+
+  /// These bound the ghost cells where the mesh does not resolve the atmosphere.
+  static constexpr double max_temperature_ratio = 2;
+  static constexpr double max_scale_heights = 1;  ///< in a cell
+  /// g at the face, as a fraction of that in the last cell, below which it counts as zero.
+  static constexpr double negligible_fall = 0.1;
+
+  static constexpr int inside(int k) { return column_depth - 1 - k; }
+  static constexpr int outside(int k) { return column_depth + k; }
+
+  /// The value midway between entries i - 1 and i of a parabola with this second difference.
+  static constexpr double between(const Line& line, double curvature, int i) {
+    return 0.5 * (line[i - 1] + line[i]) - 0.125 * curvature;
+  }
+
+  /// The change in ln p from entry i - 1 to entry i, by Simpson's rule.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double step_to(int i) const {
+    const double temperature = math::max(between(temperature_, curvature_, i),
+                                         math::min(temperature_[i - 1], temperature_[i]));
+    const double middle = between(fall_, fall_curvature_, i) / temperature;
+    const double ends = fall_[i - 1] / temperature_[i - 1] + fall_[i] / temperature_[i];
+    const double limit = max_scale_heights;
+    return lanes::clamp((ends + 4 * middle) / 6, -limit, limit);
+  }
+
+  bool is_wall_;
+  double fall_curvature_;
+  double curvature_ = 0;  ///< of the temperature
+  Line temperature_{};
+  Line fall_{};
+};
+
+}  // namespace quintet::mhd

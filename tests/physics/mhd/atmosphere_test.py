@@ -1,0 +1,130 @@
+"""Hydrostatic atmospheres, energy with the potential, and the boundaries that they need."""
+
+import json
+
+import numpy as np
+
+import harness
+from cases import MhdCase, box_deck, read_fields
+
+# The density and the pressure under g = -1. Each has a scale height of one or more for 0 < x < 4.
+ATMOSPHERES = {
+    "isothermal": ("exp(-x)", "exp(-x)"),
+    "adiabatic": ("(2.6 - 0.4 * x)^1.5", "(2.6 - 0.4 * x)^2.5"),
+    "inversion": ("(1 + x / 2)^-3", "(1 + x / 2)^-2"),
+}
+REFINED = {"levels": 1, "regions": {"box": {"x": [0, 0.7], "y": [0, 0.7]}, "level": 1}}
+
+
+def column_deck(density, pressure, boundary, end=100):
+    deck = json.loads(box_deck({"x": 32}, {"density": density, "pressure": pressure}, end=end))
+    deck["mesh"]["x"]["edges"] = [0, 4]
+    deck["boundaries"]["x"] = boundary
+    deck["mhd"]["gravity"] = [-1, 0, 0]
+    return json.dumps(deck)
+
+
+def square_deck(initial, gravity, end):
+    """Walls all round, with a refined corner."""
+    deck = json.loads(box_deck({"x": 12, "y": 12}, initial, end=end, boundary="reflect"))
+    for axis in "xy":
+        deck["mesh"][axis]["edges"] = [0, 1.5]
+    deck["mesh"].update(block=6, refine=REFINED)
+    deck["mhd"]["gravity"] = gravity
+    return json.dumps(deck)
+
+
+class AtRest(MhdCase):
+    def assert_at_rest(self, run, temperature, tolerance):
+        fields = read_fields(run)
+        exact = temperature(*fields.centres[:2])
+        np.testing.assert_allclose(fields["pressure"] / fields["density"], exact, rtol=tolerance)
+        self.assertLess(abs(fields.vector("velocity")).max(), tolerance)
+
+    def test_columns(self):
+        for name, temperature in (
+            ("isothermal", lambda x, _: 1),
+            ("adiabatic", lambda x, _: 2.6 - 0.4 * x),
+            ("inversion", lambda x, _: 1 + x / 2),
+        ):
+            for boundary in ("reflect", ["reflect", "outflow"]):
+                with self.subTest(name=name, boundary=boundary):
+                    run = self.run_deck(column_deck(*ATMOSPHERES[name], boundary))
+                    self.assert_at_rest(run, temperature, 1e-3)
+
+    def test_oblique_gravity_across_levels_with_a_field(self):
+        profile = "exp(-0.6 * x - 0.8 * y)"
+        initial = {"density": profile, "pressure": profile, "magnetic_field": [0, 0, 0.3]}
+        run = self.run_deck(square_deck(initial, {"potential": "0.6 * x + 0.8 * y"}, end=5))
+        self.assert_at_rest(run, lambda x, y: 1, 3e-3)
+
+    def test_a_uniform_gas_falls_through_open_faces(self):
+        run = self.run_deck(column_deck(1, 1, "outflow", end=1))
+        np.testing.assert_allclose(run.profile["velocity_x"], -1, rtol=1e-12)
+
+    def test_a_plane_of_symmetry_stays_a_mirror(self):
+        initial = {"density": "1 + exp(-20 * x^2)", "pressure": 1}
+        deck = box_deck({"x": 32}, initial, end=0.5, boundary="reflect", gravity=["-4 * x", 0, 0])
+        whole = self.run_deck(deck).profile["density"]
+        half = self.run_deck(deck, "mesh.x={edges: [0, 0.5], cells: 16}").profile["density"]
+        np.testing.assert_allclose(half, whole[16:], rtol=1e-11)
+
+
+class Energy(MhdCase):
+    def test_it_is_conserved_across_levels_and_through_the_fallback(self):
+        initial = {
+            "density": "1 + 5 * (x + y > 1.5)",
+            "pressure": 1e-3,
+            "velocity": ["3 * sin(9 * y)", "3 * cos(7 * x)", 0],
+        }
+        for gravity, potential in (
+            ([-1, -2, 0], "x + 2 * y"),
+            ({"potential": "sin(2 * x) * y^2"}, "sin(2 * x) * y^2"),
+        ):
+            with self.subTest(gravity):
+                tally = f"tallies.own={{score: {{energy: density * ({potential})}}}}"
+                run = self.run_deck(square_deck(initial, gravity, end=0.5), tally)
+                history = {name: np.array(values) for name, values in run.history.items()}
+                held = history["gravitational_energy"]
+                np.testing.assert_allclose(held, history["own.energy"], rtol=1e-12)
+                self.assertGreater(np.ptp(held), 0.1)
+                self.assertGreater(run.results["fallback_cells"], 0)
+                self.assertEqual(run.results["floored_cells"], 0)
+                self.assertLess(abs(run.results["relative_mass_change"]), 1e-13)
+                self.assertLess(abs(run.results["relative_energy_with_gravity_change"]), 1e-13)
+
+
+class Boundaries(MhdCase):
+    def test_a_face_may_forbid_inflow(self):
+        initial = {"density": 1, "pressure": 1, "velocity": [0.5, 0, 0]}
+        faces = {"type": "outflow", "backflow": False}
+        run = self.run_deck(box_deck({"x": 64}, initial, end=0.2, boundary=faces))
+        # The stream leaves through the high face, and nothing replaces it.
+        self.assertLessEqual(run.results["mass_change"], -0.1)
+        self.assertGreater(run.results["mass_change"], -0.103)
+
+    def test_a_face_may_differ_along_its_length(self):
+        # A supersonic jet enters through a quarter of a wall.
+        deck = box_deck({"x": 16, "y": 16}, {"density": 1, "pressure": 1}, end=0.02)
+        jet = "type: inflow, velocity: [20, 0, 0], where: abs(y) < 0.125, elsewhere: reflect"
+        run = self.run_deck(deck, f"boundaries.x=[{{{jet}}}, reflect]")
+        self.assertAlmostEqual(run.results["mass_change"], 20 * 0.25 * 0.02, delta=2e-3)
+        # A stream leaves through the open half of a face.
+        vent = "{type: outflow, where: y > 0, elsewhere: reflect}"
+        run = self.run_deck(
+            deck, f"boundaries.x=[reflect, {vent}]", "mhd.initial.velocity=[1, 0, 0]"
+        )
+        self.assertAlmostEqual(run.results["mass_change"], -0.5 * 0.02, delta=1e-3)
+
+    def test_mistakes(self):
+        deck = column_deck(1, 1, "outflow")
+        for face, message in (
+            ("{type: reflect, backflow: false}", "belongs to a face of type outflow"),
+            ("{type: inflow, where: x > 0}", "needs `elsewhere"),
+            ("{type: inflow, where: t > 0, elsewhere: reflect}", "cannot depend on t"),
+        ):
+            self.assertIn(message, self.run_deck(deck, f"boundaries.x_low={face}", status=2).stderr)
+
+
+if __name__ == "__main__":
+    harness.main()
