@@ -55,6 +55,10 @@ constexpr std::array<std::array<NamedOperation, 6>, 5> operator_table{{
     {{{"*", Operation::multiply}, {"/", Operation::divide}, {"%", Operation::modulo}}}}};
 // clang-format on
 
+/// A standard normal deviate, by Box and Muller's transform. The name is not reserved.
+constexpr std::string_view normal_function = "random_normal";
+constexpr std::string_view normal_formula = "sqrt(-2 * log(1 - random())) * cos(2 * pi * random())";
+
 constexpr std::size_t comparison_level = 2;  ///< the comparisons' row of operator_table
 constexpr int max_nesting = 200;
 
@@ -231,6 +235,7 @@ class Parser {
       if (entry.table) known.push_back(own_name);
     }
     for (const NamedOperation& word : function_table) known.emplace_back(word.text);
+    known.emplace_back(normal_function);
     throw ExpressionError(fmt::format("unknown function '{}'{}", name, suggestion(name, known)));
   }
 
@@ -275,6 +280,10 @@ class Parser {
   Term call(const std::string& name) {
     if (const Definition* entry = find_definition(name); entry != nullptr && entry->table)
       return call_table(name, *entry);
+    if (name == normal_function) {
+      require_count(name, 0, argument_list().size());
+      return Parser(normal_formula, next_draw(), *shared_).conditional();
+    }
     const NamedOperation* function = find_operation(function_table, name);
     if (function == nullptr) fail_unknown_function(name);
     std::vector<Term> arguments = argument_list();
@@ -288,10 +297,11 @@ class Parser {
     if (arguments.size() == 1) return combine(operation, std::move(arguments[0]));
     if (arguments.size() == 2)
       return combine(operation, std::move(arguments[0]), std::move(arguments[1]));
-    // Each call of random() gets its own key, from the stream's name and the call's number in it.
-    const std::uint32_t draw = stable_hash(fmt::format("{}#{}", stream_, random_calls_++));
-    return {{{operation, static_cast<double>(draw)}}};
+    return {{{operation, static_cast<double>(stable_hash(next_draw()))}}};
   }
+
+  /// Names a call of random() by the stream's name and the call's number in it, which is its key.
+  std::string next_draw() { return fmt::format("{}#{}", stream_, random_calls_++); }
 
   Term named_value(const std::string& name) {
     if (const NamedOperation* variable = find_operation(variable_table, name)) {

@@ -8,6 +8,7 @@ set(kernels
   atomic/kinetics.cpp
   atomic/rate_tables.cpp
   atomic/spectra.cpp
+  departures.cpp
   diagnostics/binning.cpp
   diagnostics/density.cpp
   diagnostics/gauss.cpp
@@ -27,6 +28,7 @@ set(kernels
   read/lasers.cpp
   read/species.cpp
   run/energy_budget.cpp
+  run/energy_watch.cpp
   run/histograms.cpp
   run/output_fields.cpp
   run/output_particles.cpp
@@ -41,6 +43,7 @@ set(host_sources
   options.cpp
   package.cpp
   plasma.cpp
+  plasma_scales.cpp
   profile_scan.cpp
   read/histograms.cpp
   read/levels.cpp

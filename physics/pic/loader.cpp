@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/random.hpp"
+#include "core/reductions.hpp"
 #include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/pointwise/maxwell_juttner.hpp"
 
@@ -122,7 +123,9 @@ struct ParticleSampler {
                                                                bool with_momentum) const {
     const std::uint64_t key = frame.lab_cell_id(cell);
     Particle particle{offset(key, number), /*momentum=*/{}, /*weight=*/-1, /*id=*/0, cell, state};
-    const FieldPoint point = frame.point(cell, particle.offset, time);
+    const std::uint64_t serial = key * per_cell + number;
+    FieldPoint point = frame.point(cell, particle.offset, time);
+    point.cell = serial;  // so that random() is drawn for each particle
     const auto value = [&](int which) {
       const double result = profile[which](point);
       const bool is_signed = which != Profile::density && which != Profile::temperature;
@@ -135,7 +138,7 @@ struct ParticleSampler {
     particle.weight = density / (frame.density_unit() * per_cell);
     if (!with_momentum) return particle;
 
-    particle.id = first_id(species) + key * per_cell + number;
+    particle.id = first_id(species) + serial;
     particle.momentum = frame.from_deck(Vector3{
         value(Profile::momentum), value(Profile::momentum + 1), value(Profile::momentum + 2)});
     if (const double theta = value(Profile::temperature) * theta_per_kelvin; theta > 0) {
@@ -210,14 +213,28 @@ void reserve_particles(Plasma& plasma, const ParticleSampler& sampler,
   store.reserve(by_tile);
 }
 
-/// Adds the particles of `cells`. `list` is scratch space.
-void load_cells(Plasma& plasma, const ParticleSampler& sampler, const IndexBox& cells,
-                const Array1<Particle>& list) {
+/// The sum of weight * (gamma - 1) over the first `count` particles of a list.
+double sampled_energy(const Array1<Particle>& list, std::int64_t count) {
+  return sum_of(
+      "pic::sampled_energy", count, KOKKOS_LAMBDA(std::int64_t i) {
+        return list(i).weight > 0 ? list(i).weight * kinetic_energy(list(i).momentum) : 0.0;
+      });
+}
+
+/// Adds the particles of `cells`, and returns their sum of weight * (gamma - 1). `list` is scratch
+/// space.
+double load_cells(Plasma& plasma, const ParticleSampler& sampler, const IndexBox& cells,
+                  const Array1<Particle>& list) {
   particles::Store& store = plasma.stores[sampler.species];
+  double energy = 0;
   sample_cells(sampler, plasma.mesh(), cells, /*with_momentum=*/true, list,
-               [&](std::int64_t count) { store.insert(list, count); });
+               [&](std::int64_t count) {
+                 store.insert(list, count);
+                 energy += sampled_energy(list, count);
+               });
   throw_on_fault(sampler.report, plasma.options().species[sampler.species].profile.expressions,
                  plasma);
+  return energy;
 }
 
 /// Adds to `counts`, by block of the whole mesh, `per_cell` particles for each cell with a density
@@ -281,13 +298,15 @@ void Loader::load_initial(Plasma& plasma) {
   list_ = {};
 }
 
-void Loader::inject_at_window_front(Plasma& plasma, double time, double dt, int shift) {
+double Loader::inject_at_window_front(Plasma& plasma, double time, double dt, int shift) {
   assert(options_.window.has_value() && (shift == 0 || shift == 1));
   const SolverFrame& frame = plasma.frame;
   const int axis = frame.window_axis;
   make_room(list_, "pic::loaded", load_batch);
+  double energy = 0;
   for (int species = 0; species < plasma.species_count(); ++species) {
-    const Profile& profile = options_.species[species].profile;
+    const Species& own = options_.species[species];
+    const Profile& profile = own.profile;
     // The speed is in cells per second, and the depth of the plasma that has entered is in cells.
     const double speed = profile.inflow_speed / frame.cell_size[axis];
     const double depth = shift - speed * dt;
@@ -300,10 +319,11 @@ void Loader::inject_at_window_front(Plasma& plasma, double time, double dt, int 
     for (int more = 0; more < (speed == 0 ? 1 : 2); ++more) {
       if (speed != 0)
         sampler.inflow = {speed * time, depth, static_cast<int>(std::floor(speed * time)) + more};
-      load_cells(plasma, sampler, front, list_);
+      energy += (own.is_test ? 0 : own.mass) * load_cells(plasma, sampler, front, list_);
     }
     has_loaded_[species] = has_loaded_[species] || plasma.stores[species].size() > 0;
   }
+  return energy;
 }
 
 void Loader::warn_of_empty_species(const Communicator& ranks, Log& log,

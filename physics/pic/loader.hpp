@@ -25,7 +25,8 @@ class Loader {
   void load_initial(Plasma& plasma);
   /// Collective. Injects the plasma that has passed the front of the moving window in the step `dt`
   /// that ends at `time` (both in s), during which the window has advanced by `shift` cells.
-  void inject_at_window_front(Plasma& plasma, double time, double dt, int shift);
+  /// Returns its kinetic energy on this rank in the solver's units, without test particles.
+  double inject_at_window_front(Plasma& plasma, double time, double dt, int shift);
 
   /// Collective. Warns of each species whose density has given no particle so far. `when` is as for
   /// Options::empty_species_warning().

@@ -204,7 +204,7 @@ schema::Schema options_schema() {
                                 "gather", "gauss_every_steps", "balance_every_steps", "seed"}));
 }
 
-Options read_options(const Value& deck, const Model& model) {
+Options read_options(const Value& deck, const Model& model, double longest_step) {
   const Value& section = deck["pic"];
   const bool is_linear = section["gather"].text() == "trilinear";
   Options options{
@@ -220,6 +220,7 @@ Options read_options(const Value& deck, const Model& model) {
       .balance_interval = section["balance_every_steps"].integer()};
   options.frame.seed = section["seed"].long_integer();
   sections::read_grid(deck, options);
+  options.frame.time_step = std::min(options.frame.time_step, longest_step);
   if (section.has("window")) read_window(section["window"], options);
   options.initial = read_fields(section.find("initial"), options);
   options.external = read_fields(section.find("external"), options);

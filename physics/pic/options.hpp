@@ -187,7 +187,9 @@ struct Options {
 /// The schemas of the deck's `mesh`, `boundaries` and `time` sections for this package.
 [[nodiscard]] ModelSupport model_support();
 
-/// Throws InputError. The deck and the model must outlive the options.
-[[nodiscard]] Options read_options(const deck::Value& deck, const Model& model);
+/// Throws InputError. The deck and the model must outlive the options. The time step is the
+/// deck's, or `longest_step` in s if that is shorter.
+[[nodiscard]] Options read_options(const deck::Value& deck, const Model& model,
+                                   double longest_step = unbounded);
 
 }  // namespace quintet::pic

@@ -1,6 +1,9 @@
 #include "physics/pic/package.hpp"
 
+#include <fmt/format.h>
+
 #include "physics/pic/diagnostics/quantities.hpp"
+#include "physics/pic/plasma_scales.hpp"
 #include "physics/pic/profile_scan.hpp"
 #include "physics/pic/read/sections.hpp"
 #include "physics/pic/run/output.hpp"
@@ -9,8 +12,25 @@
 namespace quintet::pic {
 namespace {
 
+/// Shortens the step if the plasma needs it. The step is the solver's unit of time, so the deck is
+/// then read again.
+void limit_step(const deck::Value& deck, const PlasmaScales& scales, Options& options) {
+  const double asked = options.frame.time_step;
+  const double step = scales.stable_step(options);
+  if (step >= asked) return;
+  const TimeOptions& time = options.model->time.value();
+  options = read_options(deck, *options.model, step);
+  if (!time.step && !time.cfl) return;
+  options.warn(deck["time"][time.step ? "step" : "cfl"],
+               fmt::format("the step is shortened from {:.5g} s to {:.5g} s, since the plasma "
+                           "lowers the limit of stability below the Courant limit of a vacuum",
+                           asked, step));
+}
+
 Plan plan(const deck::Value& deck, const Model& model) {
   Options options = read_options(deck, model);
+  const PlasmaScales scales(options);
+  limit_step(deck, scales, options);
   options.warn_of_late_histograms(model.time.value().end.value_or(options.duration()));
   const ProfileScan scan(options);
   Plan result{.time_dependent = true,
@@ -35,6 +55,7 @@ Plan plan(const deck::Value& deck, const Model& model) {
                   }};
   for (const Species& species : options.species) result.species.push_back(species.name);
   for (const std::string& warning : scan.warnings(options)) result.warnings.push_back(warning);
+  for (const std::string& warning : scales.warnings(options)) result.warnings.push_back(warning);
   return result;
 }
 

@@ -1,8 +1,24 @@
 #include "physics/pic/plasma.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 namespace quintet::pic {
+
+Plasma::Blocks::Blocks(const Options& options, const Communicator& ranks,
+                       std::span<const double> loads)
+    : mesh(options.grid, BlockTree(options.roots), ranks, loads),
+      tiling(mesh, options.frame.domain) {
+  IndexBox cells{{}, options.frame.domain.end};
+  bool absorbs = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    cells.end[axis] += options.pml_cells(axis, 1);
+    for (const FaceBoundary& face : options.faces[axis])
+      absorbs = absorbs || face.particles == FaceBoundary::Particles::absorb;
+  }
+  const auto is_source = [&](const Species& species) { return options.is_source(species); };
+  if (absorbs && std::ranges::any_of(options.species, is_source)) with_pml.emplace(mesh, cells);
+}
 
 Plasma::Plasma(const Options& options, const Communicator& ranks, std::span<const double> loads)
     : frame(options.frame),
@@ -13,6 +29,8 @@ Plasma::Plasma(const Options& options, const Communicator& ranks, std::span<cons
   if (!options.external.is_empty()) external = make_array("pic::external", variable::count);
   current = make_array("pic::current", 3);
   residual = make_array("pic::residual", 1);
+  if (blocks_->with_pml)
+    departing.emplace("pic::departing", *blocks_->with_pml, particles::Precision::full);
   for (const Species& species : options.species) {
     stores.emplace_back("pic::" + species.name, tiling(), options.precision);
     std::vector<double> charges;
@@ -45,6 +63,7 @@ void Plasma::redistribute(std::span<const double> loads) {
     if (array->layout.variables > 0) *array = quintet::redistribute(mesh(), *array, next->mesh);
   }
   for (particles::Store& store : stores) migration.redistribute(store, next->tiling);
+  if (departing) migration.redistribute(*departing, next->with_pml.value());
   blocks_ = std::move(next);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -82,17 +83,20 @@ class Plasma {
   /// The particles of each species. Positions are at the current time, and momenta half a step
   /// earlier, except at the start.
   std::vector<particles::Store> stores;
+  /// The particles that have left the domain and still carry a current; see departures.hpp. A
+  /// weight includes the size of the charge, and the state is 1 if that is negative. Unset if none
+  /// can leave.
+  std::optional<particles::Store> departing;
   particles::Migration migration;
   std::vector<Neutraliser> neutralisers;  ///< by species, as found at the start
 
  private:
   struct Blocks {
-    Blocks(const Options& options, const Communicator& ranks, std::span<const double> loads)
-        : mesh(options.grid, BlockTree(options.roots), ranks, loads),
-          tiling(mesh, options.frame.domain) {}
+    Blocks(const Options& options, const Communicator& ranks, std::span<const double> loads);
 
     BlockMesh mesh;
     particles::ParticleTiling tiling;
+    std::optional<particles::ParticleTiling> with_pml;  ///< the tiling of `departing`
   };
 
   const Options* options_;

@@ -1,37 +1,14 @@
 #include "physics/pic/profile_scan.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <numbers>
 
 #include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/plasma.hpp"
 
-// Checks that the mesh and the step resolve the plasma's scales, and estimates the memory of a run.
+// Finds the species that have no particles, and estimates the memory of a run.
 
 namespace quintet::pic {
 namespace {
-
-/// Returns omega_p^2 / n = q^2 / (epsilon_0 m) in SI, for a charge in e and a mass in m_e.
-double squared_frequency(double charge, double mass) {
-  return std::pow(charge * si::elementary_charge, 2) /
-         (si::permittivity * mass * si::electron_mass);
-}
-
-/// Returns point number `n` of a sequence that fills the domain evenly. Roberts' low-discrepancy
-/// sequence finds thin foils normal to any axis, which a lattice of as many points would miss.
-FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre) {
-  constexpr Vector3 steps{0.8191725133961644, 0.6710436067037892, 0.5497004779019703};
-  Index3 cell{};
-  Vector3 offset{};
-  for (int axis = 0; axis < frame.dimensions; ++axis) {
-    const double place = std::fmod(0.5 + n * steps[axis], 1) * frame.domain.extent(axis);
-    cell[axis] = frame.domain.begin[axis] + static_cast<int>(place);
-    offset[axis] = at_cell_centre ? 0.5 : place - std::floor(place);
-  }
-  return frame.point(cell, offset, /*time=*/0);
-}
 
 /// Whether a density is zero at many more points than would get a particle. A large or moving
 /// domain is left to the Loader, which finds the same out when the run is under way.
@@ -63,6 +40,18 @@ double histogram_bytes(const Options& options) {
 
 }  // namespace
 
+FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre) {
+  constexpr Vector3 steps{0.8191725133961644, 0.6710436067037892, 0.5497004779019703};
+  Index3 cell{};
+  Vector3 offset{};
+  for (int axis = 0; axis < frame.dimensions; ++axis) {
+    const double place = std::fmod(0.5 + n * steps[axis], 1) * frame.domain.extent(axis);
+    cell[axis] = frame.domain.begin[axis] + static_cast<int>(place);
+    offset[axis] = at_cell_centre ? 0.5 : place - std::floor(place);
+  }
+  return frame.point(cell, offset, /*time=*/0);
+}
+
 ProfileScan::ProfileScan(const Options& options) : filled_(options.species.size()) {
   // The domain is sampled at the start, and about once for each of its lengths that a window
   // travels.
@@ -80,61 +69,23 @@ void ProfileScan::sample_domain(const Options& options, double shift) {
   std::vector<int> found(filled_.size());
   for (int n = 0; n < points; ++n) {
     const FieldPoint point = scan_point(frame, n, /*at_cell_centre=*/true);
-    double squared = 0;  // omega_p^2 at this point, with atoms fully ionized
     for (std::size_t i = 0; i < filled_.size(); ++i) {
       const Species& species = options.species[i];
       const std::vector<Expression>& profile = species.profile.expressions.values;
       const double density = profile.empty() ? 0 : profile[Profile::density](point);
-      if (!(density > 0) || std::isinf(density)) continue;
-      ++found[i];
-      if (!options.is_source(species)) continue;
-      if (species.atom)
-        squared += density * (species.atom->protons - species.charge) * squared_frequency(1, 1);
-      if (!species.is_mobile) continue;
-      const double own = density * squared_frequency(species.charge, species.mass);
-      squared += own;
-      const double debye = std::sqrt(si::boltzmann * profile[Profile::temperature](point) /
-                                     (species.mass * si::electron_mass * own));
-      // Only species about as light as electrons count.
-      if (species.mass < 2 && debye > 0 && debye < debye_length_) {
-        debye_length_ = debye;
-        coldest_ = species.name;
-      }
+      if (density > 0 && std::isfinite(density)) ++found[i];
     }
-    plasma_frequency_ = std::max(plasma_frequency_, std::sqrt(squared));
   }
   for (std::size_t i = 0; i < filled_.size(); ++i)
     filled_[i] = std::max(filled_[i], 1.0 * found[i] / points);
 }
 
 std::vector<std::string> ProfileScan::warnings(const Options& options) const {
-  const SolverFrame& frame = options.frame;
-  const double widest =
-      *std::max_element(frame.cell_size.begin(), frame.cell_size.begin() + frame.dimensions);
   std::vector<std::string> all;
   for (int i = 0; i < std::ssize(filled_); ++i) {
     if (filled_[i] == 0 && options.expects_particles(i) &&
         is_plainly_empty(options, options.species[i].profile))
       all.push_back(options.empty_species_warning(i));
-  }
-  if (widest > std::numbers::pi * debye_length_) {
-    all.push_back(
-        fmt::format("the Debye length of '{}', {:.3g} m, is under-resolved by cells of {:.3g} m, "
-                    "so the plasma may heat "
-                    "numerically; watch total_energy, and if it grows use finer cells, pic.shape=3 "
-                    "or pic.smoothing",
-                    coldest_, debye_length_, widest));
-  }
-  if (widest * plasma_frequency_ > 0.5 * si::light_speed) {
-    all.push_back(
-        fmt::format("the skin depth c / omega_p, {:.3g} m, is under-resolved by cells of {:.3g} m; "
-                    "use cells of half of it or less",
-                    si::light_speed / plasma_frequency_, widest));
-  }
-  if (const double angle = plasma_frequency_ * frame.time_step; angle > 0.5) {
-    all.push_back(fmt::format(
-        "the plasma period is under-resolved: omega_p dt is {:.3g}{}; use a step below {:.3g} s",
-        angle, angle >= 2 ? ", and above 2 the run is unstable" : "", 0.5 / plasma_frequency_));
   }
   return all;
 }

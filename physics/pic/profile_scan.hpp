@@ -8,14 +8,17 @@
 
 namespace quintet::pic {
 
-/// Samples the species' density and temperature profiles at a few thousand points, before anything
-/// is allocated, to check the resolution and to estimate the size of the run.
+/// Returns point number `n` of a sequence that fills the domain evenly. Roberts' low-discrepancy
+/// sequence finds thin foils normal to any axis, which a lattice of as many points would miss.
+[[nodiscard]] FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre);
+
+/// Samples the species' densities at a few thousand points, before anything is allocated, to
+/// estimate the size of the run.
 class ProfileScan {
  public:
   explicit ProfileScan(const Options& options);
 
-  /// Warns of a density that is zero everywhere, and if the mesh does not resolve the Debye length
-  /// or the skin depth, or the step the plasma period.
+  /// Warns of a density that is zero everywhere.
   [[nodiscard]] std::vector<std::string> warnings(const Options& options) const;
   /// Estimates particles and memory, for the most particles that a moving window meets and with
   /// atoms fully ionized. A plasma that `is_only_loaded` is never advanced or written.
@@ -25,10 +28,7 @@ class ProfileScan {
   /// Samples the domain as it is after the moving window has advanced by `shift` cells.
   void sample_domain(const Options& options, double shift);
 
-  std::vector<double> filled_;       ///< by species, the largest fraction of cells with particles
-  double plasma_frequency_ = 0;      ///< the largest, in rad/s, with atoms fully ionized
-  double debye_length_ = unbounded;  ///< the shortest among electrons and positrons, in m
-  std::string coldest_;              ///< the species with the shortest Debye length
+  std::vector<double> filled_;  ///< by species, the largest fraction of cells with particles
 };
 
 }  // namespace quintet::pic

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "core/bytecode.hpp"
@@ -83,6 +84,13 @@ struct SolverFrame {
   /// One over the cell size in the solver's units, c dt / dx. It is zero along an omitted axis.
   [[nodiscard]] constexpr double inverse_width(int axis) const {
     return axis < dimensions ? si::light_speed * time_step / cell_size[axis] : 0;
+  }
+
+  /// The longest stable step of the fields in vacuum, in s.
+  [[nodiscard]] double courant_limit() const {
+    double sum = 0;
+    for (int axis = 0; axis < dimensions; ++axis) sum += std::pow(cell_size[axis], -2);
+    return 1 / (si::light_speed * std::sqrt(sum));
   }
 
   // The SI values of the solver's units.

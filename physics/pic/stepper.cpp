@@ -6,6 +6,7 @@
 #include "mesh/blocks/balance.hpp"
 #include "physics/common/particles/checkpoint.hpp"
 #include "physics/pic/atomic/collisions.hpp"
+#include "physics/pic/departures.hpp"
 #include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/fields/self_fields.hpp"
 #include "physics/pic/push/push.hpp"
@@ -112,6 +113,17 @@ bool Stepper::is_shift_due(double time) const {
              frame.window_shift + 1;
 }
 
+/// `drift` is the change of every particle's cell by the moving window, in the step up to `time`.
+void Stepper::migrate(const Index3& drift, double time) {
+  const std::optional<MovingWindow>& window = plasma_.options().window;
+  const double window_speed = window && time > window->start ? window->speed / si::light_speed : 0;
+  for (int i = 0; i < plasma_.species_count(); ++i) {
+    // Immobile particles change cell only when the window shifts.
+    if (drift == Index3{} && !plasma_.options().species[i].is_mobile) continue;
+    take_departing(plasma_, i, plasma_.migration.run(plasma_.stores[i], drift), window_speed);
+  }
+}
+
 Stepper::StepEnergies Stepper::advance(std::int64_t step, double time, double dt, double lag) {
   const double unit = plasma_.frame.time_step;
   StepEnergies energies;
@@ -123,20 +135,18 @@ Stepper::StepEnergies Stepper::advance(std::int64_t step, double time, double dt
   collide(plasma_, step, dt / unit);
 
   // The momenta go from `time - lag` to the middle of the step. The lag is zero in the first step.
-  energies.kinetic = push(plasma_, (lag + dt / 2) / unit, dt / unit);
+  energies.kinetic = push(plasma_, step, (lag + dt / 2) / unit, dt / unit);
+  const bool shifts = is_shift_due(time + dt);
+  const Index3 drift = moved({}, plasma_.frame.window_axis, shifts ? -1 : 0);
+  advance_departing(plasma_, dt / unit, drift);
   if (has_current_) solvers_->sum_and_filter.run(plasma_.current);
   solvers_->maxwell.advance(time / unit, dt / unit);
 
-  const bool shifts = is_shift_due(time + dt);
   if (shifts) solvers_->shift.value().run();
   solvers_->maxwell.fill_ghosts();
-  for (int i = 0; i < plasma_.species_count(); ++i) {
-    // Immobile particles change cell only when the window shifts.
-    if (!shifts && !plasma_.options().species[i].is_mobile) continue;
-    plasma_.migration.run(plasma_.stores[i], moved({}, plasma_.frame.window_axis, shifts ? -1 : 0));
-  }
+  migrate(drift, time + dt);
   if (!plasma_.options().window) return energies;
-  loader_.inject_at_window_front(plasma_, time + dt, dt, shifts ? 1 : 0);
+  energies.injected = loader_.inject_at_window_front(plasma_, time + dt, dt, shifts ? 1 : 0);
   if (has_started_ && static_cast<double>(step + 1) == plasma_.options().step_count()) {
     loader_.warn_of_empty_species(plasma_.ranks(), log_,
                                   fmt::format(" up to t = {:.4g} s", time + dt));

@@ -26,6 +26,7 @@ class Stepper {
   struct StepEnergies {
     std::vector<double> kinetic;  ///< by species, halfway through the step
     double radiated = 0;
+    double injected = 0;  ///< the kinetic energy of the plasma that a moving window has loaded
   };
 
   /// The plasma, the loader and the log must outlive the stepper.
@@ -56,6 +57,7 @@ class Stepper {
 
   void update_external(double time);
   void watch_external();
+  void migrate(const Index3& drift, double time);
   [[nodiscard]] bool is_shift_due(double time) const;
 
   Plasma& plasma_;

@@ -90,14 +90,18 @@ struct ExtractLeavers {
   IndexBox domain;
   Kokkos::Array<bool, 3> periodic;
 
-  /// Wraps a particle around a periodic axis. Beyond any other boundary it gets a negative weight,
+  /// Wraps a particle around a periodic axis. Beyond any other boundary its weight turns negative,
   /// which marks it for removal.
   KOKKOS_FORCEINLINE_FUNCTION void wrap(Particle& particle) const {
+    constexpr double least_weight = 1e-300;  // so that a weight of zero turns negative too
     for (int axis = 0; axis < 3; ++axis) {
       int& index = particle.cell[axis];
       if (index >= domain.begin[axis] && index < domain.end[axis]) continue;
-      index += index < domain.begin[axis] ? domain.extent(axis) : -domain.extent(axis);
-      if (!periodic[axis]) particle.weight = -1;
+      if (periodic[axis]) {
+        index += index < domain.begin[axis] ? domain.extent(axis) : -domain.extent(axis);
+      } else {
+        particle.weight = -math::max(math::abs(particle.weight), least_weight);
+      }
     }
   }
 
@@ -211,9 +215,10 @@ std::vector<Particle> swap_with_ranks(const BlockMesh& mesh, const std::vector<P
 
 }  // namespace
 
-void Migration::run(Store& store, const Index3& drift) {
+Array1<Particle> Migration::run(Store& store, const Index3& drift) {
   const std::int64_t count = extract(store, drift, {0, store.tiling().size()});
   add(store, movers_, count);
+  return Array1<Particle>(movers_.data(), count);
 }
 
 void Migration::redistribute(Store& store, const ParticleTiling& tiling) {

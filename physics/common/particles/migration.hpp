@@ -11,8 +11,9 @@ class Migration {
   /// Collective. Moves the particles that have left their tile, and as many others as fill the
   /// gaps. Particles wrap around a periodic axis, and are removed when they leave the domain along
   /// any other. Beforehand, `drift` is added to every particle's cell; it is -1 along the axis of a
-  /// moving window that has just shifted.
-  void run(Store& store, const Index3& drift = {});
+  /// moving window that has just shifted. Returns the particles that were extracted, as scratch
+  /// space that is valid until the next extraction. Those removed have their weights negated.
+  Array1<Particle> run(Store& store, const Index3& drift = {});
 
   /// Collective. After load balancing, sends away the particles of the blocks that change rank, and
   /// gives the store its new `tiling`.

@@ -15,10 +15,6 @@ namespace {
 
 using PmlTables = Kokkos::Array<Array1<PmlCoefficients>, 3>;
 
-/// The PML's conductivity rises as the cube of the depth, to this times c / dx. That balances the
-/// reflection from its discrete steps against that from the conductor behind it.
-constexpr double peak_conductivity = 3.2;
-
 /// Tabulates the coefficients of an update over `dt` (docs/pic-methods.md, eq. 8), by index from
 /// the first ghost cell. `offset` is 0 for nodes and 0.5 for staggered points.
 std::vector<PmlCoefficients> pml_along(const Options& options, int axis, double offset, double dt) {
@@ -98,8 +94,10 @@ struct YeeUpdate {
             in_b.decay * (field[i] - before) - in_b.gain * (along_a[i] - along_a[i + step_b]);
         const double is_open =
             is_electric ? in_a.is_open * in_b.is_open * pml_c[c == 0 ? i : 0].is_open : 1;
-        field[i] = is_open * (first + second - (is_electric ? h * j[i] : 0));
-        if (part != nullptr) part[i] = is_open * first;
+        const double driven = is_electric ? h * j[i] : 0;
+        field[i] = is_open * (first + second - driven);
+        // The current is damped already, so it drives the part that is damped less.
+        if (part != nullptr) part[i] = is_open * (first - (in_a.decay > in_b.decay ? driven : 0));
       }
     }
   }

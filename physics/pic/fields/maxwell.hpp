@@ -4,6 +4,17 @@
 
 namespace quintet::pic {
 
+/// The PML's conductivity rises as the cube of the depth, to this times c / dx. That balances the
+/// reflection from its discrete steps against that from the conductor behind it.
+inline constexpr double peak_conductivity = 3.2;
+
+/// The sum of sigma dx / c over a PML's nodes up to a `depth` in cells. It is exact half a cell
+/// past a node.
+constexpr double pml_conductivity_sum(double depth, double thickness) {
+  const double root = (depth * depth - 0.25) / 2;
+  return peak_conductivity * root * root / (thickness * thickness * thickness);
+}
+
 /// The coefficients of the field update at one index along one axis, for E at nodes or B at faces.
 struct PmlCoefficients {
   double decay = 1;  ///< exp(-sigma dt), the damping of a split part

@@ -2,11 +2,12 @@
 
 #include <cstdint>
 
+#include "physics/pic/pointwise/rounding.hpp"
 #include "physics/pic/pointwise/vectors.hpp"
 
-// Relativistic particle pushers (docs/pic-methods.md, eqs. 4 and 5). Each advances u = p / (m c)
-// over a step of du/dt = (q/m)(E + v x B). The arguments `e` and `b` are the fields times
-// q dt / (2 m). `Value` is a number or a SIMD pack.
+// Relativistic particle pushers (docs/pic-methods.md, eqs. 4 and 5). Each returns the change of
+// u = p / (m c) over a step of du/dt = (q/m)(E + v x B). The arguments `e` and `b` are the fields
+// times q dt / (2 m). `Value` is a number or a SIMD pack.
 
 namespace quintet::pic {
 
@@ -20,7 +21,7 @@ KOKKOS_FORCEINLINE_FUNCTION Triple<Value> boris(const Triple<Value>& u, const Tr
   const Triple<Value> before = u + e;
   const Value gamma_squared = 1 + dot(before, before);
   const Triple<Value> halfway = lanes::sqrt(gamma_squared) * before + cross(before, b);
-  return before + (2 / (gamma_squared + dot(b, b))) * cross(halfway, b) + e;
+  return (2 / (gamma_squared + dot(b, b))) * cross(halfway, b) + (e + e);
 }
 
 namespace detail {
@@ -49,8 +50,9 @@ template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Triple<Value> vay(const Triple<Value>& u, const Triple<Value>& e,
                                               const Triple<Value>& b) {
   Triple<Value> rotation;
-  return detail::rotate_implicitly(u + (e + e + (1 / lorentz_factor(u)) * cross(u, b)), b,
-                                   rotation);
+  const Triple<Value> explicit_part = e + e + (1 / lorentz_factor(u)) * cross(u, b);
+  const Triple<Value> after = detail::rotate_implicitly(u + explicit_part, b, rotation);
+  return explicit_part + cross(after, rotation);
 }
 
 /// The Higuera-Cary pusher takes v from the mean momentum, which keeps that balance and also
@@ -61,15 +63,22 @@ KOKKOS_FORCEINLINE_FUNCTION Triple<Value> higuera_cary(const Triple<Value>& u,
                                                        const Triple<Value>& b) {
   Triple<Value> rotation;
   const Triple<Value> mean = detail::rotate_implicitly(u + e, b, rotation);
-  return mean + (e + cross(mean, rotation));
+  return constant<Value>(2) * (e + cross(mean, rotation));
 }
 
+/// Returns the momentum after the step.
 template <class Value>
 KOKKOS_FORCEINLINE_FUNCTION Triple<Value> push_momentum(Pusher pusher, const Triple<Value>& u,
                                                         const Triple<Value>& e,
-                                                        const Triple<Value>& b) {
-  if (pusher == Pusher::boris) return boris(u, e, b);
-  return pusher == Pusher::vay ? vay(u, e, b) : higuera_cary(u, e, b);
+                                                        const Triple<Value>& b,
+                                                        const DitheredSum& add = {}) {
+  Triple<Value> change;
+  if (pusher == Pusher::boris) {
+    change = boris(u, e, b);
+  } else {
+    change = pusher == Pusher::vay ? vay(u, e, b) : higuera_cary(u, e, b);
+  }
+  return {add(u[0], change[0]), add(u[1], change[1]), add(u[2], change[2])};
 }
 
 template <class Value>

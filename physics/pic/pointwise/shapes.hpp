@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "core/real_pack.hpp"
+#include "physics/pic/pointwise/rounding.hpp"
 
 // The B-spline shape factors of a macroparticle along one axis, its move, and the one-dimensional
 // factors of Esirkepov's deposit. Its `offset` within its cell lies from 0 to 1. Node i is the low
@@ -97,9 +98,9 @@ struct NewPosition {
 /// below one cell, so neither rounding nor a NaN can take a particle beyond the grid points that
 /// are held for its tile.
 template <class Value>
-KOKKOS_FORCEINLINE_FUNCTION Value displaced(Value offset, Value move) {
+KOKKOS_FORCEINLINE_FUNCTION Value displaced(Value offset, Value move, const DitheredSum& add = {}) {
   constexpr double most = sizeof(ScalarOf<Value>) == sizeof(float) ? 1 - 0x1p-21 : 1 - 0x1p-50;
-  return offset + lanes::clamp(move, constant<Value>(-most), constant<Value>(most));
+  return add(offset, lanes::clamp(move, constant<Value>(-most), constant<Value>(most)));
 }
 
 /// Reflects a displaced particle in walls at `low` and `high` cells from its own cell's low edge.

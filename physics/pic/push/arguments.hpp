@@ -46,6 +46,7 @@ struct PushArguments {
   int dimensions;
   int shape;  ///< the order of the deposit's particle shape
   GatherScheme gather;
+  DitheredSum add;
   double kick;      ///< the time between the old and the new momenta, in time steps
   Vector3 courant;  ///< c dt / dx along each axis; zero along an omitted one
   /// The nodes of the reflecting walls. They are far outside the mesh where a face does not

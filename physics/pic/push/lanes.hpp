@@ -143,6 +143,7 @@ class LanePush {
   /// Updates the momenta from the gathered fields.
   [[gnu::noinline]] void kick() {
     const auto half_kick = static_cast<Real>(0.5 * args_.kick / species_->view.mass);
+    const DitheredSum add = args_.add;
     for (int i = 0; i < chunk_.count; i += width) {
       // Each particle has eight values: E, B and two of padding. They are transposed into one pack
       // for each component.
@@ -155,7 +156,7 @@ class LanePush {
       const Triple<Values> u =
           push_momentum(species_->pusher, momenta(i),
                         factor * Triple<Values>{gathered[0], gathered[1], gathered[2]},
-                        factor * Triple<Values>{gathered[3], gathered[4], gathered[5]});
+                        factor * Triple<Values>{gathered[3], gathered[4], gathered[5]}, add);
       QUINTET_UNROLL
       for (int axis = 0; axis < 3; ++axis)
         lanes::put(reals_[particles::attribute::momentum + axis] + i, u[axis]);
@@ -228,7 +229,7 @@ class LanePush {
         }
         const Values offset = attribute_pack(axis, i);
         const Values cell = cell_along(cell_codes, axis);
-        Values place = displaced(offset, velocity * courant_[axis]);
+        Values place = displaced(offset, velocity * courant_[axis], args_.add);
         if (args_.has_walls) {
           const auto wall = [&](const Index3& nodes) {
             return static_cast<Real>(nodes[axis] - tile_->in_mesh[axis]) - cell;

@@ -23,7 +23,7 @@ std::vector<WorkItem> list_work_items(const Plasma& plasma) {
   return items;
 }
 
-PushArguments make_push_arguments(const Plasma& plasma, double kick, double dt) {
+PushArguments make_push_arguments(const Plasma& plasma, std::int64_t step, double kick, double dt) {
   const Options& options = plasma.options();
   std::vector<PushedSpecies> species;
   for (int i = 0; i < plasma.species_count(); ++i) {
@@ -39,6 +39,7 @@ PushArguments make_push_arguments(const Plasma& plasma, double kick, double dt) 
                      .dimensions = plasma.frame.dimensions,
                      .shape = options.shape,
                      .gather = options.gather,
+                     .add = DitheredSum::of_step(step),
                      .kick = kick};
   for (int axis = 0; axis < 3; ++axis) {
     args.courant[axis] = dt * plasma.frame.inverse_width(axis);
@@ -63,9 +64,10 @@ PushKernels native_push_kernels() {
 #endif
 }
 
-std::vector<double> push(Plasma& plasma, double kick, double dt, const PushKernels& kernels) {
+std::vector<double> push(Plasma& plasma, std::int64_t step, double kick, double dt,
+                         const PushKernels& kernels) {
   std::vector<double> energies(plasma.species_count());
-  const PushArguments args = make_push_arguments(plasma, kick, dt);
+  const PushArguments args = make_push_arguments(plasma, step, kick, dt);
   if (args.items.size() == 0) return energies;
   if (plasma.options().precision == particles::Precision::single) {
     kernels.in_single(args);

@@ -34,9 +34,9 @@ struct TeamPush {
       return fields[which * gather_patch.size() + gather_patch.number(cell + point)];
     };
     const Real factor = charge * static_cast<Real>(0.5 * args.kick / species.view.mass);
-    return push_momentum(species.pusher, u,
-                         factor * particle_shape.template gather<variable::electric>(read),
-                         factor * particle_shape.template gather<variable::magnetic>(read));
+    return push_momentum(
+        species.pusher, u, factor * particle_shape.template gather<variable::electric>(read),
+        factor * particle_shape.template gather<variable::magnetic>(read), args.add);
   }
 
   /// Advances one particle, and returns its weight * (gamma - 1).
@@ -70,8 +70,8 @@ struct TeamPush {
     QUINTET_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (axis < dimensions) {
-        Real place =
-            displaced(offset[axis], motion.velocity[axis] * static_cast<Real>(args.courant[axis]));
+        Real place = displaced(
+            offset[axis], motion.velocity[axis] * static_cast<Real>(args.courant[axis]), args.add);
         const int own = tile.in_mesh[axis] + cell[axis];
         reflect_at_walls(static_cast<Real>(args.walls.begin[axis] - own),
                          static_cast<Real>(args.walls.end[axis] - own), place, u[axis]);

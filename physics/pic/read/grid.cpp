@@ -77,9 +77,7 @@ FaceBoundary read_face(const Boundary& boundary) {
 
 /// Returns the time step in s: the deck's, or a fraction `cfl` of the Courant limit.
 double read_step(const Value& section, const TimeOptions& time, const SolverFrame& frame) {
-  double sum = 0;
-  for (int axis = 0; axis < frame.dimensions; ++axis) sum += std::pow(frame.cell_size[axis], -2);
-  const double limit = 1 / (si::light_speed * std::sqrt(sum));
+  const double limit = frame.courant_limit();
   if (!time.step) {
     if (time.cfl > 1)
       section["cfl"].fail(

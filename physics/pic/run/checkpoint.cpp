@@ -63,6 +63,8 @@ void save_plasma(const Plasma& plasma, CheckpointWriter& checkpoint) {
   }
   for (int i = 0; i < plasma.species_count(); ++i)
     particles::save(plasma.stores[i], key_of(options.species[i]), checkpoint);
+  if (plasma.departing && plasma.ranks().any(plasma.departing->size() > 0))
+    particles::save(*plasma.departing, "pic.departing", checkpoint);
 }
 
 double step_ratio(const Options& options, const CheckpointReader& checkpoint) {
@@ -99,6 +101,8 @@ std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ran
   }
   for (int i = 0; i < plasma->species_count(); ++i)
     particles::restore(plasma->stores[i], key_of(options.species[i]), checkpoint, ratio * ratio);
+  if (plasma->departing && checkpoint.has("pic.departing.counts"))
+    particles::restore(*plasma->departing, "pic.departing", checkpoint, ratio * ratio);
   return plasma;
 }
 

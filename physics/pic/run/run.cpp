@@ -8,6 +8,7 @@
 #include "physics/pic/diagnostics/gauss.hpp"
 #include "physics/pic/diagnostics/totals.hpp"
 #include "physics/pic/run/checkpoint.hpp"
+#include "physics/pic/run/energy_watch.hpp"
 #include "physics/pic/run/histograms.hpp"
 #include "physics/pic/run/output.hpp"
 #include "physics/pic/run/summary.hpp"
@@ -55,6 +56,7 @@ class Run final : public Package {
       throw SolveError(
           describe_failure(*plasma_) +
           "; check the units in the deck, and that the step resolves the plasma period");
+    watch_.check(*plasma_, budget_, state_.time, energies.injected);
 
     const TimeOptions& time = options_.model->time.value();
     const bool is_last =
@@ -139,6 +141,7 @@ class Run final : public Package {
     for (int i = 0; i < plasma_->species_count(); ++i)
       kinetic[i] = sum_species(*plasma_, i).kinetic_energy;
     budget_ = EnergyBudget(*plasma_, kinetic);
+    watch_ = EnergyWatch(*plasma_, budget_, state_.time);
   }
 
   [[nodiscard]] bool has_kinetics() const {
@@ -187,6 +190,7 @@ class Run final : public Package {
   GaussLawCheck gauss_;
   RunProgress state_;
   EnergyBudget budget_;
+  EnergyWatch watch_;
 };
 
 }  // namespace

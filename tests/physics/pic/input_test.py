@@ -43,7 +43,7 @@ class Input(PicCase):
             "Debye length": [f"{ELECTRONS}.temperature=10 eV"],
             "skin depth": [f"{ELECTRONS}.number_density=4e25 * (x > 8 um)"],
             "laser wavelength": [LASER, "pic.lasers.wavelength=4 um"],
-            "plasma period": [f"{ELECTRONS}.number_density=1e26"],
+            "plasma period": [f"{ELECTRONS}.number_density=1e26", "time.cfl=0.9"],
         }
         for scale, overrides in cases.items():
             done = self.quintet("check", deck, *overrides)

@@ -6,6 +6,7 @@ import numpy as np
 
 import harness
 from cases import (
+    EPSILON_0,
     FS,
     INPUTS,
     M_E,
@@ -78,6 +79,24 @@ class Conservation(PicCase):
         distance = state.species["e"]["position"][0, 0] - start[0]["position"][0]
         self.assert_near("Flight", distance, state.time * C * 0.01 / np.hypot(1, 0.01), 1e-5)
 
+    def test_single_precision_loses_no_kick(self):
+        # The second momentum is a power of two, where the gap between floats changes.
+        starts = [20000, 2**17, 2**17 - 1]
+        listed = [{"position": [UM], "momentum": [u, 0, 0]} for u in starts]
+        text = free_particles(4, {"steps": 8000}, particles=listed)
+        for pusher in ("boris", "vay", "higuera_cary"):
+            field = "pic.external.electric_field=[-4e8, 0, 0]"
+            state = last(self.run_deck(text, field, "pic.precision=single", f"pic.pusher={pusher}"))
+            gains = state.species["e"]["u"][0] - starts
+            np.testing.assert_allclose(gains, 4e8 * Q_E * state.time / (M_E * C), 0.01)
+
+    def test_single_precision_loses_no_move(self):
+        listed = [{"position": [1.5 * UM], "momentum": [u, 0, 0]} for u in (-1e-8, 1e-8)]
+        text = free_particles(4, {"steps": 5000}, particles=listed)
+        state = last(self.run_deck(text, "pic.precision=single"))
+        moves = state.species["e"]["position"][0] - 1.5 * UM
+        np.testing.assert_allclose(moves, np.array([-1e-8, 1e-8]) * C * state.time, 0.01)
+
     def test_smoothing_damps_a_wave_by_its_cosine(self):
         text = deck(
             {"x": axis(0, 8 * UM, 8)},
@@ -106,6 +125,21 @@ class Loading(PicCase):
                 last(run)["e_density"][13:38], 1e20 * np.arange(13, 38), error
             )
             self.assertEqual(run.results["particles"], 30 * np.prod(per_cell))
+
+    def test_random_is_drawn_for_each_particle(self):
+        beam = {
+            "number_density": "1e20 * (1 + random())",
+            "per_cell": 100,
+            "momentum": [0, "0.1 * random_normal()", "0.2 * random_normal()"],
+        }
+        text = free_particles(80, {"steps": 1}, **beam)
+        state = last(self.run_deck(text))
+        u, weights = state.species["e"]["u"][1:], state.species["e"]["weighting"]
+        self.assertEqual([len(set(values)) for values in (*u, weights)], [8000] * 3)
+        normal = u / [[0.1], [0.2]]
+        np.testing.assert_allclose(np.cov(normal), np.eye(2), atol=0.05)
+        self.assert_near("Kurtosis", (normal**4).mean(), 3, 0.08)
+        self.assert_same(state, last(self.run_deck(text, "mesh.block=10", ranks=2)), 1e-14)
 
     def test_a_drifting_hot_plasma_has_the_moments_of_juttner(self):
         theta, drift = 0.8, np.array([0.5, -1, 2])
@@ -192,6 +226,47 @@ class Motion(PicCase):
         turning = max(orbit["position"][2, 0] for orbit in orbits)
         self.assert_near("Turning point", turning, 0.02 * 0.3 / 0.5, 0.02)
         self.assertEqual(column(run, "total_energy").max(), 0)
+
+
+class Departure(PicCase):
+    @staticmethod
+    def pair(momentum, steps, boundaries="absorb", names="xz", cells=32):
+        """Two heavy, opposite charges fly apart from the middle."""
+        species = {
+            name: {
+                "mass": "m_p",
+                "charge": sign,
+                "particles": [
+                    {"position": [0] * len(names), "momentum": [sign * u for u in momentum]}
+                ],
+            }
+            for name, sign in (("a", 1), ("b", -1))
+        }
+        mesh = dict.fromkeys(names, axis(-8 * UM, 8 * UM, cells))
+        output = {"fields": "electric_field"}
+        return deck(mesh, {"steps": steps}, boundaries, output, species=species)
+
+    def test_particles_take_their_field_with_them(self):
+        at_one_cell = Q_E / (2 * np.pi * EPSILON_0 * 0.5 * UM)
+        for momentum in ([2, 0, 0], [0.1, 0.1, 0.2], [1, 0, 1]):
+            run = self.run_deck(self.pair(momentum, 900), "pic.smoothing=1")
+            left = np.abs(last(run)["electric_field"]).max() / at_one_cell
+            harness.show(f"Field left by {momentum}: {left:.2g}")
+            self.assertLess(left, 0.02)
+
+    def test_a_conductor_takes_the_whole_charge(self):
+        text = self.pair([2, 0, 0], 40, "conductor", "x")
+        for shape in (2, 3):
+            field = last(self.run_deck(text, f"pic.shape={shape}"))["electric_field"][0]
+            np.testing.assert_allclose(field, -Q_E / EPSILON_0, 1e-9)
+
+    def test_ranks_and_restarts_keep_them(self):
+        text = hot_plasma({"x": 20, "y": 12}, 30, {"x": "absorb", "y": ["conductor", "absorb"]})
+        small = ("mesh.block=8", "pic.balance_every_steps=5")
+        whole = last(self.run_deck(text, *small))
+        first = self.run_deck(text, *small, "time.steps=14", ranks=3)
+        rest = self.run_deck(text, *small, "--restart", output=first.folder, ranks=2)
+        self.assert_same(whole, last(rest), 1e-10)
 
 
 if __name__ == "__main__":

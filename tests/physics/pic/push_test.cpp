@@ -44,7 +44,7 @@ std::vector<std::vector<double>> after_a_push(const Options& options, const Push
   MaxwellSolver(plasma).start();
   PrescribedFields(options.external, plasma).write(0, plasma.external);
   Loader(options).load_initial(plasma);
-  std::vector<std::vector<double>> found{push(plasma, 1, 1, kernels),
+  std::vector<std::vector<double>> found{push(plasma, 0, 1, 1, kernels),
                                          to_host(plasma.current.values)};
   for (const particles::Store& store : plasma.stores) {
     const particles::ParticleArrays arrays = store.arrays();
