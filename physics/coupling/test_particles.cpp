@@ -7,7 +7,7 @@
 #include "physics/pic/test_particles/run.hpp"
 
 // Test particles in MHD, `physics: [mhd, pic]`: charged particles move in the gas's magnetic field
-// B and its electric field -v x B, and do not act back on it (docs/coupling-methods.md, eq. 9).
+// B and its electric field -v x B, and do not act back on it (docs/coupling-methods.md, eq. 12).
 namespace quintet::coupling {
 namespace {
 

@@ -2,6 +2,10 @@ set(hot_sources
   tracking/photon_transport.cpp
 )
 set(kernels
+  difference/cancellation.cpp
+  difference/difference_formulation.cpp
+  difference/difference_photons.cpp
+  difference/plateaus.cpp
   material/linearisation.cpp
   material/material_motion.cpp
   material/material_state.cpp

@@ -61,6 +61,9 @@ schema::Schema options_schema() {
                 "The number of Monte Carlo photons in each step, on all ranks together, including "
                 "the census (those carried over from the last step). Each emitting cell adds up to "
                 "one more."),
+      defaulted("min_photons_per_cell", number().at_least(0).at_most(1e6), "32",
+                "In a moving gas, `photons` is raised to this many for each cell whose energy is "
+                "mostly radiation near equilibrium. With fewer, the noise may feed on itself."),
       optional("groups",
                schema::either({read::edge_list(energy), read::edge_range(energy, "energy")}),
                "The edges of the photon energy groups; without them the run is gray. The first and "
@@ -84,9 +87,9 @@ schema::Schema options_schema() {
                 "The limit on the segments (flights and random walks) of one photon in one step. A "
                 "photon that needs more stops the run."),
   };
-  return schema::map(
-      with_loop_keys(schema::changeable(keys, {"photons", "acceleration", "tilt", "implicitness",
-                                               "weight_cutoff", "seed", "max_segments"})));
+  return schema::map(with_loop_keys(
+      schema::changeable(keys, {"photons", "min_photons_per_cell", "acceleration", "tilt",
+                                "implicitness", "weight_cutoff", "seed", "max_segments"})));
 }
 
 Options read_options(const Value& deck, const Model& model, bool is_moving) {
@@ -95,6 +98,7 @@ Options read_options(const Value& deck, const Model& model, bool is_moving) {
   const Value& section = deck["imc"];
   Options options{
       .photons = section["photons"].long_integer(),
+      .min_photons_per_cell = section["min_photons_per_cell"].number(),
       .seed = static_cast<std::uint64_t>(section["seed"].long_integer()),
       .implicitness = section["implicitness"].number(),
       .weight_cutoff = section["weight_cutoff"].number(),

@@ -16,6 +16,7 @@ struct Options {
   /// The number of photons wanted in each step, on all ranks together. It includes the census,
   /// which is the photons left from the step before.
   std::int64_t photons = 0;
+  double min_photons_per_cell = 0;  ///< where radiation dominates a moving gas
   std::uint64_t seed = 0;
   std::vector<double> group_edges;  ///< keV, rising; empty if the run is gray
   double implicitness = 1;          ///< the alpha in the Fleck factor

@@ -4,6 +4,7 @@
 
 #include "physics/common/monte_carlo/tally_accumulator.hpp"
 #include "physics/common/tally_memory.hpp"
+#include "physics/imc/difference/difference_formulation.hpp"
 #include "physics/imc/in_gas.hpp"
 #include "physics/imc/run/fields.hpp"
 #include "physics/imc/run/run.hpp"
@@ -25,6 +26,8 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   const std::int64_t scores = TallyLayout(model, options.groups(), options.is_moving).size();
   // A moving gas adds its velocity, its gains of momentum and energy, and a copy of its state.
   if (options.is_moving) bytes += cells * (sizeof(Boost) + 18 * sizeof(double));
+  if (options.is_moving)
+    bytes += DifferenceFormulation::bytes(model.grid.all().size(), options.groups());
   // Each score has the accumulator's copies, and four more are allowed for its sums and to undo
   // a step.
   bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 4) * sizeof(double);

@@ -44,4 +44,32 @@ struct Groups {
   }
 };
 
+/// The spectrum by which one black body exceeds another, normalised. If the other is at zero, that
+/// is the Planck spectrum; as their temperatures meet, it becomes its derivative in temperature.
+class PlanckDifference {
+ public:
+  KOKKOS_INLINE_FUNCTION PlanckDifference(double temperature, double other)
+      : hot_(math::max(temperature, other)),
+        cold_(math::min(math::min(temperature, other), (1 - least_gap) * hot_)) {}
+
+  /// Returns the fraction in a group. Call it for all groups in order.
+  KOKKOS_INLINE_FUNCTION double fraction(const Groups& groups, int group) {
+    const double share = groups.planck_fraction(group, hot_, hot_integral_);
+    if (cold_ == 0) return share;
+    const double ratio = math::pow(cold_ / hot_, 4.);
+    return math::max(share - ratio * groups.planck_fraction(group, cold_, cold_integral_), 0.) /
+           (1 - ratio);
+  }
+
+ private:
+  /// The temperatures are kept this far apart, so that the difference is not lost in the error of
+  /// the Planck integrals.
+  static constexpr double least_gap = 1e-4;
+
+  double hot_;
+  double cold_;
+  PlanckIntegral hot_integral_;
+  PlanckIntegral cold_integral_;
+};
+
 }  // namespace quintet::imc

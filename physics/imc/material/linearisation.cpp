@@ -38,6 +38,7 @@ struct Linearise {
   double dt;
   double implicitness;  ///< the alpha in the Fleck factor
   bool random_walk;
+  Array1<const double> reference_temperatures;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t& fault) const {
     const auto cell = static_cast<int>(index);
@@ -45,14 +46,15 @@ struct Linearise {
     Opacity* opacities = opacity_table.opacities + opacity_table.cell_offset(cell);
     CellCoefficients linearised{.temperature = state.temperature};
     double total_path = 0;
-    PlanckIntegral integral;
+    PlanckDifference spectrum(state.temperature,
+                              reference_temperatures.size() > 0 ? reference_temperatures(cell) : 0);
     for (state.group = 0; state.group < opacity_table.groups; ++state.group) {
       state.photon_energy = groups.centre(state.group);
       const double absorption =
           materials.sum(MaterialView::PropertyKind::absorption, cell, state, fault);
       const double scattering =
           materials.sum(MaterialView::PropertyKind::scattering, cell, state, fault);
-      const double share = groups.planck_fraction(state.group, state.temperature, integral);
+      const double share = spectrum.fraction(groups, state.group);
       // Until the Fleck factor is known, these two hold the absorption and the scattering.
       opacities[state.group] = {.walk = {.absorption = absorption},
                                 .effective_fraction = scattering};
@@ -180,14 +182,15 @@ OpacityTable Linearisation::opacity_table() const {
   return {options_.groups(), opacities_.data(), bands_.data(), row(0), row(1), row(2)};
 }
 
-void Linearisation::linearise(const MaterialState& material_state, double time, double dt) {
+void Linearisation::linearise(const MaterialState& material_state, double time, double dt,
+                              const Array1<const double>& reference_temperatures) {
   assert(material_state.cell_count() == coefficients_.extent_int(0));
   std::int64_t fault = 0;
-  Kokkos::parallel_reduce(
-      "imc::linearise", Range(0, material_state.cell_count()),
-      Linearise{material_state.view(), groups(), opacity_table(), coefficients_, sorted_tables_,
-                time + 0.5 * dt, dt, options_.implicitness, options_.random_walk},
-      Kokkos::Min<std::int64_t>(fault));
+  Kokkos::parallel_reduce("imc::linearise", Range(0, material_state.cell_count()),
+                          Linearise{material_state.view(), groups(), opacity_table(), coefficients_,
+                                    sorted_tables_, time + 0.5 * dt, dt, options_.implicitness,
+                                    options_.random_walk, reference_temperatures},
+                          Kokkos::Min<std::int64_t>(fault));
   material_state.throw_if_fault(fault);
 }
 

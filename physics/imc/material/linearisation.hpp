@@ -24,8 +24,11 @@ class Linearisation {
   Linearisation(const Options& options, int cells);
 
   /// Throws InputError if a property is out of range.
-  /// `time` is the start of the step and `dt` its length, in s.
-  void linearise(const MaterialState& material_state, double time, double dt);
+  /// `time` is the start of the step and `dt` its length, in s. Photons that carry the difference
+  /// from black bodies at `reference_temperatures`, by cell, have a PlanckDifference in place of
+  /// the Planck spectrum in every mean (docs/coupling-methods.md, eq. 10).
+  void linearise(const MaterialState& material_state, double time, double dt,
+                 const Array1<const double>& reference_temperatures = {});
 
   [[nodiscard]] Groups groups() const { return {{edges_.data(), edges_.extent_int(0)}}; }
   [[nodiscard]] OpacityTable opacity_table() const;

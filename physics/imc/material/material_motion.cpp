@@ -26,6 +26,36 @@ void check_gas_speed(const GasState& gas, const StructuredGrid& grid) {
                   describe_cell(grid, static_cast<int>(cell_plus_one) - 1), max_gas_beta));
 }
 
+/// The kinetic energy that a cell gains with the momentum of a step, in erg.
+struct KineticEnergy {
+  double work = 0;    ///< v . dp, which the photons have done at the frozen velocity
+  double recoil = 0;  ///< the rest, since the velocity changes
+
+  KOKKOS_INLINE_FUNCTION KineticEnergy(const MaterialView& materials,
+                                       const RadiationTallies& radiation, const Boost& boost,
+                                       const Array2<double>& gains, std::int64_t cell) {
+    for (int axis = 0; axis < 3; ++axis) {
+      // The tallied `momentum` is c dp, in erg.
+      const double momentum = radiation.scores(radiation.layout.momentum(cell, axis));
+      const double gain = momentum / (light_speed * materials.volume(cell));
+      work += boost.beta[axis] * momentum;
+      recoil += (gains(axis, cell) + 0.5 * gain) * momentum /
+                (light_speed * materials.density_factor(cell));
+    }
+  }
+};
+
+/// Takes energy from a cell's radiation at the end of the step, in proportion to its spectrum.
+KOKKOS_INLINE_FUNCTION void take_energy(const RadiationTallies& radiation, std::int64_t cell,
+                                        double energy) {
+  const int groups = radiation.layout.groups;
+  double* spectrum = &radiation.scores(radiation.layout.census(cell, 0));
+  double total = 0;
+  for (int group = 0; group < groups; ++group) total += math::abs(spectrum[group]);
+  for (int group = 0; group < groups; ++group)
+    spectrum[group] -= energy * (total > 0 ? math::abs(spectrum[group]) / total : 1. / groups);
+}
+
 }  // namespace
 
 void MaterialMotion::import_gas(const GasState& gas, const StructuredGrid& grid,
@@ -49,30 +79,42 @@ void MaterialMotion::import_gas(const GasState& gas, const StructuredGrid& grid,
   fill_array(gains_, 0);
 }
 
+void MaterialMotion::return_losses(const MaterialView& materials,
+                                   const Array1<const CellCoefficients>& coefficients,
+                                   const RadiationTallies& radiation,
+                                   const Array1<double>& energies) const {
+  // Beyond its emission, a cell may lose this share of its internal energy, as room for round-off.
+  constexpr double allowance = 1e-6;
+  const Array1<Boost>& boosts = boosts_;
+  const Array2<double>& gains = gains_;
+  Kokkos::parallel_for(
+      "imc::return_losses", Range(0, radiation.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
+        const KineticEnergy kinetic(materials, radiation, boosts(cell), gains, cell);
+        const double repaid =
+            math::min(kinetic.recoil, 0.5 * math::max(radiation.energy(cell), 0.));
+        const double loss = kinetic.work + kinetic.recoil - energies(cell);
+        const double most = coefficients(cell).emission + allowance * materials.energy(cell);
+        const double returned = math::max(repaid, loss - most);
+        take_energy(radiation, cell, returned);
+        energies(cell) += returned;
+      });
+}
+
 void MaterialMotion::record_gains(const MaterialView& materials, const RadiationTallies& radiation,
                                   const Array1<double>& energies) const {
   assert(radiation.layout.momentum_components == 3);
   assert(energies.size() == boosts_.size());
   const Array1<Boost>& boosts = boosts_;
   const Array2<double>& gains = gains_;
-  const Array1<double>& recoil_fractions = recoil_fractions_;
   Kokkos::parallel_for(
       "imc::record_gains", Range(0, radiation.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
-        // Row 3 is the total energy. The work v . dp and the recoil energy dp^2 / (2 m) are then
-        // taken from `energies`, to leave the heating. The tallied `momentum` is c dp, in erg.
-        gains(3, cell) += energies(cell) / materials.volume(cell);
-        double recoil = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-          const double momentum = radiation.scores(radiation.layout.momentum(cell, axis));
-          const double gain = momentum / (light_speed * materials.volume(cell));
-          energies(cell) -= boosts(cell).beta[axis] * momentum;
-          recoil += (gains(axis, cell) + 0.5 * gain) * momentum /
-                    (light_speed * materials.density_factor(cell));
-          gains(axis, cell) += gain;
-        }
-        energies(cell) -= recoil;
-        // In the next step the cell's photons repay the recoil, with at most half their energy.
-        recoil_fractions(cell) = recoil > 0 ? math::min(recoil / radiation.energy(cell), 0.5) : 0;
+        const KineticEnergy kinetic(materials, radiation, boosts(cell), gains, cell);
+        const double volume = materials.volume(cell);
+        for (int axis = 0; axis < 3; ++axis)
+          gains(axis, cell) +=
+              radiation.scores(radiation.layout.momentum(cell, axis)) / (light_speed * volume);
+        gains(3, cell) += energies(cell) / volume;
+        energies(cell) -= kinetic.work + kinetic.recoil;
       });
 }
 

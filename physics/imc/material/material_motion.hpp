@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/imc/in_gas.hpp"
+#include "physics/imc/material/linearisation.hpp"
 #include "physics/imc/material/radiation_tallies.hpp"
 #include "physics/imc/pointwise/doppler.hpp"
 
@@ -11,20 +12,21 @@ namespace quintet::imc {
 class MaterialMotion {
  public:
   explicit MaterialMotion(int cells)
-      : boosts_("imc::boosts", cells),
-        gains_("imc::gains", 4, cells),
-        recoil_fractions_("imc::recoil_fractions", cells) {}
+      : boosts_("imc::boosts", cells), gains_("imc::gains", 4, cells) {}
 
   /// Copies the gas's density and internal energy to `material_state`, stores its velocity, and
   /// clears gains().
   /// `scratch` is work space of one value per cell.
   void import_gas(const GasState& gas, const StructuredGrid& grid, MaterialState& material_state,
                   const Array1<double>& scratch) const;
-  /// Adds to gains() the total energy, given in `energies` in erg, and the momentum that each
-  /// cell has gained. It then subtracts the change of kinetic energy from `energies`, which leaves
-  /// the heating (docs/coupling-methods.md, eq. 7). The photons have already done the work v . dp
-  /// at the frozen velocity. The remainder, the recoil energy dp^2 / (2 rho), is taken from them in
-  /// the next step.
+  /// Moves energy from each cell's radiation to its gain in `energies`, in erg, so that the noise
+  /// of the photons cannot cool the gas (docs/coupling-methods.md, eq. 7).
+  void return_losses(const MaterialView& materials,
+                     const Array1<const CellCoefficients>& coefficients,
+                     const RadiationTallies& radiation, const Array1<double>& energies) const;
+  /// Adds to gains() the total energy, given in `energies` in erg, and the momentum that each cell
+  /// has gained in a step. It then subtracts the change of kinetic energy from `energies`, which
+  /// leaves the heating.
   void record_gains(const MaterialView& materials, const RadiationTallies& radiation,
                     const Array1<double>& energies) const;
 
@@ -33,14 +35,9 @@ class MaterialMotion {
   /// By row and cell: the momentum along x, y and z in g/(cm2 s), and the total energy in erg/cm3.
   [[nodiscard]] const Array2<double>& gains() const { return gains_; }
 
-  /// By cell, the fraction of the census energy that goes to the gas at the start of the next step,
-  /// to supply the recoil energy.
-  [[nodiscard]] const Array1<double>& recoil_fractions() const { return recoil_fractions_; }
-
  private:
   Array1<Boost> boosts_;
   Array2<double> gains_;
-  Array1<double> recoil_fractions_;
 };
 
 /// See RunInGas::radiation_sound_speed().

@@ -31,7 +31,7 @@ struct CellQuantities {
                                                                           int high) const {
     const double volume = materials.volume(cell);
     return {materials.temperature(cell),
-            black_body_temperature(radiation.mean_energy(cell) / volume),
+            black_body_temperature(math::max(radiation.mean_energy(cell), 0.) / volume),
             materials.energy(cell) / volume,
             radiation.sum(radiation.layout.census(cell, 0), low, high) / volume,
             materials.density(cell)};

@@ -56,7 +56,7 @@ Solver::Solver(const RunContext& run_context, const Options& options, const Cell
       radiation_{TallyLayout(model_, options.groups(), options.is_moving)},
       sources_(model_),
       emission_(model_, options),
-      population_control_(material_state_.cell_count()),
+      population_control_(material_state_.cell_count(), /*has_signs=*/options.is_moving),
       accumulator_(radiation_.layout.size()),
       transport_(make_photon_transport(model_.grid, options.loop.tracking, options.is_moving)),
       exit_ages_(to_device("imc::exit_ages", ExitAges::tabulate())),
@@ -64,7 +64,6 @@ Solver::Solver(const RunContext& run_context, const Options& options, const Cell
   context_ = {.cells = material_state_.view().cells,
               .opacity_table = linearisation_.opacity_table(),
               .boosts = motion_.boosts(),
-              .recoil_fractions = motion_.recoil_fractions().data(),
               .layout = radiation_.layout,
               .exit_ages = {{exit_ages_.data(), exit_ages_.extent_int(0)}},
               .tally_buffers = accumulator_.tally_buffers(),
@@ -73,10 +72,12 @@ Solver::Solver(const RunContext& run_context, const Options& options, const Cell
               .stalled_cell = stalled_cell_.data()};
   fill_array(stalled_cell_, -1);
   radiation_.scores = Array1<double>("imc::scores", radiation_.layout.size());
+  if (options.is_moving) difference_.emplace(model_, options, radiation_, motion_, ranks_);
   const MaterialView& materials = material_state_.view();
   const Array1<double> gains(motion_.gains().data(), motion_.gains().size());
-  for (const Array1<double>& array : {materials.temperature, materials.energy, radiation_.scores,
-                                      gains, motion_.recoil_fractions()})
+  for (const Array1<double>& array :
+       {materials.temperature, materials.energy, radiation_.scores, gains,
+        difference_ ? difference_->momenta() : Array1<double>()})
     start_.arrays.emplace_back(array, Array1<double>("imc::step_start", array.size()));
   start_radiation();
   census_memory_ = memory_of_rank(ranks_).bytes;
@@ -124,10 +125,7 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   keep_step_start();
   linearisation_.linearise(material_state_, now.time, dt);
   StepSources step_sources = sources_.during(now.time, dt);
-  std::vector<SourceSite> sites = initial_sites_;
-  sites.insert(sites.end(), step_sources.radiation.begin(), step_sources.radiation.end());
-  find_census_energies(radiation_, !initial_sites_.empty(), cell_scratch_);
-  emission_.plan(material_state_.view(), linearisation_, sites, cell_scratch_, dt);
+  plan_emission(now, dt, step_sources.radiation);
   counts_.histories += track_photons(now.steps, dt, may_interrupt);
   start_.initial_sites = std::exchange(initial_sites_, {});
   check_tracking();
@@ -138,6 +136,7 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   counts_.largest_census = std::max(counts_.largest_census, counts_.census);
 
   radiation_.record(accumulator_.collect_values(ranks_), quantum_, dt);
+  if (difference_) difference_->complete_tallies();
   update_material(step_sources.heating);
   balance_.supplied += step_sources.energy();
   balance_.leaked += radiation_.total_leaked();
@@ -145,12 +144,27 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   return step_sources;
 }
 
+void Solver::plan_emission(const Clock& now, double dt, std::vector<SourceSite> external) {
+  emission_.prepare(material_state_.view(), linearisation_, dt);
+  if (difference_) {
+    const Array1<const double> temperatures = difference_->choose_reference(emission_, external);
+    if (options_.groups() > 1)
+      linearisation_.linearise(material_state_, now.time, dt, temperatures);
+    difference_->plan(now.steps, emission_, external, census_.particles(), quantum_, cell_scratch_);
+    return;
+  }
+  std::vector<SourceSite> sites = initial_sites_;
+  sites.insert(sites.end(), external.begin(), external.end());
+  find_census_energies(radiation_, !initial_sites_.empty(), cell_scratch_);
+  emission_.allocate(sites, cell_scratch_);
+}
+
 std::int64_t Solver::track_photons(std::int64_t step, double dt, bool may_interrupt) {
   const PhotonBudget& budget = emission_.emitters().budget;
-  const std::int64_t photons =
-      emission_.photons() + population_control_.apply(census_, quantum_, cell_scratch_,
-                                                      emission_.emitters().importance.of_cell,
-                                                      budget, ranks_, work_bank_);
+  const std::int64_t photons = emission_.photons() + (difference_ ? difference_->photons() : 0) +
+                               population_control_.apply(census_, quantum_, cell_scratch_,
+                                                         emission_.emitters().importance.of_cell,
+                                                         budget, ranks_, work_bank_);
   context_.dt = dt;
   context_.min_target_weight = std::max(budget.min_target_energy / budget.quantum, 1.0);
   // Population control has left the new census in work_bank_.
@@ -162,7 +176,9 @@ std::int64_t Solver::track_photons(std::int64_t step, double dt, bool may_interr
   for (std::int64_t first = 0; first < census_.size(); first += options_.loop.chunk) {
     transport_(context_, census_.particles().slice(first, options_.loop.chunk));
   }
-  track_new_photons(step);
+  track_new_photons(emission_.photons(), [&](auto... range) { emission_.emit(step, range...); });
+  if (difference_)
+    track_new_photons(difference_->photons(), [&](auto... range) { difference_->emit(range...); });
   if (can_give_up && ranks_.any(is_interrupted())) {
     std::swap(census_, start_.census);
     accumulator_.discard();
@@ -174,9 +190,10 @@ std::int64_t Solver::track_photons(std::int64_t step, double dt, bool may_interr
 
 /// Samples and tracks this rank's new photons, a chunk at a time. They are distributed round-robin,
 /// so that every rank has its share of the costly ones.
-void Solver::track_new_photons(std::int64_t step) {
+template <class Emit>
+void Solver::track_new_photons(std::int64_t count, const Emit& emit) {
   const int stride = ranks_.size();
-  const std::int64_t own = (emission_.photons() - ranks_.rank() + stride - 1) / stride;
+  const std::int64_t own = (count - ranks_.rank() + stride - 1) / stride;
   const auto fits = [&] {
     const double kept = static_cast<double>(start_.census.size()) * sizeof(TransportParticle);
     return static_cast<double>(census_.size()) * bytes_per_census_photon + kept <= census_memory_;
@@ -185,7 +202,7 @@ void Solver::track_new_photons(std::int64_t step) {
        done += options_.loop.chunk) {
     work_bank_.resize(0);
     work_bank_.resize(std::min(options_.loop.chunk, own - done));
-    emission_.emit(step, ranks_.rank() + done * stride, stride, work_bank_.particles());
+    emit(ranks_.rank() + done * stride, stride, work_bank_.particles());
     transport_(context_, work_bank_.particles());
     append_survivors(work_bank_.particles(), census_);
   }
@@ -225,6 +242,8 @@ void Solver::update_material(const std::vector<SourceSite>& heating) {
   }
   add_exchange(radiation_, emission_.emitters(), cell_scratch_);
   if (options_.is_moving) {
+    motion_.return_losses(material_state_.view(), linearisation_.coefficients(), radiation_,
+                          cell_scratch_);
     // record_gains() takes out the part that becomes kinetic energy, which leaves this balance.
     const double energy = total_of(cell_scratch_);
     motion_.record_gains(material_state_.view(), radiation_, cell_scratch_);
@@ -245,9 +264,9 @@ void Solver::save(CheckpointWriter& checkpoint) const {
   checkpoint.write_list("imc.scores", to_host(radiation_.scores));
   checkpoint.write_real("imc.supplied", balance_.supplied);
   checkpoint.write_real("imc.leaked", balance_.leaked);
-  if (options_.is_moving) {
+  if (difference_) {
     checkpoint.write_real("imc.carried", balance_.carried);
-    checkpoint.write_list("imc.debts", to_host(motion_.recoil_fractions()));
+    difference_->save(checkpoint);
   }
   checkpoint.write_integer("imc.segments", counts_.segments);
   checkpoint.write_integer("imc.histories", counts_.histories);
@@ -262,9 +281,9 @@ void Solver::restore(const CheckpointReader& checkpoint) {
   copy_to_device(radiation_.scores, checkpoint.read_list("imc.scores"));
   balance_.supplied = checkpoint.read_real("imc.supplied");
   balance_.leaked = checkpoint.read_real("imc.leaked");
-  if (options_.is_moving) {
+  if (difference_) {
     balance_.carried = checkpoint.read_real("imc.carried");
-    copy_to_device(motion_.recoil_fractions(), checkpoint.read_list("imc.debts"));
+    difference_->restore(checkpoint);
   }
   initial_sites_ = {};
   counts_ = {.segments = checkpoint.read_integer("imc.segments"),

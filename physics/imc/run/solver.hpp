@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "physics/common/monte_carlo/tally_accumulator.hpp"
 #include "physics/common/package.hpp"
+#include "physics/imc/difference/difference_formulation.hpp"
 #include "physics/imc/material/material_motion.hpp"
 #include "physics/imc/source/emission.hpp"
 #include "physics/imc/source/population_control.hpp"
@@ -86,9 +88,12 @@ class Solver {
 
   void start_radiation();
   void keep_step_start();
+  /// Leaves the census energy of each cell in `cell_scratch_`.
+  void plan_emission(const Clock& now, double dt, std::vector<SourceSite> external);
   /// Controls the census population, and tracks the census and the new photons. Returns how many.
   std::int64_t track_photons(std::int64_t step, double dt, bool may_interrupt);
-  void track_new_photons(std::int64_t step);
+  template <class Emit>
+  void track_new_photons(std::int64_t count, const Emit& emit);
   void check_tracking() const;
   void update_material(const std::vector<SourceSite>& heating);
   void update_balance();
@@ -103,6 +108,7 @@ class Solver {
   RadiationTallies radiation_;
   ExternalSources sources_;
   PhotonEmitter emission_;
+  std::optional<DifferenceFormulation> difference_;  ///< if the material moves
   PopulationControl population_control_;
   TallyAccumulator accumulator_;
   PhotonTransport transport_;

@@ -6,8 +6,8 @@
 #include "core/reductions.hpp"
 #include "core/temporary.hpp"
 #include "io/grid_axes.hpp"
-#include "physics/common/monte_carlo/direction.hpp"
 #include "physics/imc/pointwise/elementary.hpp"
+#include "physics/imc/source/sampling.hpp"
 
 // Sampling of new photons from thermal emission and from external sources, with source tilting and
 // randomised quasi-Monte Carlo points. An emitter is a cell, or a site: the part of an external
@@ -68,30 +68,6 @@ struct FindSlopes {
   }
 };
 
-/// Quasi-random numbers for one photon. An emitter's photons are successive points of a Kronecker
-/// sequence with a random shift. Each point is uniformly distributed, and together they cover phase
-/// space far more evenly than independent samples.
-struct KroneckerLattice {
-  enum Use : std::uint8_t { x, y, z, time, cosine, azimuth, group };
-
-  Random shifts;
-  std::uint64_t number;  ///< the photon's index among those of its emitter
-
-  /// Returns the coordinate for one `Use`, in the open interval (0, 1).
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(int use) const {
-    // The fractional parts of the golden ratio and of the square roots of 13, 2, 11, 3, 19 and 7.
-    constexpr std::array<std::uint64_t, 7> steps{
-        0x9e3779b97f4a7c15, 0x9b05688c2b3e6c1f, 0x6a09e667f3bcc909, 0x510e527fade682d1,
-        0xbb67ae8584caa73b, 0x5be0cd19137e2179, 0xa54ff53a5f1d36f1};
-    // This is 64-bit fixed point, in which overflow takes the fractional part. The top 53 bits
-    // become the double, and setting the lowest keeps it above zero.
-    const auto shift =
-        static_cast<std::uint64_t>(static_cast<std::int64_t>(shifts.ahead(use) * 0x1p53));
-    const std::uint64_t point = (shift << 11U) + number * steps[use];
-    return static_cast<double>(static_cast<std::int64_t>(point >> 11U) | 1) * 0x1p-53;
-  }
-};
-
 /// The kernel that samples one new photon. It finds the photon's emitter by a binary search of
 /// `offsets`, and divides that emitter's quanta evenly among its photons.
 struct Emit {
@@ -106,18 +82,13 @@ struct Emit {
 
   KOKKOS_FUNCTION void operator()(std::int64_t slot) const {
     const std::int64_t number = first + slot * stride;
-    std::int64_t emitter = 0;
-    for (std::int64_t count = emitters.size(); count > 1; count -= count / 2) {
-      if (offsets(emitter + count / 2) <= number) emitter += count / 2;
-    }
+    const std::int64_t emitter = find_emitter(offsets, number);
     const std::int64_t own = number - offsets(emitter);
     const std::int64_t photon_count = offsets(emitter + 1) - offsets(emitter);
-    const auto quanta = static_cast<std::int64_t>(emitters.quanta(emitter));
     // Even keys give the emitters' shifts, and odd keys the photons' own random streams.
     const KroneckerLattice lattice{Random::keyed(seed, 2 * step, emitter),
                                    static_cast<std::uint64_t>(own)};
-    const std::int64_t weight = quanta / photon_count + (own < quanta % photon_count ? 1 : 0);
-    TransportParticle photon{.weight = static_cast<double>(weight),
+    TransportParticle photon{.weight = share_of_quanta(emitters.quanta(emitter), photon_count, own),
                              .random = Random::keyed(seed, 2 * step + 1, number)};
     if (emitter < emitters.cell_count()) {
       from_cell(static_cast<int>(emitter), lattice, photon);
@@ -139,16 +110,6 @@ struct Emit {
     return point;
   }
 
-  KOKKOS_FUNCTION static Vector3 direction_about(int axis, double cosine, double uniform) {
-    const Azimuth azimuth = azimuth_from_uniform(uniform);
-    const double sine = math::sqrt(1 - cosine * cosine);
-    Vector3 direction{};
-    direction[axis] = cosine;
-    direction[(axis + 1) % 3] = sine * azimuth.cosine;
-    direction[(axis + 2) % 3] = sine * azimuth.sine;
-    return direction;
-  }
-
   /// Samples thermal emission: tilted in space, isotropic, and uniform in time.
   KOKKOS_FUNCTION void from_cell(int cell, const KroneckerLattice& lattice,
                                  TransportParticle& photon) const {
@@ -164,11 +125,7 @@ struct Emit {
     photon.key = static_cast<std::uint64_t>(cell) | thermal_emission_flag;
     const OpacityTable& opacity_table = emitters.opacity_table;
     if (opacity_table.groups == 1) return;
-    photon.energy =
-        opacity_table
-            .band(cell, opacity_table.find_sorted_index(opacity_table.emission_cdf, cell,
-                                                        lattice(KroneckerLattice::group)))
-            .group;
+    photon.energy = opacity_table.emitted_group(cell, lattice(KroneckerLattice::group));
   }
 
   /// Samples an external source or the initial radiation. A surface source follows the cosine law.
@@ -209,21 +166,25 @@ double power_of_two_above(double value) {
 /// Chooses the step's quantum, and the energy per photon that gives about `photons` photons,
 /// including the census.
 PhotonBudget make_budget(const Emitters& emitters, const Array1<const double>& census,
-                         std::int64_t photons) {
-  const double energy = reproducible_sum_of(
-      "imc::energy_in_flight", emitters.size(), KOKKOS_LAMBDA(std::int64_t i) {
-        return emitters.energy(i) + (i < emitters.cell_count() ? census(i) : 0);
-      });
+                         const ExtraEmission& extra, std::int64_t photons) {
+  const double energy =
+      extra.energy + reproducible_sum_of(
+                         "imc::energy_in_flight", emitters.size(), KOKKOS_LAMBDA(std::int64_t i) {
+                           return emitters.energy(i) + (i < emitters.cell_count() ? census(i) : 0);
+                         });
   if (!(energy < 1e290))
     throw SolveError("the energy of the radiation has overflowed; check the sources");
-  const double weighted_energy = reproducible_sum_of(
-      "imc::weighted_energy", emitters.size(), KOKKOS_LAMBDA(std::int64_t i) {
-        return emitters.weighted_energy(i) +
-               (i < emitters.cell_count() ? census(i) * emitters.importance.of_cell(i) : 0);
-      });
+  const double weighted_energy =
+      extra.weighted_energy +
+      reproducible_sum_of(
+          "imc::weighted_energy", emitters.size(), KOKKOS_LAMBDA(std::int64_t i) {
+            return emitters.weighted_energy(i) +
+                   (i < emitters.cell_count() ? census(i) * emitters.importance.of_cell(i) : 0);
+          });
   // The margin is for weights that are rounded up.
   return {0x1p-52 * power_of_two_above(1.001 * energy),
-          std::max(weighted_energy / static_cast<double>(photons), 1e-300)};
+          std::max(weighted_energy / std::max(static_cast<double>(photons), extra.least_photons),
+                   1e-300)};
 }
 
 /// Gives each emitter at least one photon, but no more than it has quanta. Returns the total.
@@ -257,32 +218,36 @@ PhotonEmitter::PhotonEmitter(const Model& model, const Options& options)
     }
     device_sources.push_back({source.shape, source.face, arena_.keep(spectrum)});
   }
+  emitters_.has_thermal_emission = !options.is_moving;
   emitters_.device_sources = arena_.keep(device_sources);
   arena_.sync_to_device();
 }
 
-void PhotonEmitter::plan(const MaterialView& materials, const Linearisation& linearisation,
-                         const std::vector<SourceSite>& sites, const Array1<const double>& census,
-                         double dt) {
-  assert(census.size() == slopes_.size());
+void PhotonEmitter::prepare(const MaterialView& materials, const Linearisation& linearisation,
+                            double dt) {
   assert(linearisation.coefficients().size() == slopes_.size());
   emitters_.materials = materials;
   emitters_.groups = linearisation.groups();
   emitters_.opacity_table = linearisation.opacity_table();
   emitters_.coefficients = linearisation.coefficients();
   emitters_.sites = {};  // frees the last step's array before the next is allocated
-  emitters_.sites = temporary_copy("imc::sites", sites);
   emitters_.dt = dt;
-  const double highest =
+  highest_importance_ =
       emitters_.importance.update(materials.cells, emitters_.coefficients, size_, dt);
-  emitters_.budget = make_budget(emitters_, census, options_.photons);
-  emitters_.budget.min_target_energy = emitters_.budget.target_energy / highest;
-  offsets_ = {};
-  offsets_ = temporary<std::int64_t>("imc::first_photons", emitters_.size() + 1);
-  photons_ = count_photons(emitters_, offsets_);
   if (options_.source_tilting)
     Kokkos::parallel_for("imc::find_slopes", Range(0, emitters_.cell_count()),
                          FindSlopes{emitters_, slopes_});
+}
+
+void PhotonEmitter::allocate(const std::vector<SourceSite>& sites,
+                             const Array1<const double>& census, const ExtraEmission& extra) {
+  assert(census.size() == slopes_.size());
+  emitters_.sites = temporary_copy("imc::sites", sites);
+  emitters_.budget = make_budget(emitters_, census, extra, options_.photons);
+  emitters_.budget.min_target_energy = emitters_.budget.target_energy / highest_importance_;
+  offsets_ = {};
+  offsets_ = temporary<std::int64_t>("imc::first_photons", emitters_.size() + 1);
+  photons_ = count_photons(emitters_, offsets_);
 }
 
 void PhotonEmitter::emit(std::int64_t step, std::int64_t first, int stride,

@@ -27,6 +27,7 @@ struct Emitters {
   Importance importance;
   double dt = 0;
   PhotonBudget budget;
+  bool has_thermal_emission = true;  ///< false if DifferenceFormulation samples it
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION std::int64_t cell_count() const {
     return static_cast<std::int64_t>(coefficients.extent(0));
@@ -37,7 +38,8 @@ struct Emitters {
 
   /// The energy that an emitter should emit in the step, in erg.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double energy(std::int64_t i) const {
-    return i < cell_count() ? coefficients(i).emission : sites(i - cell_count()).energy;
+    if (i >= cell_count()) return sites(i - cell_count()).energy;
+    return has_thermal_emission ? coefficients(i).emission : 0;
   }
   /// Energy times importance. An emitter's number of photons is proportional to this.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double weighted_energy(std::int64_t i) const {
@@ -51,6 +53,13 @@ struct Emitters {
   }
 };
 
+/// Photons that are sampled elsewhere, but share the step's budget.
+struct ExtraEmission {
+  double energy = 0;           ///< erg
+  double weighted_energy = 0;  ///< the sum of energy times importance
+  double least_photons = 0;    ///< raises the number of photons in the budget
+};
+
 /// Allocates a step's photons to the emitters (docs/imc-methods.md, eq. 7), and samples them. A new
 /// photon depends only on the seed, the step and its number, and not on the rank or thread that
 /// samples it.
@@ -58,11 +67,14 @@ class PhotonEmitter {
  public:
   PhotonEmitter(const Model& model, const Options& options);
 
-  /// Computes the step's importances, budget, photon counts and tilts. `census` is the census
-  /// energy of each cell, in erg. Throws SolveError if the total energy has overflowed.
-  void plan(const MaterialView& materials, const Linearisation& linearisation,
-            const std::vector<SourceSite>& sites, const Array1<const double>& census, double dt);
+  /// Starts the plan of a step, with its importances and tilts.
+  void prepare(const MaterialView& materials, const Linearisation& linearisation, double dt);
+  /// Completes the plan, with the budget and the photon counts. `census` is the census energy of
+  /// each cell, in erg. Throws SolveError if the total energy has overflowed.
+  void allocate(const std::vector<SourceSite>& sites, const Array1<const double>& census,
+                const ExtraEmission& extra = {});
 
+  [[nodiscard]] const Array1<Vector3>& slopes() const { return slopes_; }
   [[nodiscard]] const Emitters& emitters() const { return emitters_; }
   /// The number of new photons in the planned step, on all ranks together.
   [[nodiscard]] std::int64_t photons() const { return photons_; }
@@ -78,6 +90,7 @@ class PhotonEmitter {
   Emitters emitters_;
   Array1<std::int64_t> offsets_;  ///< the number of each emitter's first photon
   Array1<Vector3> slopes_;        ///< the source tilt, by cell
+  double highest_importance_ = 1;
   std::int64_t photons_ = 0;
 };
 

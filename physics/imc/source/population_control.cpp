@@ -43,7 +43,7 @@ struct SplitOrSetAside {
     // The rounding is stochastic, since many weights are equal and a fixed rule would bias them all
     // the same way.
     Random random = photons[i].random;
-    const double exact = photons[i].weight * scale;
+    const double exact = math::abs(photons[i].weight) * scale;
     const double weight = math::floor(exact) + (random() < exact - math::floor(exact) ? 1 : 0);
     if (weight == 0) return;
     const double target = weights(photons[i].key);
@@ -56,15 +56,16 @@ struct SplitOrSetAside {
     if (!is_final || (!is_light && slot + copies > kept.size)) return;
 
     TransportParticle* made = (is_light ? light : kept.data) + slot;
+    const double part = math::floor(weight / static_cast<double>(copies));
     double rest = weight;
     for (std::int64_t copy = 1; copy < copies; ++copy) {
       made[copy] = photons[i];
-      made[copy].weight = math::floor(weight / static_cast<double>(copies));
+      made[copy].weight = math::copysign(part, photons[i].weight);
       made[copy].random = random.branch();
-      rest -= made[copy].weight;
+      rest -= part;
     }
     *made = photons[i];
-    made->weight = rest;
+    made->weight = math::copysign(rest, photons[i].weight);
     made->random = random;
   }
 };
@@ -94,7 +95,8 @@ void split_or_set_aside(const ParticleBank& from, double scale, const TargetWeig
 /// Assigns the light photons to buckets, which are distributed round-robin over the ranks. A
 /// photon's next random number picks one of its cell's buckets. The one after that gives its time
 /// in an exponential race, -log(u) / weight. The least time wins, which selects a photon with a
-/// probability proportional to its weight.
+/// probability proportional to its weight. Negative photons have buckets of their own, after all
+/// the others.
 struct Buckets {
   TransportParticle* photons;
   Array1<const std::int64_t> first;  ///< each cell's first bucket, followed by the total
@@ -103,10 +105,11 @@ struct Buckets {
   [[nodiscard]] KOKKOS_FUNCTION std::int64_t bucket_of(std::int64_t i) const {
     const auto cell = static_cast<std::int64_t>(photons[i].key);
     const auto count = static_cast<double>(first(cell + 1) - first(cell));
-    return first(cell) + static_cast<std::int64_t>(photons[i].random.ahead(0) * count);
+    return first(cell) + static_cast<std::int64_t>(photons[i].random.ahead(0) * count) +
+           (photons[i].weight < 0 ? first(first.extent(0) - 1) : 0);
   }
   [[nodiscard]] KOKKOS_FUNCTION double race_time(std::int64_t i) const {
-    return minus_log(photons[i].random.ahead(1)) / photons[i].weight;
+    return minus_log(photons[i].random.ahead(1)) / math::abs(photons[i].weight);
   }
 };
 
@@ -180,7 +183,7 @@ std::int64_t PopulationControl::apply(const ParticleBank& from, double old_quant
   assert(importance.size() == energies.size());
   const TargetWeight target{importance, budget};
   split_or_set_aside(from, old_quantum / budget.quantum, target, to, light_);
-  const std::int64_t count = count_buckets(first_buckets_, energies, target);
+  const std::int64_t count = (has_signs_ ? 2 : 1) * count_buckets(first_buckets_, energies, target);
   const auto buckets = [&] {
     return Buckets{light_.particles().data, first_buckets_, ranks.size()};
   };

@@ -23,8 +23,9 @@ void append_survivors(const ParticleSpan& photons, ParticleBank& bank);
 /// them.
 class PopulationControl {
  public:
-  explicit PopulationControl(int cells)
-      : first_buckets_("imc::first_buckets", cells + std::size_t{1}) {}
+  /// With `has_signs`, weights may be negative, and a cell's census energy counts them as positive.
+  explicit PopulationControl(int cells, bool has_signs = false)
+      : has_signs_(has_signs), first_buckets_("imc::first_buckets", cells + std::size_t{1}) {}
 
   /// Collective. Replaces the contents of `to` by the controlled photons of `from`, converting
   /// their weights from units of `old_quantum` to those of budget.quantum. `energies` is the census
@@ -34,6 +35,7 @@ class PopulationControl {
                      const PhotonBudget& budget, const Communicator& ranks, ParticleBank& to);
 
  private:
+  bool has_signs_;
   ParticleBank light_;                  ///< the photons below half the target weight
   Array1<std::int64_t> first_buckets_;  ///< by cell, followed by the total
 };

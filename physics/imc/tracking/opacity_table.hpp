@@ -80,6 +80,11 @@ struct OpacityTable {
     assert(groups > 1 && sorted_index >= 0 && sorted_index < groups);
     return bands[cell_offset(cell) + sorted_index];
   }
+
+  /// Samples a group from a cell's emission spectrum.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int emitted_group(int cell, double uniform) const {
+    return band(cell, find_sorted_index(emission_cdf, cell, uniform)).group;
+  }
 };
 
 }  // namespace quintet::imc

@@ -21,8 +21,7 @@ namespace quintet::imc {
 struct TrackingContext {
   TrackingMesh cells;
   OpacityTable opacity_table;
-  const Boost* boosts = nullptr;             ///< by cell, if the material moves
-  const double* recoil_fractions = nullptr;  ///< by cell; see MaterialMotion
+  const Boost* boosts = nullptr;  ///< by cell, if the material moves
   TallyLayout layout;
   ExitAges exit_ages;
   TallyBuffers tally_buffers;

@@ -60,7 +60,8 @@ struct Track {
 ///
 /// If the material moves, a photon flies in the lab frame, and is emitted, scatters and
 /// random-walks in the comoving frame of its cell. The cell gains the energy and momentum with
-/// which the photon enters, less those with which it leaves.
+/// which the photon enters, less those with which it leaves. Its weight may be negative (see
+/// DifferenceFormulation).
 template <class CellGeometry>
 struct Tracker {
   using State = Track;
@@ -85,8 +86,8 @@ struct Tracker {
     track.whole_weight = track.particle.weight;
     track.to_census = math::max(light_speed * (context.dt - particle.time), 0.);
     track.depth_to_cutoff = context.cutoff_depth;
-    if (track.whole_weight > context.min_target_weight)
-      track.depth_to_cutoff += minus_log(context.min_target_weight / track.whole_weight);
+    if (const double weight = math::abs(track.whole_weight); weight > context.min_target_weight)
+      track.depth_to_cutoff += minus_log(context.min_target_weight / weight);
     track.depth_to_absorption = track.depth_to_cutoff + exponential(track);
     track.unscored_path = 0;
     track.depth_to_collision = exponential(track);
@@ -106,9 +107,6 @@ struct Tracker {
         track.entry_momentum = {};
         track.doppler_factor = 1;
         set_comoving_direction(track, track.particle.direction);
-      } else if (particle.time == 0) {
-        // A photon from the census repays the recoil energy of the last step (see MaterialMotion).
-        track.particle.weight *= 1 - context.recoil_fractions[track.cell];
       }
     }
     load_opacity(track);
@@ -212,7 +210,7 @@ struct Tracker {
         track.whole_weight);
     TallyBuffer::add_total(buffer.totals->segments, track.segments);
     TallyBuffer::add_total(buffer.totals->estimators[0],
-                           std::int64_t{track.bank_slot->weight > 0 ? 1 : 0});
+                           std::int64_t{track.bank_slot->weight != 0 ? 1 : 0});
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool should_abort() const {
@@ -315,7 +313,10 @@ struct Tracker {
     buffer.add(context.layout.track_length(track.cell, track.group),
                track.particle.weight * mean * track.unscored_path);
     track.particle.weight *= kept;
-    const double whole_weight = round_to_integer(track.particle.weight);
+    const double weight = track.particle.weight;
+    const double whole_weight = is_moving
+                                    ? math::copysign(round_to_integer(math::abs(weight)), weight)
+                                    : round_to_integer(weight);
     buffer.add(context.layout.absorbed(track.cell), track.whole_weight - whole_weight);
     track.whole_weight = whole_weight;
     track.depth_to_cutoff -= attenuating_depth;
