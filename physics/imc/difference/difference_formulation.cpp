@@ -30,10 +30,12 @@ void set_reference(const DifferenceSources& sources, const Plateaus& plateaus,
         const double energy = plateau == 0 && plateaus.low > 0 ? plateaus.low : plateaus.high;
         // With no reference at all, only the round-off of the sources has this spectrum.
         const double temperature = energy > 0 ? black_body_temperature(energy) : 1;
-        PlanckIntegral integral;
-        for (int group = 0; group < sources.layout.groups; ++group)
-          sources.spectra(plateau, group) =
-              sources.emitters.groups.planck_fraction(group, temperature, integral);
+        PlanckDifference planck(temperature, 0);
+        PlanckDifference change(temperature, temperature);
+        for (int group = 0; group < sources.layout.groups; ++group) {
+          sources.spectra(plateau, group) = planck.fraction(sources.emitters.groups, group);
+          sources.flux_spectra(plateau, group) = change.fraction(sources.emitters.groups, group);
+        }
       });
   Kokkos::parallel_for(
       "imc::set_reference", Range(0, sources.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
@@ -141,9 +143,10 @@ struct AddReference {
   RadiationTallies radiation;
   Array1<double> momenta;
 
-  KOKKOS_FUNCTION void add(std::int64_t first, int plateau, double energy) const {
+  KOKKOS_FUNCTION void add(std::int64_t first, const Array2<double>& spectra, int plateau,
+                           double energy) const {
     for (int group = 0; group < sources.layout.groups; ++group)
-      radiation.scores(first + group) += energy * sources.spectra(plateau, group);
+      radiation.scores(first + group) += energy * spectra(plateau, group);
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
@@ -152,15 +155,16 @@ struct AddReference {
     const ReferenceField& own = sources.references(cell);
     const double volume = sources.emitters.materials.volume(cell);
     radiation.scores(layout.absorbed(cell)) -= sources.net_emission(cell);
-    add(layout.track_length(cell, 0), own.plateau, own.energy * volume);
-    add(layout.census(cell, 0), own.plateau, own.energy * volume);
+    add(layout.track_length(cell, 0), sources.spectra, own.plateau, own.energy * volume);
+    add(layout.census(cell, 0), sources.spectra, own.plateau, own.energy * volume);
     for (int axis = 0; axis < 3; ++axis) momenta(3 * cell + axis) = own.flux[axis] * volume;
     const Index3 ijk = sources.cells().all.cell(cell);
     for (int face = 0; face < 6; ++face) {
       if (!layout.leaks_through(face, ijk)) continue;
       const double outward = (2 * (face % 2) - 1) * own.flux[face / 2];
-      add(layout.leaked(face, ijk, 0), own.plateau,
-          sources.swept_volume(cell, face / 2) * (own.energy / 4 + outward / 2));
+      const double swept = sources.swept_volume(cell, face / 2);
+      add(layout.leaked(face, ijk, 0), sources.spectra, own.plateau, swept * own.energy / 4);
+      add(layout.leaked(face, ijk, 0), sources.flux_spectra, own.plateau, swept * outward / 2);
     }
   }
 };
@@ -193,6 +197,7 @@ DifferenceFormulation::DifferenceFormulation(const Model& model, const Options& 
   sources_.boosts = motion.boosts();
   sources_.references = Array1<ReferenceField>("imc::references", cells);
   sources_.spectra = Array2<double>("imc::reference_spectra", 2, options.groups());
+  sources_.flux_spectra = Array2<double>("imc::reference_flux_spectra", 2, options.groups());
   sources_.unsampled = Array2<double>("imc::unsampled_energies", cells, options.groups());
   sources_.unsampled_flux = Array1<Vector3>("imc::unsampled_fluxes", cells);
   sources_.incoming = incoming_;

@@ -215,7 +215,7 @@ struct EmitDifference {
           if (kind == Term::jump) return sources.for_each_jump(cell, other, of_its_sign);
           for (int i = 0; i < sources.layout.groups; ++i) {
             visit(i, kind <= Term::deficit ? sample.sign * sources.unsampled(cell, i)
-                                           : sources.spectra(plateau, i));
+                                           : sources.flux_spectra(plateau, i));
           }
         },
         uniform);

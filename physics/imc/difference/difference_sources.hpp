@@ -51,6 +51,8 @@ struct DifferenceSources {
   Array1<const Vector3> slopes;  ///< of source tilting
   Array1<ReferenceField> references;
   Array2<double> spectra;  ///< by plateau and group, the fractions of its Planck spectrum
+  /// The same for its flux, which the Doppler shift gives the spectrum of a change in temperature.
+  Array2<double> flux_spectra;
   /// By cell and group, the radiation at the step's start that the census does not hold.
   Array2<double> unsampled;
   Array1<Vector3> unsampled_flux;  ///< by cell, the same for the momentum times c

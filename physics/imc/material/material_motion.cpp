@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cassert>
+#include <cmath>
 
 #include "core/reductions.hpp"
 
@@ -56,7 +57,19 @@ KOKKOS_INLINE_FUNCTION void take_energy(const RadiationTallies& radiation, std::
     spectrum[group] -= energy * (total > 0 ? math::abs(spectrum[group]) / total : 1. / groups);
 }
 
+/// An edge of zero becomes a quarter of the next, which keeps Groups::centre() in the middle.
+std::vector<double> logarithms_of(std::vector<double> edges) {
+  if (!edges.empty() && edges[0] == 0) edges[0] = edges[1] / 4;
+  for (double& edge : edges) edge = std::log(edge);
+  return edges;
+}
+
 }  // namespace
+
+MaterialMotion::MaterialMotion(int cells, const std::vector<double>& group_edges)
+    : boosts_("imc::boosts", cells),
+      gains_("imc::gains", 4, cells),
+      log_edges_(to_device("imc::log_group_edges", logarithms_of(group_edges))) {}
 
 void MaterialMotion::import_gas(const GasState& gas, const StructuredGrid& grid,
                                 MaterialState& material_state,

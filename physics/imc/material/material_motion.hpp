@@ -4,6 +4,7 @@
 #include "physics/imc/material/linearisation.hpp"
 #include "physics/imc/material/radiation_tallies.hpp"
 #include "physics/imc/pointwise/doppler.hpp"
+#include "physics/imc/tracking/photon_energy.hpp"
 
 namespace quintet::imc {
 
@@ -11,8 +12,7 @@ namespace quintet::imc {
 /// momentum that the gas gains from the photons. Its arrays are empty if the material is at rest.
 class MaterialMotion {
  public:
-  explicit MaterialMotion(int cells)
-      : boosts_("imc::boosts", cells), gains_("imc::gains", 4, cells) {}
+  MaterialMotion(int cells, const std::vector<double>& group_edges);
 
   /// Copies the gas's density and internal energy to `material_state`, stores its velocity, and
   /// clears gains().
@@ -32,12 +32,16 @@ class MaterialMotion {
 
   /// By cell, the Lorentz transformation to the frame of the gas.
   [[nodiscard]] const Boost* boosts() const { return boosts_.data(); }
+  [[nodiscard]] PhotonEnergy photon_energy() const {
+    return {{log_edges_.data(), log_edges_.extent_int(0)}};
+  }
   /// By row and cell: the momentum along x, y and z in g/(cm2 s), and the total energy in erg/cm3.
   [[nodiscard]] const Array2<double>& gains() const { return gains_; }
 
  private:
   Array1<Boost> boosts_;
   Array2<double> gains_;
+  Array1<double> log_edges_;
 };
 
 /// See RunInGas::radiation_sound_speed().

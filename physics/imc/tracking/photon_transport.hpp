@@ -8,6 +8,7 @@
 #include "physics/imc/pointwise/doppler.hpp"
 #include "physics/imc/pointwise/random_walk.hpp"
 #include "physics/imc/tracking/opacity_table.hpp"
+#include "physics/imc/tracking/photon_energy.hpp"
 #include "physics/imc/tracking/tracking_mesh.hpp"
 
 // The entry point of photon tracking, which hides the Tracker templates from the solver.
@@ -16,12 +17,13 @@ namespace quintet::imc {
 /// The data that the tracking kernels need during one time step.
 ///
 /// A photon is a TransportParticle whose `weight` is its energy as a whole number of quanta (see
-/// PhotonBudget), whose `energy` is its group, whose `time` counts from the start of the step, and
-/// whose `key` is its cell.
+/// PhotonBudget), whose `energy` is its group (see PhotonEnergy), whose `time` counts from the
+/// start of the step, and whose `key` is its cell.
 struct TrackingContext {
   TrackingMesh cells;
   OpacityTable opacity_table;
   const Boost* boosts = nullptr;  ///< by cell, if the material moves
+  PhotonEnergy energy;
   TallyLayout layout;
   ExitAges exit_ages;
   TallyBuffers tally_buffers;

@@ -50,7 +50,9 @@ struct Track {
   std::int64_t final_tally_index;
   std::int64_t segments;
 
-  // These two are used only if the material moves.
+  // These three are used only if the material moves.
+  double
+      log_energy;  ///< of its energy in the comoving frame, like `group`; only if there are groups
   double doppler_factor;   ///< its comoving energy over its lab-frame energy
   Vector3 entry_momentum;  ///< its momentum times c when it entered its cell
 };
@@ -101,12 +103,16 @@ struct Tracker {
     load_cell_bounds<2>(track);
     if constexpr (is_moving) {
       enter_cell(track);
+      if (has_groups())
+        track.log_energy = context.energy.load(particle.energy, track.particle.random);
       if ((particle.key & thermal_emission_flag) != 0) {
         // New thermal emission was sampled in the comoving frame, and its cell supplies its
         // momentum.
         track.entry_momentum = {};
         track.doppler_factor = 1;
         set_comoving_direction(track, track.particle.direction);
+      } else {
+        shift_energy(track, Frame::comoving);
       }
     }
     load_opacity(track);
@@ -173,7 +179,10 @@ struct Tracker {
 
   KOKKOS_FORCEINLINE_FUNCTION bool cross(Track& track, const TallyBuffer& buffer) const {
     score_path(track, buffer);
-    if constexpr (is_moving) deposit_momentum(track, momentum_of(track), buffer);
+    if constexpr (is_moving) {
+      deposit_momentum(track, momentum_of(track), buffer);
+      shift_energy(track, Frame::lab);
+    }
     track.clearance = 0;
     bool stays = false;
     // Faces are numbered 2 * axis + side. The tests of `axes` drop branches at compile time.
@@ -184,7 +193,10 @@ struct Tracker {
     } else {
       stays = cross_face<2>(track);
     }
-    if constexpr (is_moving) enter_cell(track);
+    if constexpr (is_moving) {
+      enter_cell(track);
+      shift_energy(track, Frame::comoving);
+    }
     load_opacity(track);
     return stays;
   }
@@ -194,6 +206,10 @@ struct Tracker {
     photon = track.particle;
     photon.weight = track.whole_weight;
     photon.energy = track.group;
+    if (is_moving && has_groups()) {
+      shift_energy(track, Frame::lab);
+      photon.energy = context.energy.store(track.group, track.log_energy);
+    }
     photon.time = 0;
     photon.key = static_cast<std::uint64_t>(track.cell);
     track.final_tally_index = context.layout.census(track.cell, track.group);
@@ -218,6 +234,26 @@ struct Tracker {
   }
 
  private:
+  enum class Frame : std::uint8_t { lab, comoving };
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool has_groups() const {
+    return context.opacity_table.groups > 1;
+  }
+
+  /// Transforms the photon's energy and group to a frame, from the other one.
+  KOKKOS_FORCEINLINE_FUNCTION void shift_energy(Track& track, Frame frame) const {
+    if (!has_groups()) return;
+    const double shift = math::log(track.doppler_factor);
+    track.log_energy += frame == Frame::comoving ? shift : -shift;
+    track.group = context.energy.group_of(track.log_energy, track.group);
+  }
+
+  /// Puts a photon that has been re-emitted in a group.
+  KOKKOS_FORCEINLINE_FUNCTION void set_group(Track& track, int group) const {
+    track.group = group;
+    if constexpr (is_moving) track.log_energy = context.energy.sample(group, track.particle.random);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static double exponential(Track& track) {
     return minus_log(track.particle.random());
   }
@@ -371,7 +407,7 @@ struct Tracker {
     score_path(track, buffer);
     track.sorted_index = context.opacity_table.find_sorted_index(context.opacity_table.emission_cdf,
                                                                  track.cell, share);
-    track.group = context.opacity_table.band(track.cell, track.sorted_index).group;
+    set_group(track, context.opacity_table.band(track.cell, track.sorted_index).group);
     load_opacity(track);
   }
 
@@ -458,10 +494,10 @@ struct Tracker {
     if constexpr (is_moving) to_comoving_frame(track);
     const double typical =
         random() * opacity_table.band_fraction(opacity_table.planck_cdf, track.cell, band);
-    track.group = opacity_table
-                      .band(track.cell, opacity_table.find_sorted_index(opacity_table.planck_cdf,
-                                                                        track.cell, typical))
-                      .group;
+    set_group(track, opacity_table
+                         .band(track.cell, opacity_table.find_sorted_index(opacity_table.planck_cdf,
+                                                                           track.cell, typical))
+                         .group);
     track.opacity.walk = opacity_table.band(track.cell, band).walk;
     set_limit(track);
     const Stop stop = walk(track, buffer);

@@ -120,5 +120,33 @@ class SmallWaves(CoupledCase):
         self.compare("A ripple", [60], [0, 0, 0.5], 0.1)
 
 
+class Doppler(CoupledCase):
+    def test_compression_keeps_trapped_radiation_a_black_body(self):
+        push = {"velocity": ["1e-3 * sin(2 * pi * x)", 0, 0]}
+        imc = {"groups": GROUPS, "photons": 3000}
+        deck = gas(10, 8, {"scattering": 200}, initial=push, imc=imc, time={"end": 0.05})
+        groups = {"box": {"x": [0.25, 0.75]}, "energy": "groups", "score": "radiation_energy"}
+        deck["tallies"] = {"spectrum": groups}
+        after, before = (
+            np.ravel(self.solve(deck, *still).tally("spectrum", "radiation_energy"))
+            for still in ([], ["mhd.initial.velocity=[0, 0, 0]"])
+        )
+        gained = (after - before) / np.sum(after - before)
+        np.testing.assert_allclose(gained, warming_spectrum(GROUPS), atol=0.04)
+
+    def test_a_gas_that_meets_a_beam_sees_it_in_a_higher_group(self):
+        deck = gas(1e-6, 4, {"absorption": [0, 1e3]}, "x", "outflow", time={"steps": 1})
+        deck["mhd"]["initial"]["velocity"] = [-0.1 * light_speed(1e-6), 0, 0]
+        deck["materials"]["gas"]["specific_heat"] = 1.5e3
+        deck["sources"] = {"box": {"x": [0, 1]}, "power_density": 1e-6, "energy": "1.95 keV"}
+        deck["imc"] = {"groups": [1.9, 2, 9], "photons": 20000}
+        deck["imc"]["initial_radiation_temperature"] = "0 keV"
+        results = self.solve(deck).results["imc"]
+        kept = (results["radiation_energy"] + results["leaked_energy"]) / results["source_energy"]
+        # A photon is absorbed if gamma (1 + 0.1 cosine) times its energy is above 2 keV.
+        cosines = (2 / np.geomspace(1.9, 2, 1001) * np.sqrt(1 - 0.1**2) - 1) / 0.1
+        self.assertAlmostEqual(kept, np.mean(1 + cosines) / 2, delta=0.015)
+
+
 if __name__ == "__main__":
     harness.main()
