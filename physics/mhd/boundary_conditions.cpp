@@ -7,6 +7,7 @@
 
 #include "io/grid_axes.hpp"
 #include "physics/common/read/values.hpp"
+#include "physics/mhd/initial_column.hpp"
 
 // Chooses how the ghost cells beyond each face of the domain are filled. Faces are numbered 2 *
 // axis + side. A set of variables is a mask with bit v for variable v; psi is the potential of
@@ -42,37 +43,17 @@ std::vector<Vector3> points_on_face(const StructuredGrid& grid, int face) {
 /// Whether the initial gas at a face is an atmosphere: one whose total pressure, between the last
 /// two cells, bears more than half of its weight.
 bool bears_its_weight(const StructuredGrid& grid, const Options& options, int face) {
-  const int normal = face / 2;
   const Vector3 width = cell_widths(grid);
-  const double inward = face % 2 == 0 ? width[normal] : -width[normal];
-  const GasExpressions& initial = options.initial;
-  const std::array field{initial.field(0), initial.field(1), initial.field(2)};
-  const Expression& density = initial.values[variable::density];
-  const Expression pressure = options.gas.is_isothermal()
-                                  ? density.times(options.gas.sound_speed_squared)
-                                  : initial.values[variable::energy];
+  const InitialColumns columns(options);
   double weight = 0;
   double borne = 0;
-  for (const Vector3& point : points_on_face(grid, face)) {
-    const auto at = [&](const Expression& value, double depth) {
-      Vector3 r = point;
-      r[normal] += depth * inward;
-      return value({.x = r[0], .y = r[1], .z = r[2], .inputs = width.data()});
-    };
-    const auto total_pressure = [&](double depth) {
-      double sum = at(pressure, depth);
-      for (const Expression& component : field) sum += 0.5 * std::pow(at(component, depth), 2);
-      return sum;
-    };
-    const double fall = options.gravity.size() == 1
-                            ? at(options.gravity[0], 0.5) - at(options.gravity[0], 1.5)
-                            : inward * at(options.gravity[normal], 1);
-    const double own_weight = at(density, 1) * fall;
-    if (own_weight == 0) continue;
-    weight += std::abs(own_weight);
+  for (Vector3 at : points_on_face(grid, face)) {
+    at[face / 2] += (face % 2 == 0 ? 0.5 : -0.5) * width[face / 2];
+    const Support own = columns.support(face, {.x = at[0], .y = at[1], .z = at[2]}, width);
+    if (own.weight == 0) continue;
+    weight += std::abs(own.weight);
     // A jump between the two cells counts as no more than their weight.
-    borne += std::abs(own_weight) *
-             std::clamp((total_pressure(1.5) - total_pressure(0.5)) / own_weight, 0.0, 1.0);
+    borne += std::abs(own.weight) * std::clamp((own.gas + own.field) / own.weight, 0.0, 1.0);
   }
   return borne > 0.5 * weight;
 }

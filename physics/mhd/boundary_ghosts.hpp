@@ -2,6 +2,7 @@
 
 #include "physics/mhd/gravity_field.hpp"
 #include "physics/mhd/options.hpp"
+#include "physics/mhd/pointwise/hydrostatic.hpp"
 #include "physics/mhd/step/boundary_fluxes.hpp"
 
 namespace quintet::mhd {
@@ -10,6 +11,9 @@ namespace quintet::mhd {
 struct BlockFace {
   int block = 0;
   int face = 0;
+  /// Where its cells start in the list of the initial gas; negative unless its outflow is
+  /// hydrostatic.
+  std::int64_t first_initial = -1;
 };
 
 /// The ghost cells that a BoundaryRule cannot fill: those of faces that are hydrostatic, forbid
@@ -31,6 +35,7 @@ class BoundaryGhosts {
   bool is_needed_ = false;
   Array1<BlockFace> faces_;
   Array1<FaceKind> kinds_;
+  Array1<GasAtFace> initial_;
   BoundaryFluxes fluxes_;
 };
 

@@ -12,11 +12,47 @@ inline constexpr int column_depth = 3;
 /// Values in a column, starting at the face and going away from it, inwards or outwards.
 using Column = std::array<double, column_depth>;
 
-/// The factors by which each ghost cell differs from the cell that it copies.
+/// How each ghost cell differs from the cell that it copies: by factors in the density, the
+/// pressure and the field along the face, and by a term in the normal velocity.
 struct Stratification {
   Column density{1, 1, 1};
   Column pressure{1, 1, 1};
+  Column field{1, 1, 1};
+  Column velocity{};
 };
+
+/// The gas in the last cell before an open face. The velocity is the normal component.
+struct GasAtFace {
+  double density = 0;
+  double pressure = 0;
+  double velocity = 0;
+  /// Where the field helps to bear the gas, the change in ln B^2 from cell to cell outwards.
+  double field_slope = 0;
+};
+
+/// Makes the departure of the `last` cell from its `initial` state fade beyond an open face, over
+/// one scale height. An atmosphere that is open at both ends would otherwise drift through the
+/// mesh. `fall` is g times the cell width.
+KOKKOS_INLINE_FUNCTION void fade_disturbance(const GasAtFace& last, const GasAtFace& initial,
+                                             double fall, Stratification& ghosts) {
+  constexpr double max_share = 0.25;  // in one cell, however few cells a scale height has
+  if (!(initial.density > 0 && initial.pressure > 0)) return;
+  const double temperature = last.pressure / last.density;
+  const double share = math::min(math::abs(fall) / temperature, max_share);
+  // A strong disturbance fades no faster than one of order one.
+  const auto limited = [&](double change, double scale) {
+    return share * lanes::clamp(change, -scale, scale);
+  };
+  const double density = limited(math::log(initial.density / last.density), 1);
+  const double pressure = limited(math::log(initial.pressure / last.pressure), 1);
+  const double velocity = limited(initial.velocity - last.velocity, math::sqrt(temperature));
+  for (int k = 0; k < column_depth; ++k) {
+    ghosts.density[k] *= math::exp((k + 1) * density);
+    ghosts.pressure[k] *= math::exp((k + 1) * pressure);
+    if (initial.field_slope != 0) ghosts.field[k] = math::exp(0.5 * (k + 1) * initial.field_slope);
+    ghosts.velocity[k] = (k + 1) * velocity;
+  }
+}
 
 /// Integrates d ln p = g dx / T out of the domain, with T = p / rho and g continued as parabolas.
 /// At a wall a ghost cell copies its mirror image, and elsewhere the last cell.

@@ -47,10 +47,15 @@ class AtRest(MhdCase):
             ("adiabatic", lambda x, _: 2.6 - 0.4 * x),
             ("inversion", lambda x, _: 1 + x / 2),
         ):
-            for boundary in ("reflect", ["reflect", "outflow"]):
+            for boundary in ("reflect", ["reflect", "outflow"], "outflow"):
                 with self.subTest(name=name, boundary=boundary):
                     run = self.run_deck(column_deck(*ATMOSPHERES[name], boundary))
                     self.assert_at_rest(run, temperature, 1e-3)
+
+    def test_a_field_bears_part_of_the_weight(self):
+        deck = column_deck("exp(-x)", "0.8 * exp(-x)", ["reflect", "outflow"])
+        run = self.run_deck(deck, "mhd.initial.magnetic_field=[0, sqrt(0.4 * exp(-x)), 0]")
+        self.assert_at_rest(run, lambda x, _: 0.8, 3e-3)
 
     def test_oblique_gravity_across_levels_with_a_field(self):
         profile = "exp(-0.6 * x - 0.8 * y)"
