@@ -39,6 +39,7 @@ set(kernels
 )
 set(host_sources
   atomic/atom.cpp
+  atomic/elements.cpp
   diagnostics/failure.cpp
   options.cpp
   package.cpp

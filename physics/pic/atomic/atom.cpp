@@ -2,43 +2,64 @@
 
 #include <algorithm>
 #include <cassert>
+#include <sstream>
+#include <string_view>
 
 namespace quintet::pic {
 namespace {
 
-/// The outermost subshell of an ion.
 struct Subshell {
-  int shell = 1;   ///< the principal quantum number n
-  int places = 2;  ///< the electrons that the subshell can hold, 2 (2 l + 1)
+  int shell = 1;  ///< the principal quantum number n
+  int l = 0;
   int electrons = 0;
-  int electrons_in_shell = 0;
 
-  /// The statistical weight of the configuration: the ways to put its electrons in the subshell.
+  [[nodiscard]] int places() const { return 4 * l + 2; }
+
+  /// The statistical weight: the ways to put its electrons in the subshell.
   [[nodiscard]] double weight() const {
     double ways = 1;
-    for (int i = 0; i < electrons; ++i) ways *= (places - i) / (i + 1.0);
+    for (int i = 0; i < electrons; ++i) ways *= (places() - i) / (i + 1.0);
     return ways;
   }
 };
 
 /// Subshells fill in the order of n and then l, as they do up to argon and in highly charged ions.
-Subshell outermost_subshell(int electrons) {
+Subshell last_in_order(int electrons) {
   for (int shell = 1;; ++shell) {
-    const int in_shell = electrons;
     for (int l = 0; l < shell; ++l) {
-      const int places = 4 * l + 2;
-      if (electrons <= places) return {shell, places, electrons, in_shell};
-      electrons -= places;
+      const Subshell last{shell, l, electrons};
+      if (electrons <= last.places()) return last;
+      electrons -= last.places();
     }
   }
+}
+
+/// Returns the subshell from which an ion's ground level is ionized, and then its other open ones.
+std::vector<Subshell> ground_configuration(int protons, int charge) {
+  const std::vector<Element>& elements = built_in_elements();
+  std::istringstream listed(protons <= std::ssize(elements) ? elements[protons - 1].configurations
+                                                            : "");
+  std::string word;
+  for (int i = 0; i <= charge; ++i) {
+    if (!(listed >> word)) return {last_in_order(protons - charge)};
+  }
+  std::vector<Subshell> subshells;
+  std::istringstream parts(word);
+  for (std::string part; std::getline(parts, part, '.');) {
+    subshells.push_back({part[0] - '0', static_cast<int>(std::string_view("spdf").find(part[1])),
+                         std::stoi(part.substr(2))});
+  }
+  return subshells;
 }
 
 /// The radiative recombination from the ground level of `charge` to that of the charge below.
 AtomicProcess radiative_capture(const Atom& atom, int charge) {
   assert(charge >= 1 && charge <= atom.protons);
-  const Subshell after = outermost_subshell(atom.protons - charge + 1);
-  // The fraction of the shell's 2 n^2 states that is empty before the capture.
-  const double vacant = 1 - (after.electrons_in_shell - 1.0) / (2 * after.shell * after.shell);
+  const Subshell after = ground_configuration(atom.protons, charge - 1).front();
+  // The fraction of the shell's 2 n^2 states that is empty before the capture. The subshells of
+  // lower l hold 2 l^2 electrons.
+  const double vacant =
+      1 - (2 * after.l * after.l + after.electrons - 1.0) / (2 * after.shell * after.shell);
   return {.process = Process::radiative,
           .to = charge - 1,
           .gap = atom.levels[charge].energy - atom.levels[charge - 1].energy,
@@ -49,34 +70,15 @@ AtomicProcess radiative_capture(const Atom& atom, int charge) {
 
 }  // namespace
 
-// Potentials are from the NIST Atomic Spectra Database; masses are standard atomic weights.
-const std::vector<Element>& built_in_elements() {
-  static const std::vector<Element> elements{
-      {"H", 1.008, {13.59843449}},
-      {"He", 4.002602, {24.58738880, 54.4177650}},
-      {"C", 12.011, {11.2602880, 24.383154, 47.88778, 64.49352, 392.090515, 489.993194}},
-      {"N", 14.007, {14.53413, 29.60125, 47.4453, 77.4735, 97.8901, 552.06732, 667.046116}},
-      {"O",
-       15.999,
-       {13.618055, 35.12112, 54.93554, 77.41350, 113.8990, 138.1189, 739.32682, 871.40988}},
-      {"Al",
-       26.9815384,
-       {5.985769, 18.82855, 28.447642, 119.9924, 153.8252, 190.49, 241.76, 284.64, 330.21, 398.65,
-        442.005, 2085.97700, 2304.14005}},
-      {"Ar",
-       39.948,
-       {15.7596117, 27.62967, 40.735, 59.58, 74.84, 91.290, 124.41, 143.4567, 422.60, 479.76, 540.4,
-        619.0, 685.5, 755.13, 855.5, 918.375, 4120.6656, 4426.2228}}};
-  return elements;
-}
-
 Atom::Atom(const std::vector<double>& potentials) : protons(static_cast<int>(potentials.size())) {
   double energy = 0;
   for (int charge = 0; charge <= protons; ++charge) {
-    const Subshell outer = outermost_subshell(protons - charge);
-    levels.push_back({std::to_string(charge), charge, energy, outer.weight()});
+    const std::vector<Subshell> subshells = ground_configuration(protons, charge);
+    double weight = 1;
+    for (const Subshell& subshell : subshells) weight *= subshell.weight();
+    levels.push_back({std::to_string(charge), charge, energy, weight});
     if (charge == protons) break;
-    impacts.push_back({charge, charge + 1, static_cast<double>(outer.electrons)});
+    impacts.push_back({charge, charge + 1, static_cast<double>(subshells.front().electrons)});
     energy += potentials[charge];
   }
 }

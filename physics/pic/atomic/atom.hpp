@@ -14,8 +14,13 @@ struct Element {
   std::string symbol;
   double mass = 0;                 ///< in atomic units of mass
   std::vector<double> potentials;  ///< ionization potentials in eV, indexed by charge
+  /// The ground configurations from the neutral atom up, separated by spaces, as far as they differ
+  /// from subshells filled in the order of n and l. Each names the subshell that is ionized, and
+  /// then any other open ones, as in "4s2.3d6".
+  std::string configurations;
 };
 
+/// Hydrogen to uranium, in the order of their atomic numbers.
 [[nodiscard]] const std::vector<Element>& built_in_elements();
 
 struct Level {
@@ -26,7 +31,7 @@ struct Level {
 };
 
 /// An electron-impact excitation or ionization, to a higher level of the same or the next charge.
-/// Its cross section is the table `points`, or else Lotz's formula for `lotz_electrons`.
+/// Its cross section is the table `points`, or else the built-in one for `lotz_electrons`.
 /// `from` and `to`, here and in Decay, are indices into Atom::levels.
 struct Impact {
   int from = 0;

@@ -1,5 +1,6 @@
 #include "physics/pic/atomic/kinetics.hpp"
 
+#include <array>
 #include <cassert>
 
 #include <fmt/format.h>
@@ -18,47 +19,105 @@ constexpr double max_turnover = 0.1;
 constexpr int max_substeps = 64;
 /// If one ion would attempt more events than this in one step, the run stops.
 constexpr double max_events = 1e5;
+/// A warning is given if, of at least so many collisions, more than this share has been refused.
+constexpr double fewest_collisions = 50;
+constexpr double max_refused = 0.05;
 
-/// Upper bounds on the event rates, in 1/s: that of the fastest ion, and that per free electron of
-/// a tile. Both are the largest over this rank's tiles.
-struct MaxRates {
-  double per_ion = 0;
-  double per_electron = 0;
+/// The event rate of the fastest ion, in 1/s, and the weight that collides per second
+/// and the electrons' weight, in the cells that hold ions.
+struct EventRates {
+  double fastest = 0;
+  double colliding = 0;
+  double electrons = 0;
+
+  constexpr void add(const EventRates& other) {
+    fastest = fastest > other.fastest ? fastest : other.fastest;
+    colliding += other.colliding;
+    electrons += other.electrons;
+  }
 };
 
-MaxRates find_max_rates(const TransitionKernel& kernel) {
-  const auto tile_rates = temporary<MaxRates>("pic::max_rates", kernel.ions.tile_count);
+/// Returns, on the host, each tile's sum of `of_cell(cell)`.
+template <class Sum, class OfCell>
+std::vector<Sum> sum_by_tile(const char* label, const TransitionKernel& kernel,
+                             const OfCell& of_cell) {
+  const auto sums = temporary<Sum>(label, kernel.ions.tile_count);
+  const int cells = kernel.ion_lists.cells_per_tile;
   Kokkos::parallel_for(
-      "pic::find_max_rates", Range(0, kernel.ions.tile_count), KOKKOS_LAMBDA(std::int64_t number) {
-        const auto tile = static_cast<int>(number);
-        const particles::CellLists& ions = kernel.ion_lists;
-        double fastest = 0;
-        double events = 0;
-        double electrons = 0;
-        for (std::int64_t cell = ions.number(tile, {}); cell < ions.number(tile + 1, {}); ++cell) {
-          electrons += kernel.spectra.weight_in_cell(cell);
-          for (std::int64_t entry = ions.starts(cell); entry < ions.starts(cell + 1); ++entry) {
-            const double rate =
-                kernel.total_bound(tile, cell, kernel.ions.arrays.state(ions.entries(entry).slot));
-            fastest = math::max(fastest, rate);
-            events += rate * ions.weight(entry);
-          }
-        }
-        tile_rates(tile) = {fastest, electrons > 0 ? events / electrons : 0};
+      label, Range(0, kernel.ions.tile_count), KOKKOS_LAMBDA(std::int64_t tile) {
+        Sum sum;
+        for (int i = 0; i < cells; ++i) sum.add(of_cell(tile * cells + i));
+        sums(tile) = sum;
       });
-  MaxRates largest;
-  for (const MaxRates& max_rates : to_host(tile_rates)) {
-    largest = {std::max(largest.per_ion, max_rates.per_ion),
-               std::max(largest.per_electron, max_rates.per_electron)};
-  }
-  return largest;
+  return to_host(sums);
 }
 
-/// Runs the kernel until every tile has finished, enlarging `kernel.new_electrons` whenever it
+struct LevelRates {
+  int level = -1;
+  double bound = 0;
+  double collisions = 0;
+};
+
+/// Fills the kernel's `first_bounds`, and returns the rates of each tile.
+std::vector<EventRates> find_event_rates(const TransitionKernel& kernel) {
+  const auto rates = temporary<EventRates>("pic::event_rates", std::ssize(kernel.cell_progress));
+  Kokkos::parallel_for(
+      "pic::find_event_rates", Range(0, std::ssize(rates)), KOKKOS_LAMBDA(std::int64_t cell) {
+        const particles::CellLists& ions = kernel.ion_lists;
+        const ElectronSpectra& spectra = kernel.spectra;
+        // The ions of a cell are in few levels, so the rates of the latest ones are kept.
+        constexpr int kept = 8;
+        Kokkos::Array<LevelRates, kept> known{};
+        EventRates sum{.electrons = spectra.cells(cell).density / spectra.density_unit};
+        for (std::int64_t entry = ions.starts(cell); entry < ions.starts(cell + 1); ++entry) {
+          const int level = kernel.ions.arrays.state(ions.entries(entry).slot);
+          LevelRates& own = known[level % kept];
+          if (own.level != level)
+            own = {level, spectra.rate_bound(cell, level), spectra.collision_rate(cell, level)};
+          kernel.first_bounds(entry) = own.bound;
+          sum.add({own.collisions + spectra.tables.decay_rates(level),
+                   own.collisions * ions.weight(entry)});
+        }
+        rates(cell) = sum;
+      });
+  return sum_by_tile<EventRates>(
+      "pic::tile_event_rates", kernel, KOKKOS_LAMBDA(std::int64_t cell) { return rates(cell); });
+}
+
+/// Collective. Returns the number of substeps that the time `left` needs, of a step of `whole`.
+double count_substeps(const std::vector<EventRates>& tiles, const Communicator& ranks, double left,
+                      double whole, const std::string& name) {
+  double per_ion = 0;
+  double per_electron = 0;
+  for (const EventRates& tile : tiles) {
+    per_ion = std::max(per_ion, tile.fastest);
+    if (tile.electrons > 0) per_electron = std::max(per_electron, tile.colliding / tile.electrons);
+  }
+  if (const double events = ranks.max(per_ion) * whole; !(events < max_events)) {
+    throw SolveError(
+        fmt::format("an ion of '{}' would try {:.2g} transitions in one step; shorten the step, "
+                    "or check its rates",
+                    name, events));
+  }
+  return std::max(1.0, std::ceil(ranks.max(per_electron) * left / max_turnover));
+}
+
+TransitionTotals sum_transitions(const TransitionKernel& kernel) {
+  const Array1<TransitionKernel::CellProgress> progress = kernel.cell_progress;
+  const auto of_cell = KOKKOS_LAMBDA(std::int64_t cell) {
+    return progress(cell).totals;
+  };
+  TransitionTotals sum;
+  for (const auto& tile : sum_by_tile<TransitionTotals>("pic::transition_totals", kernel, of_cell))
+    sum.add(tile);
+  return sum;
+}
+
+/// Runs the kernel until every cell has finished, enlarging `kernel.new_electrons` whenever it
 /// fills. Returns the number of electrons freed.
 std::int64_t run_to_end(TransitionKernel& kernel) {
   while (true) {
-    Kokkos::parallel_for("pic::transitions", Range(0, kernel.ions.tile_count), kernel);
+    Kokkos::parallel_for("pic::transitions", Range(0, std::ssize(kernel.cell_progress)), kernel);
     const std::int64_t count = to_host(kernel.new_electron_count).front();
     const auto room = static_cast<std::int64_t>(kernel.new_electrons.size());
     if (count <= room) return count;
@@ -86,46 +145,31 @@ double Kinetics::run(Plasma& plasma, std::int64_t step, double dt, Log& log) {
     free_species.push_back(i);
     stores.push_back(&plasma.stores[i]);
   }
-  Vector3 inverse_courant{};
-  for (int axis = 0; axis < frame.dimensions; ++axis)
-    inverse_courant[axis] = 1 / (dt * frame.inverse_width(axis));
-
   const double whole = dt * frame.time_step;
   // The keys of ~step here and ~streams.key below seed shuffles apart from the events' streams.
   const particles::CellLists ion_lists(
       {&plasma.stores[species_]},
       RandomStreams(frame.seed, RandomStreams::Use::kinetics, species_, ~step).key);
-  double radiated = 0;
+  TransitionTotals totals;
   double left = whole;
   for (int substep = 0; left > 0; ++substep) {
     const RandomStreams streams(frame.seed, RandomStreams::Use::kinetics,
                                 species_ * max_substeps + substep, step);
     TransitionKernel kernel{plasma.species_view(species_),
                             ion_lists,
-                            ElectronSpectra(plasma, stores, tables_, ~streams.key),
-                            tables_,
+                            ElectronSpectra(plasma, stores, ion_lists, tables_, ~streams.key),
                             streams,
+                            ElectronCurrent(plasma, dt),
                             /*seconds=*/0,
-                            frame.density_unit(),
-                            options.has_self_fields ? plasma.current : PaddedArray(),
-                            options.shape,
-                            inverse_courant,
-                            zeroed_temporary<TransitionKernel::TileProgress>(
-                                "pic::tile_progress", plasma.tiling().size()),
+                            temporary<double>("pic::first_bounds", std::ssize(ion_lists.entries)),
+                            zeroed_temporary<TransitionKernel::CellProgress>(
+                                "pic::cell_progress", std::ssize(ion_lists.starts) - 1),
                             new_electrons_,
                             zeroed_temporary<std::int64_t>("pic::new_electron_count", 1)};
-    const MaxRates max_rates = find_max_rates(kernel);
-    if (const double events = plasma.ranks().max(max_rates.per_ion) * whole;
-        !(events < max_events)) {
-      throw SolveError(
-          fmt::format("an ion of '{}' would try {:.2g} transitions in one step; shorten the step, "
-                      "or check its rates",
-                      own.name, events));
-    }
-    // The substeps that the rest of the step needs. Beyond the limit they just grow longer, with a
-    // warning if four times the limit would not do.
+    // Beyond their limit the substeps just grow longer, with a warning if four times as many would
+    // not do.
     const double wanted =
-        std::max(1.0, std::ceil(plasma.ranks().max(max_rates.per_electron) * left / max_turnover));
+        count_substeps(find_event_rates(kernel), plasma.ranks(), left, whole, own.name);
     if (wanted > 4 * max_substeps) {
       log.warn(
           fmt::format("the kinetics of '{}' change the electrons faster than {} parts of a step "
@@ -137,13 +181,25 @@ double Kinetics::run(Plasma& plasma, std::int64_t step, double dt, Log& log) {
 
     const std::int64_t count = run_to_end(kernel);
     new_electrons_ = kernel.new_electrons;
-    for (const TransitionKernel::TileProgress& progress : to_host(kernel.tile_progress))
-      radiated += progress.radiated;
+    totals.add(sum_transitions(kernel));
     for (const int i : free_species)
       plasma.migration.add_and_purge(plasma.stores[i], new_electrons_,
                                      i == own.electrons ? count : 0);
   }
-  return radiated / electron_rest_ev;
+  watch_refusals(plasma, totals.drawn, totals.refused, log);
+  return totals.radiated / electron_rest_ev;
+}
+
+void Kinetics::watch_refusals(const Plasma& plasma, double drawn, double refused, Log& log) {
+  std::array sums{drawn, refused};
+  plasma.ranks().sum(sums);
+  drawn_ += sums[0];
+  refused_ += sums[1];
+  if (drawn_ < fewest_collisions || refused_ <= max_refused * drawn_) return;
+  log.warn(fmt::format(
+      "over {:g}% of the collisions of '{}' are missed, since one of its macroparticles needs more "
+      "electrons or energy than its cell holds; raise its `per_cell`",
+      100 * max_refused, plasma.options().species[species_].name));
 }
 
 }  // namespace quintet::pic

@@ -20,9 +20,14 @@ class Kinetics {
   [[nodiscard]] double run(Plasma& plasma, std::int64_t step, double dt, Log& log);
 
  private:
+  /// Collective. Adds this rank's collisions to the counts, and warns if many were refused.
+  void watch_refusals(const Plasma& plasma, double drawn, double refused, Log& log);
+
   int species_;
   RateTables tables_;
   Array1<particles::Particle> new_electrons_;
+  double drawn_ = 0;    ///< the collisions of all ranks since the launch
+  double refused_ = 0;  ///< of those, how many the electrons of their cell were too light for
 };
 
 }  // namespace quintet::pic

@@ -17,10 +17,13 @@ double bound_in_bin(const AtomicProcess& channel, const std::vector<CrossSection
                     int bin) {
   constexpr int samples = 8;
   constexpr double margin = 1.01;
-  // The sampled energies of the electron that stays free (the partner) span the bin. Those of the
+  // The sampled energies of the colliding electron (the partner) span the bin. Those of the
   // captured electron, for three-body recombination, are an octave apart.
   std::vector<double> partners;
   for (int i = 0; i <= samples; ++i) partners.push_back(energy_bin_edge(bin + 1.0 * i / samples));
+  // The last bin has no end, and ionization grows there as the logarithm of the energy.
+  constexpr double highest_energy = 1e15;
+  if (bin == energy_bins - 1) partners.push_back(highest_energy);
   std::vector<double> captured{0};
   for (int i = 2; channel.process == Process::three_body && i < energy_bins; i += 2)
     captured.push_back(energy_bin_edge(i));
@@ -47,7 +50,7 @@ double bound_in_bin(const AtomicProcess& channel, const std::vector<CrossSection
     for (const double other : captured)
       largest = std::max(largest, channel.coefficient(points.data(), partner, other));
   }
-  return channel.process == Process::decay ? largest : margin * largest;
+  return margin * largest;
 }
 
 }  // namespace
@@ -57,13 +60,29 @@ RateTables::RateTables(const Atom& atom, const Recombination& recombination) {
   channels = to_device("pic::channels", all.all);
   starts = to_device("pic::first_channels", all.starts);
   points = to_device("pic::cross_sections", all.points);
-  std::vector<double> values;
-  for (const AtomicProcess& channel : all.all) {
-    for (int bin = 0; bin < energy_bins; ++bin)
-      values.push_back(bound_in_bin(channel, all.points, bin));
+  std::vector<double> decays(atom.levels.size());
+  std::vector<CoefficientBounds> values(atom.levels.size() * energy_bins);
+  for (std::size_t level = 0; level < atom.levels.size(); ++level) {
+    for (int i = all.starts[level]; i < all.starts[level + 1]; ++i) {
+      const AtomicProcess& channel = all.all[i];
+      if (channel.process == Process::decay) {
+        decays[level] += channel.factor;
+        continue;
+      }
+      for (int bin = 0; bin < energy_bins; ++bin) {
+        CoefficientBounds& sums = values[level * energy_bins + bin];
+        (channel.process == Process::three_body ? sums.three_body : sums.two_body) +=
+            bound_in_bin(channel, all.points, bin);
+      }
+    }
   }
-  bounds = uninitialised<Array2<double>>("pic::bounds", all.all.size(), energy_bins);
+  decay_rates = to_device("pic::decay_rates", decays);
+  bounds = uninitialised<Array2<CoefficientBounds>>("pic::bounds", atom.levels.size(), energy_bins);
   copy_to_device(bounds, values);
+  std::vector<double> edges;
+  for (int bin = 0; bin < energy_bins; ++bin)
+    edges.push_back(2 * std::asinh(std::sqrt(energy_bin_edge(bin) / (2 * electron_rest_ev))));
+  rapidities = to_device("pic::bin_rapidities", edges);
 }
 
 }  // namespace quintet::pic

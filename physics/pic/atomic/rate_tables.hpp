@@ -16,6 +16,12 @@ KOKKOS_INLINE_FUNCTION int energy_bin(double energy) {
   return static_cast<int>(math::min(half_octaves, energy_bins - 1.0));
 }
 
+/// Upper bounds on the summed rate coefficients of the collisions that leave a level.
+struct CoefficientBounds {
+  double two_body = 0;    ///< in m3/s
+  double three_body = 0;  ///< in m6/s, for any energy of the captured electron
+};
+
 /// An atom's channels (the processes that leave each level) on the device, with the upper bounds on
 /// their rate coefficients that the null-collision method needs.
 struct RateTables {
@@ -24,9 +30,10 @@ struct RateTables {
   Array1<AtomicProcess> channels;
   Array1<int> starts;  ///< each level's first channel, and then the total
   Array1<CrossSectionPoint> points;
-  /// The largest rate coefficient, by channel and by the energy bin of the colliding electron, for
-  /// any energy of a captured electron.
-  Array2<double> bounds;
+  Array1<double> decay_rates;  ///< each level's total, in 1/s
+  /// By level, and by the energy bin of the colliding electron in the ion's frame.
+  Array2<CoefficientBounds> bounds;
+  Array1<double> rapidities;  ///< of an electron at the lower edge of each bin
 };
 
 }  // namespace quintet::pic

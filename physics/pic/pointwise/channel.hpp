@@ -6,8 +6,8 @@
 #include "core/constants.hpp"
 #include "core/random.hpp"
 
-// Cross sections and rate coefficients of the atomic processes that change the level of an ion at
-// rest. Energies are in eV, and all else is in SI.
+// Cross sections and rate coefficients of the atomic processes that change the level of an ion, in
+// its rest frame. Energies are in eV, and all else is in SI.
 
 namespace quintet::pic {
 
@@ -19,6 +19,35 @@ inline constexpr double slowest_energy = 0x1p-12;
 KOKKOS_INLINE_FUNCTION double electron_speed(double energy) {
   const double k = energy / electron_rest_ev;
   return si::light_speed * math::sqrt(k * (k + 2)) / (k + 1);
+}
+
+/// The cross section for ionization by an electron of this `energy`, per electron of a subshell
+/// that is bound by `potential` (docs/pic-methods.md, eq. 15). It is the relativistic
+/// binary-encounter Bethe (RBEB) formula of Kim, Santos and Parente, with an orbital kinetic energy
+/// equal to the potential. Toward the threshold, where that fails for ions, it is scaled so that
+/// its non-relativistic limit (BEB) becomes Lotz's formula.
+KOKKOS_INLINE_FUNCTION double impact_ionization_cross_section(double potential, double energy) {
+  // The energy, over the potential, at which Lotz's formula and BEB meet.
+  constexpr double crossing = 100;
+  constexpr double lotz_constant = 4.5e-18;  // in m2 eV2
+  constexpr double area = 2 * std::numbers::pi * si::electron_radius * si::electron_radius;
+  const double t = energy / potential;
+  const double log_t = math::log(t);
+  const double k = energy / electron_rest_ev;
+  const double b = potential / electron_rest_ev;
+  const auto speed_squared = [](double kinetic) {
+    return kinetic * (kinetic + 2) / ((kinetic + 1) * (kinetic + 1));
+  };
+  const double dipole = 0.5 * (1 - 1 / (t * t));
+  const double exchange = log_t / (t + 1);
+  const double bracket =
+      dipole * (log_t + math::log(1 + k / 2) - speed_squared(k)) + 1 - 1 / t +
+      (b * b * (t - 1) / 2 - exchange * (1 + 2 * k)) / ((1 + k / 2) * (1 + k / 2));
+  const double rbeb =
+      area * math::max(bracket, 0.0) / (b * (speed_squared(k) + 2 * speed_squared(b)));
+  if (t >= crossing) return rbeb;
+  const double beb = area * (dipole * log_t + 1 - 1 / t - exchange) / (2 * b * (k + 2 * b));
+  return beb > 0 ? lotz_constant * log_t / (energy * potential) * rbeb / beb : 0;
 }
 
 /// The distribution of the energy `total` that is left after an impact ionization between the two
@@ -81,8 +110,8 @@ struct AtomicProcess {
   /// its rate in 1/s. For radiative recombination, the shell's principal quantum number times its
   /// vacant fraction.
   double factor = 1;
-  /// The upward cross section is Lotz's for this many electrons, unless `points` is not zero. It is
-  /// then the table of that length from `first_point`.
+  /// The upward cross section is the built-in one for this many electrons, unless `points` is not
+  /// zero. It is then the table of that length from `first_point`.
   double lotz_electrons = 0;
   int first_point = 0;
   int points = 0;
@@ -92,19 +121,13 @@ struct AtomicProcess {
   [[nodiscard]] constexpr bool captures() const {
     return process == Process::three_body || process == Process::radiative;
   }
-  /// Whether the process needs a colliding electron that stays free, called its partner.
-  [[nodiscard]] constexpr bool has_partner() const {
-    return process != Process::decay && process != Process::radiative;
-  }
 
-  /// The cross section of ionization or excitation: Lotz's formula (docs/pic-methods.md, eq. 15),
-  /// or a table, which is linear between its points and zero outside them. `all` holds the tables
-  /// of all channels.
+  /// The cross section of ionization or excitation: the built-in one, or a table, which is linear
+  /// between its points and zero outside them. `all` holds the tables of all channels.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double upward_cross_section(const CrossSectionPoint* all,
                                                                    double energy) const {
     if (energy <= gap) return 0;
-    // Lotz's constant is in m2 eV2.
-    if (points == 0) return 4.5e-18 * lotz_electrons * math::log(energy / gap) / (energy * gap);
+    if (points == 0) return lotz_electrons * impact_ionization_cross_section(gap, energy);
     const CrossSectionPoint* low = all + first_point;
     const CrossSectionPoint* high = low + points - 1;
     if (energy < low->energy || energy > high->energy) return 0;
@@ -129,8 +152,8 @@ struct AtomicProcess {
   }
 
   /// The rate coefficient: the rate divided by the density of each electron involved. `partner` is
-  /// the energy of the electron that stays free, and `captured` that of the one that is captured,
-  /// where the process has them. Inverse collisions follow from detailed balance
+  /// the energy of the colliding electron, and `captured` that of the second one, which three-body
+  /// recombination captures. Inverse collisions follow from detailed balance
   /// (docs/pic-methods.md, eqs. 17 and 18).
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double coefficient(const CrossSectionPoint* all,
                                                           double partner, double captured) const {
@@ -142,7 +165,7 @@ struct AtomicProcess {
     partner = math::max(partner, slowest_energy);
     captured = math::max(captured, slowest_energy);
     if (process == Process::radiative)
-      return radiative_cross_section(captured) * electron_speed(captured);
+      return radiative_cross_section(partner) * electron_speed(partner);
     if (process == Process::deexcitation)
       return factor * upward(partner + gap) * math::sqrt(1 + gap / partner);
     // `area` is the square of the electron's thermal de Broglie wavelength at 1 eV.

@@ -75,6 +75,40 @@ TEST(Atom, GroundLevelsHaveTheWeightsOfTheirConfigurations) {
   EXPECT_EQ(nitrogen.impacts[3].lotz_electrons, 2);
 }
 
+TEST(Atom, EveryElementUpToUraniumIsComplete) {
+  const std::vector<Element>& elements = built_in_elements();
+  ASSERT_EQ(elements.size(), 92U);
+  for (int protons = 1; protons <= 92; ++protons) {
+    const Element& element = elements[protons - 1];
+    ASSERT_EQ(std::ssize(element.potentials), protons);
+    EXPECT_TRUE(std::ranges::is_sorted(element.potentials)) << element.symbol;
+    // The last electron has Dirac's energy, but for the Lamb shift and the size of the nucleus.
+    const double dirac = 1 - std::sqrt(1 - std::pow(protons * si::fine_structure, 2));
+    EXPECT_NEAR(element.potentials.back() / (dirac * electron_rest_ev), 1, 4e-3) << element.symbol;
+    for (const Impact& impact : Atom(element.potentials).impacts)
+      EXPECT_TRUE(impact.lotz_electrons >= 1 && impact.lotz_electrons <= 14) << element.symbol;
+  }
+  // Iron is 3d6 4s2, and loses its 4s electrons first.
+  const Atom iron(elements[25].potentials);
+  EXPECT_NEAR(iron.levels[0].weight, 210, 1e-9);
+  EXPECT_EQ(iron.impacts[0].lotz_electrons, 2);
+  EXPECT_EQ(iron.impacts[2].lotz_electrons, 6);
+}
+
+TEST(ImpactIonization, IsLotzsWhenSlowAndRbebWhenFast) {
+  constexpr double helium = 24.587;
+  const auto sigma = [](double energy) {
+    return 2 * impact_ionization_cross_section(helium, energy);
+  };
+  for (const double energy : {24.6, 40.0, 100.0, 1000.0})
+    EXPECT_NEAR(sigma(energy) / (9e-18 * std::log(energy / helium) / (energy * helium)), 1, 3e-3);
+  EXPECT_NEAR(sigma(99.9999 * helium) / sigma(100.0001 * helium), 1, 1e-3);
+  // From the formula of Kim, Santos and Parente, with helium's own orbital kinetic energy.
+  EXPECT_NEAR(sigma(1e4) / 2.15e-22, 1, 0.005);
+  EXPECT_NEAR(sigma(1e6) / 1.45e-23, 1, 0.005);
+  EXPECT_NEAR(sigma(1e7) / 1.69e-23, 1, 0.005);
+}
+
 TEST(RateTables, BoundEveryRate) {
   Atom atom(built_in_elements()[1].potentials);
   atom.levels.push_back({"up", 0, 20, 3});
@@ -82,20 +116,27 @@ TEST(RateTables, BoundEveryRate) {
       {0, 3, 0, {{15, 1e-21}, {23, 1e-21}, {23.1, 9e-21}, {23.2, 1e-21}, {400, 2e-21}}});
   atom.impacts.push_back({3, 1, 0, {{6, 3e-20}, {50, 1e-20}}});
   const Channels channels(atom, {});
-  const std::vector<double> bounds = to_host(RateTables(atom, {}).bounds);
+  const std::vector<CoefficientBounds> bounds = to_host(RateTables(atom, {}).bounds);
   Random random{5};
-  for (std::size_t i = 0; i < channels.all.size(); ++i) {
-    const AtomicProcess& channel = channels.all[i];
-    double closest = 0;
+  for (std::size_t level = 0; level < atom.levels.size(); ++level) {
+    // The largest rate over its bound, for two-body and for three-body collisions.
+    std::array<double, 2> closest{};
     for (int trial = 0; trial < 20000; ++trial) {
-      const double partner = 1e-5 * std::pow(1e11, random());
-      const double rate =
-          channel.coefficient(channels.points.data(), partner, 1e-5 * std::pow(1e11, random()));
-      if (rate > 0)
-        closest = std::max(closest, rate / bounds[i * energy_bins + energy_bin(partner)]);
+      const double partner = 1e-5 * std::pow(1e16, random());
+      const double captured = 1e-5 * std::pow(1e11, random());
+      std::array<double, 2> rates{};
+      for (int i = channels.starts[level]; i < channels.starts[level + 1]; ++i) {
+        rates[channels.all[i].process == Process::three_body ? 1 : 0] +=
+            channels.all[i].coefficient(channels.points.data(), partner, captured);
+      }
+      const auto [two_body, three_body] = bounds[level * energy_bins + energy_bin(partner)];
+      if (rates[0] > 0) closest[0] = std::max(closest[0], rates[0] / two_body);
+      if (rates[1] > 0) closest[1] = std::max(closest[1], rates[1] / three_body);
     }
-    EXPECT_LE(closest, 1) << i;
-    EXPECT_GT(closest, 0.9) << i;
+    for (int kind = 0; kind < (atom.levels[level].charge > 0 ? 2 : 1); ++kind) {
+      EXPECT_LE(closest[kind], 1) << level;
+      EXPECT_GT(closest[kind], 0.9) << level;
+    }
   }
 }
 

@@ -89,14 +89,160 @@ class Tunnelling(Atoms):
         self.assertLess(run.results["gauss_error"], 1e-11)
 
 
+class IonizationEnergy(Atoms):
+    def ionize(self, mesh, field, density):
+        """Freed electrons are held still, so that they take no energy."""
+        gas = {"element": "He", "number_density": density, "per_cell": 20, "electrons": "e"}
+        text = deck(
+            mesh,
+            {"steps": 40},
+            initial=field,
+            gauss_every_steps=10,
+            species={
+                "gas": gas | {"field_ionization": True},
+                "e": {"particle": "electron", "mobile": False},
+            },
+        )
+        run = self.run_deck(text)
+        self.assertLess(run.results["gauss_error"], 1e-11)
+        return run
+
+    def test_a_static_field_pays_along_and_across_the_mesh(self):
+        mesh = {"x": axis(0, 320e-9, 16), "y": axis(0, 320e-9, 16)}
+        for field, density in (
+            ([1e11, -1e11, 0], 1e26),
+            ([0, 0, 1.5e11], 1e26),
+            ([2e11, 0, 2e11], 2e28),
+        ):
+            run = self.ionize(mesh, {"electric_field": field}, density)
+            start = EPSILON_0 / 2 * np.dot(field, field) * 320e-9**2
+            internal = column(run, "internal_energy")[-1]
+            lost = start - column(run, "total_energy")[-1] + internal
+            self.assert_near("Paid", lost, internal, 0.01)
+
+    def test_a_field_cannot_pay_more_than_it_holds(self):
+        run = self.ionize({"x": axis(0, 6.4 * UM, 64)}, {"electric_field": [3e11, 0, 0]}, 2e29)
+        start = EPSILON_0 / 2 * 9e22 * 6.4 * UM
+        self.assertTrue(0.5 < column(run, "internal_energy")[-1] / start < 1)
+        self.assert_near("Total", column(run, "total_energy")[-1], start, 0.1)
+
+    def test_a_pulse_keeps_the_total_energy(self):
+        gas = {"element": "He", "number_density": "x > 9 um ? 1e26 : 0", "per_cell": [2]}
+        text = deck(
+            {"x": axis(0, 18 * UM, 540)},
+            {"end": 58 * FS},
+            "absorb",
+            lasers={"face": "x_low", "wavelength": 0.8 * UM, "a0": 0.04, "duration_fwhm": 4 * FS},
+            species={
+                "gas": gas | {"field_ionization": True, "electrons": "e"},
+                "e": {"particle": "electron"},
+            },
+        )
+        run = self.run_deck(text)
+        total = column(run, "total_energy")[column(run, "time") > 25 * FS]
+        self.assertGreater(column(run, "internal_energy")[-1], 0.01 * total[0])
+        self.assert_near("Total", total[-1], total[0], 0.005)
+
+
+def moving(energy):
+    """The momentum u at which an electron has this kinetic energy, in eV."""
+    return np.sqrt((1 + energy * Q_E / (M_E * C**2)) ** 2 - 1)
+
+
+class LocalKinetics(Atoms):
+    def test_a_thin_layer_ionizes_at_its_own_density_and_nothing_beside_it(self):
+        def ionized(electrons_from, helium_from):
+            def layer(first):
+                return f"(x > {first} um && x < {first + 2} um)"
+
+            text = bath(1e27, 100, 10 * FS, 2, {"element": "He", "kinetics": True})
+            run = self.run_deck(
+                text,
+                "mesh.x={edges: [0, 64 um], cells: 64}",
+                f'pic.species.e.number_density="1e27 * {layer(electrons_from)}"',
+                f'pic.species.ions.number_density="1e18 * {layer(helium_from)}"',
+                "time={step: 2.5 fs, steps: 4}",
+            )
+            return 1 - run.results["species"]["ions"]["charge_states"][0]
+
+        expected = np.array(1 - np.exp(-1e27 * thermal_rate(lotz(HELIUM[0], 2), 100) * 10 * FS))
+        self.assert_shares("Layer", ionized(31, 31), expected, 4000)
+        self.assertEqual(ionized(4, 6), 0)
+
+    def neutral_share(self, electrons, ions, depth):
+        """Returns the helium that is left after a column of `depth` electrons per m2 at speed c."""
+        time = depth / (1e26 * C)
+        run = self.run_deck(
+            bath(1e26, 0, time, 2, {"element": "He", "kinetics": True} | ions),
+            f"pic.species.e.momentum=[{electrons}, 0, 0]",
+            "pic.species.e.per_cell=10",
+        )
+        return run.results["species"]["ions"]["charge_states"][0]
+
+    def test_only_the_relative_velocity_counts(self):
+        """The cross section at 1 MeV is from Kim, Santos and Parente, Phys. Rev. A 62, 052710."""
+        u = moving(1e6)
+        depth = np.hypot(1, u) / (u * 1.45e-23)
+        ions = {"momentum": [u, 0, 0]}
+        self.assert_shares("Fast electrons", self.neutral_share(u, {}, depth), np.exp(-1), 16000)
+        self.assert_shares("Fast ions", self.neutral_share(0, ions, depth), np.exp(-1), 16000)
+        self.assertEqual(self.neutral_share(u, ions, depth), 1)
+
+    def test_a_drifting_plasma_has_the_kinetics_of_one_at_rest(self):
+        """With gamma = 2, the lab's density and time are both twice those of the plasma's frame."""
+        helium = {"element": "He", "kinetics": {"radiative_recombination": False}}
+        drift = [f"pic.species.{name}.momentum=[0, sqrt(3), 0]" for name in ("e", "ions")]
+        run = self.run_deck(bath(2e29, 25, 8 * FS, 2, helium), *drift)
+        shares = run.results["species"]["ions"]["charge_states"]
+        self.assert_shares(
+            "Drifting", shares, populations(helium_rates(1e29, 25), 4 * FS, 3), 16000
+        )
+
+    def test_fast_ions_pay_for_what_they_ionize(self):
+        both = {"number_density": 1e28, "per_cell": 50}
+        ions = {"element": "Fe", "electrons": "e", "kinetics": True, "temperature": "1 MeV"}
+        text = deck(
+            {"x": axis(0, 8 * UM, 8)},
+            {"step": 0.2 * FS, "steps": 20},
+            self_fields=False,
+            species={
+                "e": both | {"particle": "electron", "temperature": "1 eV"},
+                "iron": both | ions | {"momentum": [0.03, 0, 0]},
+            },
+        )
+        run = self.run_deck(text)
+        self.assertGreater(column(run, "iron_mean_charge")[-1], 1)
+        total = column(run, "total_energy") + column(run, "radiated_energy")
+        self.assertLess(np.ptp(total), 1e-7 * column(run, "internal_energy")[-1])
+
+    def test_electrons_of_small_weight_share_the_cost(self):
+        """A heavy atom that weighs 20 times its cell's beam, and then one that costs too much."""
+        u, cross_section = moving(1e4), 2.15e-22
+        gas = {"element": "He", "kinetics": True, "number_density": 2e21, "per_cell": 1}
+        time = 0.2 * np.hypot(1, u) / (1e20 * C * u * cross_section)
+        beam = [f"pic.species.e.momentum=[{u}, 0, 0]", "pic.species.e.per_cell=3"]
+        beam += [f"mesh.x={{edges: [0, {4000 * C * time}], cells: 4000}}"]
+        run = self.run_deck(bath(1e20, 0, time, 1, gas), *beam)
+        left = run.results["species"]["ions"]["charge_states"][0]
+        self.assert_shares("Heavy atoms", left, np.array(np.exp(-0.2)), 4000)
+        self.assertNotIn("are missed", str(run.summary["warnings"]))
+        run = self.run_deck(bath(1e20, 0, time, 1, gas | {"number_density": 1e23}), *beam)
+        self.assertIn("are missed", str(run.summary["warnings"]))
+
+
+def helium_rates(density, temperature):
+    rates = {}
+    for charge, (potential, ratio) in enumerate(zip(HELIUM, (2, 0.5), strict=True)):
+        up = density * thermal_rate(lotz(potential, 2 - charge), temperature)
+        rates[charge, charge + 1] = up
+        rates[charge + 1, charge] = up * density / saha(potential, ratio, temperature)
+    return rates
+
+
 class Kinetics(Atoms):
     def test_charge_states_follow_the_matrix_exponential(self):
         density, temperature = 1e29, 25
-        rates = {}
-        for charge, (potential, ratio) in enumerate(zip(HELIUM, (2, 0.5), strict=True)):
-            up = density * thermal_rate(lotz(potential, 2 - charge), temperature)
-            rates[charge, charge + 1] = up
-            rates[charge + 1, charge] = up * density / saha(potential, ratio, temperature)
+        rates = helium_rates(density, temperature)
         helium = {"element": "He", "kinetics": {"radiative_recombination": False}}
         for time, steps in ((2 * FS, 1), (30 * FS, 5)):
             run = self.run_deck(bath(density, temperature, time, steps, helium))
