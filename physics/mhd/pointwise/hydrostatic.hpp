@@ -102,9 +102,8 @@ class HydrostaticColumn {
   /// The cells inside and outside, in the outward order.
   using Line = std::array<double, 2 * column_depth>;
 
-  /// These bound the ghost cells where the mesh does not resolve the atmosphere.
+  /// This bounds the ghost cells where the mesh does not resolve the atmosphere.
   static constexpr double max_temperature_ratio = 2;
-  static constexpr double max_scale_heights = 1;  ///< in a cell
   /// g at the face, as a fraction of that in the last cell, below which it counts as zero.
   static constexpr double negligible_fall = 0.1;
 
@@ -122,8 +121,9 @@ class HydrostaticColumn {
                                          math::min(temperature_[i - 1], temperature_[i]));
     const double middle = between(fall_, fall_curvature_, i) / temperature;
     const double ends = fall_[i - 1] / temperature_[i - 1] + fall_[i] / temperature_[i];
-    const double limit = max_scale_heights;
-    return lanes::clamp((ends + 4 * middle) / 6, -limit, limit);
+    const double step = (ends + 4 * middle) / 6;
+    // Where a cell is more than a scale height, the ghost cells tend to plain copies again.
+    return math::abs(step) <= 1 ? step : 1 / step;
   }
 
   bool is_wall_;

@@ -6,6 +6,7 @@
 
 #include <cassert>
 
+#include "physics/mhd/step/gravity_work.hpp"
 #include "physics/mhd/step/stage.hpp"
 
 namespace quintet::mhd {
@@ -167,7 +168,7 @@ KOKKOS_INLINE_FUNCTION void advance_cell(const Stage& stage, int block, const In
     for (int v = 0; v < layout.variables; ++v) stage.recorded[record.at(v, cell)] = flux(face, v);
   }
   if (stage.gravity.acts()) {
-    stage.advance_energy<double>(block, cell, factors, flux);
+    advance_energy<double>(stage, block, cell, factors, flux);
     stage.add_gravity<double>(block, cell);
   }
   if (stage.floors.margin_above(stage.updated_primitives(block, cell)) < 0 ||

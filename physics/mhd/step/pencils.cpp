@@ -12,6 +12,7 @@
 #include "core/flush_to_zero.hpp"
 #include "core/temporary.hpp"
 #include "physics/mhd/step/drivers.hpp"
+#include "physics/mhd/step/gravity_work.hpp"
 #include "physics/mhd/step/pencil_loops.hpp"
 #include "physics/mhd/step/tiling.hpp"
 
@@ -305,7 +306,7 @@ class CpuTile {
     for (Index3 cell = cells.begin; cell[1] < cells.end[1]; ++cell[1]) {
       for (cell[0] = cells.begin[0]; cell[0] < cells.end[0]; cell[0] += pack_width) {
         // The mass and the energy have the same index in the frames of the face and of the mesh.
-        stage_.advance_energy<Pack>(block_, cell, factors_, [&](int face, std::int64_t v) {
+        advance_energy<Pack>(stage_, block_, cell, factors_, [&](int face, std::int64_t v) {
           return load(by_axis[face / 2].at(cells, cell, face % 2) + v * buffer_stride);
         });
         stage_.add_gravity<Pack>(block_, cell);

@@ -8,6 +8,7 @@
 
 #include <cassert>
 #include "physics/mhd/step/drivers.hpp"
+#include "physics/mhd/step/gravity_work.hpp"
 
 namespace quintet::mhd {
 namespace {
@@ -200,12 +201,11 @@ class TeamTile {
       const double* high = upper_ + v * stride_ + place;
       double outflow = ratio * (*high - high[-tiles_.pencils]);
       if (v == variable::energy && stage_.gravity.acts()) {
-        const auto through = [&](int side) {
-          const int shift = (side - 1) * tiles_.pencils;
-          return stage_.with_work(block_, cell, 2 * tiles_.axis + side, high[shift],
-                                  upper_[place + shift]);
-        };
-        outflow = ratio * (through(1) - through(0));
+        outflow =
+            energy_outflow(stage_, block_, cell, tiles_.axis, ratio,
+                           primitives_[variable::energy * stride_ + place], [&](int face, int of) {
+                             return upper_[of * stride_ + place + (face % 2 - 1) * tiles_.pencils];
+                           });
       }
       if (!is_first) outflow += stage_.next[at];
       return is_last ? runge_kutta_update(stage_.start[at], stage_.input.cells[at], outflow,

@@ -79,8 +79,8 @@ class Energy(MhdCase):
     def test_it_is_conserved_across_levels_and_through_the_fallback(self):
         initial = {
             "density": "1 + 5 * (x + y > 1.5)",
-            "pressure": 1e-3,
-            "velocity": ["3 * sin(9 * y)", "3 * cos(7 * x)", 0],
+            "pressure": 1,
+            "velocity": ["30 * sin(9 * y)", "30 * cos(7 * x)", 0],
         }
         for gravity, potential in (
             ([-1, -2, 0], "x + 2 * y"),
@@ -88,7 +88,7 @@ class Energy(MhdCase):
         ):
             with self.subTest(gravity):
                 tally = f"tallies.own={{score: {{energy: density * ({potential})}}}}"
-                run = self.run_deck(square_deck(initial, gravity, end=0.5), tally)
+                run = self.run_deck(square_deck(initial, gravity, end=0.05), tally)
                 history = {name: np.array(values) for name, values in run.history.items()}
                 held = history["gravitational_energy"]
                 np.testing.assert_allclose(held, history["own.energy"], rtol=1e-12)
@@ -97,6 +97,15 @@ class Energy(MhdCase):
                 self.assertEqual(run.results["floored_cells"], 0)
                 self.assertLess(abs(run.results["relative_mass_change"]), 1e-13)
                 self.assertLess(abs(run.results["relative_energy_with_gravity_change"]), 1e-13)
+
+    def test_cold_gas_lands_without_floors_paying_for_it(self):
+        # The scale height is at most a thirtieth of a cell.
+        initial = {"density": "x^2 + y^2 < 0.03 ? 100 : 1", "pressure": 1e-3}
+        deck = box_deck({"x": 24, "y": 24}, initial, end=1, boundary="reflect", gravity=[0, -1, 0])
+        results = self.run_deck(deck).results
+        released = -results["totals"]["gravitational_energy"]["change"]
+        self.assertLess(results["floor_energy"], 1e-3 * released)
+        self.assertLess(abs(results["totals"]["energy_with_gravity"]["change"]), 0.03 * released)
 
 
 class Boundaries(MhdCase):

@@ -59,6 +59,20 @@ class Parallel(MhdCase):
         )
         self.assert_same_runs(whole, continued)
 
+    def test_an_atmosphere_across_a_restart(self):
+        initial = {"density": "exp(-y)", "pressure": "exp(-y) + 5 * (x^2 + y^2 < 0.02)"}
+        deck = cases.box_deck({"x": 12, "y": 12}, initial, end=1, gravity={"potential": "y"})
+        setup = (
+            "mesh.block=6",
+            "mesh.refine={levels: 1, where: pressure > 2}",
+            "boundaries.y=[reflect, {type: outflow, where: x > 0, elsewhere: reflect}]",
+        )
+        whole = self.run_deck(deck, *setup, "time.steps=30")
+        folder = self.run_deck(deck, *setup, "time.steps=9", threads=2).folder
+        self.assert_same_runs(
+            whole, self.run_deck(deck, *setup, "time.steps=30", "--restart", ranks=3, output=folder)
+        )
+
     def test_more_ranks_than_blocks(self):
         alone = self.example("sod", "mesh.x.cells=32")
         crowded = self.example("sod", "mesh.x.cells=32", ranks=3)
