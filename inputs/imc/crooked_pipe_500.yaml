@@ -4,3 +4,4 @@ title: Crooked Pipe at 500 eV
 
 define: {drive: 500 eV, wall_opacity: 2000}
 time: {end: 1 us}
+imc: {subcells: false}  # the mesh is graded by hand

@@ -42,3 +42,4 @@ output: {every: 1 ns}
 imc:
   initial_temperature: 10 eV
   photons: 5e4
+  subcells: false            # the wall is graded by hand

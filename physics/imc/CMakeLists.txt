@@ -17,6 +17,8 @@ set(kernels
   source/emission.cpp
   source/importance.cpp
   source/population_control.cpp
+  subcells/subcells.cpp
+  subcells/survey.cpp
 )
 set(host_sources
   material/property.cpp
@@ -28,6 +30,7 @@ set(host_sources
   run/step_control.cpp
   run/tally_plan.cpp
   source/external_sources.cpp
+  subcells/grading.cpp
   tracking/tracking_mesh.cpp
 )
 quintet_add_library(imc STRICT

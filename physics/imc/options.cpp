@@ -74,6 +74,9 @@ schema::Schema options_schema() {
       defaulted("tilt", boolean(), "true",
                 "Source tilting: emit more photons on the hotter side of a cell, so that heat does "
                 "not cross an optically thick cell too fast."),
+      optional("subcells", boolean(),
+               "Whether optically thick cells at a surface are cut internally, so that they take "
+               "the right heat. By default it is as `tilt`."),
       defaulted("implicitness", number().at_least(0.5).at_most(1), "1",
                 "The time-centring parameter alpha in the Fleck factor. 1 is the most stable; 0.5 "
                 "is more accurate for short steps, but may oscillate for long ones."),
@@ -103,6 +106,7 @@ Options read_options(const Value& deck, const Model& model, bool is_moving) {
       .implicitness = section["implicitness"].number(),
       .weight_cutoff = section["weight_cutoff"].number(),
       .source_tilting = section["tilt"].boolean(),
+      .subcells = section[section.has("subcells") ? "subcells" : "tilt"].boolean(),
       .random_walk = section["acceleration"].text() == "random_walk",
       .is_moving = is_moving,
       .max_segments = section["max_segments"].long_integer(),

@@ -24,6 +24,8 @@ struct Options {
   /// absorption.
   double weight_cutoff = 1;
   bool source_tilting = true;     ///< whether emission follows the slope of T^4 across a cell
+  bool subcells = true;           ///< whether thick cells at interfaces are cut
+  bool has_subcells = false;      ///< whether any are; Subcells sets it
   bool random_walk = true;        ///< whether diffusion replaces collisions in thick cells
   bool is_moving = false;         ///< whether the material is a gas that another package moves
   std::int64_t max_segments = 0;  ///< the limit on one photon's flights and walks in a step

@@ -9,6 +9,7 @@
 #include "physics/imc/run/fields.hpp"
 #include "physics/imc/run/run.hpp"
 #include "physics/imc/source/population_control.hpp"
+#include "physics/imc/subcells/grading.hpp"
 #include "physics/imc/tracking/photon_transport.hpp"
 
 namespace quintet::imc {
@@ -19,9 +20,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   const Options& options = inputs.options;
   const auto cells = static_cast<double>(model.grid.all().size());
   const double groups = options.groups();
-  // The factors are rough counts of array entries. A cell's own arrays are allowed 176 bytes, and
+  // The factors are rough counts of array entries. A cell's own arrays are allowed 200 bytes, and
   // the first step holds three copies of a SourceSite for each cell.
-  double bytes = cells * (176 + 3 * sizeof(SourceSite) + groups * sizeof(Opacity));
+  double bytes = cells * (200 + 3 * sizeof(SourceSite) + groups * sizeof(Opacity));
   if (groups > 1) bytes += cells * groups * (sizeof(GroupBand) + 5 * sizeof(double));
   const std::int64_t scores = TallyLayout(model, options.groups(), options.is_moving).size();
   // A moving gas adds its velocity, its gains of momentum and energy, and a copy of its state.
@@ -31,6 +32,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   // Each score has the accumulator's copies, and four more are allowed for its sums and to undo
   // a step.
   bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 4) * sizeof(double);
+  // Which cells are cut into subcells is known only once the run has evaluated the opacities.
+  const bool may_cut = options.subcells && model.grid.dimensions() > 0;
+  const double subcell_bytes = may_cut ? bytes / cells * max_subcells(cells, options) : 0;
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
     // Each score has an integral and a result in every bin, and a step sums it three times over the
@@ -56,7 +60,7 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
           .replicated_bytes = replicated,
           .unused_bytes = unused,
           // The census of a step's start is kept until the step is over.
-          .growth_bytes = 1.25 * photons * sizeof(TransportParticle)};
+          .growth_bytes = 1.25 * photons * sizeof(TransportParticle) + subcell_bytes};
 }
 
 Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {

@@ -63,4 +63,16 @@ KOKKOS_FORCEINLINE_FUNCTION double sample_tilted(double uniform, double slope) {
   return 2 * uniform / (start + math::sqrt(start * start + 4 * slope * uniform));
 }
 
+/// Like sample_tilted(), for the density 1 + slope (2 u - 1) + curvature (6 u^2 - 6 u + 1), which
+/// must not be negative. At the two ends it is 1 + curvature -+ slope.
+KOKKOS_INLINE_FUNCTION double sample_parabola(double uniform, double slope, double curvature) {
+  const auto below = [&](double u) {
+    return u * (1 + (u - 1) * (slope + curvature * (2 * u - 1)));
+  };
+  // Bisection finds u to 2^-30. The density may vanish at an end, where Newton's method would fail.
+  double u = 0.5;
+  for (double step = 0.25; step > 0x1p-31; step *= 0.5) u += below(u) < uniform ? step : -step;
+  return u;
+}
+
 }  // namespace quintet::imc

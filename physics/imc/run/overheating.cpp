@@ -66,6 +66,7 @@ struct StepExcess {
   RadiationTallies radiation;
   double bound;
   bool has_seen_noise;
+  bool has_subcells;  ///< if so, some are too small for any number of photons
 
   KOKKOS_FUNCTION double operator()(std::int64_t index) const {
     const auto cell = static_cast<int>(index);
@@ -75,8 +76,9 @@ struct StepExcess {
     if (after <= bound * (1 + Overheating::allowance)) return 0;
     if (before.temperature >= settled_fraction * bound) return 0;
     // Noise also chills warm cells, which then overshoot.
-    if (has_seen_noise && before.temperature > 0.5 * bound &&
-        photons_through(cell, emitters, radiation) < enough_photons)
+    const double photons = photons_through(cell, emitters, radiation);
+    const bool may_rebound = (has_seen_noise || has_subcells) && before.temperature > 0.5 * bound;
+    if ((may_rebound && photons < enough_photons) || (has_subcells && photons < few_photons))
       return 0;
     std::int64_t fault = 0;
     const HeatCapacity capacity{materials, cell, fault};
@@ -120,8 +122,9 @@ double largest_front_rise(const Solver& solver, double bound) {
       });
 }
 
-Overheating::Overheating(const Solver& solver)
-    : hottest_(hottest_material(solver.material_state().view())),
+Overheating::Overheating(const Solver& solver, const Subcells* subcells)
+    : subcells_(subcells),
+      hottest_(hottest_material(solver.material_state().view())),
       bound_(std::max(hottest_,
                       hottest_radiation(solver.material_state().view(), solver.radiation()))) {}
 
@@ -143,10 +146,16 @@ StepHeating Overheating::examine(const Solver& solver, const StepSources& step_s
     allow(hottest_balance(solver.emitters(), radiation));
   if (!step_sources.heating.empty()) allow(heating.hottest);
   if (heating.hottest <= heating.bound * (1 + allowance)) return heating;
-  heating.excess = largest_of("imc::overheating", radiation.layout.cells,
-                              StepExcess{solver.emitters(), radiation, heating.bound, steps_ > 0});
+  heating.excess = largest_of(
+      "imc::overheating", radiation.layout.cells,
+      StepExcess{solver.emitters(), radiation, heating.bound, steps_ > 0, subcells_ != nullptr});
   // A cell that an earlier step has overheated takes time to cool.
   heating.is_noisy = heating.excess == 0 && !is_moving && heating.hottest > hottest_;
+  if (heating.is_noisy && subcells_ != nullptr) {
+    subcells_->collect({materials, radiation});
+    heating.is_noisy =
+        hottest_material(subcells_->quantities().materials) > heating.bound * (1 + allowance);
+  }
   return heating;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/imc/run/solver.hpp"
+#include "physics/imc/subcells/subcells.hpp"
 
 namespace quintet::imc {
 
@@ -21,7 +22,8 @@ class Overheating {
   /// The fraction by which a temperature may exceed the bound.
   static constexpr double allowance = 0.05;
 
-  explicit Overheating(const Solver& solver);
+  /// `subcells` is null unless the solver has them. Noise matters only in the deck's own cells.
+  Overheating(const Solver& solver, const Subcells* subcells);
 
   /// Examines the step that the solver has just taken.
   [[nodiscard]] StepHeating examine(const Solver& solver, const StepSources& step_sources) const;
@@ -29,6 +31,7 @@ class Overheating {
   void accept(const StepHeating& heating, const Solver& solver, const RunContext& run_context,
               const Clock& before);
 
+  [[nodiscard]] double bound() const { return bound_; }
   /// The number of kept steps that have overheated a cell.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
@@ -36,6 +39,7 @@ class Overheating {
   void restore(const CheckpointReader& checkpoint);
 
  private:
+  const Subcells* subcells_;
   double hottest_;  ///< the highest temperature of the material now, in keV
   double bound_;    ///< the highest temperature that the maximum principle allows, in keV
   std::int64_t steps_ = 0;

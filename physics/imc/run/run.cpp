@@ -10,6 +10,7 @@
 #include "physics/common/tally_restart.hpp"
 #include "physics/imc/run/step_control.hpp"
 #include "physics/imc/run/tallies.hpp"
+#include "physics/imc/subcells/grading.hpp"
 
 namespace quintet::imc {
 namespace {
@@ -40,6 +41,10 @@ ResultTable balance_table(const EnergyBalance& balance, const std::string& unit)
            {"leaked", "", text(balance.leaked)}}};
 }
 
+std::string edges_key(int axis) {
+  return fmt::format("imc.subcell_edges_{}", axis);
+}
+
 /// Connects the Solver to the run loop: it takes the steps and provides
 /// the tallies, fields, history, results and checkpoints.
 class Run final : public RunInGas {
@@ -47,22 +52,30 @@ class Run final : public RunInGas {
   Run(const RunContext& run_context, std::shared_ptr<const Inputs> inputs, const CellPieces& pieces)
       : run_context_(run_context),
         inputs_(std::move(inputs)),
-        solver_(run_context, inputs_->options, pieces),
-        control_(std::in_place, run_context_, solver_),
         tallies_(run_context.model, inputs_->tallies, pieces) {
-    tallies_.accumulate(quantities(), /*time=*/0, /*dt=*/0);
+    make_solver(run_context.model, pieces);
+    if (!inputs_->options.is_moving) cut_cells();
+    record(/*dt=*/0);
   }
 
   void start_in(const GasState& gas) override {
-    solver_.start_in(gas);
-    control_.emplace(run_context_, solver_);
-    tallies_.accumulate(quantities(), /*time=*/0, /*dt=*/0);
+    const auto start = [&] {
+      solver_->start_in(for_solver(gas));
+      make_control();
+    };
+    start();
+    cut_cells();
+    if (subcells_) start();
+    record(/*dt=*/0);
   }
-  void set_gas(const GasState& gas) override { solver_.set_gas(gas); }
-  [[nodiscard]] Array2<const double> gains() const override { return solver_.motion().gains(); }
-  [[nodiscard]] double radiation_energy() const override { return solver_.balance().radiation; }
+  void set_gas(const GasState& gas) override { solver_->set_gas(for_solver(gas)); }
+  [[nodiscard]] Array2<const double> gains() const override {
+    const Array2<const double> own = solver_->motion().gains();
+    return subcells_ ? subcells_->mean_gains(own, solver_->material_state().view()) : own;
+  }
+  [[nodiscard]] double radiation_energy() const override { return solver_->balance().radiation; }
   [[nodiscard]] double radiation_sound_speed() const override {
-    return imc::radiation_sound_speed(solver_.material_state().view(), solver_.radiation());
+    return imc::radiation_sound_speed(quantities().materials, quantities().radiation);
   }
 
   bool needs_trial(const Clock& now, double dt) override { return control_->needs_trial(now, dt); }
@@ -82,7 +95,7 @@ class Run final : public RunInGas {
       const double part = control_->advance({now.steps, now.time + (dt - left)}, left, left == dt);
       left -= part;
       time_ = now.time + (dt - left);
-      tallies_.accumulate(quantities(), time_, part);
+      record(part);
     }
   }
 
@@ -90,7 +103,7 @@ class Run final : public RunInGas {
 
   [[nodiscard]] Progress progress() const override {
     return {.text =
-                fmt::format("hottest {:.4g} keV, census {}", hottest(), solver_.counts().census)};
+                fmt::format("hottest {:.4g} keV, census {}", hottest(), solver_->counts().census)};
   }
 
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override {
@@ -107,11 +120,11 @@ class Run final : public RunInGas {
   }
 
   std::vector<double> history_row() override {
-    const EnergyBalance& balance = solver_.balance();
+    const EnergyBalance& balance = solver_->balance();
     std::vector<double> row;
     tallies_.append_columns(row);
     row.insert(row.end(), {balance.material, balance.radiation, hottest(),
-                           static_cast<double>(solver_.counts().census), balance.supplied,
+                           static_cast<double>(solver_->counts().census), balance.supplied,
                            balance.leaked, balance.error()});
     return row;
   }
@@ -121,8 +134,8 @@ class Run final : public RunInGas {
   }
 
   Results results(double solve_seconds) override {
-    const EnergyBalance& balance = solver_.balance();
-    const RunCounts& counts = solver_.counts();
+    const EnergyBalance& balance = solver_->balance();
+    const RunCounts& counts = solver_->counts();
     const StructuredGrid& grid = run_context_.model.grid;
     Results results{.headlines = {{"Hottest material", fmt::format("{:.4g} keV", hottest())},
                                   {"Energy error", fmt::format("{:.2g}", balance.error())}},
@@ -139,40 +152,91 @@ class Run final : public RunInGas {
                       {"max_temperature", hottest()},
                       {"histories", counts.histories},
                       {"largest_census", counts.largest_census},
+                      {"subcells", solver_->material_state().cell_count()},
                       {"extra_steps", control_->extra_steps()},
                       {"overheated_steps", control_->overheating().steps()}};
     if (solve_seconds > 0)
       results.performance["segments_per_second"] =
           static_cast<double>(counts.segments) / solve_seconds;
-    results.idle_inputs = solver_.sources().watch().findings(run_context_.communicator);
+    results.idle_inputs = solver_->sources().watch().findings(run_context_.communicator);
     return results;
   }
 
   void save(CheckpointWriter& checkpoint) override {
     checkpoint.write_real("imc.time", time_);
-    solver_.save(checkpoint);
+    for (int axis = 0; axis < 3 && subcells_; ++axis)
+      checkpoint.write_list(edges_key(axis), subcells_->model().grid.edges[axis]);
+    solver_->save(checkpoint);
     control_->save(checkpoint);
     tallies_.save(checkpoint);
   }
 
   void restore(const CheckpointReader& checkpoint) override {
     time_ = checkpoint.read_real("imc.time");
-    solver_.restore(checkpoint);
+    // The subcells are those of the checkpoint, whatever the restart has changed.
+    StructuredGrid grid = run_context_.model.grid;
+    for (int axis = 0; axis < 3 && checkpoint.has(edges_key(axis)); ++axis)
+      grid.edges[axis] = checkpoint.read_list(edges_key(axis));
+    use_grid(grid);
+    solver_->restore(checkpoint);
     control_->restore(checkpoint);
     tallies_.restore(checkpoint, run_context_.continuation);
-    tallies_.accumulate(quantities(), time_, /*dt=*/0);
+    record(/*dt=*/0);
   }
 
  private:
+  void make_solver(const Model& model, const CellPieces& pieces) {
+    const auto& [unused, decomposition, ranks, log, continuation] = run_context_;
+    solver_context_.emplace(RunContext{model, decomposition, ranks, log, continuation});
+    const Options& options = subcells_ ? subcells_->options() : inputs_->options;
+    solver_ = std::make_unique<Solver>(*solver_context_, options, pieces);
+    make_control();
+  }
+
+  void make_control() {
+    control_ = std::make_unique<StepControl>(solver_context_.value(), *solver_, subcells_.get());
+  }
+
+  /// Starts the solver anew on the deck's grid or on one of subcells, unless it has that grid.
+  void use_grid(const StructuredGrid& grid) {
+    if (grid.edges == solver_context_.value().model.grid.edges) return;
+    solver_.reset();
+    const bool is_cut = grid.edges != run_context_.model.grid.edges;
+    subcells_ =
+        is_cut ? std::make_unique<Subcells>(run_context_.model, inputs_->options, grid) : nullptr;
+    const Model& model = is_cut ? subcells_->model() : run_context_.model;
+    make_solver(model, compute_volume_fractions(model.geometry, grid, grid.all()));
+  }
+
+  void cut_cells() {
+    if (!inputs_->options.subcells) return;
+    use_grid(
+        cut_thick_cells(run_context_, inputs_->options, *solver_, control_->overheating().bound()));
+  }
+
+  [[nodiscard]] GasState for_solver(const GasState& gas) const {
+    return subcells_ ? subcells_->spread(gas, solver_->material_state().view()) : gas;
+  }
+
+  /// Brings quantities() and the tallies up to date, after a step of `dt`.
+  void record(double dt) {
+    if (subcells_) subcells_->collect({solver_->material_state().view(), solver_->radiation()});
+    tallies_.accumulate(quantities(), time_, dt);
+  }
+
+  /// The state of the deck's cells.
   [[nodiscard]] CellQuantities quantities() const {
-    return {solver_.material_state().view(), solver_.radiation()};
+    if (subcells_) return subcells_->quantities();
+    return {solver_->material_state().view(), solver_->radiation()};
   }
   [[nodiscard]] double hottest() const { return hottest_material(quantities().materials); }
 
   RunContext run_context_;
   std::shared_ptr<const Inputs> inputs_;
-  Solver solver_;
-  std::optional<StepControl> control_;
+  std::unique_ptr<Subcells> subcells_;        ///< null unless cells are cut
+  std::optional<RunContext> solver_context_;  ///< has the model on the solver's grid
+  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<StepControl> control_;
   Tallies tallies_;
   double time_ = 0;  ///< the end of the last step, in s
 };

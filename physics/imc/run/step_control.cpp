@@ -14,7 +14,7 @@ constexpr double wanted_cooling = 0.05;
 /// A step is undone if it changes either by this many times what it aims at.
 constexpr double max_change = 2;
 /// Steps grow only while they change the material's energy by less than this fraction.
-constexpr double max_gain_for_growth = 0.1;
+constexpr double max_gain_for_growth = 0.04;
 constexpr double max_step_growth = 1.5;
 /// A step in which noise overheats a cell is halved up to this many times.
 constexpr int max_noise_retries = 3;
@@ -31,11 +31,11 @@ double rounded_step(double dt) {
 
 }  // namespace
 
-StepControl::StepControl(const RunContext& run_context, Solver& solver)
+StepControl::StepControl(const RunContext& run_context, Solver& solver, const Subcells* subcells)
     : run_context_(run_context),
       time_(run_context.model.time.value()),
       solver_(solver),
-      overheating_(solver) {}
+      overheating_(solver, subcells) {}
 
 bool StepControl::resolves_sources(const Clock& now, double dt) const {
   const EnergyBalance& balance = solver_.balance();

@@ -9,8 +9,8 @@ namespace quintet::imc {
 /// the deck's again. If the deck gives no step, they always do.
 class StepControl {
  public:
-  /// The context and the solver must outlive this.
-  StepControl(const RunContext& run_context, Solver& solver);
+  /// The arguments must outlive this. `subcells` is null unless the solver has them.
+  StepControl(const RunContext& run_context, Solver& solver, const Subcells* subcells);
 
   /// The longest step that the heating allows, in s; it may be infinite.
   [[nodiscard]] double limit() const { return limit_; }

@@ -17,10 +17,27 @@ namespace quintet::imc {
 namespace {
 
 /// Source tilting (docs/imc-methods.md, eq. 8): finds the relative slope of T^4 across each cell
-/// along each axis, limited to [-1, 1], for sample_tilted().
+/// along each axis, limited to [-1, 1], for sample_tilted(). Among subcells, a thick one gets a
+/// curvature too, which makes T^4 continuous at its faces: a jump there would carry more heat than
+/// diffusion does.
 struct FindSlopes {
+  /// A cell is thick along an axis if it is this many thermal mean free paths wide.
+  static constexpr double thick_depth = 3;
+  /// T^4 at a thick cell's face is at most this times its mean, which keeps the parabola positive.
+  static constexpr double max_face_value = 2;
+
   Emitters emitters;
   Array1<Vector3> slopes;
+  Array1<Vector3> curvatures;
+  bool has_subcells;
+
+  [[nodiscard]] KOKKOS_FUNCTION bool is_thick(int cell, int axis, int index) const {
+    const TrackingMesh& cells = emitters.materials.cells;
+    const CellCoefficients& own = emitters.coefficients(cell);
+    const double width = cells.edge(axis, index + 1) - cells.edge(axis, index);
+    return has_subcells &&
+           own.planck_opacity * own.transport_opacity * width * width > thick_depth * thick_depth;
+  }
 
   /// Returns T^4 at a face over T^4 in the cell, or NaN if vacuum or a cell that does not absorb
   /// lies beyond the face. Between two materials it interpolates in optical depth, which keeps the
@@ -47,15 +64,19 @@ struct FindSlopes {
       near *= own.planck_opacity;
       far *= beyond.planck_opacity;
     }
-    return interpolate_linearly(
-        1, black_body_energy(beyond.temperature) / black_body_energy(own.temperature),
-        near / (near + far));
+    const double ratio = black_body_energy(beyond.temperature) / black_body_energy(own.temperature);
+    const double value = interpolate_linearly(1, ratio, near / (near + far));
+    // Two thick cells share the limit of the colder.
+    return is_thick(cell, axis, ijk[axis]) && is_thick(other, axis, next)
+               ? math::min(value, max_face_value * math::min(ratio, 1.))
+               : value;
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const auto cell = static_cast<int>(index);
     const Index3 ijk = emitters.materials.cells.all.cell(cell);
     Vector3 slope{};
+    Vector3 curvature{};
     for (int axis = 0; axis < 3 && emitters.coefficients(cell).emission > 0; ++axis) {
       if (emitters.materials.cells.all.end[axis] == 1) continue;
       const double low = face_value(cell, ijk, axis, 0);
@@ -63,7 +84,13 @@ struct FindSlopes {
       const double one_sided = math::isnan(low) ? high - 1 : 1 - low;
       const double rise = math::isnan(low + high) ? one_sided : 0.5 * (high - low);
       slope[axis] = math::isnan(rise) ? 0 : clamp(rise, -1, 1);
+      if (math::isnan(low + high) || !is_thick(cell, axis, ijk[axis])) continue;
+      const double first = clamp(low, 0, max_face_value);
+      const double last = clamp(high, 0, max_face_value);
+      slope[axis] = 0.5 * (last - first);
+      curvature[axis] = 0.5 * (last + first) - 1;
     }
+    curvatures(cell) = curvature;
     slopes(cell) = slope;
   }
 };
@@ -74,6 +101,7 @@ struct Emit {
   Emitters emitters;
   Array1<const std::int64_t> offsets;
   Array1<const Vector3> slopes;
+  Array1<const Vector3> curvatures;
   std::uint64_t seed;
   std::int64_t step;
   std::int64_t first;
@@ -116,7 +144,11 @@ struct Emit {
     const TrackingMesh& cells = emitters.materials.cells;
     Vector3 shares{};
     for (int axis = 0; axis < 3; ++axis) {
-      if (cells.active[axis]) shares[axis] = sample_tilted(lattice(axis), slopes(cell)[axis]);
+      if (!cells.active[axis]) continue;
+      const double slope = slopes(cell)[axis];
+      const double curvature = curvatures(cell)[axis];
+      shares[axis] = curvature == 0 ? sample_tilted(lattice(axis), slope)
+                                    : sample_parabola(lattice(axis), slope, curvature);
     }
     photon.position = point_in(cells.bounds(cells.all.cell(cell)), shares);
     photon.direction = direction_about(0, 2 * lattice(KroneckerLattice::cosine) - 1,
@@ -200,7 +232,9 @@ std::int64_t count_photons(const Emitters& emitters, const Array1<std::int64_t>&
 }  // namespace
 
 PhotonEmitter::PhotonEmitter(const Model& model, const Options& options)
-    : options_(options), slopes_("imc::slopes", model.grid.all().size()) {
+    : options_(options),
+      slopes_("imc::slopes", model.grid.all().size()),
+      curvatures_("imc::curvatures", slopes_.size()) {
   Vector3 widths{};
   for (const int axis : active_axes(model.grid))
     widths[axis] = model.grid.edges[axis].back() - model.grid.edges[axis].front();
@@ -236,7 +270,7 @@ void PhotonEmitter::prepare(const MaterialView& materials, const Linearisation& 
       emitters_.importance.update(materials.cells, emitters_.coefficients, size_, dt);
   if (options_.source_tilting)
     Kokkos::parallel_for("imc::find_slopes", Range(0, emitters_.cell_count()),
-                         FindSlopes{emitters_, slopes_});
+                         FindSlopes{emitters_, slopes_, curvatures_, options_.has_subcells});
 }
 
 void PhotonEmitter::allocate(const std::vector<SourceSite>& sites,
@@ -254,9 +288,9 @@ void PhotonEmitter::emit(std::int64_t step, std::int64_t first, int stride,
                          const ParticleSpan& destination) const {
   assert(first >= 0 && stride > 0);
   assert(destination.size == 0 || first + (destination.size - 1) * stride < photons_);
-  Kokkos::parallel_for(
-      "imc::emit", Range(0, destination.size),
-      Emit{emitters_, offsets_, slopes_, options_.seed, step, first, stride, destination.data});
+  Kokkos::parallel_for("imc::emit", Range(0, destination.size),
+                       Emit{emitters_, offsets_, slopes_, curvatures_, options_.seed, step, first,
+                            stride, destination.data});
 }
 
 }  // namespace quintet::imc

@@ -90,6 +90,7 @@ class PhotonEmitter {
   Emitters emitters_;
   Array1<std::int64_t> offsets_;  ///< the number of each emitter's first photon
   Array1<Vector3> slopes_;        ///< the source tilt, by cell
+  Array1<Vector3> curvatures_;    ///< its curvature, which is zero in thin cells
   double highest_importance_ = 1;
   std::int64_t photons_ = 0;
 };

@@ -139,6 +139,25 @@ bool ExternalSources::resolves(double time, double dt, double negligible) const 
   return true;
 }
 
+double ExternalSources::hottest_until(double end) const {
+  double hottest = 0;
+  for (std::size_t number = 0; number < places_.size(); ++number) {
+    const Source& source = model_.sources[number];
+    if (source.face < 0) continue;
+    const double last = std::min(source.end, end);
+    const double span = std::isfinite(last) ? std::max(last - source.start, 0.) : 0;
+    const int instants = source.temperature->depends_on(Variable::t) ? 64 : 1;
+    for (const Box& patch : places_[number].bounds) {
+      const auto [x, y, z] = patch.centre();
+      for (int i = 1; i <= instants; ++i) {
+        const double value = (*source.temperature)({x, y, z, source.start + span * i / instants});
+        if (std::isfinite(value)) hottest = std::max(hottest, value);
+      }
+    }
+  }
+  return hottest;
+}
+
 StepSources ExternalSources::during(double time, double dt) {
   StepSources step_sources;
   for (int number = 0; number < std::ssize(places_); ++number) {

@@ -40,6 +40,9 @@ class ExternalSources {
   /// Whether during() finds the energy of every source whose formula depends on time, to 1% or to
   /// within `negligible` erg. It misses a pulse that is much shorter than the step.
   [[nodiscard]] bool resolves(double time, double dt, double negligible) const;
+  /// Estimates the highest temperature of any black body up to the time `end`, in keV.
+  [[nodiscard]] double hottest_until(double end) const;
+  [[nodiscard]] const std::vector<SourceCells>& places() const { return places_; }
   [[nodiscard]] const SourceWatch& watch() const { return watch_; }
 
  private:

@@ -329,6 +329,7 @@ class RandomWalk(PhotonCase):
                 time={"steps": 1, "step": 4 / C},
                 imc={"initial_temperature": "1 keV", "groups": [2, 3, 4, 6, 9, 14], "photons": 1e4},
             )
+            deck["imc"]["subcells"] = False  # the walks are tested in one thick cell
             self.assert_agrees(deck, ("radiation_energy", "leaked_energy"), 0.08)
 
 

@@ -63,5 +63,64 @@ class Steps(PhotonCase):
             self.assertAlmostEqual(self.solve(deck).results["source_energy"] / exact, 1, delta=0.01)
 
 
+WALL = one_material_deck(
+    {"specific_heat": 3e15, "absorption": 1e4},
+    {"x": axis(0.1, 10)},
+    sources={"face": "x_low", "temperature": "1 keV"},
+    time={"end": 3e-10, "step": 1e-11},
+    imc={"initial_temperature": "1 eV", "photons": 1000},
+)
+# Equilibrium diffusion gives the wall 4.57e13 erg/cm2 in 3 ns, in proportion to the root of time.
+WALL_HEAT = 4.57e13 * math.sqrt(0.1)
+
+
+class ThickCells(PhotonCase):
+    def assert_heat(self, history, area=1, prefix=""):
+        energies = history[f"{prefix}material_energy"]
+        gained = history[f"{prefix}source_energy"][-1] - history[f"{prefix}leaked_energy"][-1]
+        gained -= history[f"{prefix}radiation_energy"][-1]
+        self.assertAlmostEqual(gained / (area * WALL_HEAT), 1, delta=0.05)
+        self.assertGreater(energies[-1], 0.99 * gained)
+        self.assertLess(max(history[f"{prefix}max_temperature"]), 1.05)
+
+    def test_a_wall_takes_the_heat_of_diffusion(self):
+        run = self.solve(WALL, "tallies.back={score: leakage, box: {x: [0, 0.01]}}")
+        self.assert_heat(run.history)
+        self.assertAlmostEqual(
+            sum(run.profile["temperature"]) * 3e13 / run.results["material_energy"], 1, 5
+        )
+        self.assertAlmostEqual(run.tally("back", "leakage")[0] / run.results["leaked_energy"], 1, 6)
+
+    def test_in_groups_on_a_cylinder(self):
+        mesh = {"coordinates": "cylindrical", "r": axis(5, 10, start=4.9)}
+        deck = WALL | {"mesh": mesh, "sources": WALL["sources"] | {"face": "r_high"}}
+        self.assert_heat(self.solve(deck, "imc.groups=[0, 2, 5, 20]").history, 10 * math.pi)
+
+    def test_a_surface_within_a_cell_in_2d(self):
+        deck = WALL | {
+            "mesh": {"x": axis(0.1, 10), "y": axis(1, 2)},
+            "boundaries": {"y": "periodic"},
+            "regions": [{"material": "void"}, {"material": "stuff", "box": {"x": [0.019, 1]}}],
+        }
+        self.assert_heat(self.solve(deck).history)
+
+    def test_in_a_gas_too_heavy_to_move(self):
+        deck = {key: WALL[key] for key in ("mesh", "sources")} | {
+            "physics": ["mhd", "imc"],
+            "boundaries": {"x": "outflow"},
+            "materials": {"gas": {"specific_heat": "3e11 erg/g/keV", "absorption": 1e4}},
+            "time": {"end": 0.3},
+            "mhd": {
+                "units": {"length": "1 cm", "time": "1 ns", "density": "1e4 g/cm3"},
+                "initial": {"density": 1, "pressure": "2e12 erg/cm3"},
+            },
+            "imc": {"photons": 2000},
+        }
+        run = self.run_deck(self.write("gas.json", json.dumps(deck)))
+        self.assert_heat(run.history, prefix="imc.")
+        energies = run.history["mhd.total_energy"]
+        self.assertAlmostEqual(energies[-1] * 1e22 / (WALL_HEAT + 3e11), 1, delta=0.05)
+
+
 if __name__ == "__main__":
     harness.main()

@@ -51,8 +51,9 @@ class SameHistories(PhotonCase):
     def test_groups_in_a_slab(self):
         self.check("two_layers", "imc.initial_temperature=300 eV", "mesh.x.cells=[5, 5]")
 
-    def test_steps_that_are_undone(self):
-        self.check("marshak", "time.step=null", "materials.foam.absorption=100")
+    def test_steps_that_are_undone_in_subcells(self):
+        thick = ("materials.foam.absorption=600", "mesh.x.cells=9")
+        self.check("marshak", "time.step=null", *thick, "imc.photons=2000")
 
     def test_tables_and_tallies_in_3d(self):
         self.check(

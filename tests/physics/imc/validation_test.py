@@ -108,7 +108,7 @@ class RandomWalk(PhotonCase):
             time={"steps": 1, "step": 4 / C},
             imc={"initial_temperature": "1 keV", "groups": [2, 3, 4, 6, 9, 14], "photons": 5e5},
         )
-        self.compare("groups", deck)
+        self.compare("groups", deck, "imc.subcells=false")
 
 
 def published(drive):
@@ -212,7 +212,9 @@ class CrookedPipe(PhotonCase):
         self.measure(500, "crooked_pipe_500", 2)
 
     def test_walls_that_are_not_graded_delay_the_wave(self):
-        run = self.solve("crooked_pipe", "mesh.r.ratio=1", "mesh.z.ratio=1", threads=2)
+        run = self.solve(
+            "crooked_pipe", "mesh.r.ratio=1", "mesh.z.ratio=1", "imc.subcells=false", threads=2
+        )
         ours = [arrival(*curve) for curve in smoothed(run)[2:]]
         print("Crooked Pipe, 300 eV, not graded: arrivals", np.round(ours))
         self.assertGreater(ours[0], arrival(*published(300)[2]))
