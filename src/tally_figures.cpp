@@ -97,8 +97,10 @@ std::string table_by_time(const TallyView& view) {
 std::string curves_of(const TallyResult& result, const TallyView& view) {
   const TallyAxis& along = result.axes.back();
   // Monte Carlo bins may have any widths, so a curve shows each value divided by its bin's width.
-  const bool is_density = !result.sigma.empty() && !along.edges.empty();
+  // A formula's value is a mean over its time bin already.
   const bool by_energy = along.name == "energy";
+  const bool is_integral = by_energy || std::ranges::count(score_names(), result.score) > 0;
+  const bool is_density = is_integral && !result.sigma.empty() && !along.edges.empty();
   const char* per = by_energy ? ", per unit of lethargy" : ", per second";
   report::Plot plot{.title = view.title() + (is_density ? per : ""),
                     .x_label = report::with_unit(along.name, along.unit)};

@@ -26,6 +26,7 @@ set(host_sources
   options.cpp
   package.cpp
   pointwise/random_walk.cpp
+  run/replicas.cpp
   run/run.cpp
   run/step_control.cpp
   run/tally_plan.cpp

@@ -86,6 +86,9 @@ schema::Schema options_schema() {
                 "value biases the result."),
       defaulted("seed", integer().at_least(0).at_most(9e15), "1",
                 "The seed of the random number streams."),
+      defaulted("replicas", integer().at_least(1).at_most(1000), "1",
+                "The number of independent runs, each with `photons`. With more than one, the "
+                "tallies are their means, and have error bars."),
       defaulted("max_segments", integer().at_least(1).at_most(1e15), "1e8",
                 "The limit on the segments (flights and random walks) of one photon in one step. A "
                 "photon that needs more stops the run."),
@@ -103,6 +106,7 @@ Options read_options(const Value& deck, const Model& model, bool is_moving) {
       .photons = section["photons"].long_integer(),
       .min_photons_per_cell = section["min_photons_per_cell"].number(),
       .seed = static_cast<std::uint64_t>(section["seed"].long_integer()),
+      .replicas = static_cast<int>(section["replicas"].long_integer()),
       .implicitness = section["implicitness"].number(),
       .weight_cutoff = section["weight_cutoff"].number(),
       .source_tilting = section["tilt"].boolean(),
@@ -114,6 +118,9 @@ Options read_options(const Value& deck, const Model& model, bool is_moving) {
       .initial_temperature = find_field(section, "initial_temperature", model),
       .initial_radiation_temperature = find_field(section, "initial_radiation_temperature", model),
       .density_factor = find_field(section, "density_factor", model)};
+  if (is_moving && options.replicas > 1)
+    section["replicas"].fail(
+        "cannot share one gas; remove it, and compare runs with other imc.seed");
   if (const Value* groups = section.find("groups")) {
     options.group_edges = read::edges(*groups);
     if (options.groups() > max_groups)

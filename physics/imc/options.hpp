@@ -18,6 +18,8 @@ struct Options {
   std::int64_t photons = 0;
   double min_photons_per_cell = 0;  ///< where radiation dominates a moving gas
   std::uint64_t seed = 0;
+  int replicas = 1;  ///< the number of independent runs, whose spread gives the error bars
+  int replica = 0;   ///< which of them this is
   std::vector<double> group_edges;  ///< keV, rising; empty if the run is gray
   double implicitness = 1;          ///< the alpha in the Fleck factor
   /// The fraction of a photon's weight at which continuous absorption gives way to analog

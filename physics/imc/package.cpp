@@ -7,7 +7,7 @@
 #include "physics/imc/difference/difference_formulation.hpp"
 #include "physics/imc/in_gas.hpp"
 #include "physics/imc/run/fields.hpp"
-#include "physics/imc/run/run.hpp"
+#include "physics/imc/run/replicas.hpp"
 #include "physics/imc/source/population_control.hpp"
 #include "physics/imc/subcells/grading.hpp"
 #include "physics/imc/tracking/photon_transport.hpp"
@@ -56,11 +56,12 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
         std::min(photons, static_cast<double>(std::min(options.loop.chunk, max_event_tracks()))) *
         bytes_per_track();
   return {.sizes = {{"groups", groups}, {"photons", static_cast<double>(options.photons)}},
-          .bytes_per_rank = bytes,
-          .replicated_bytes = replicated,
-          .unused_bytes = unused,
+          .bytes_per_rank = options.replicas * bytes,
+          .replicated_bytes = options.replicas * replicated,
+          .unused_bytes = options.replicas * unused,
           // The census of a step's start is kept until the step is over.
-          .growth_bytes = 1.25 * photons * sizeof(TransportParticle) + subcell_bytes};
+          .growth_bytes =
+              options.replicas * (1.25 * photons * sizeof(TransportParticle) + subcell_bytes)};
 }
 
 Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {
@@ -78,7 +79,8 @@ Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {
             // With Split::none, all the ranks are counted along z.
             return estimate(model, *inputs, decomposition.ranks()[2]);
           },
-      .make = [inputs](const RunContext& run_context) { return make_run(run_context, inputs); }};
+      .make =
+          [inputs](const RunContext& run_context) { return make_replicas(run_context, inputs); }};
 }
 
 Plan plan(const deck::Value& deck, const Model& model) {

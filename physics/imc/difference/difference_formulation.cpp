@@ -264,14 +264,14 @@ void DifferenceFormulation::complete_tallies() const {
                        AddReference{sources_, radiation_, momenta_});
 }
 
-void DifferenceFormulation::save(CheckpointWriter& checkpoint) const {
-  checkpoint.write_list("imc.reference_momenta", to_host(momenta_));
+void DifferenceFormulation::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
+  checkpoint.write_list(prefix + "reference_momenta", to_host(momenta_));
 }
 
-void DifferenceFormulation::restore(const CheckpointReader& checkpoint) {
+void DifferenceFormulation::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
   // In a checkpoint without them, the census is the whole radiation.
-  if (checkpoint.has("imc.reference_momenta"))
-    copy_to_device(momenta_, checkpoint.read_list("imc.reference_momenta"));
+  if (checkpoint.has(prefix + "reference_momenta"))
+    copy_to_device(momenta_, checkpoint.read_list(prefix + "reference_momenta"));
 }
 
 }  // namespace quintet::imc

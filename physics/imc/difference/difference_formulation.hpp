@@ -41,8 +41,8 @@ class DifferenceFormulation {
 
   /// All that it keeps from one step to the next.
   [[nodiscard]] const Array1<double>& momenta() const { return momenta_; }
-  void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  void save(CheckpointWriter& checkpoint, const std::string& prefix) const;
+  void restore(const CheckpointReader& checkpoint, const std::string& prefix);
 
  private:
   void take_black_bodies(std::vector<SourceSite>& sites);

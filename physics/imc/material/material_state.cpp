@@ -180,16 +180,17 @@ void MaterialState::throw_if_fault(std::int64_t fault) const {
                 place, temperature));
 }
 
-void MaterialState::save(CheckpointWriter& checkpoint) const {
-  checkpoint.write_list("imc.temperature", to_host(view_.temperature));
-  checkpoint.write_list("imc.material_energy", to_host(view_.energy));
-  if (options_.is_moving) checkpoint.write_list("imc.density", to_host(view_.density_factor));
+void MaterialState::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
+  checkpoint.write_list(prefix + "temperature", to_host(view_.temperature));
+  checkpoint.write_list(prefix + "material_energy", to_host(view_.energy));
+  if (options_.is_moving) checkpoint.write_list(prefix + "density", to_host(view_.density_factor));
 }
 
-void MaterialState::restore(const CheckpointReader& checkpoint) {
-  copy_to_device(view_.temperature, checkpoint.read_list("imc.temperature"));
-  copy_to_device(view_.energy, checkpoint.read_list("imc.material_energy"));
-  if (options_.is_moving) copy_to_device(view_.density_factor, checkpoint.read_list("imc.density"));
+void MaterialState::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
+  copy_to_device(view_.temperature, checkpoint.read_list(prefix + "temperature"));
+  copy_to_device(view_.energy, checkpoint.read_list(prefix + "material_energy"));
+  if (options_.is_moving)
+    copy_to_device(view_.density_factor, checkpoint.read_list(prefix + "density"));
 }
 
 }  // namespace quintet::imc

@@ -108,8 +108,8 @@ class MaterialState {
   /// Throws the InputError for a fault code from MaterialView::sum(), unless the code is no_fault.
   void throw_if_fault(std::int64_t fault) const;
 
-  void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  void save(CheckpointWriter& checkpoint, const std::string& prefix) const;
+  void restore(const CheckpointReader& checkpoint, const std::string& prefix);
 
  private:
   const Model& model_;

@@ -173,13 +173,13 @@ void Overheating::accept(const StepHeating& heating, const Solver& solver,
       bound_));
 }
 
-void Overheating::save(CheckpointWriter& checkpoint) const {
-  checkpoint.write_list("imc.overheating",
+void Overheating::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
+  checkpoint.write_list(prefix + "overheating",
                         std::array{hottest_, bound_, static_cast<double>(steps_)});
 }
 
-void Overheating::restore(const CheckpointReader& checkpoint) {
-  const std::vector<double> values = checkpoint.read_list("imc.overheating");
+void Overheating::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
+  const std::vector<double> values = checkpoint.read_list(prefix + "overheating");
   hottest_ = values.at(0);
   bound_ = values.at(1);
   steps_ = static_cast<std::int64_t>(values.at(2));

@@ -35,8 +35,8 @@ class Overheating {
   /// The number of kept steps that have overheated a cell.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
-  void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  void save(CheckpointWriter& checkpoint, const std::string& prefix) const;
+  void restore(const CheckpointReader& checkpoint, const std::string& prefix);
 
  private:
   const Subcells* subcells_;

@@ -41,8 +41,8 @@ ResultTable balance_table(const EnergyBalance& balance, const std::string& unit)
            {"leaked", "", text(balance.leaked)}}};
 }
 
-std::string edges_key(int axis) {
-  return fmt::format("imc.subcell_edges_{}", axis);
+std::string edges_key(const std::string& prefix, int axis) {
+  return fmt::format("{}subcell_edges_{}", prefix, axis);
 }
 
 /// Connects the Solver to the run loop: it takes the steps and provides
@@ -163,24 +163,24 @@ class Run final : public RunInGas {
   }
 
   void save(CheckpointWriter& checkpoint) override {
-    checkpoint.write_real("imc.time", time_);
+    checkpoint.write_real(prefix_ + "time", time_);
     for (int axis = 0; axis < 3 && subcells_; ++axis)
-      checkpoint.write_list(edges_key(axis), subcells_->model().grid.edges[axis]);
-    solver_->save(checkpoint);
-    control_->save(checkpoint);
-    tallies_.save(checkpoint);
+      checkpoint.write_list(edges_key(prefix_, axis), subcells_->model().grid.edges[axis]);
+    solver_->save(checkpoint, prefix_);
+    control_->save(checkpoint, prefix_);
+    tallies_.save(checkpoint, prefix_);
   }
 
   void restore(const CheckpointReader& checkpoint) override {
-    time_ = checkpoint.read_real("imc.time");
+    time_ = checkpoint.read_real(prefix_ + "time");
     // The subcells are those of the checkpoint, whatever the restart has changed.
     StructuredGrid grid = run_context_.model.grid;
-    for (int axis = 0; axis < 3 && checkpoint.has(edges_key(axis)); ++axis)
-      grid.edges[axis] = checkpoint.read_list(edges_key(axis));
+    for (int axis = 0; axis < 3 && checkpoint.has(edges_key(prefix_, axis)); ++axis)
+      grid.edges[axis] = checkpoint.read_list(edges_key(prefix_, axis));
     use_grid(grid);
-    solver_->restore(checkpoint);
-    control_->restore(checkpoint);
-    tallies_.restore(checkpoint, run_context_.continuation);
+    solver_->restore(checkpoint, prefix_);
+    control_->restore(checkpoint, prefix_);
+    tallies_.restore(checkpoint, prefix_, run_context_.continuation);
     record(/*dt=*/0);
   }
 
@@ -233,6 +233,10 @@ class Run final : public RunInGas {
 
   RunContext run_context_;
   std::shared_ptr<const Inputs> inputs_;
+  /// What its names in a checkpoint start with.
+  std::string prefix_ = inputs_->options.replica == 0
+                            ? "imc."
+                            : fmt::format("imc.replica_{}.", inputs_->options.replica);
   std::unique_ptr<Subcells> subcells_;        ///< null unless cells are cut
   std::optional<RunContext> solver_context_;  ///< has the model on the solver's grid
   std::unique_ptr<Solver> solver_;

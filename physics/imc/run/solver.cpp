@@ -17,6 +17,9 @@
 namespace quintet::imc {
 namespace {
 
+/// Random streams are keyed on the step's number, and the replicas count from this far apart.
+constexpr std::int64_t steps_per_replica = std::int64_t{1} << 48;
+
 /// Finds each cell's census energy. It is zero in the first step, because the initial radiation is
 /// sampled as a source.
 void find_census_energies(const RadiationTallies& radiation, bool is_first_step,
@@ -127,7 +130,8 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   linearisation_.linearise(material_state_, now.time, dt);
   StepSources step_sources = sources_.during(now.time, dt);
   plan_emission(now, dt, step_sources.radiation);
-  counts_.histories += track_photons(now.steps, dt, may_interrupt);
+  counts_.histories +=
+      track_photons(now.steps + options_.replica * steps_per_replica, dt, may_interrupt);
   start_.initial_sites = std::exchange(initial_sites_, {});
   check_tracking();
   const GlobalTallies totals = accumulator_.collect_totals(ranks_);
@@ -171,8 +175,8 @@ std::int64_t Solver::track_photons(std::int64_t step, double dt, bool may_interr
   // Population control has left the new census in work_bank_.
   std::swap(census_, work_bank_);
   std::swap(work_bank_, start_.census);
-  // A gas has taken its part of the step already, which cannot be undone.
-  const bool can_give_up = may_interrupt && !options_.is_moving;
+  // A gas or an earlier replica has taken its part of the step already, which cannot be undone.
+  const bool can_give_up = may_interrupt && !options_.is_moving && options_.replica == 0;
   const Interruptible interruptible(can_give_up);
   for (std::int64_t first = 0; first < census_.size(); first += options_.loop.chunk) {
     transport_(context_, census_.particles().slice(first, options_.loop.chunk));
@@ -258,39 +262,39 @@ void Solver::update_balance() {
   balance_.radiation = radiation_.total_energy();
 }
 
-void Solver::save(CheckpointWriter& checkpoint) const {
-  material_state_.save(checkpoint);
-  census_.save("imc.census", checkpoint, ranks_);
-  checkpoint.write_real("imc.quantum", quantum_);
-  checkpoint.write_list("imc.scores", to_host(radiation_.scores));
-  checkpoint.write_real("imc.supplied", balance_.supplied);
-  checkpoint.write_real("imc.leaked", balance_.leaked);
+void Solver::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
+  material_state_.save(checkpoint, prefix);
+  census_.save(prefix + "census", checkpoint, ranks_);
+  checkpoint.write_real(prefix + "quantum", quantum_);
+  checkpoint.write_list(prefix + "scores", to_host(radiation_.scores));
+  checkpoint.write_real(prefix + "supplied", balance_.supplied);
+  checkpoint.write_real(prefix + "leaked", balance_.leaked);
   if (difference_) {
-    checkpoint.write_real("imc.carried", balance_.carried);
-    difference_->save(checkpoint);
+    checkpoint.write_real(prefix + "carried", balance_.carried);
+    difference_->save(checkpoint, prefix);
   }
-  checkpoint.write_integer("imc.segments", counts_.segments);
-  checkpoint.write_integer("imc.histories", counts_.histories);
-  checkpoint.write_integer("imc.living", counts_.census);
-  checkpoint.write_integer("imc.largest_census", counts_.largest_census);
+  checkpoint.write_integer(prefix + "segments", counts_.segments);
+  checkpoint.write_integer(prefix + "histories", counts_.histories);
+  checkpoint.write_integer(prefix + "living", counts_.census);
+  checkpoint.write_integer(prefix + "largest_census", counts_.largest_census);
 }
 
-void Solver::restore(const CheckpointReader& checkpoint) {
-  material_state_.restore(checkpoint);
-  census_.restore("imc.census", checkpoint, ranks_);
-  quantum_ = checkpoint.read_real("imc.quantum");
-  copy_to_device(radiation_.scores, checkpoint.read_list("imc.scores"));
-  balance_.supplied = checkpoint.read_real("imc.supplied");
-  balance_.leaked = checkpoint.read_real("imc.leaked");
+void Solver::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
+  material_state_.restore(checkpoint, prefix);
+  census_.restore(prefix + "census", checkpoint, ranks_);
+  quantum_ = checkpoint.read_real(prefix + "quantum");
+  copy_to_device(radiation_.scores, checkpoint.read_list(prefix + "scores"));
+  balance_.supplied = checkpoint.read_real(prefix + "supplied");
+  balance_.leaked = checkpoint.read_real(prefix + "leaked");
   if (difference_) {
-    balance_.carried = checkpoint.read_real("imc.carried");
-    difference_->restore(checkpoint);
+    balance_.carried = checkpoint.read_real(prefix + "carried");
+    difference_->restore(checkpoint, prefix);
   }
   initial_sites_ = {};
-  counts_ = {.segments = checkpoint.read_integer("imc.segments"),
-             .histories = checkpoint.read_integer("imc.histories"),
-             .census = checkpoint.read_integer("imc.living"),
-             .largest_census = checkpoint.read_integer("imc.largest_census")};
+  counts_ = {.segments = checkpoint.read_integer(prefix + "segments"),
+             .histories = checkpoint.read_integer(prefix + "histories"),
+             .census = checkpoint.read_integer(prefix + "living"),
+             .largest_census = checkpoint.read_integer(prefix + "largest_census")};
   update_balance();
 }
 

@@ -72,8 +72,8 @@ class Solver {
   [[nodiscard]] const EnergyBalance& balance() const { return balance_; }
   [[nodiscard]] const RunCounts& counts() const { return counts_; }
 
-  void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  void save(CheckpointWriter& checkpoint, const std::string& prefix) const;
+  void restore(const CheckpointReader& checkpoint, const std::string& prefix);
 
  private:
   /// The state at the start of the last step, for undo().

@@ -110,16 +110,16 @@ void StepControl::try_steps(const Clock& now, double dt) {
   solver_.undo();
 }
 
-void StepControl::save(CheckpointWriter& checkpoint) const {
-  overheating_.save(checkpoint);
-  checkpoint.write_list("imc.step_control",
+void StepControl::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
+  overheating_.save(checkpoint, prefix);
+  checkpoint.write_list(prefix + "step_control",
                         std::array{limit_, power_, static_cast<double>(extra_steps_)});
 }
 
-void StepControl::restore(const CheckpointReader& checkpoint) {
-  overheating_.restore(checkpoint);
-  if (!checkpoint.has("imc.step_control")) return;
-  const std::vector<double> values = checkpoint.read_list("imc.step_control");
+void StepControl::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
+  overheating_.restore(checkpoint, prefix);
+  if (!checkpoint.has(prefix + "step_control")) return;
+  const std::vector<double> values = checkpoint.read_list(prefix + "step_control");
   limit_ = values.at(0);
   power_ = values.at(1);
   extra_steps_ = static_cast<std::int64_t>(values.at(2));

@@ -30,8 +30,8 @@ class StepControl {
   /// The steps that the solver has taken beyond those of the run loop, undone ones included.
   [[nodiscard]] std::int64_t extra_steps() const { return extra_steps_; }
 
-  void save(CheckpointWriter& checkpoint) const;
-  void restore(const CheckpointReader& checkpoint);
+  void save(CheckpointWriter& checkpoint, const std::string& prefix) const;
+  void restore(const CheckpointReader& checkpoint, const std::string& prefix);
 
  private:
   /// A step that the solver has taken, and that is not yet recorded.

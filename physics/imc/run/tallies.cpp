@@ -168,8 +168,9 @@ void add_step(const Tally& tally, const std::vector<double>& rates, double start
   for_each_overlap(tally.time_edges, start, start + dt, add);
 }
 
-std::string checkpoint_key(std::size_t tally, const char* kind, std::size_t number) {
-  return fmt::format("imc.tally_{}_{}_{}", tally, kind, number);
+std::string checkpoint_key(const std::string& prefix, std::size_t tally, const char* kind,
+                           std::size_t number) {
+  return fmt::format("{}tally_{}_{}_{}", prefix, tally, kind, number);
 }
 
 }  // namespace
@@ -250,25 +251,26 @@ std::vector<TallyResult> Tallies::results(double time) const {
   return results;
 }
 
-void Tallies::save(CheckpointWriter& checkpoint) const {
+void Tallies::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
   for (std::size_t tally = 0; tally < entries_.size(); ++tally) {
     const Entry& entry = entries_[tally];
     for (std::size_t i = 0; i < entry.series.size(); ++i)
-      entry.series[i].save(checkpoint_key(tally, "formula", i), checkpoint);
+      entry.series[i].save(checkpoint_key(prefix, tally, "formula", i), checkpoint);
     for (std::size_t i = 0; i < entry.integrals.size(); ++i)
-      checkpoint.write_list(checkpoint_key(tally, "score", i), entry.integrals[i]);
+      checkpoint.write_list(checkpoint_key(prefix, tally, "score", i), entry.integrals[i]);
   }
 }
 
-void Tallies::restore(const CheckpointReader& checkpoint, const Continuation& continuation) {
+void Tallies::restore(const CheckpointReader& checkpoint, const std::string& prefix,
+                      const Continuation& continuation) {
   for (Entry& entry : entries_) {
     const std::optional<std::size_t> position = saved_position(entry.plan->tally, continuation);
     if (!position) continue;
     const std::size_t tally = *position;
     for (std::size_t i = 0; i < entry.series.size(); ++i)
-      entry.series[i].restore(checkpoint_key(tally, "formula", i), checkpoint);
+      entry.series[i].restore(checkpoint_key(prefix, tally, "formula", i), checkpoint);
     for (std::size_t i = 0; i < entry.integrals.size(); ++i)
-      entry.integrals[i] = checkpoint.read_list(checkpoint_key(tally, "score", i));
+      entry.integrals[i] = checkpoint.read_list(checkpoint_key(prefix, tally, "score", i));
   }
 }
 

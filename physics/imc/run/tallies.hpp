@@ -24,9 +24,10 @@ class Tallies {
   void append_columns(std::vector<double>& row) const;
   [[nodiscard]] std::vector<TallyResult> results(double time) const;
 
-  void save(CheckpointWriter& checkpoint) const;
+  void save(CheckpointWriter& checkpoint, const std::string& prefix) const;
   /// Call accumulate() afterwards, with `dt` zero, to evaluate the formulas.
-  void restore(const CheckpointReader& checkpoint, const Continuation& continuation);
+  void restore(const CheckpointReader& checkpoint, const std::string& prefix,
+               const Continuation& continuation);
 
  private:
   struct Entry {
