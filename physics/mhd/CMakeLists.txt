@@ -1,5 +1,6 @@
 set(hot_sources
   heating_cooling.cpp
+  step/internal_energy.cpp
   step/pencil_loops.cpp
   step/pencils.cpp
   step/shock_marks.cpp

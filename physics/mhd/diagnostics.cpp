@@ -6,15 +6,16 @@
 #include "mesh/blocks/block_reduction.hpp"
 #include "physics/mhd/formula_inputs.hpp"
 #include "physics/mhd/gravity.hpp"
+#include "physics/mhd/pointwise/cold_gas.hpp"
 
 namespace quintet::mhd {
 namespace {
 
-constexpr int sum_count = 8;
+constexpr int sum_count = 9;
 
 /// Reduces over a SIMD pack of cells that are consecutive along x. The sums are the mass, the three
-/// momenta, the total, kinetic and magnetic energies, and (div B dx)^2 / 2. The maximum is the
-/// crossing rate, (|v| + fast speed) / width.
+/// momenta, the total, kinetic and magnetic energies, (div B dx)^2 / 2, and the volume of nearly
+/// cold gas. The maximum is the crossing rate, (|v| + fast speed) / width.
 template <bool magnetic>
 struct DiagnosticsKernel {
   BlockReader reader;
@@ -59,6 +60,8 @@ struct DiagnosticsKernel {
     add(3, u.momentum.z);
     add(4, u.energy);
     add(5, 0.5 * dot(u.momentum, w.velocity));
+    const Pack heat = heat_margin(w.pressure, u.energy, 2 * cold_heat_fraction, gas);
+    if (any_negative(heat)) add(8, heat < 0 ? broadcast(1) : Pack{});
     const Pack rate = crossing_rate<magnetic>(w, info.inverse_width, layout.active, gas);
     reduction.largest = lanes::max(reduction.largest, in_row ? rate : Pack{});
     if constexpr (magnetic) {
@@ -140,7 +143,8 @@ Diagnostics compute_diagnostics(Flow& flow, const Gas& gas, double time) {
     }
   });
   const auto [totals, rate] = sums.total(mesh.ranks());
-  const auto [mass, along_x, along_y, along_z, energy, kinetic, magnetic, divergence] = totals;
+  const auto [mass, along_x, along_y, along_z, energy, kinetic, magnetic, divergence, cold] =
+      totals;
   // div_b is sqrt(integral of (h div B)^2 / integral of B^2), where h is a cell's least width and
   // div B is a centred difference. inflow_rate() is the largest crossing rate in the ghost cells of
   // inflow boundaries, whose gas limits the step too.
@@ -151,7 +155,8 @@ Diagnostics compute_diagnostics(Flow& flow, const Gas& gas, double time) {
           .magnetic_energy = magnetic,
           .gravitational_energy = flow.gravity().potential_energy(),
           .div_b = magnetic > 0 ? std::sqrt(divergence / magnetic) : 0,
-          .max_crossing_rate = std::max(rate, flow.inflow_rate())};
+          .max_crossing_rate = std::max(rate, flow.inflow_rate()),
+          .has_cold_gas = cold > 0};
 }
 
 double find_fast_cell(const Flow& flow, const Gas& gas, double rate) {

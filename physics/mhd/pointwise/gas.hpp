@@ -139,16 +139,18 @@ KOKKOS_INLINE_FUNCTION Conserved<double> to_conserved(const Primitive<double>& w
 
 /// This and the next two functions access one cell and test for a magnetic field at run time. They
 /// are for code that is not worth compiling twice.
-KOKKOS_INLINE_FUNCTION Conserved<double> read_cell(const double* first, std::int64_t stride,
-                                                   const Gas& gas) {
-  return gas.magnetic ? read_state<true, Conserved>(first, stride)
-                      : read_state<false, Conserved>(first, stride);
+template <class V = double>
+KOKKOS_INLINE_FUNCTION Conserved<V> read_cell(const double* first, std::int64_t stride,
+                                              const Gas& gas) {
+  return gas.magnetic ? read_state<true, Conserved, V>(first, stride)
+                      : read_state<false, Conserved, V>(first, stride);
 }
 
-KOKKOS_INLINE_FUNCTION Primitive<double> read_primitive(const double* first, std::int64_t stride,
-                                                        const Gas& gas) {
-  return gas.magnetic ? to_primitive<true>(read_state<true, Conserved>(first, stride), gas)
-                      : to_primitive<false>(read_state<false, Conserved>(first, stride), gas);
+template <class V = double>
+KOKKOS_INLINE_FUNCTION Primitive<V> read_primitive(const double* first, std::int64_t stride,
+                                                   const Gas& gas) {
+  return gas.magnetic ? to_primitive<true>(read_state<true, Conserved, V>(first, stride), gas)
+                      : to_primitive<false>(read_state<false, Conserved, V>(first, stride), gas);
 }
 
 template <class State>

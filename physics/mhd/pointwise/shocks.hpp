@@ -6,6 +6,9 @@
 
 namespace quintet::mhd {
 
+/// Gas that converges at less than a fifth of its signal speed is not taken for a shock.
+inline constexpr double shock_mach_squared = 0.04;
+
 /// Negative if the densities on the two sides of a cell differ by over a tenth, as in any shock
 /// that is_shock() finds. This test needs one variable only, and spares most cells the full one.
 template <class V>
@@ -17,16 +20,21 @@ KOKKOS_FORCEINLINE_FUNCTION double component(const Triple<double>& vector, int a
   return axis == 0 ? vector.x : (axis == 1 ? vector.y : vector.z);
 }
 
-/// Whether a shock lies between the two neighbours of a cell along `axis` (docs/mhd-methods.md,
-/// eq. 24). A contact or a shear layer has no jump in the pressure, and does not converge.
+/// Negative if a shock lies between the two neighbours of a cell (docs/mhd-methods.md, eq. 24),
+/// given the speed at which they approach, the greater density and both pressures. A contact or a
+/// shear layer has no jump in the pressure, and does not converge.
+template <class V>
+KOKKOS_FORCEINLINE_FUNCTION V shock_margin(V approach, V density, V below, V above) {
+  constexpr double pressure_ratio = 1.5;
+  const V least = lanes::min(below, above);
+  return lanes::max(pressure_ratio * least - lanes::max(below, above),
+                    shock_mach_squared * least - density * approach * lanes::abs(approach));
+}
+
 KOKKOS_INLINE_FUNCTION bool is_shock(const Primitive<double>& below, const Primitive<double>& above,
                                      int axis) {
-  constexpr double pressure_ratio = 1.5;
-  constexpr double mach_squared = 0.04;
-  const double approach = component(below.velocity, axis) - component(above.velocity, axis);
-  const double pressure = math::min(below.pressure, above.pressure);
-  return approach > 0 && math::max(below.pressure, above.pressure) > pressure_ratio * pressure &&
-         math::max(below.density, above.density) * approach * approach > mach_squared * pressure;
+  return shock_margin(component(below.velocity, axis) - component(above.velocity, axis),
+                      math::max(below.density, above.density), below.pressure, above.pressure) < 0;
 }
 
 /// A cell's shock mark has bit n set if it is in a shock along axis n. A face normal to `axis`

@@ -15,8 +15,9 @@ namespace quintet::mhd {
     if (layout.active[axis]) faces += 2.0 * layout.cell_count() / layout.cells[axis];
   }
   const double copies = 4;  // the state, two work arrays and the output fields
-  // The 3 are the fallback's flags, the shock marks and the output buffer.
-  const double extra = 3 + options.kept_diagnostic_terms + Gravity::values_per_cell(options) +
+  // The 4 are the fallback's flags, the shock marks, the pressures of cold gas and the output
+  // buffer.
+  const double extra = 4 + options.kept_diagnostic_terms + Gravity::values_per_cell(options) +
                        HeatingCooling::values_per_cell(options);
   const double face_copies = is_refined ? 4 : 1.5;  // ghost cells and flux registers
   return sizeof(double) *

@@ -159,7 +159,7 @@ void Run::update(double dt) {
     control.check_fixed(dt, compute_diagnostics(flow_, options_.gas, time_).max_crossing_rate);
   }
   for (const double part : {0.0, 0.5, 1.0}) source_terms_.sample_gravity(flow_, time_ + part * dt);
-  step_fixes_ = stepper_->step(time_, dt, cleaning_speed, floors_);
+  step_fixes_ = stepper_->step(time_, dt, cleaning_speed, floors_, latest_.has_cold_gas);
   heat_and_cool(time_ + dt / 2, dt / 2);
   time_ += dt;
   fixes_.add(step_fixes_);
@@ -186,7 +186,10 @@ bool Run::regrid() {
   if (!tree) return false;
   if (const std::string shortage = memory_shortage(*tree); !shortage.empty())
     throw SolveError(shortage);
+  std::optional<PressureRemap> pressures;
+  if (latest_.has_cold_gas) pressures.emplace(flow_, options_.gas);
   change_tree(std::move(*tree), /*keep_state=*/true);
+  if (pressures) fixes_.add(pressures->apply(flow_));
   return true;
 }
 

@@ -10,7 +10,7 @@ struct PositivityFixes {
   double fallback_cells = 0;  ///< the cells that were redone with first-order fluxes
   double floored_cells = 0;   ///< the cells that were raised to a floor
   double mass = 0;            ///< the mass and energy that the floors have added
-  double energy = 0;
+  double energy = 0;          ///< includes the changes by InternalEnergy
 
   /// `final_weight` is the fraction of a change in a stage's output that reaches the end of the
   /// step.

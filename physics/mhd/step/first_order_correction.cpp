@@ -2,6 +2,7 @@
 
 #include "mesh/blocks/block_reduction.hpp"
 #include "physics/mhd/step/cellwise.hpp"
+#include "physics/mhd/step/cold_cell.hpp"
 
 // First-order flux correction. Each round flags the cells that a Runge-Kutta stage has left without
 // a positive density or pressure, and redoes them and their neighbours with first-order fluxes
@@ -18,6 +19,18 @@ KOKKOS_INLINE_FUNCTION FirstOrder order_of(double flag, double first_round) {
   return flag == math::floor(flag) ? FirstOrder::scalars : FirstOrder::all;
 }
 
+/// Whether an updated cell `w` needs no pressure from its total energy: it is cold and adiabatic,
+/// and lacks no more heat than a smooth flow's truncation error may explain.
+KOKKOS_INLINE_FUNCTION bool is_left_to_internal_energy(const Stage& stage, int block,
+                                                       const Index3& cell,
+                                                       const Primitive<double>& w) {
+  if (stage.cold_fraction == 0 || !(w.density > 0)) return false;
+  const ColdCell<double> input{stage, block, cell};
+  const double energy = stage.next[stage.input.layout.at(block, variable::energy, cell)];
+  return heat_margin(-w.pressure, energy, stage.cold_fraction, stage.gas) < 0 &&
+         input.margin() < 0 && input.update().adiabatic >= 0;
+}
+
 /// Flags the cells that are out of bounds, and counts them as in NewFlags. A scalar changes the
 /// gas's own fluxes only if first order in the scalars has not been enough.
 struct FlagUnphysicalCells {
@@ -30,7 +43,8 @@ struct FlagUnphysicalCells {
 
   KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
                                   SumsAndMax<double, 2>& reduction) const {
-    const bool is_gas_sound = is_physical(stage.updated_primitives(block, cell));
+    const Primitive<double> w = stage.updated_primitives(block, cell);
+    const bool is_gas_sound = is_physical(w) || is_left_to_internal_energy(stage, block, cell, w);
     if (is_gas_sound && stage.scalar_margin<double>(block, cell) >= 0) return;
     double& flag = flags(layout.at(block, 0, cell));
     const FirstOrder order = order_of(flag, first_round);

@@ -40,7 +40,9 @@ struct Stage {
 
   const BlockInfo* blocks = nullptr;
   BlockReader input;
-  BlockReader shocks;  ///< the ShockMarks; without `cells` if there are none
+  BlockReader shocks;        ///< the ShockMarks; without `cells` if there are none
+  double cold_fraction = 0;  ///< cold_heat_fraction, or zero if no gas is near it
+  BlockReader pressures;     ///< those of `input`, while InternalEnergy is in use
   const double* start = nullptr;
   double* next = nullptr;
   GravityField gravity;

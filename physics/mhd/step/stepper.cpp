@@ -4,7 +4,9 @@
 #include <span>
 
 #include "core/temporary.hpp"
+#include "mesh/blocks/block_reduction.hpp"
 #include "physics/mhd/gravity.hpp"
+#include "physics/mhd/pointwise/cold_gas.hpp"
 #include "physics/mhd/step/drivers.hpp"
 #include "physics/mhd/step/reflux.hpp"
 
@@ -39,7 +41,8 @@ Stepper::Stepper(const Options& options, Flow& flow)
     lifted_flux_.emplace(flow.mesh());
 }
 
-PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, const Floors& floors) {
+PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, const Floors& floors,
+                              bool has_cold_gas) {
   assert(options_.stages == 2 || options_.stages == 3);
   const BlockMesh& mesh = flow_.mesh();
   const BlockReader shocks = shocks_.update(flow_, options_, time);
@@ -51,6 +54,7 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
               .damping = options_.damping,
               .blocks = mesh.device_blocks().data(),
               .shocks = shocks,
+              .cold_fraction = has_cold_gas ? cold_heat_fraction : 0,
               .start = flow_.state().data(),
               .boundaries = flow_.boundary_fluxes(),
               .faces = registers_.layout(),
@@ -81,23 +85,36 @@ PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, con
   return fixes;
 }
 
-PositivityFixes Stepper::keep_positive(const Stage& stage) {
+PositivityFixes Stepper::keep_positive(Stage stage) {
   const BlockMesh& mesh = flow_.mesh();
-  Array1<int> troubled = list_troubled();
-  if (!mesh.ranks().any(troubled.size() > 0)) return {};
-  if (!first_order_correction_) first_order_correction_.emplace(mesh);
-  first_order_correction_->begin_stage();
-  PositivityFixes fixes;
-  for (int round = 0; round < max_correction_rounds; ++round) {
-    const NewFlags flagged = first_order_correction_->run_round(stage, troubled);
-    if (flagged.is_empty()) break;
-    fixes.fallback_cells += flagged.all_variables;
-    reflux(stage, registers_, lifted_flux_);
-    troubled = list_troubled();
+  const bool is_troubled = mesh.ranks().any(list_troubled().size() > 0);
+  const bool has_cold_gas = stage.cold_fraction > 0;
+  if (!is_troubled && !has_cold_gas) return {};
+  if (!stage.gas.is_isothermal()) {
+    if (!internal_energy_) internal_energy_.emplace(mesh);
+    internal_energy_->begin_stage(stage);
+    stage.pressures = internal_energy_->pressures();
   }
+  PositivityFixes fixes;
+  if (is_troubled) fixes.fallback_cells = correct_fluxes(stage);
+  if (internal_energy_)
+    fixes.add(internal_energy_->apply(stage, has_cold_gas ? all_blocks(mesh) : list_troubled()));
+  fixes.add(apply_floors(stage, mesh, list_troubled()));
   fill_array(troubled_, 0);
-  fixes.add(apply_floors(stage, mesh, troubled));
   return fixes;
+}
+
+double Stepper::correct_fluxes(const Stage& stage) {
+  if (!first_order_correction_) first_order_correction_.emplace(flow_.mesh());
+  first_order_correction_->begin_stage();
+  double cells = 0;
+  for (int round = 0; round < max_correction_rounds; ++round) {
+    const NewFlags flagged = first_order_correction_->run_round(stage, list_troubled());
+    if (flagged.is_empty()) break;
+    cells += flagged.all_variables;
+    reflux(stage, registers_, lifted_flux_);
+  }
+  return cells;
 }
 
 Array1<int> Stepper::list_troubled() const {

@@ -1,0 +1,87 @@
+"""The pressure of gas whose heat is dwarfed by its motion or its field."""
+
+import numpy as np
+
+import cases
+import harness
+from cases import MhdCase, read_fields
+
+JET = """
+physics: mhd
+define: {n: 20, beam: abs(x) < 0.05}
+mesh:
+  x: {edges: [0, 0.25], cells: n}
+  y: {edges: [0, 0.75], cells: 3 * n}
+boundaries:
+  x: [reflect, outflow]
+  y_low: {type: inflow, density: "beam ? 1.4 : 0.14", velocity: [0, "beam ? 800 : 0", 0]}
+time: {end: 0.001}
+mhd:
+  gamma: 1.4
+  initial: {density: 0.14, pressure: 1, magnetic_field: [0, sqrt(20000), 0]}
+"""
+
+
+class ColdGas(MhdCase):
+    def pressure_error(self, run, exact):
+        self.assertEqual(run.results["floored_cells"], 0)
+        self.assert_conserved(run)
+        fields = read_fields(run)
+        error = abs(fields["pressure"] / exact(fields) - 1).max()
+        print(f"\n{self.id()}: the largest error in the pressure is {error:.2g}")
+        return error
+
+    def test_the_mach_800_jet(self):
+        run = self.run_deck(JET)
+        fields = read_fields(run)
+        x, y, _ = fields.centres
+        beam = fields["pressure"][(x < 0.025) & (y < 0.2)]
+        print("\nbeam:", beam.min(), beam.max(), "least:", fields["pressure"].min())
+        self.assertEqual(run.results["floored_cells"], 0)
+        np.testing.assert_allclose(beam, 1, rtol=0.1)
+
+    def test_a_hypersonic_flow_is_adiabatic(self):
+        initial = {"density": 1, "pressure": 1e-8, "velocity": ["1 + 0.1 * sin(2 * pi * x)", 0, 0]}
+        run = self.run_deck(cases.box_deck({"x": 128}, initial, end=1))
+        self.assertLess(self.pressure_error(run, lambda f: 1e-8 * f["density"] ** (5 / 3)), 0.05)
+
+    def test_a_hypersonic_contact_keeps_its_pressure(self):
+        initial = {"density": "abs(x) < 0.2 ? 100 : 1", "pressure": 1e-6, "velocity": [1, 0, 0]}
+        run = self.run_deck(cases.box_deck({"x": 64}, initial, end=1))
+        self.assertLess(self.pressure_error(run, lambda _: 1e-6), 1e-5)
+
+    def test_a_shock_tube_that_moves_at_mach_100(self):
+        initial = {"density": "abs(x) < 0.25 ? 1 : 0.125", "pressure": "abs(x) < 0.25 ? 1 : 0.1"}
+        deck = cases.box_deck({"x": 256}, initial | {"velocity": [125, 0, 0]}, end=0.08, gamma=1.4)
+        fields = read_fields(self.run_deck(deck))
+        # Sod's solution has this pressure and velocity on both sides of the contact.
+        x = fields.centres[0]
+        plateau = abs(x - 0.32) < 0.03
+        np.testing.assert_allclose(fields["pressure"][plateau].mean(), 0.30313, rtol=0.03)
+        np.testing.assert_allclose(fields["velocity_x"][plateau].mean() - 125, 0.92745, rtol=0.03)
+        shock = x[fields["pressure"] > 0.2].max()
+        self.assertAlmostEqual(shock, 0.25 + 1.75216 * 0.08, delta=2 / 256)
+
+    def test_cold_streams_stop_in_the_right_shock(self):
+        sides = [(1, 1e-10, (u, 0, 0)) for u in (1, -1)]
+        profile = self.run_deck(cases.tube_deck(*sides, gamma=5 / 3, end=1, cells=200)).profile
+        self.assertAlmostEqual(np.mean(profile["pressure"][110:160]), 4 / 3, delta=0.01)
+
+    def test_an_alfven_wave_at_very_low_beta(self):
+        phase = "2 * pi * x"
+        across = [f"0.1 * sin({phase})", f"0.1 * cos({phase})"]
+        initial = {
+            "density": 1,
+            "pressure": 1e-8,
+            "velocity": [0, *across],
+            "magnetic_field": [1, *across],
+        }
+        deck = cases.box_deck({"x": 32}, initial, end=1)
+        moving = "mesh.refine={levels: 1, where: abs(x - t + 0.5) < 0.1}", "mesh.block=8"
+        for overrides in ((), moving):
+            run = self.run_deck(deck, *overrides)
+            self.assertLess(self.pressure_error(run, lambda _: 1e-8), 0.05)
+
+
+if __name__ == "__main__":
+    harness.main()
