@@ -70,8 +70,7 @@ struct AdvanceColdCells {
     const Gas& gas = stage.gas;
     const Cells next(stage.next, stage.input.layout, block, cell, gas);
     const ColdCell<Pack> input{stage, block, cell};
-    const Pack heat = lanes::min(
-        heat_margin(next.w.pressure, next.u.energy, stage.cold_fraction, gas), input.margin());
+    const Pack heat = heat_margin(next.w.pressure, next.u.energy, stage.cold_fraction, gas);
     // A cell that is not finite or has no mass is left to the floors.
     const auto is_cold = cells_left_in_row(stage.input.layout, cell) > 0 && next.w.density > 0 &&
                          0.0 * next.w.pressure == 0 && heat <= 0;
