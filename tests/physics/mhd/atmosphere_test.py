@@ -97,7 +97,8 @@ class Energy(MhdCase):
                 self.assertEqual(run.results["floored_cells"], 0)
                 self.assertLess(abs(run.results["relative_mass_change"]), 1e-13)
                 # Some of this gas is cold, and what its internal energy adds is counted apart.
-                counted = run.results["floor_energy"] / history["total_energy"][0]
+                start = run.results["totals"]["total_energy"]["start"]
+                counted = run.results["floor_energy"] / start
                 change = run.results["relative_energy_with_gravity_change"]
                 self.assertLess(abs(change - counted), 1e-13)
                 self.assertLess(abs(counted), 1e-4)
