@@ -1,6 +1,7 @@
 #include "physics/imc/package.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "physics/common/monte_carlo/tally_accumulator.hpp"
 #include "physics/common/tally_memory.hpp"
@@ -34,7 +35,10 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 4) * sizeof(double);
   // Which cells are cut into subcells is known only once the run has evaluated the opacities.
   const bool may_cut = options.subcells && model.grid.dimensions() > 0;
-  const double subcell_bytes = may_cut ? bytes / cells * max_subcells(cells, options) : 0;
+  constexpr double most_per_axis = 48;  // in a cell that has an interface on either side
+  const double subcells = std::min(max_subcells(cells, options),
+                                   cells * std::pow(most_per_axis, model.grid.dimensions()));
+  const double subcell_bytes = may_cut ? bytes / cells * subcells : 0;
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
     // Each score has an integral and a result in every bin, and a step sums it three times over the
