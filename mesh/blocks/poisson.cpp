@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "core/linear/multigrid.hpp"
+#include "core/reductions.hpp"
 #include "mesh/blocks/poisson_stencil.hpp"
 
 namespace quintet {
@@ -164,8 +165,8 @@ PoissonSolver::~PoissonSolver() = default;
 
 double PoissonSolver::bytes(const PoissonProblem& problem) {
   // Measured: the vectors of all levels, and the copies of the matrix while they are built.
-  constexpr double row_bytes = 150;
-  constexpr double entry_bytes = 60;
+  constexpr double row_bytes = 240;
+  constexpr double entry_bytes = 30;
   return static_cast<double>(PoissonStencil(problem).points().size()) *
          (row_bytes + entry_bytes * stencil_size(problem));
 }
@@ -186,14 +187,19 @@ double PoissonSolver::solve(const PaddedArray& array) {
       sum);
   const double mean =
       system.is_floating ? system.ranks.sum(sum) / static_cast<double>(system.unknowns) : 0;
-  Kokkos::parallel_for(
-      "poisson::subtract_mean", rows, KOKKOS_LAMBDA(std::int64_t i) { source(i) -= mean; });
+  // The source is scaled to at most 1, so that the squares in the norms cannot underflow.
+  const double scale = system.ranks.max(largest_of(
+      "poisson::largest_source", rows.end(),
+      KOKKOS_LAMBDA(std::int64_t i) { return math::abs(source(i) - mean); }));
   fill_array(values, 0.0);
+  if (scale <= 0) return mean;
+  Kokkos::parallel_for(
+      "poisson::scale_source", rows,
+      KOKKOS_LAMBDA(std::int64_t i) { source(i) = (source(i) - mean) / scale; });
 
   const Vector residual(source.data(), places.size());
   const auto norm = [&] { return std::sqrt(system.ranks.sum(dot(residual, residual))); };
   const double first_norm = norm();
-  if (first_norm == 0) return mean;
   const Vector potential =
       system.multigrid.solve(system.matrix, poisson_tolerance, most_poisson_iterations);
   if (const double left = norm() / first_norm;
@@ -203,7 +209,7 @@ double PoissonSolver::solve(const PaddedArray& array) {
   }
   Kokkos::parallel_for(
       "poisson::write_potential", rows, KOKKOS_LAMBDA(std::int64_t i) {
-        if (places(i) >= 0) values(places(i)) = potential(i);
+        if (places(i) >= 0) values(places(i)) = scale * potential(i);
       });
   system.ghosts.run(array);
   return mean;

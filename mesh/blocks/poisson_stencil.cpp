@@ -11,8 +11,8 @@ namespace {
 /// half space does (Ingerman, Druskin and Knizhnerman 2000).
 constexpr double layer_growth = 2;
 
-/// How far the layers reach, in sizes of the box. Wider ones would drown the others in rounding.
-constexpr double layer_reach = 30;
+/// How far the layers reach, in sizes of the box. Wider ones would slow the multigrid down.
+constexpr double layer_reach = 3;
 /// The gap from the last layer to the grounded wall, in sizes of the box, if the field can spread
 /// in one, two or three dimensions. The fewer they are, the more slowly the wall's effect falls
 /// off.

@@ -20,6 +20,7 @@ set(kernels
   fields/prescribed.cpp
   fields/self_fields.cpp
   fields/sum_and_filter.cpp
+  fields/window_front.cpp
   loader.cpp
   neutrality.cpp
   pointwise/maxwell_juttner.cpp

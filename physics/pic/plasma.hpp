@@ -89,6 +89,8 @@ class Plasma {
   std::optional<particles::Store> departing;
   particles::Migration migration;
   std::vector<Neutraliser> neutralisers;  ///< by species, as found at the start
+  /// The uniform E along a moving window's axis that lies ahead of it; see fields/window_front.hpp.
+  double field_ahead = 0;
 
  private:
   struct Blocks {

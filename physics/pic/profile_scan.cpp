@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "physics/pic/fields/prescribed.hpp"
+#include "physics/pic/fields/self_fields.hpp"
 #include "physics/pic/plasma.hpp"
 
 // Finds the species that have no particles, and estimates the memory of a run.
@@ -21,6 +22,43 @@ bool is_plainly_empty(const Options& options, const Profile& profile) {
     if (density(scan_point(options.frame, n, /*at_cell_centre=*/false)) != 0) return false;
   }
   return true;
+}
+
+/// The memory of the Poisson solver for the initial fields. Whether it runs is decided on the whole
+/// mesh (neutrality.hpp); this foresees that from a few points.
+double poisson_bytes(const Options& options) {
+  constexpr int points = 4096;
+  const bool has_ions = std::ranges::any_of(options.species, [&](const Species& species) {
+    return starts_charged(options, species) && species.charge > 0;
+  });
+  std::vector<double> net(points);
+  double gross = 0;
+  double bytes = 0;
+  bool is_missed = false;  // whether a species lies between the points
+  for (const Species& species : options.species) {
+    const std::vector<Expression>& profile = species.profile.expressions.values;
+    Vector3 u{};
+    for (int axis = 0; axis < 3 && !profile.empty(); ++axis) {
+      const Expression& part = profile[Profile::momentum + options.frame.deck_axis(axis)];
+      if (part.is_constant() && species.is_mobile) u[axis] = part();
+    }
+    const bool is_at_rest = species.is_electron() && !has_ions && u == Vector3{};
+    if (!starts_charged(options, species) || species.is_neutralised.value_or(is_at_rest)) continue;
+    const Vector3 velocity = (1 / lorentz_factor(u)) * u;
+    bytes = std::max(bytes, PoissonSolver::bytes(potential_problem(options, velocity)));
+    double own = 0;
+    for (int n = 0; n < points && !profile.empty(); ++n) {
+      const double charge = species.charge * profile[Profile::density](scan_point(
+                                                 options.frame, n, /*at_cell_centre=*/true));
+      net[n] += charge;
+      own = std::max(own, std::abs(charge));
+    }
+    gross = std::max(gross, own);
+    is_missed = is_missed || !species.listed.empty() || (own == 0 && !options.window);
+  }
+  const double background = is_periodic_box(options) ? net.front() : 0;
+  const auto is_charged = [&](double sum) { return std::abs(sum - background) > 1e-12 * gross; };
+  return is_missed || std::ranges::any_of(net, is_charged) ? bytes : 0;
 }
 
 /// The memory of the histograms, which every rank holds whole.
@@ -154,7 +192,8 @@ Estimate ProfileScan::estimate(const Options& options, int ranks, bool is_only_l
   const double field_values = is_only_loaded ? own_blocks * padded * (variable::count + 4)
                                              : own_blocks * padded * variables + published;
   Estimate result{{{"blocks", blocks}, {"particles", std::round(count)}},
-                  sizeof(double) * field_values + share * particle_bytes + replicated,
+                  sizeof(double) * field_values +
+                      share * (particle_bytes + poisson_bytes(options)) + replicated,
                   replicated};
   if (freed > 0) result.sizes.push_back({"bound electrons", std::round(freed)});
   return result;

@@ -104,6 +104,11 @@ std::vector<IdleInput> Stepper::idle_inputs() const {
   return found;
 }
 
+void Stepper::prepare_front(double time, double dt) {
+  if (!solvers_->front) solvers_->maxwell.attach(solvers_->front.emplace(plasma_));
+  solvers_->front->prepare(time, dt);
+}
+
 /// Whether the moving window has travelled one more whole cell by `time`, to within rounding.
 bool Stepper::is_shift_due(double time) const {
   const std::optional<MovingWindow>& window = plasma_.options().window;
@@ -140,9 +145,13 @@ Stepper::StepEnergies Stepper::advance(std::int64_t step, double time, double dt
   const Index3 drift = moved({}, plasma_.frame.window_axis, shifts ? -1 : 0);
   advance_departing(plasma_, dt / unit, drift);
   if (has_current_) solvers_->sum_and_filter.run(plasma_.current);
+  if (plasma_.options().window) prepare_front(time, dt);
   solvers_->maxwell.advance(time / unit, dt / unit);
 
-  if (shifts) solvers_->shift.value().run();
+  if (shifts) {
+    solvers_->front.value().admit();
+    solvers_->shift.value().run();
+  }
   solvers_->maxwell.fill_ghosts();
   migrate(drift, time + dt);
   if (!plasma_.options().window) return energies;

@@ -11,6 +11,7 @@
 #include "physics/pic/fields/moving_window.hpp"
 #include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/fields/sum_and_filter.hpp"
+#include "physics/pic/fields/window_front.hpp"
 #include "physics/pic/loader.hpp"
 
 namespace quintet::pic {
@@ -52,11 +53,13 @@ class Stepper {
     MaxwellSolver maxwell;
     SumAndFilter sum_and_filter;
     std::optional<MovingWindowShift> shift;
+    std::optional<WindowFront> front;          ///< made in the first step
     std::optional<PrescribedFields> external;  ///< made when first needed
   };
 
   void update_external(double time);
   void watch_external();
+  void prepare_front(double time, double dt);
   void migrate(const Index3& drift, double time);
   [[nodiscard]] bool is_shift_due(double time) const;
 

@@ -5,6 +5,7 @@
 
 #include "physics/pic/fields/laser_injection.hpp"
 #include "physics/pic/fields/prescribed.hpp"
+#include "physics/pic/fields/window_front.hpp"
 
 // The FDTD update of Maxwell's equations on the Yee grid, with conductors and a split-field
 // perfectly matched layer (PML). With a PML, the array of fields has six more variables: the first
@@ -208,6 +209,7 @@ void MaxwellSolver::update(int first_variable, double time, double dt) {
   }
   for (const Laser& laser : plasma_.options().lasers)
     inject_laser(laser, plasma_, first_variable, time, dt);
+  if (front_ != nullptr) front_->correct(first_variable, dt);
 }
 
 void MaxwellSolver::advance(double time, double dt) {

@@ -15,6 +15,8 @@ constexpr double pml_conductivity_sum(double depth, double thickness) {
   return peak_conductivity * root * root / (thickness * thickness * thickness);
 }
 
+class WindowFront;
+
 /// The coefficients of the field update at one index along one axis, for E at nodes or B at faces.
 struct PmlCoefficients {
   double decay = 1;  ///< exp(-sigma dt), the damping of a split part
@@ -30,6 +32,8 @@ class MaxwellSolver {
   /// Collective. The solver is valid until the plasma's blocks are redistributed.
   explicit MaxwellSolver(Plasma& plasma);
 
+  /// Makes every update take in the fields at a moving window's front, which must outlive it.
+  void attach(const WindowFront& front) { front_ = &front; }
   /// Collective. Sets the deck's initial fields.
   void start();
   /// Collective. Makes fields that were set from outside obey the boundary conditions.
@@ -49,6 +53,7 @@ class MaxwellSolver {
   void update(int first_variable, double time, double dt);
 
   Plasma& plasma_;
+  const WindowFront* front_ = nullptr;
   /// These two fill only the one layer of ghost cells that the next curl reads.
   GhostExchange electric_faces_;
   GhostExchange magnetic_faces_;

@@ -10,9 +10,10 @@ constexpr double contraction(const Vector3& velocity, int a, int b) {
 }
 
 /// The fields on the Yee grid of a potential on its nodes that moves rigidly (docs/pic-methods.md,
-/// eq. 22). The discrete div E is the solver's source, and div B is zero.
+/// eq. 21). The discrete div E is the solver's source, and div B is zero.
 struct MovingPotential {
   PaddedArray potential;  ///< with valid ghost cells
+  PaddedArray levelled;   ///< the same for E, after level_across_pml()
   SolverFrame frame;
   Vector3 velocity;
 
@@ -24,7 +25,7 @@ struct MovingPotential {
   [[nodiscard]] KOKKOS_FUNCTION double electric(int block, int axis, const Index3& cell) const {
     // The difference along `b`, from a node to the side of it that `step` gives.
     const auto difference = [&](const Index3& node, int b, int step) {
-      return step * (potential(block, 0, moved(node, b, step)) - potential(block, 0, node));
+      return step * (levelled(block, 0, moved(node, b, step)) - levelled(block, 0, node));
     };
     double field = 0;
     for (int b = 0; b < frame.dimensions; ++b) {

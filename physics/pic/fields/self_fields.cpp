@@ -16,6 +16,9 @@ constexpr double rounding_share = 1e-12;
 /// smaller error than level_across_pml() makes.
 constexpr double fast_speed = 0.6;
 
+/// A charge goes on beyond a moving window's front if it has this share of its peak there.
+constexpr double front_share = 1e-2;
+
 /// Deposits charge densities as the current is deposited, so that Gauss's law goes on holding.
 class ChargeDeposit {
  public:
@@ -38,17 +41,28 @@ class ChargeDeposit {
   SumAndFilter sum_and_filter_;
 };
 
-/// Collective. The largest magnitude in an array of one variable.
-double largest_at_nodes(const BlockMesh& mesh, const PaddedArray& array) {
-  const double own = reduce_rows<Kokkos::Max<double>>(
-      "pic::largest_charge", mesh.block_count(), {{}, mesh.cells()},
+/// The sum, or the largest magnitude, of this rank's values of one variable in `box` of the mesh.
+template <class Reducer>
+double reduce_box(const BlockMesh& mesh, const PaddedArray& array, int which, const IndexBox& box) {
+  const Array1<BlockInfo>& blocks = mesh.device_blocks();
+  const bool is_sum = std::is_same_v<Reducer, Kokkos::Sum<double>>;
+  return reduce_rows<Reducer>(
+      "pic::reduce_box", mesh.block_count(), {{}, mesh.cells()},
       KOKKOS_LAMBDA(int block, Index3 cell, int count) {
-        double largest = 0;
-        for (int i = 0; i < count; ++i, ++cell[0])
-          largest = math::max(largest, math::abs(array(block, 0, cell)));
-        return largest;
+        double found = 0;
+        for (int i = 0; i < count; ++i, ++cell[0]) {
+          if (!box.contains(blocks(block).first + cell)) continue;
+          const double value = array(block, which, cell);
+          found = is_sum ? found + value : math::max(found, math::abs(value));
+        }
+        return found;
       });
-  return mesh.ranks().max(std::max(0.0, own));
+}
+
+/// Collective. The largest magnitude of a charge density in `box`.
+double largest_in(const Plasma& plasma, const PaddedArray& charge, const IndexBox& box) {
+  return plasma.ranks().max(
+      std::max(0.0, reduce_box<Kokkos::Max<double>>(plasma.mesh(), charge, 0, box)));
 }
 
 /// Takes from `charge` the part whose field the deck's initial E already is.
@@ -67,9 +81,79 @@ void subtract_divergence(const Plasma& plasma, const PaddedArray& charge) {
       });
 }
 
-/// Continues the potential on each open face unchanged through the perfectly matched layer. Any
-/// other static field would decay there, since the layer damps only one of the two terms of a curl.
-void level_across_pml(const Plasma& plasma, const PaddedArray& potential) {
+void add_fields_in(const Plasma& plasma, const MovingPotential& potential, const IndexBox& cells) {
+  const PaddedArray& fields = plasma.fields;
+  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
+  for_each_cell(
+      "pic::add_self_fields", plasma.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
+        if (!cells.contains(blocks(block).first + cell)) return;
+        for (int axis = 0; axis < 3; ++axis) {
+          fields(block, variable::electric + axis, cell) += potential.electric(block, axis, cell);
+          fields(block, variable::magnetic + axis, cell) += potential.magnetic(block, axis, cell);
+        }
+      });
+}
+
+/// The domain's layer with this index along the window's axis.
+IndexBox window_layer(const SolverFrame& frame, int index) {
+  IndexBox layer = frame.domain;
+  layer.begin[frame.window_axis] = index;
+  layer.end[frame.window_axis] = index + 1;
+  return layer;
+}
+
+/// Whether all flux leaves along a moving window's axis, so that a field remains far ahead.
+bool is_periodic_across_window(const Options& options) {
+  for (int axis = 0; axis < options.frame.dimensions; ++axis) {
+    if (axis != options.frame.window_axis && !options.roots.periodic[axis]) return false;
+  }
+  return options.window.has_value();
+}
+
+/// Adds the fields of a `charge` density, which is overwritten. Returns its uniform background's.
+double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const Vector3& velocity) {
+  const Options& options = plasma.options();
+  const SolverFrame& frame = plasma.frame;
+  PoissonProblem problem = potential_problem(options, velocity);
+  const bool goes_on =
+      options.window && largest_in(plasma, charge, window_layer(frame, front_plane(frame))) >
+                            front_share * largest_in(plasma, charge, frame.domain);
+  if (goes_on) {
+    problem.points.end[frame.window_axis] = front_plane(frame) + 1;
+    problem.faces[frame.window_axis][1] = PoissonFace::insulating;
+  }
+  const double mean = PoissonSolver(plasma.mesh(), charge.layout, problem).solve(charge);
+  const PaddedArray levelled = plasma.make_array("pic::levelled_potential", 1);
+  copy_array(levelled.values, charge.values);
+  level_across_pml(plasma, levelled, velocity);
+  IndexBox cells = cells_with_fields(problem);
+  // From the front plane on, the mesh leaves out the fields that WindowFront stands for.
+  if (goes_on || is_periodic_across_window(options))
+    cells.end[frame.window_axis] = front_plane(frame);
+  // A lasting current needs its true B beyond the faces. That of a passing charge would stay there.
+  bool is_lasting = true;
+  for (int axis = 0; axis < frame.dimensions; ++axis) {
+    is_lasting = is_lasting && (velocity[axis] == 0 || options.roots.periodic[axis] ||
+                                (goes_on && axis == frame.window_axis));
+  }
+  add_fields_in(plasma, {is_lasting ? charge : levelled, levelled, frame, velocity}, cells);
+  return mean;
+}
+
+/// Collective. The mean of E along the window's axis, just behind the front plane.
+double mean_field_at_front(const Plasma& plasma) {
+  const SolverFrame& frame = plasma.frame;
+  const IndexBox layer = window_layer(frame, front_plane(frame) - 1);
+  return plasma.ranks().sum(reduce_box<Kokkos::Sum<double>>(plasma.mesh(), plasma.fields,
+                                                            frame.window_axis, layer)) /
+         static_cast<double>(layer.size());
+}
+
+}  // namespace
+
+// Any other static field would decay there, since the layer damps only one of the terms of a curl.
+void level_across_pml(const Plasma& plasma, const PaddedArray& potential, const Vector3& velocity) {
+  if (dot(velocity, velocity) > fast_speed * fast_speed) return;
   const BlockMesh& mesh = plasma.mesh();
   const Options& options = plasma.options();
   const Array1<BlockInfo>& blocks = mesh.device_blocks();
@@ -92,26 +176,12 @@ void level_across_pml(const Plasma& plasma, const PaddedArray& potential) {
   }
 }
 
-/// Adds the fields of a potential that is known on the nodes of `problem`.
-void add_fields_of(const Plasma& plasma, const MovingPotential& potential,
-                   const PoissonProblem& problem) {
+IndexBox cells_with_fields(const PoissonProblem& problem) {
   IndexBox cells{{}, problem.points.end};
-  // The potential is not kept beyond an open face, so the last cell of a PML stays empty.
-  for (int axis = 0; axis < plasma.frame.dimensions; ++axis)
+  for (int axis = 0; axis < 3; ++axis)
     cells.end[axis] -= problem.faces[axis][1] == PoissonFace::open ? 1 : 0;
-  const PaddedArray& fields = plasma.fields;
-  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
-  for_each_cell(
-      "pic::add_self_fields", plasma.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
-        if (!cells.contains(blocks(block).first + cell)) return;
-        for (int axis = 0; axis < 3; ++axis) {
-          fields(block, variable::electric + axis, cell) += potential.electric(block, axis, cell);
-          fields(block, variable::magnetic + axis, cell) += potential.magnetic(block, axis, cell);
-        }
-      });
+  return cells;
 }
-
-}  // namespace
 
 PoissonProblem potential_problem(const Options& options, const Vector3& velocity) {
   const SolverFrame& frame = options.frame;
@@ -136,19 +206,21 @@ bool add_self_fields(Plasma& plasma) {
   plasma.neutralisers = find_neutralisers(plasma);
   const std::vector<ChargeGroup> groups = charged_groups(plasma);
   if (groups.empty()) return false;
-  const BlockMesh& mesh = plasma.mesh();
   ChargeDeposit deposit(plasma);
+  const auto largest_charge = [&](const std::vector<int>& species) {
+    return largest_in(plasma, deposit.of(species), plasma.frame.domain);
+  };
   std::vector<int> all;
   std::vector<std::pair<double, const ChargeGroup*>> by_size;
   double largest = 0;
   for (const ChargeGroup& group : groups) {
     all.insert(all.end(), group.species.begin(), group.species.end());
-    by_size.emplace_back(largest_at_nodes(mesh, deposit.of(group.species)), &group);
+    by_size.emplace_back(largest_charge(group.species), &group);
   }
-  for (const int i : all) largest = std::max(largest, largest_at_nodes(mesh, deposit.of({i})));
+  for (const int i : all) largest = std::max(largest, largest_charge({i}));
   // Nothing may be loaded yet; and a charge that is not finite is reported with the first energies.
   if (largest == 0 || !std::isfinite(largest)) return false;
-  if (largest_at_nodes(mesh, deposit.of(all)) < rounding_share * largest) {
+  if (largest_charge(all) < rounding_share * largest) {
     for (const int i : all) plasma.neutralisers[i] = Neutraliser::other_species;
     return false;
   }
@@ -160,12 +232,9 @@ bool add_self_fields(Plasma& plasma) {
     if (size == 0) continue;
     const PaddedArray& array = deposit.of(group->species);
     if (group == by_size.front().second) subtract_divergence(plasma, array);
-    const PoissonProblem problem = potential_problem(plasma.options(), group->velocity);
-    mean += PoissonSolver(mesh, array.layout, problem).solve(array);
-    if (dot(group->velocity, group->velocity) < fast_speed * fast_speed)
-      level_across_pml(plasma, array);
-    add_fields_of(plasma, {array, plasma.frame, group->velocity}, problem);
+    mean += add_fields_of(plasma, array, group->velocity);
   }
+  if (is_periodic_across_window(plasma.options())) plasma.field_ahead = mean_field_at_front(plasma);
   if (std::abs(mean) > rounding_share * largest) {
     for (const int i : all) plasma.neutralisers[i] = Neutraliser::uniform_background;
   }

@@ -51,6 +51,7 @@ void save_plasma(const Plasma& plasma, CheckpointWriter& checkpoint) {
   checkpoint.write_list("pic.block",
                         std::vector<double>(options.block.begin(), options.block.end()));
   checkpoint.write_real("pic.time_step", plasma.frame.time_step);
+  checkpoint.write_real("pic.field_ahead", plasma.field_ahead);
   checkpoint.write_integer("pic.window_shift", plasma.frame.window_shift);
   for (int i = 0; i < plasma.species_count(); ++i) {
     checkpoint.write_integer(neutraliser_key(options.species[i]),
@@ -91,6 +92,8 @@ std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ran
   for (const Species& species : options.species)
     plasma->neutralisers.push_back(saved_neutraliser(options, species, checkpoint));
   const double ratio = step_ratio(options, checkpoint);
+  if (checkpoint.has("pic.field_ahead"))
+    plasma->field_ahead = ratio * checkpoint.read_real("pic.field_ahead");
   for (const auto& [name, array, step_power] : arrays_of(*plasma)) {
     const Block block = hyperslab_of(plasma->mesh(), *array);
     std::vector<double> values(array->values.size());

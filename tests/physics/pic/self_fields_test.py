@@ -1,10 +1,10 @@
 """Charges start with their own fields, unless something is taken to neutralise them."""
 
 import numpy as np
-from clouds import DENSITY, SIGMA, Clouds, box, cloud, gauss_residual
+from clouds import DENSITY, SIGMA, Clouds, box, cloud, exact_fields, gauss_residual
 
 import harness
-from cases import EPSILON_0, Q_E, UM, PicCase, last, snapshots
+from cases import EPSILON_0, Q_E, UM, C, PicCase, last, snapshots
 
 
 class SelfFields(Clouds, PicCase):
@@ -69,9 +69,36 @@ class SelfFields(Clouds, PicCase):
         state, _ = self.first(text, "pic.initial.electric_field=[500 * tanh(x / 3 um), 0, 0]")
         self.assertLess(np.abs(gauss_residual(state, "x")[1:]).max(), 1e-10)
 
+    def test_a_window_brings_in_the_fields_of_a_charged_column(self):
+        for faces, drift in (("conductor", 0), ("absorb", 0), ("conductor", -3), ("absorb", 0.5)):
+            with self.subTest(faces=faces, drift=drift):
+                column = cloud("y", (drift, 0, 0), per_cell=[1, 1])
+                states = snapshots(
+                    self.run_deck(
+                        box("xy", faces, 32, 150, species={"p": column}, window={"start": 0})
+                    )
+                )
+                exact = np.array(exact_fields(states[0], "y", (drift, 0, 0), 0))
+                found = np.array([states[-1]["electric_field"], C * states[-1]["magnetic_field"]])
+                # A stream enters a particle at a time, which leaves a ripple from cell to cell.
+                error = np.abs(found[..., 8:-1].mean(-1) - exact).max() / np.abs(exact).max()
+                harness.show(f"Column with u = {drift} and {faces} faces: error {error:.2g}")
+                self.assertLess(error, 0.05)
+
+    def test_a_window_meets_a_charged_slab(self):
+        for drift in (0, -3):
+            slab = cloud("x", (drift, 0, 0), 35 * UM, per_cell=[4])
+            steps = 35 if drift == 0 else 19
+            text = box("x", "absorb", 40, steps, species={"p": slab}, window={"start": 0})
+            field = last(self.run_deck(text))["electric_field"][0]
+            charge = Q_E * DENSITY * SIGMA * np.sqrt(2 * np.pi)
+            self.assert_near("Jump", field[-2] - field[0], charge / EPSILON_0, 1e-3)
+
     def test_ranks_threads_and_restarts_agree(self):
         faces = {"x": "periodic", "y": ["conductor", "absorb"]}
-        text = box("xy", faces, steps=6, species={"p": cloud("xy", (3, 2, 1))})
+        text = box(
+            "xy", faces, steps=12, species={"p": cloud("xy", (3, -2, 1))}, window={"axis": "y"}
+        )
         alone = self.run_deck(text)
         begun = self.run_deck(text, "mesh.block=8", "time.steps=3", ranks=3)
         ended = self.run_deck(text, "mesh.block=8", "--restart", output=begun.folder)
