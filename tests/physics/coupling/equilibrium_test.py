@@ -92,6 +92,14 @@ class Equilibrium(CoupledCase):
         np.testing.assert_allclose(density[:24], 1, atol=0.01)
         np.testing.assert_allclose(density[-24:], 1, atol=0.01)
 
+    def test_groups_give_the_same_bits_on_other_ranks_and_through_a_restart(self):
+        front = {"pressure": "x < 0.5 ? 1 : 0.6"}
+        deck = gas(10, 32, {"absorption": "300 / E"}, "x", "outflow", front, time={"steps": 6})
+        deck["imc"] = {"groups": GROUPS, "photons": 1000}
+        restarted = self.restarted(deck, ["time.steps=3"], ranks=2)
+        found = last_step(restarted.folder / "fields.h5")["meshes/density"].squeeze()
+        np.testing.assert_array_equal(found, self.density(deck))
+
 
 class SmallWaves(CoupledCase):
     def compare(self, name, opacities, start, end):
