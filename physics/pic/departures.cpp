@@ -11,6 +11,9 @@ namespace {
 constexpr double least_exit_speed = 0.1;
 /// A particle is dropped when its current is damped by this many e-folds.
 constexpr double final_damping = 9;
+/// The damping starts this many cells into the PML. A particle's shape would otherwise shed charge
+/// on the first nodes, where the conductivity is too low to remove it.
+constexpr double undamped_depth = 1;
 
 /// Turns a particle that has left the domain into a departing one.
 struct DepartureFilter {
@@ -61,7 +64,8 @@ struct DepartureStep {
   /// The e-folds by which a PML has damped the current of a particle at `place`, in cells: the sum
   /// of sigma dx / v over the nodes that it has passed.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double damping(int axis, double place, double speed) const {
-    const double depth = math::max(domain.begin[axis] - place, place - domain.end[axis]);
+    const double depth =
+        math::max(domain.begin[axis] - place, place - domain.end[axis]) - undamped_depth;
     if (depth <= 0.5) return 0;
     return pml_conductivity_sum(depth, pml_thickness) / math::max(speed, least_exit_speed / 2);
   }

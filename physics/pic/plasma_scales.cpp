@@ -84,7 +84,7 @@ PlasmaScales::PlasmaScales(const Options& options) {
   path.domain.end[path.window_axis] += cells_ahead(options);
   double largest = 0;
   for (int n = 0, points = scan_size(path.domain); n < points; ++n) {
-    const FieldPoint point = scan_point(path, n, /*at_cell_centre=*/true);
+    const FieldPoint point = scan_point(path, n, /*at_cell_centre=*/false);
     double squared = 0;
     for (const Species& species : options.species) {
       if (options.is_source(species) && species.profile.per_cell > 0)

@@ -97,8 +97,8 @@ struct YeeUpdate {
             is_electric ? in_a.is_open * in_b.is_open * pml_c[c == 0 ? i : 0].is_open : 1;
         const double driven = is_electric ? h * j[i] : 0;
         field[i] = is_open * (first + second - driven);
-        // The current is damped already, so it drives the part that is damped less.
-        if (part != nullptr) part[i] = is_open * (first - (in_a.decay > in_b.decay ? driven : 0));
+        // The current drives the part that is damped more, so that it leaves no static field.
+        if (part != nullptr) part[i] = is_open * (first - (in_a.decay < in_b.decay ? driven : 0));
       }
     }
   }

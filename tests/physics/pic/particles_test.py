@@ -252,7 +252,7 @@ class Departure(PicCase):
             run = self.run_deck(self.pair(momentum, 900), "pic.smoothing=1")
             left = np.abs(last(run)["electric_field"]).max() / at_one_cell
             harness.show(f"Field left by {momentum}: {left:.2g}")
-            self.assertLess(left, 0.02)
+            self.assertLess(left, 0.01)
 
     def test_a_conductor_takes_the_whole_charge(self):
         text = self.pair([2, 0, 0], 40, "conductor", "x")
