@@ -98,6 +98,7 @@ class LanePush {
       with_order(args_.gather.order, [&](auto order) { this->template gather<order()>(); });
       kick();
       energy += find_velocities();
+      find_places();
       with_order(args_.shape, [&](auto order) { this->template move<order()>(); });
     }
     return energy;
@@ -180,6 +181,22 @@ class LanePush {
     return lanes::total(energy);
   }
 
+  /// Replaces the velocities along the mesh's axes by the offsets after the move. In a loop of its
+  /// own, the long chain of a dithered sum overlaps with that of the next pack.
+  [[gnu::noinline]] void find_places() {
+    const DitheredSum add = args_.add;
+    const int count = chunk_.count;
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const Real courant = courant_[axis];
+      const Real* offsets = reals_[axis];
+      Real* values = velocities_[axis].data();
+      for (int i = 0; i < count; i += width) {
+        lanes::put(values + i, displaced(lanes::get<width>(offsets + i),
+                                         lanes::get<width>(values + i) * courant, add));
+      }
+    }
+  }
+
   /// Stores a pack's Esirkepov factors along one axis in the chunk.
   template <int order>
   [[gnu::always_inline]] void store_factors(int axis, int i,
@@ -222,14 +239,13 @@ class LanePush {
       Values shifts{};  // above zero if the stencil moves, so that the deposit needs one more point
       QUINTET_UNROLL
       for (int axis = 0; axis < 3; ++axis) {
-        const Values velocity = lanes::get<width>(&velocities_[axis][i]);
         if (axis >= dimensions) {
-          lanes::put(&chunk_.flux[axis][0][i], charge * velocity);
+          lanes::put(&chunk_.flux[axis][0][i], charge * lanes::get<width>(&velocities_[axis][i]));
           continue;
         }
         const Values offset = attribute_pack(axis, i);
         const Values cell = cell_along(cell_codes, axis);
-        Values place = displaced(offset, velocity * courant_[axis], args_.add);
+        Values place = lanes::get<width>(&velocities_[axis][i]);
         if (args_.has_walls) {
           const auto wall = [&](const Index3& nodes) {
             return static_cast<Real>(nodes[axis] - tile_->in_mesh[axis]) - cell;
