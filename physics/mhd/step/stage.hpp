@@ -83,27 +83,6 @@ struct Stage {
     return lanes::fma(mass_flux, gravity.rise<V>(blocks, block, cell, face), energy_flux);
   }
 
-  /// Advances the energy of a cell or a pack anew, with gravity's work on the mass fluxes in
-  /// `flux(face, variable)`.
-  template <class V, class Flux>
-  KOKKOS_FORCEINLINE_FUNCTION void advance_energy(int block, const Index3& cell, const Factors& own,
-                                                  const Flux& flux) const {
-    if (gas.is_isothermal()) return;
-    const auto through = [&](int face) {
-      return with_work<V>(block, cell, face, flux(face, variable::energy),
-                          flux(face, variable::density));
-    };
-    V outflow{};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (input.layout.active[axis])
-        outflow += own.dt_over_width[axis] * (through(2 * axis + 1) - through(2 * axis));
-    }
-    const std::int64_t at = input.layout.at(block, variable::energy, cell);
-    lanes::write(next + at,
-                 runge_kutta_update(lanes::read<V>(start + at), lanes::read<V>(input.cells + at),
-                                    outflow, weight, 1));
-  }
-
   /// Adds the source rho g to one cell, or to the pack of cells that starts at `cell`, and the work
   /// that no mass flux accounts for.
   template <class V>
