@@ -2,6 +2,8 @@
 
 // The limiter that keeps passive scalars within their bounds, and keeps the sum of mass fractions.
 
+#include <cfloat>
+
 #include "physics/mhd/pointwise/gas.hpp"
 
 namespace quintet::mhd {
@@ -87,7 +89,9 @@ struct ScalarLimiter {
     const auto room = [&](int i) { return excess > 0 ? edge(i) - least(i) : most(i) - edge(i); };
     V total{};
     for_members(set & ~settled, [&](int i) { total += room(i); });
-    const V fraction = total > 0 ? lanes::clamp(excess, -total, total) / total : V{};
+    // A division under a condition here would crash GCC 12 on AVX-512.
+    const V fraction =
+        lanes::clamp(excess, -total, total) / lanes::max(total, broadcast<V>(DBL_MIN));
     for_members(set & ~settled, [&](int i) { set_edge(i, edge(i) - fraction * room(i)); });
     return lanes::abs(excess) - total - round_off * magnitude;
   }
