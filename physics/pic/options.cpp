@@ -51,9 +51,11 @@ void read_window(const Value& entry, Options& options) {
   const double speed = entry["speed"].number();
   if (speed > si::light_speed) entry["speed"].fail("must be at most that of light");
   if (speed <= 1) entry["speed"].fail("is in m/s; for a share of light speed write, say, 0.99 * c");
-  options.window = {entry["start"].number(), speed};
-  options.warn_if_late(entry["start"], "the window starts", options.window->start,
-                       "it never moves");
+  options.window = {entry.has("start") ? entry["start"].number() : 0, speed};
+  if (entry.has("start")) {
+    options.warn_if_late(entry["start"], "the window starts", options.window->start,
+                         "it never moves");
+  }
 }
 
 Collision read_collision(const Value& entry, const Options& options) {
@@ -143,8 +145,9 @@ schema::Schema options_schema() {
            optional("magnetic_field", list(field(is::magnetic_field)).size(3),
                     "The x, y and z components of the magnetic field B.")});
   const schema::Schema window = map(
-      {defaulted("start", number(is::time).at_least(0), "0",
-                 "The time at which the window starts to move."),
+      {optional("start", number(is::time).at_least(0),
+                "The time at which the window starts to move. By default it is 0, unless that "
+                "would leave a laser behind; then it is when the pulse nears the front."),
        optional(
            "axis", choice({"x", "y", "z"}),
            "The window moves in the positive direction of this axis; by default the mesh's first."),
@@ -229,6 +232,7 @@ Options read_options(const Value& deck, const Model& model, double longest_step)
   if (section.has("lasers")) {
     for (const Value& entry : section["lasers"].items())
       options.lasers.push_back(sections::read_laser(entry, options));
+    if (options.window) sections::fit_window_to_lasers(section, options);
   }
   if (section.has("collisions")) {
     for (const Value& entry : section["collisions"].items())

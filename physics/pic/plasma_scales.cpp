@@ -7,6 +7,7 @@
 #include <map>
 #include <numbers>
 
+#include "physics/pic/pointwise/gather_deposit.hpp"
 #include "physics/pic/profile_scan.hpp"
 
 namespace quintet::pic {
@@ -14,6 +15,8 @@ namespace {
 
 /// The omega_p dt at which the leapfrog's plasma frequency is 1% high.
 constexpr double resolved_angle = 0.5;
+/// The angle of gyration in a step at which the pushers' gyrofrequency is 1% low.
+constexpr double resolved_gyration = 0.35;
 
 /// Returns omega_p^2 / n in SI for a species at rest. Atoms count as fully ionized.
 double squared_frequency(const Species& species) {
@@ -77,11 +80,56 @@ int cells_ahead(const Options& options) {
   return static_cast<int>(std::min(most, options.window_travel() + streamed));
 }
 
+/// The magnitude in T of the initial and external B together.
+double given_magnetic_field(const Options& options, const FieldPoint& point) {
+  Vector3 field{};
+  for (const Expressions* given : {&options.initial, &options.external}) {
+    for (int axis = 0; axis < 3 && !given->is_empty(); ++axis)
+      field[axis] += given->values[variable::magnetic + axis](point);
+  }
+  return std::sqrt(dot(field, field));
+}
+
+/// Returns the highest gyrofrequency in rad/s in the deck's magnetic fields, where particles start.
+double largest_gyrofrequency(const Options& options, const SolverFrame& path) {
+  if (options.initial.is_empty() && options.external.is_empty()) return 0;
+  double largest = 0;
+  const auto note = [&](const Species& species, FieldPoint point, double gamma, double time) {
+    point.t = time;
+    // An atom frees electrons, which gyrate faster than it does.
+    const double charge_to_mass =
+        species.atom ? 1 : (species.is_mobile ? std::abs(species.charge) / species.mass : 0);
+    const double frequency = charge_to_mass * si::elementary_charge *
+                             given_magnetic_field(options, point) / (gamma * si::electron_mass);
+    if (std::isfinite(frequency)) largest = std::max(largest, frequency);
+  };
+  constexpr int times = 8;  // at which an external field is sampled
+  const auto time = [&](int n) { return options.duration() * (n % times) / (times - 1); };
+  for (const Species& species : options.species) {
+    for (const particles::Particle& one : species.listed) {
+      for (int n = 0; n < times; ++n)
+        note(species, path.point(one.cell, one.offset, 0), lorentz_factor(one.momentum), time(n));
+    }
+    const std::vector<Expression>& profile = species.profile.expressions.values;
+    for (int n = 0; species.profile.per_cell > 0 && n < scan_size(path.domain); ++n) {
+      const FieldPoint point = scan_point(path, n, /*at_cell_centre=*/false);
+      if (!(profile[Profile::density](point) > 0)) continue;
+      const Expression* u = &profile[Profile::momentum];
+      const double theta = si::boltzmann * profile[Profile::temperature](point) /
+                           (species.mass * si::electron_rest_energy);
+      const double gamma = lorentz_factor(Vector3{u[0](point), u[1](point), u[2](point)});
+      note(species, point, gamma * std::max(1.0, 3 * theta), time(n));
+    }
+  }
+  return largest;
+}
+
 }  // namespace
 
 PlasmaScales::PlasmaScales(const Options& options) {
   SolverFrame path = options.frame;
   path.domain.end[path.window_axis] += cells_ahead(options);
+  gyrofrequency_ = largest_gyrofrequency(options, path);
   double largest = 0;
   for (int n = 0, points = scan_size(path.domain); n < points; ++n) {
     const FieldPoint point = scan_point(path, n, /*at_cell_centre=*/false);
@@ -143,7 +191,8 @@ double PlasmaScales::stable_step(const Options& options) const {
   constexpr double allowed_compression = 2;
   const double safe = limit(allowed_compression);
   if (!time.step && !time.cfl)
-    return std::min({frame.time_step, safe, resolved_angle / frequency_});
+    return std::min(
+        {frame.time_step, safe, resolved_angle / frequency_, resolved_gyration / gyrofrequency_});
   return frame.time_step <= (1 + negligible) * (time.step ? limit(1) : safe) ? frame.time_step
                                                                              : safe;
 }

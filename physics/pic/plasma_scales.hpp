@@ -7,8 +7,9 @@
 
 namespace quintet::pic {
 
-/// The plasma frequency, Debye length and drift of a deck's species, sampled in the mesh and along
-/// the path of a moving window. They limit the step, and tell whether the mesh is fine enough.
+/// The plasma frequency, gyrofrequency, Debye length and drift of a deck's species, sampled in the
+/// mesh and along the path of a moving window. They limit the step, and tell whether the mesh is
+/// fine enough.
 class PlasmaScales {
  public:
   explicit PlasmaScales(const Options& options);
@@ -25,6 +26,7 @@ class PlasmaScales {
   double sample(const Options& options, const Species& species, const FieldPoint& point);
 
   double frequency_ = 0;             ///< the largest, in rad/s, with atoms fully ionized
+  double gyrofrequency_ = 0;         ///< the largest in the deck's magnetic fields, in rad/s
   double debye_length_ = unbounded;  ///< the shortest among electrons and positrons, in m
   std::string coldest_;              ///< the species with the shortest Debye length
   double stream_frequency_ = 0;      ///< the largest of a species with a relativistic drift

@@ -146,7 +146,7 @@ PulseTiming timing_of(const Value& entry, const Laser& laser) {
           std::hypot(1.5 * fwhm, lead)};
 }
 
-/// Warns if the start of the run or the moving window cuts the pulse off.
+/// Warns if the start of the run cuts the pulse off.
 void check_timing(const Value& entry, const Laser& laser, Options& options) {
   const auto [peak_time, reach] = timing_of(entry, laser);
   // At twice its reach from the peak, the intensity is 1e-11 of the peak's.
@@ -162,15 +162,6 @@ void check_timing(const Value& entry, const Laser& laser, Options& options) {
     options.warn(entry["peak_time"], fmt::format("the pulse is already strong at t = 0, so its "
                                                  "front is cut off; make this {:.3g} s or more",
                                                  reach));
-  }
-  const SolverFrame& frame = options.frame;
-  if (!options.window || laser.axis != frame.window_axis) return;
-  // The time that the window moves before its rear has passed the plane.
-  const double grace = (laser.node + 1) * frame.cell_size[laser.axis] / options.window->speed;
-  if (options.window->start + grace < peak_time + reach) {
-    options.warn(entry, fmt::format("the window leaves this laser's plane behind before the pulse "
-                                    "is through; set pic.window.start to {:.3g} s or more",
-                                    peak_time + reach - grace));
   }
 }
 
@@ -316,6 +307,35 @@ Laser read_laser(const Value& entry, Options& options) {
   check_aim(entry, laser, plane, options);
   check_scales(entry, beam, options);
   return laser;
+}
+
+void fit_window_to_lasers(const Value& section, Options& options) {
+  const SolverFrame& frame = options.frame;
+  const double cell = frame.cell_size[frame.window_axis];
+  MovingWindow& window = options.window.value();
+  double through = 0;             // when the window may start without losing a pulse
+  double near_front = unbounded;  // when the head of the first pulse reaches the front
+  for (std::size_t i = 0; i < options.lasers.size(); ++i) {
+    const Laser& laser = options.lasers[i];
+    if (laser.axis != frame.window_axis) continue;
+    const Value& entry = section["lasers"].items()[i];
+    const auto [peak_time, reach] = timing_of(entry, laser);
+    // The window moves for a while before its rear has passed the plane.
+    const double earliest = peak_time + reach - (laser.node + 1) * cell / window.speed;
+    through = std::max(through, earliest);
+    if (laser.beam.direction[laser.axis] > 0) {
+      const double way = (frame.domain.extent(laser.axis) - laser.node) * cell;
+      near_front = std::min(near_front, peak_time - 2 * reach + way / si::light_speed);
+    }
+    if (section["window"].has("start") && window.start < earliest) {
+      options.warn(entry,
+                   fmt::format("the window leaves this laser's plane behind before the pulse "
+                               "is through; set pic.window.start to {:.3g} s or more",
+                               earliest));
+    }
+  }
+  if (!section["window"].has("start") && through > 0)
+    window.start = near_front < unbounded ? std::max(through, near_front) : through;
 }
 
 void warn_of_missed_lasers(const Value& deck, const Options& options,

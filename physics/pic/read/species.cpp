@@ -5,6 +5,7 @@
 
 #include "io/grid_axes.hpp"
 #include "physics/common/read/values.hpp"
+#include "physics/pic/profile_scan.hpp"
 #include "physics/pic/read/sections.hpp"
 
 // The schema and the reader of `pic.species`: masses and charges, profiles, and atomic physics.
@@ -151,8 +152,8 @@ particles::Particle read_particle(const Value& item, const Species& species,
   return particle;
 }
 
-/// Sets the speed at which the species drifts into a moving window. That is possible only if the
-/// drift is the same everywhere.
+/// Sets the speed at which the species drifts into a moving window. That is the mean over its
+/// profile, unless the drift varies by more than that, as in a wave.
 void read_inflow(const Value& entry, Species& species, Options& options) {
   if (!options.window || !entry.has("momentum") || !species.is_mobile) return;
   const Expression* parts = &species.profile.expressions.values[Profile::momentum];
@@ -161,10 +162,33 @@ void read_inflow(const Value& entry, Species& species, Options& options) {
   if (std::all_of(parts, parts + 3, [](const Expression& part) { return part.is_constant(); })) {
     const Vector3 u{parts[0](), parts[1](), parts[2]()};
     species.profile.inflow_speed = si::light_speed * u[along] / lorentz_factor(u);
-  } else {
+    return;
+  }
+  constexpr int points = 4096;
+  // With this floor, a species that misses every point gets the plain mean of its drift.
+  constexpr double least_density = 1e-200;
+  std::array<double, 3> moments{};
+  for (int n = 0; n < points; ++n) {
+    FieldPoint point = scan_point(options.frame, n, /*at_cell_centre=*/false);
+    point.cell = n;  // so that random() is drawn for each point
+    const double density =
+        std::max(least_density, species.profile.expressions.values[Profile::density](point));
+    const Vector3 u{parts[0](point), parts[1](point), parts[2](point)};
+    const double speed = si::light_speed * u[along] / lorentz_factor(u);
+    for (int power = 0; power < 3 && std::isfinite(density * speed); ++power)
+      moments[power] += density * std::pow(speed, power);
+  }
+  const double mean = moments[1] / moments[0];
+  const double spread = std::sqrt(std::max(0.0, moments[2] / moments[0] - mean * mean));
+  if (std::abs(mean) > spread) species.profile.inflow_speed = mean;
+  const bool has_structure =
+      std::ranges::any_of(std::array{Variable::x, Variable::y, Variable::z, Variable::t},
+                          [&](Variable one) { return any_depends_on({parts, 3}, one); });
+  constexpr double noticeable_share = 0.01;
+  if (has_structure && spread > noticeable_share * options.window->speed) {
     options.warn(entry["momentum"],
-                 "is not constant, so the window loads this plasma as if it had stood still; its "
-                 "density will be off by v over the window's speed");
+                 "varies, but the window carries this profile along at one speed; its density "
+                 "will be off by the difference in v over the window's speed");
   }
 }
 

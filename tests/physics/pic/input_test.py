@@ -54,12 +54,12 @@ class Input(PicCase):
     def test_likely_slips_are_pointed_out(self):
         deck = self.write("deck.json", DECK)
         slips = {
-            "leaves this laser's plane behind": [LASER, "pic.window={}"],
+            "leaves this laser's plane behind": [LASER, "pic.window={start: 0}"],
             "front is cut off": [LASER, "pic.lasers.peak_time=10 fs"],
             "a bare number is in m": [LASER, "pic.lasers.wavelength=0.8"],
             "is in kg": ["pic.species.ions.mass=1836"],
             "gets none": [GAS, "pic.species.gas.kinetics=false"],
-            "as if it had stood still": ["pic.window={}", f"{ELECTRONS}.momentum=[x, 0, 0]"],
+            "along at one speed": ["pic.window={}", f"{ELECTRONS}.momentum=[x / 1 um, 0, 0]"],
         }
         for message, overrides in slips.items():
             done = self.quintet("check", deck, *overrides)

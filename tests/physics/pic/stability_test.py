@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 import harness
-from cases import FS, N0, SKIN, WP, PicCase, axis, column, deck, laser
+from cases import FS, M_E, N0, Q_E, SKIN, WP, PicCase, axis, column, deck, laser
 
 ELECTRONS = {"particle": "electron", "number_density": N0, "per_cell": 16, "temperature": "12 keV"}
 
@@ -31,6 +31,20 @@ class Step(PicCase):
             run = self.run_deck(plasma(width, time | {"steps": 1000}))
             self.assertLess(abs(run.results["relative_energy_change"]), 0.01)
             self.assertIn("the step is shortened", run.stdout + run.stderr)
+
+    def test_the_default_step_resolves_gyration(self):
+        thin = {"number_density": 1, "temperature": "1 eV"}
+        field = {"magnetic_field": [0, 0, 10 * WP * M_E / Q_E]}
+        for key in ("initial", "external"):
+            text = plasma(1, {"end": 1}, electrons=thin, **{key: field})
+            self.assert_near("omega_c dt", 10 * self.angle(text), 0.35, 1e-3)
+
+    def test_a_window_waits_for_the_laser(self):
+        pulse = laser(1, 5 * FS, 20 * FS, face="x_low")
+        mesh = {"x": axis(0, 16e-6, 640)}
+        text = deck(mesh, {"end": 100 * FS}, "absorb", lasers=pulse, window={})
+        energy = column(self.run_deck(text), "total_energy")
+        self.assert_near("Energy", energy[-1], energy.max(), 1e-3)
 
     def test_the_default_step_resolves_the_period(self):
         gas = {"particle": None, "element": "He", "number_density": N0 / 2, "mobile": False}
