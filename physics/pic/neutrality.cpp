@@ -11,6 +11,13 @@ namespace {
 
 /// Charges cancel if their sum is below this share of their magnitudes, which allows for rounding.
 constexpr double neutral_share = 1e-12;
+/// Two densities that are typed to three digits may miss each other by this share of their sum.
+constexpr double typed_share = 4.9e-3;
+/// A beam, a dopant or single particles are the ions of electrons if they cancel this share of
+/// them.
+constexpr double least_ion_share = 0.5;
+/// With this least density, a species that misses every sample gets the plain mean of its drift.
+constexpr double least_density = 1e-200;
 
 /// The frames in which profiles are sampled: the first, and up to 16 along a moving window's path.
 std::vector<SolverFrame> frames_along_path(const Options& options) {
@@ -48,6 +55,7 @@ struct SampleNetCharge {
   Array1<double> charges;
   Array1<double> is_found;  ///< by species, set to 1 if a point has any of it
   double background;        ///< a uniform charge density that is subtracted
+  double allowed = 0;       ///< a share that counts as zero
 
   KOKKOS_FUNCTION void operator()(const FieldPoint& point, SumsAndMax<double, 0>& found) const {
     double net = -background;
@@ -58,7 +66,25 @@ struct SampleNetCharge {
       gross += math::abs(own);
       if (own != 0 && is_found(i) == 0) Kokkos::atomic_exchange(&is_found(i), 1.0);
     }
-    if (gross > 0) found.largest = math::max(found.largest, math::abs(net) / gross);
+    if (gross == 0) return;
+    const double share = math::abs(net) / gross;
+    found.largest = math::max(found.largest, math::min(share, math::abs(share - allowed)));
+  }
+};
+
+/// Sums the density of electrons, which is the first expression, and how much of it the others
+/// cancel.
+struct SampleOverlap {
+  DeviceExpressions densities;
+  Array1<double> charges;
+
+  KOKKOS_FUNCTION void operator()(const FieldPoint& point, SumsAndMax<double, 2>& found) const {
+    const double electrons = densities[0](point);
+    double ions = 0;
+    for (int i = 1; i < charges.extent_int(0); ++i) ions += charges(i) * densities[i](point);
+    if (!math::isfinite(electrons + ions)) return;
+    found.sums[0] += electrons;
+    found.sums[1] += math::min(electrons, ions);
   }
 };
 
@@ -67,8 +93,7 @@ struct SampleDrift {
   DeviceExpressions profile;
 
   KOKKOS_FUNCTION void operator()(const FieldPoint& point, SumsAndMax<double, 5>& found) const {
-    // With this floor, a species that misses every sample gets the plain mean of its drift.
-    const double density = math::max(profile[Profile::density](point), 1e-200);
+    const double density = math::max(profile[Profile::density](point), least_density);
     const Vector3 u{profile[Profile::momentum](point), profile[Profile::momentum + 1](point),
                     profile[Profile::momentum + 2](point)};
     if (math::isfinite(density * dot(u, u))) add(density, u, found.sums);
@@ -110,70 +135,124 @@ Vector3 mean_drift(const Plasma& plasma, const Species& species) {
   return mean;
 }
 
+const Expression& density_of(const Species& species) {
+  return species.profile.expressions.values[Profile::density];
+}
+
+/// Samples the sum of the profiles of these species, each times its entry of `charges`. In a
+/// periodic box, the sum in the first cell is taken as a uniform background.
+SampleNetCharge net_charge_sampler(const Plasma& plasma, const std::vector<int>& members,
+                                   const std::vector<double>& charges) {
+  std::vector<Expression> densities;
+  double net = 0;
+  double gross = 0;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    densities.push_back(density_of(plasma.options().species[members[i]]));
+    const double own =
+        charges[i] * densities.back()(plasma.frame.point({}, {0.5, 0.5, 0.5}, /*time=*/0));
+    net += own;
+    gross += std::abs(own);
+  }
+  const bool has_background =
+      is_periodic_box(plasma.options()) && std::abs(net) > neutral_share * gross;
+  return {{"pic::densities", densities},
+          to_device("pic::charges", charges),
+          Array1<double>("pic::is_found", members.size()),
+          has_background ? net : 0};
+}
+
+/// Whether the user had to work out the densities that make these species neutral, and so may have
+/// rounded them. Those of a pair with opposite charges would simply be equal.
+bool may_be_rounded(const Options& options, const std::vector<int>& members) {
+  const std::vector<Species>& all = options.species;
+  if (std::ranges::any_of(members, [&](int i) { return all[i].is_neutralised.has_value(); }))
+    return false;
+  return members.size() > 2 || all[members.front()].charge != -all[members.back()].charge;
+}
+
 /// If the profiles of these species, which nothing neutralises yet, cancel each other in every cell
 /// or sum to a constant in a periodic box, records that in `found`.
 void try_to_cancel(const Plasma& plasma, const std::vector<int>& members,
                    std::vector<Neutraliser>& found) {
   const Options& options = plasma.options();
-  const bool is_periodic = is_periodic_box(options);
-  if (members.size() < (is_periodic ? 1U : 2U)) return;
-  std::vector<Expression> densities;
+  if (members.size() < (is_periodic_box(options) ? 1U : 2U)) return;
   std::vector<double> charges;
-  double net = 0;
-  double gross = 0;
   for (const int i : members) {
-    const Species& species = options.species[i];
-    if (found[i] != Neutraliser::nothing || !species.listed.empty()) return;
-    densities.push_back(species.profile.expressions.values[Profile::density]);
-    charges.push_back(species.charge);
-    const double own =
-        species.charge * densities.back()(plasma.frame.point({}, {0.5, 0.5, 0.5}, /*time=*/0));
-    net += own;
-    gross += std::abs(own);
+    if (found[i] != Neutraliser::nothing || !options.species[i].listed.empty()) return;
+    charges.push_back(options.species[i].charge);
   }
-  const double background = is_periodic && std::abs(net) > neutral_share * gross ? net : 0;
-  const SampleNetCharge sample{{"pic::densities", densities},
-                               to_device("pic::charges", charges),
-                               Array1<double>("pic::is_found", members.size()),
-                               background};
-  if (reduce_profiles<0>(plasma, sample).largest > neutral_share) return;
+  SampleNetCharge sample = net_charge_sampler(plasma, members, charges);
+  double share = reduce_profiles<0>(plasma, sample).largest;
+  // Rounded densities miss by the same share everywhere, which a perturbation does not.
+  if (share > neutral_share && share < typed_share && sample.background == 0 &&
+      may_be_rounded(options, members)) {
+    sample.allowed = share;
+    share = reduce_profiles<0>(plasma, sample).largest;
+  }
+  if (share > neutral_share) return;
   // Of a species that lies between the samples, only its particles can tell.
   std::vector<double> is_found = to_host(sample.is_found);
   plasma.ranks().sum(is_found);
   if (std::ranges::count(is_found, 0.0) > 0) return;
-  for (const int i : members)
-    found[i] = background != 0 ? Neutraliser::uniform_background : Neutraliser::other_species;
+  for (const int i : members) {
+    found[i] =
+        sample.background != 0 ? Neutraliser::uniform_background : Neutraliser::other_species;
+  }
 }
 
-std::vector<int> not_neutralised(const std::vector<Neutraliser>& found) {
+std::vector<int> species_with(Neutraliser kind, const std::vector<Neutraliser>& found) {
   std::vector<int> members;
   for (int i = 0; i < std::ssize(found); ++i) {
-    if (found[i] == Neutraliser::nothing) members.push_back(i);
+    if (found[i] == kind) members.push_back(i);
   }
   return members;
 }
 
-/// Whether a species stands in place of the fixed ions. Positrons do unless they are a beam.
-bool counts_as_ions(const Plasma& plasma, const Species& species) {
-  if (!starts_charged(plasma.options(), species) || species.charge < 0) return false;
-  return std::abs(species.mass - 1) > 1e-9 || mean_drift(plasma, species) == Vector3{};
+/// Whether the deck holds the ions of these electrons. A profile of positive charges at rest always
+/// counts as that, and drifting positrons never. A beam of ions or a dopant must cancel most of the
+/// electrons, and single particles count only beside single electrons.
+bool has_ions(const Plasma& plasma, const Species& electrons) {
+  const bool is_plasma = electrons.profile.per_cell > 0;
+  std::vector<Expression> densities{is_plasma ? density_of(electrons) : Expression()};
+  std::vector<double> charges{electrons.charge};
+  for (const Species& species : plasma.options().species) {
+    if (!starts_charged(plasma.options(), species) || species.charge < 0) continue;
+    const bool is_beam = mean_drift(plasma, species) != Vector3{};
+    if (is_beam && species.has_electron_mass()) continue;
+    if (!is_plasma) return true;
+    if (species.profile.per_cell == 0) continue;
+    if (!is_beam && !species.atom) return true;
+    densities.push_back(density_of(species));
+    charges.push_back(species.charge);
+  }
+  if (charges.size() == 1) return false;
+  const SampleOverlap sample{{"pic::densities", densities}, to_device("pic::charges", charges)};
+  const auto [all, cancelled] = reduce_profiles<2>(plasma, sample).sums;
+  return cancelled >= least_ion_share * all;
 }
 
-/// Applies the key `neutralised`, and the rule for electrons at rest in a deck with no ions.
+/// Applies the key `neutralised`, and the rule for electrons at rest in a deck with no ions. Their
+/// fixed ions make room for a dopant, which therefore starts with no fields either.
 std::vector<Neutraliser> fixed_backgrounds(const Plasma& plasma) {
   const Options& options = plasma.options();
-  const bool has_ions = std::ranges::any_of(
-      options.species, [&](const Species& species) { return counts_as_ions(plasma, species); });
+  const auto follows_rules = [&](const Species& species) {
+    return starts_charged(options, species) && !species.is_neutralised &&
+           mean_drift(plasma, species) == Vector3{};
+  };
+  bool has_fixed_ions = true;
+  bool has_electrons = false;
+  for (const Species& species : options.species) {
+    if (!species.is_electron() || !follows_rules(species)) continue;
+    has_electrons = true;
+    has_fixed_ions = has_fixed_ions && !has_ions(plasma, species);
+  }
   std::vector<Neutraliser> found;
   for (const Species& species : options.species) {
-    if (!starts_charged(options, species)) {
-      found.push_back(Neutraliser::not_needed);
-      continue;
-    }
-    const bool is_fixed = species.is_neutralised ? *species.is_neutralised
-                                                 : species.is_electron() && !has_ions &&
-                                                       mean_drift(plasma, species) == Vector3{};
+    const bool is_fixed = species.is_neutralised.value_or(has_electrons && has_fixed_ions &&
+                                                          (species.is_electron() || species.atom) &&
+                                                          follows_rules(species));
     found.push_back(is_fixed ? Neutraliser::fixed_background : Neutraliser::nothing);
+    if (!starts_charged(options, species)) found.back() = Neutraliser::not_needed;
   }
   return found;
 }
@@ -214,8 +293,8 @@ bool is_periodic_box(const Options& options) {
 std::vector<Neutraliser> find_neutralisers(const Plasma& plasma) {
   std::vector<Neutraliser> found = fixed_backgrounds(plasma);
   // A neutral plasma may be all of the species, those of one drift, or a pair beside a beam.
-  try_to_cancel(plasma, not_neutralised(found), found);
-  const std::vector<int> rest = not_neutralised(found);
+  try_to_cancel(plasma, species_with(Neutraliser::nothing, found), found);
+  const std::vector<int> rest = species_with(Neutraliser::nothing, found);
   for (const ChargeGroup& group : group_by_drift(plasma, rest)) {
     if (group.species != rest) try_to_cancel(plasma, group.species, found);
   }
@@ -229,7 +308,29 @@ std::vector<Neutraliser> find_neutralisers(const Plasma& plasma) {
 }
 
 std::vector<ChargeGroup> charged_groups(const Plasma& plasma) {
-  return group_by_drift(plasma, not_neutralised(plasma.neutralisers));
+  return group_by_drift(plasma, species_with(Neutraliser::nothing, plasma.neutralisers));
+}
+
+std::vector<ChargeGroup> neutral_currents(const Plasma& plasma) {
+  std::vector<ChargeGroup> groups =
+      group_by_drift(plasma, species_with(Neutraliser::other_species, plasma.neutralisers));
+  if (groups.size() < 2) return {};
+  std::erase_if(groups, [](const ChargeGroup& group) { return group.velocity == Vector3{}; });
+  // A current along the only axis has no magnetic field.
+  for (int axis = plasma.frame.dimensions == 1 ? 1 : 0; axis < 3; ++axis) {
+    std::vector<int> members;
+    std::vector<double> currents;
+    for (const ChargeGroup& group : groups) {
+      for (const int i : group.species) {
+        members.push_back(i);
+        currents.push_back(plasma.options().species[i].charge * group.velocity[axis]);
+      }
+    }
+    if (reduce_profiles<0>(plasma, net_charge_sampler(plasma, members, currents)).largest >
+        typed_share)
+      return groups;
+  }
+  return {};
 }
 
 }  // namespace quintet::pic

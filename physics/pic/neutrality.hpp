@@ -28,5 +28,8 @@ struct ChargeGroup {
 [[nodiscard]] std::vector<Neutraliser> find_neutralisers(const Plasma& plasma);
 /// Collective. The species that nothing neutralises; none in a neutral deck.
 [[nodiscard]] std::vector<ChargeGroup> charged_groups(const Plasma& plasma);
+/// Collective. The drifting species whose charges cancel those of others; none if their currents
+/// cancel too, or are uniform in a periodic box.
+[[nodiscard]] std::vector<ChargeGroup> neutral_currents(const Plasma& plasma);
 
 }  // namespace quintet::pic

@@ -78,7 +78,8 @@ struct Species {
 
   /// The Particle::state with which the particles are loaded.
   [[nodiscard]] int first_state() const { return atom ? static_cast<int>(charge) : 0; }
-  [[nodiscard]] bool is_electron() const { return charge == -1 && std::abs(mass - 1) < 1e-9; }
+  [[nodiscard]] bool has_electron_mass() const { return std::abs(mass - 1) < 1e-9; }
+  [[nodiscard]] bool is_electron() const { return charge == -1 && has_electron_mass(); }
 };
 
 /// A laser pulse that is injected in one direction from a plane of nodes normal to `axis`.

@@ -149,13 +149,13 @@ Stepper::StepEnergies Stepper::advance(std::int64_t step, double time, double dt
   solvers_->maxwell.advance(time / unit, dt / unit);
 
   if (shifts) {
-    solvers_->front.value().admit();
+    energies.injected = solvers_->front.value().admit();
     solvers_->shift.value().run();
   }
   solvers_->maxwell.fill_ghosts();
   migrate(drift, time + dt);
   if (!plasma_.options().window) return energies;
-  energies.injected = loader_.inject_at_window_front(plasma_, time + dt, dt, shifts ? 1 : 0);
+  energies.injected += loader_.inject_at_window_front(plasma_, time + dt, dt, shifts ? 1 : 0);
   if (has_started_ && static_cast<double>(step + 1) == plasma_.options().step_count()) {
     loader_.warn_of_empty_species(plasma_.ranks(), log_,
                                   fmt::format(" up to t = {:.4g} s", time + dt));

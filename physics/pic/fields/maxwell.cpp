@@ -9,7 +9,8 @@
 
 // The FDTD update of Maxwell's equations on the Yee grid, with conductors and a split-field
 // perfectly matched layer (PML). With a PML, the array of fields has six more variables: the first
-// split part of each component. The second is the component minus the first.
+// split part of each component. The second is the component minus the first. The parts leave out
+// the guide fields, which are not damped.
 
 namespace quintet::pic {
 namespace {
@@ -51,6 +52,7 @@ struct YeeUpdate {
   IndexBox interior;  ///< the cells that are in no PML and on no wall
   Vector3 gains;      ///< c dt / dx along each axis
   double dt;
+  std::array<double, variable::count> guide;
 
   static constexpr int target = is_electric ? variable::electric : variable::magnetic;
   static constexpr int source = is_electric ? variable::magnetic : variable::electric;
@@ -85,18 +87,19 @@ struct YeeUpdate {
       double* __restrict__ part = fields.layout.variables > variable::count
                                       ? &fields(block, variable::count + target + c, cell)
                                       : nullptr;
+      const double kept = guide[target + c];
       for (int i = 0; i < count; ++i) {
         // Only the coefficients along x change along the row.
         const PmlCoefficients in_a = pml_a[a == 0 ? i : 0];
         const PmlCoefficients in_b = pml_b[b == 0 ? i : 0];
         const double before = part != nullptr ? part[i] : 0;
         const double first = in_a.decay * before + in_a.gain * (along_b[i] - along_b[i + step_a]);
-        const double second =
-            in_b.decay * (field[i] - before) - in_b.gain * (along_a[i] - along_a[i + step_b]);
+        const double second = in_b.decay * (field[i] - kept - before) -
+                              in_b.gain * (along_a[i] - along_a[i + step_b]);
         const double is_open =
             is_electric ? in_a.is_open * in_b.is_open * pml_c[c == 0 ? i : 0].is_open : 1;
         const double driven = is_electric ? h * j[i] : 0;
-        field[i] = is_open * (first + second - driven);
+        field[i] = kept + is_open * (first + second - driven);
         // The current drives the part that is damped more, so that it leaves no static field.
         if (part != nullptr) part[i] = is_open * (first - (in_a.decay < in_b.decay ? driven : 0));
       }
@@ -131,6 +134,7 @@ void fit_to_boundaries(const Plasma& plasma, const PmlTables& nodes, const PmlTa
   const int front = plasma.options().window ? plasma.frame.window_axis : -1;
   const int wall =
       front < 0 ? 0 : plasma.frame.domain.end[front] + plasma.options().pml_cells(front, 1);
+  const std::array guide = guide_fields(plasma.options());
   const PaddedArray& fields = plasma.fields;
   const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
   for_each_row(
@@ -142,10 +146,11 @@ void fit_to_boundaries(const Plasma& plasma, const PmlTables& nodes, const PmlTa
               return (is_staggered(which, axis) ? faces : nodes)[axis](
                   blocks(block).first[axis] + cell[axis] + ghost_depth.low);
             };
-            double& value = fields(block, which, cell);
+            double value = fields(block, which, cell) - guide[which];
             if (which < variable::magnetic)
               value *= pml(0).is_open * pml(1).is_open * pml(2).is_open;
             if (front >= 0 && blocks(block).first[front] + cell[front] >= wall) value = 0;
+            fields(block, which, cell) = guide[which] + value;
             if (pml((which + 1) % 3).decay > pml((which + 2) % 3).decay)
               fields(block, variable::count + which, cell) = value;
           }
@@ -157,6 +162,7 @@ void fit_to_boundaries(const Plasma& plasma, const PmlTables& nodes, const PmlTa
 
 MaxwellSolver::MaxwellSolver(Plasma& plasma)
     : plasma_(plasma),
+      guide_(guide_fields(plasma.options())),
       electric_faces_(GhostExchange::faces(plasma.mesh(), plasma.fields.layout,
                                            {variable::electric, 3}, {.low = 0, .high = 1})),
       magnetic_faces_(GhostExchange::faces(plasma.mesh(), plasma.fields.layout,
@@ -201,11 +207,11 @@ void MaxwellSolver::update(int first_variable, double time, double dt) {
   if (first_variable == variable::electric) {
     for_each_row("pic::update_electric", mesh.block_count(), cells,
                  YeeUpdate<true>{plasma_.fields, plasma_.current, mesh.device_blocks(), nodes_,
-                                 faces_, interior, gains, dt});
+                                 faces_, interior, gains, dt, guide_});
   } else {
     for_each_row("pic::update_magnetic", mesh.block_count(), cells,
                  YeeUpdate<false>{plasma_.fields, plasma_.current, mesh.device_blocks(), faces_,
-                                  faces_, interior, gains, dt});
+                                  faces_, interior, gains, dt, guide_});
   }
   for (const Laser& laser : plasma_.options().lasers)
     inject_laser(laser, plasma_, first_variable, time, dt);

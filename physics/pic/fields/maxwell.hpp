@@ -53,6 +53,7 @@ class MaxwellSolver {
   void update(int first_variable, double time, double dt);
 
   Plasma& plasma_;
+  std::array<double, variable::count> guide_;  ///< see guide_fields()
   const WindowFront* front_ = nullptr;
   /// These two fill only the one layer of ghost cells that the next curl reads.
   GhostExchange electric_faces_;

@@ -13,7 +13,7 @@ constexpr double contraction(const Vector3& velocity, int a, int b) {
 /// eq. 21). The discrete div E is the solver's source, and div B is zero.
 struct MovingPotential {
   PaddedArray potential;  ///< with valid ghost cells
-  PaddedArray levelled;   ///< the same for E, after level_across_pml()
+  PaddedArray levelled;   ///< the same for E, as fit_to_pml() makes it
   SolverFrame frame;
   Vector3 velocity;
 

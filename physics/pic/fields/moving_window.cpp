@@ -2,6 +2,8 @@
 
 #include <cassert>
 
+#include "physics/pic/fields/prescribed.hpp"
+
 namespace quintet::pic {
 namespace {
 
@@ -42,6 +44,7 @@ void split_fields_entering_pml(const Plasma& plasma) {
   IndexBox plane{{}, mesh.cells()};
   plane.begin[axis] = index % mesh.cells()[axis];
   plane.end[axis] = plane.begin[axis] + 1;
+  const std::array guide = guide_fields(plasma.options());
   const PaddedArray& fields = plasma.fields;
   const Array1<BlockInfo>& blocks = mesh.device_blocks();
   for_each_row(
@@ -52,8 +55,31 @@ void split_fields_entering_pml(const Plasma& plasma) {
           for (int which = 0; which < variable::count; ++which) {
             if (which % 3 == axis) continue;
             fields(block, variable::count + which, cell) =
-                (which + 1) % 3 == axis ? fields(block, which, cell) : 0;
+                (which + 1) % 3 == axis ? fields(block, which, cell) - guide[which] : 0;
           }
+        }
+      });
+}
+
+/// Puts the guide fields, if there are any, in the mesh's last layer, which a shift has just
+/// emptied.
+void fill_last_layer(const Plasma& plasma) {
+  const std::array guide = guide_fields(plasma.options());
+  if (guide == decltype(guide){}) return;
+  const BlockMesh& mesh = plasma.mesh();
+  const int axis = plasma.frame.window_axis;
+  const int last = plasma.options().grid.cells(axis) - 1;
+  IndexBox layer{{}, mesh.cells()};
+  layer.begin[axis] = layer.end[axis] - 1;
+  const PaddedArray& fields = plasma.fields;
+  const Array1<BlockInfo>& blocks = mesh.device_blocks();
+  for_each_row(
+      "pic::fill_last_layer", mesh.block_count(), layer,
+      KOKKOS_LAMBDA(int block, Index3 cell, int count) {
+        if (blocks(block).first[axis] + cell[axis] != last) return;
+        for (int i = 0; i < count; ++i, ++cell[0]) {
+          for (int which = 0; which < variable::count; ++which)
+            fields(block, which, cell) = guide[which];
         }
       });
 }
@@ -74,6 +100,7 @@ void MovingWindowShift::run() {
   shift_down(plasma_.mesh(), plasma_.frame.window_axis, plasma_.fields);
   shift_down(plasma_.mesh(), plasma_.frame.window_axis, plasma_.residual);
   shift_down(plasma_.mesh(), plasma_.frame.window_axis, plasma_.current);
+  fill_last_layer(plasma_);
   split_fields_entering_pml(plasma_);
   ++plasma_.frame.window_shift;
 }

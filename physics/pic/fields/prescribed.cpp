@@ -117,6 +117,27 @@ void throw_on_fault(const FaultReport& report, const Expressions& expressions,
   fail_on_all_ranks(plasma.ranks(), {}, complaint);
 }
 
+std::array<double, variable::count> guide_fields(const Options& options) {
+  const auto has_face = [&](int axis, FaceBoundary::Fields kind) {
+    return options.faces[axis % 3][0].fields == kind || options.faces[axis % 3][1].fields == kind;
+  };
+  std::array<double, variable::count> guide{};
+  for (int which = 0; which < std::ssize(options.initial.values); ++which) {
+    using enum FaceBoundary::Fields;
+    const Expression& part = options.initial.values[which];
+    const bool is_electric = which < variable::magnetic;
+    // Without a window, only a corner between two layers damps both split parts of a component.
+    const bool would_decay =
+        options.window || (has_face(which + 1, absorb) && has_face(which + 2, absorb));
+    const bool is_shorted =
+        is_electric && (has_face(which + 1, conductor) || has_face(which + 2, conductor));
+    if (!part.is_constant() || !would_decay || is_shorted) continue;
+    guide[which] =
+        part() / (is_electric ? options.frame.electric_unit() : options.frame.magnetic_unit());
+  }
+  return guide;
+}
+
 PrescribedFields::PrescribedFields(const Expressions& expressions, const Plasma& plasma)
     : expressions_(expressions),
       plasma_(plasma),

@@ -13,6 +13,10 @@ namespace quintet::pic {
 void throw_on_fault(const FaultReport& report, const Expressions& expressions,
                     const Plasma& plasma);
 
+/// The uniform components of the initial E and B, in the solver's units, which go on beyond the
+/// open faces and ahead of a moving window. One that needs no help to persist is given as zero.
+[[nodiscard]] std::array<double, variable::count> guide_fields(const Options& options);
+
 /// E and B as the deck's six expressions give them. It holds until the blocks are redistributed.
 class PrescribedFields {
  public:

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "physics/pic/diagnostics/density.hpp"
-#include "physics/pic/fields/moving_potential.hpp"
+#include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/fields/sum_and_filter.hpp"
 
 namespace quintet::pic {
@@ -81,83 +81,91 @@ void subtract_divergence(const Plasma& plasma, const PaddedArray& charge) {
       });
 }
 
-void add_fields_in(const Plasma& plasma, const MovingPotential& potential, const IndexBox& cells) {
+void add_fields_in(const Plasma& plasma, const MovingPotential& potential, const IndexBox& cells,
+                   double sign) {
   const PaddedArray& fields = plasma.fields;
   const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
   for_each_cell(
       "pic::add_self_fields", plasma.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
         if (!cells.contains(blocks(block).first + cell)) return;
         for (int axis = 0; axis < 3; ++axis) {
-          fields(block, variable::electric + axis, cell) += potential.electric(block, axis, cell);
-          fields(block, variable::magnetic + axis, cell) += potential.magnetic(block, axis, cell);
+          fields(block, variable::electric + axis, cell) +=
+              sign * potential.electric(block, axis, cell);
+          fields(block, variable::magnetic + axis, cell) +=
+              sign * potential.magnetic(block, axis, cell);
         }
       });
 }
 
-/// The domain's layer with this index along the window's axis.
-IndexBox window_layer(const SolverFrame& frame, int index) {
+/// The domain's layer with this index along an axis.
+IndexBox domain_layer(const SolverFrame& frame, int axis, int index) {
   IndexBox layer = frame.domain;
-  layer.begin[frame.window_axis] = index;
-  layer.end[frame.window_axis] = index + 1;
+  layer.begin[axis] = index;
+  layer.end[axis] = index + 1;
   return layer;
 }
 
-/// Whether all flux leaves along a moving window's axis, so that a field remains far ahead.
-bool is_periodic_across_window(const Options& options) {
+/// Whether all flux leaves along this axis, so that a field remains far from the charges.
+bool is_periodic_across(const Options& options, int along) {
   for (int axis = 0; axis < options.frame.dimensions; ++axis) {
-    if (axis != options.frame.window_axis && !options.roots.periodic[axis]) return false;
+    if (axis != along && !options.roots.periodic[axis]) return false;
   }
-  return options.window.has_value();
+  return true;
 }
 
-/// Adds the fields of a `charge` density, which is overwritten. Returns its uniform background's.
-double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const Vector3& velocity) {
-  const Options& options = plasma.options();
-  const SolverFrame& frame = plasma.frame;
-  PoissonProblem problem = potential_problem(options, velocity);
-  const bool goes_on =
-      options.window && largest_in(plasma, charge, window_layer(frame, front_plane(frame))) >
-                            front_share * largest_in(plasma, charge, frame.domain);
-  if (goes_on) {
-    problem.points.end[frame.window_axis] = front_plane(frame) + 1;
-    problem.faces[frame.window_axis][1] = PoissonFace::insulating;
-  }
-  const double mean = PoissonSolver(plasma.mesh(), charge.layout, problem).solve(charge);
-  const PaddedArray levelled = plasma.make_array("pic::levelled_potential", 1);
-  copy_array(levelled.values, charge.values);
-  level_across_pml(plasma, levelled, velocity);
-  IndexBox cells = cells_with_fields(problem);
-  // From the front plane on, the mesh leaves out the fields that WindowFront stands for.
-  if (goes_on || is_periodic_across_window(options))
-    cells.end[frame.window_axis] = front_plane(frame);
-  // A lasting current needs its true B beyond the faces. That of a passing charge would stay there.
-  bool is_lasting = true;
-  for (int axis = 0; axis < frame.dimensions; ++axis) {
-    is_lasting = is_lasting && (velocity[axis] == 0 || options.roots.periodic[axis] ||
-                                (goes_on && axis == frame.window_axis));
-  }
-  add_fields_in(plasma, {is_lasting ? charge : levelled, levelled, frame, velocity}, cells);
-  return mean;
+bool is_periodic_across_window(const Options& options) {
+  return options.window && is_periodic_across(options, options.frame.window_axis);
 }
 
-/// Collective. The mean of E along the window's axis, just behind the front plane.
-double mean_field_at_front(const Plasma& plasma) {
-  const SolverFrame& frame = plasma.frame;
-  const IndexBox layer = window_layer(frame, front_plane(frame) - 1);
-  return plasma.ranks().sum(reduce_box<Kokkos::Sum<double>>(plasma.mesh(), plasma.fields,
-                                                            frame.window_axis, layer)) /
+/// Collective. The mean of E along an axis, over the domain's layer with this index.
+double mean_field(const Plasma& plasma, int axis, int index) {
+  const IndexBox layer = domain_layer(plasma.frame, axis, index);
+  return plasma.ranks().sum(
+             reduce_box<Kokkos::Sum<double>>(plasma.mesh(), plasma.fields, axis, layer)) /
          static_cast<double>(layer.size());
 }
 
-}  // namespace
+/// Whether the deck has a neutral plasma, or a gas that may become one.
+bool has_screening_plasma(const Plasma& plasma) {
+  const Options& options = plasma.options();
+  for (int i = 0; i < plasma.species_count(); ++i) {
+    const Species& species = options.species[i];
+    const bool is_neutral = plasma.neutralisers[i] == Neutraliser::fixed_background ||
+                            plasma.neutralisers[i] == Neutraliser::other_species;
+    if (options.is_source(species) && species.profile.per_cell > 0 &&
+        ((is_neutral && species.is_mobile) || species.field_ionization))
+      return true;
+  }
+  return false;
+}
 
-// Any other static field would decay there, since the layer damps only one of the terms of a curl.
-void level_across_pml(const Plasma& plasma, const PaddedArray& potential, const Vector3& velocity) {
-  if (dot(velocity, velocity) > fast_speed * fast_speed) return;
+/// The field of a sheet does not fall off, but the plasma ahead of it has long since screened that
+/// field. Returns the index of the last layer ahead of a sheet that moves along `axis`, if that
+/// applies.
+std::optional<int> screened_layer(const Plasma& plasma, int axis, const Vector3& velocity) {
+  const Options& options = plasma.options();
+  if (!is_periodic_across(options, axis) || options.pml_cells(axis, 0) == 0 ||
+      options.pml_cells(axis, 1) == 0 || velocity[axis] == 0 || !has_screening_plasma(plasma))
+    return {};
+  if (options.window) return front_plane(plasma.frame) - 1;
+  return velocity[axis] > 0 ? plasma.frame.domain.end[axis] - 1 : plasma.frame.domain.begin[axis];
+}
+
+void add_uniform_field_in(const Plasma& plasma, int axis, double field, const IndexBox& cells) {
+  const PaddedArray& fields = plasma.fields;
+  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
+  for_each_cell(
+      "pic::add_screening_field", plasma.mesh(), KOKKOS_LAMBDA(int block, const Index3& cell) {
+        if (cells.contains(blocks(block).first + cell)) fields(block, axis, cell) += field;
+      });
+}
+
+/// Collective. Continues a potential unchanged from each open face through its perfectly matched
+/// layer. Any other static field would decay there, since the layer damps only one term of a curl.
+void level_across_pml(const Plasma& plasma, const PaddedArray& potential, GhostExchange& ghosts) {
   const BlockMesh& mesh = plasma.mesh();
   const Options& options = plasma.options();
   const Array1<BlockInfo>& blocks = mesh.device_blocks();
-  GhostExchange ghosts = GhostExchange::all(mesh, potential.layout, {0, 1}, ghost_depth);
   for (int axis = 0; axis < plasma.frame.dimensions; ++axis) {
     const int thickness = std::max(options.pml_cells(axis, 0), options.pml_cells(axis, 1));
     for (int depth = 1; depth <= thickness; ++depth) {
@@ -176,11 +184,144 @@ void level_across_pml(const Plasma& plasma, const PaddedArray& potential, const 
   }
 }
 
-IndexBox cells_with_fields(const PoissonProblem& problem) {
+/// Continues a potential linearly to the wall behind each open high face, where the solver has no
+/// unknown. A field that ended before that wall would leave a charge in the lossy layer, and a beam
+/// would drag it along.
+void extend_to_walls(const Plasma& plasma, const PoissonProblem& problem,
+                     const PaddedArray& potential) {
+  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
+  for (int axis = 0; axis < plasma.frame.dimensions; ++axis) {
+    if (problem.faces[axis][1] != PoissonFace::open) continue;
+    const int wall = problem.points.end[axis];
+    for_each_row(
+        "pic::extend_to_walls", plasma.mesh().block_count(), potential.layout.grown(ghost_depth),
+        KOKKOS_LAMBDA(int block, Index3 cell, int count) {
+          for (int i = 0; i < count; ++i, ++cell[0]) {
+            if (cell[axis] < 0 || blocks(block).first[axis] + cell[axis] != wall) continue;
+            potential(block, 0, cell) = 2 * potential(block, 0, moved(cell, axis, -1)) -
+                                        potential(block, 0, moved(cell, axis, -2));
+          }
+        });
+  }
+}
+
+/// Adds the fields of `sign` times a `charge` density, which is overwritten. Returns its uniform
+/// background's.
+double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const Vector3& velocity,
+                     double sign = 1) {
+  const Options& options = plasma.options();
+  const SolverFrame& frame = plasma.frame;
+  PoissonProblem problem = potential_problem(options, velocity);
+  const IndexBox front = domain_layer(frame, frame.window_axis, front_plane(frame));
+  const bool passes_front =
+      options.window &&
+      largest_in(plasma, charge, front) > front_share * largest_in(plasma, charge, frame.domain);
+  if (passes_front) {
+    problem.points.end[frame.window_axis] = front_plane(frame) + 1;
+    problem.faces[frame.window_axis][1] = PoissonFace::insulating;
+  }
+  const double mean = PoissonSolver(plasma.mesh(), charge.layout, problem).solve(charge);
+  const PaddedArray levelled = plasma.make_array("pic::levelled_potential", 1);
+  GhostExchange ghosts = GhostExchange::all(plasma.mesh(), charge.layout, {0, 1}, ghost_depth);
+  fit_to_pml(plasma, problem, {charge, levelled, frame, velocity}, ghosts);
   IndexBox cells{{}, problem.points.end};
-  for (int axis = 0; axis < 3; ++axis)
-    cells.end[axis] -= problem.faces[axis][1] == PoissonFace::open ? 1 : 0;
-  return cells;
+  // From the front plane on, the mesh leaves out the fields that WindowFront stands for.
+  if (passes_front || is_periodic_across_window(options))
+    cells.end[frame.window_axis] = front_plane(frame);
+  // A lasting current needs its true B beyond the faces. That of a passing charge would stay there.
+  bool is_lasting = true;
+  for (int axis = 0; axis < frame.dimensions; ++axis) {
+    is_lasting = is_lasting && (velocity[axis] == 0 || options.roots.periodic[axis] ||
+                                (passes_front && axis == frame.window_axis));
+  }
+  add_fields_in(plasma, {is_lasting ? charge : levelled, levelled, frame, velocity}, cells, sign);
+  return mean;
+}
+
+/// Adds the fields of the species that nothing neutralises. Returns whether there were any.
+bool add_fields_of_charges(Plasma& plasma) {
+  const std::vector<ChargeGroup> groups = charged_groups(plasma);
+  if (groups.empty()) return false;
+  const Options& options = plasma.options();
+  const SolverFrame& frame = plasma.frame;
+  ChargeDeposit deposit(plasma);
+  const auto largest_charge = [&](const std::vector<int>& species) {
+    return largest_in(plasma, deposit.of(species), frame.domain);
+  };
+  std::vector<int> all;
+  std::vector<std::pair<double, const ChargeGroup*>> by_size;
+  double largest = 0;
+  for (const ChargeGroup& group : groups) {
+    all.insert(all.end(), group.species.begin(), group.species.end());
+    by_size.emplace_back(largest_charge(group.species), &group);
+  }
+  for (const int i : all) largest = std::max(largest, largest_charge({i}));
+  // Nothing may be loaded yet; and a charge that is not finite is reported with the first energies.
+  if (largest == 0 || !std::isfinite(largest)) return false;
+  if (largest_charge(all) < rounding_share * largest) {
+    // A moving window may yet bring in a part of the profiles that does not cancel.
+    if (options.window) return false;
+    for (const int i : all) plasma.neutralisers[i] = Neutraliser::other_species;
+    return false;
+  }
+
+  // The deck's initial E is taken to belong to the densest group, which comes first.
+  std::ranges::stable_sort(by_size, std::greater(), [](const auto& entry) { return entry.first; });
+  // If every axis but one is periodic, this is that one.
+  const auto axis = static_cast<int>(std::ranges::find(options.roots.periodic, false) -
+                                     options.roots.periodic.begin()) %
+                    frame.dimensions;
+  IndexBox cells{{}, potential_problem(options, {}).points.end};
+  if (options.window) cells.end[frame.window_axis] = front_plane(frame);
+  double mean = 0;
+  for (const auto& [size, group] : by_size) {
+    if (size == 0) continue;
+    const PaddedArray& array = deposit.of(group->species);
+    if (group == by_size.front().second) subtract_divergence(plasma, array);
+    const std::optional<int> layer = screened_layer(plasma, axis, group->velocity);
+    const double before = layer ? mean_field(plasma, axis, *layer) : 0;
+    mean += add_fields_of(plasma, array, group->velocity);
+    if (layer) add_uniform_field_in(plasma, axis, before - mean_field(plasma, axis, *layer), cells);
+  }
+  if (is_periodic_across_window(options)) {
+    plasma.field_ahead = mean_field(plasma, frame.window_axis, front_plane(frame) - 1) -
+                         guide_fields(options)[frame.window_axis];
+  }
+  if (std::abs(mean) > rounding_share * largest) {
+    for (const int i : all) plasma.neutralisers[i] = Neutraliser::uniform_background;
+  }
+  return true;
+}
+
+/// Adds the fields of the currents in a neutral plasma, unless the deck gives a B that varies,
+/// which is taken to be theirs. Returns whether there were any.
+bool add_fields_of_currents(const Plasma& plasma, const std::vector<ChargeGroup>& groups) {
+  const Options& options = plasma.options();
+  const std::vector<Expression>& initial = options.initial.values;
+  const auto varies = [](const Expression& part) { return !part.is_constant(); };
+  if (groups.empty() || options.window ||
+      (!initial.empty() &&
+       std::any_of(initial.begin() + variable::magnetic, initial.end(), varies)))
+    return false;
+  ChargeDeposit deposit(plasma);
+  for (const ChargeGroup& group : groups) {
+    // Each charge has its moving fields, less those that it would have at rest, which cancel in
+    // sum.
+    add_fields_of(plasma, deposit.of(group.species), group.velocity);
+    add_fields_of(plasma, deposit.of(group.species), /*velocity=*/{}, /*sign=*/-1);
+  }
+  return true;
+}
+
+}  // namespace
+
+void fit_to_pml(const Plasma& plasma, const PoissonProblem& problem,
+                const MovingPotential& solution, GhostExchange& ghosts) {
+  copy_array(solution.levelled.values, solution.potential.values);
+  if (dot(solution.velocity, solution.velocity) <= fast_speed * fast_speed)
+    level_across_pml(plasma, solution.levelled, ghosts);
+  extend_to_walls(plasma, problem, solution.potential);
+  extend_to_walls(plasma, problem, solution.levelled);
 }
 
 PoissonProblem potential_problem(const Options& options, const Vector3& velocity) {
@@ -204,41 +345,10 @@ PoissonProblem potential_problem(const Options& options, const Vector3& velocity
 
 bool add_self_fields(Plasma& plasma) {
   plasma.neutralisers = find_neutralisers(plasma);
-  const std::vector<ChargeGroup> groups = charged_groups(plasma);
-  if (groups.empty()) return false;
-  ChargeDeposit deposit(plasma);
-  const auto largest_charge = [&](const std::vector<int>& species) {
-    return largest_in(plasma, deposit.of(species), plasma.frame.domain);
-  };
-  std::vector<int> all;
-  std::vector<std::pair<double, const ChargeGroup*>> by_size;
-  double largest = 0;
-  for (const ChargeGroup& group : groups) {
-    all.insert(all.end(), group.species.begin(), group.species.end());
-    by_size.emplace_back(largest_charge(group.species), &group);
-  }
-  for (const int i : all) largest = std::max(largest, largest_charge({i}));
-  // Nothing may be loaded yet; and a charge that is not finite is reported with the first energies.
-  if (largest == 0 || !std::isfinite(largest)) return false;
-  if (largest_charge(all) < rounding_share * largest) {
-    for (const int i : all) plasma.neutralisers[i] = Neutraliser::other_species;
-    return false;
-  }
-
-  // The deck's initial E is taken to belong to the densest group, which comes first.
-  std::ranges::stable_sort(by_size, std::greater(), [](const auto& entry) { return entry.first; });
-  double mean = 0;
-  for (const auto& [size, group] : by_size) {
-    if (size == 0) continue;
-    const PaddedArray& array = deposit.of(group->species);
-    if (group == by_size.front().second) subtract_divergence(plasma, array);
-    mean += add_fields_of(plasma, array, group->velocity);
-  }
-  if (is_periodic_across_window(plasma.options())) plasma.field_ahead = mean_field_at_front(plasma);
-  if (std::abs(mean) > rounding_share * largest) {
-    for (const int i : all) plasma.neutralisers[i] = Neutraliser::uniform_background;
-  }
-  return true;
+  // The charges come first, since they read the deck's initial E from the fields.
+  const std::vector<ChargeGroup> currents = neutral_currents(plasma);
+  const bool has_charges = add_fields_of_charges(plasma);
+  return add_fields_of_currents(plasma, currents) || has_charges;
 }
 
 }  // namespace quintet::pic

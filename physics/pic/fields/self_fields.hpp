@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/blocks/poisson.hpp"
+#include "physics/pic/fields/moving_potential.hpp"
 #include "physics/pic/neutrality.hpp"
 
 // The fields of charges in uniform motion (docs/pic-methods.md, "The initial fields").
@@ -11,13 +12,10 @@ namespace quintet::pic {
 /// and of its perfectly matched layers.
 [[nodiscard]] PoissonProblem potential_problem(const Options& options, const Vector3& velocity);
 
-/// Collective. Continues the potential of a slow charge unchanged from each open face through its
-/// perfectly matched layer.
-void level_across_pml(const Plasma& plasma, const PaddedArray& potential, const Vector3& velocity);
-
-/// The cells whose fields follow from the solution. The potential is not kept beyond an open face,
-/// so the last cell of a perfectly matched layer is left out.
-[[nodiscard]] IndexBox cells_with_fields(const PoissonProblem& problem);
+/// Collective. Prepares the `solution` of a `problem` for the perfectly matched layers, and fills
+/// its levelled potential. `ghosts` exchanges all ghost cells of an array with one variable.
+void fit_to_pml(const Plasma& plasma, const PoissonProblem& problem,
+                const MovingPotential& solution, GhostExchange& ghosts);
 
 /// The index along a moving window's axis of the nodes at which new charge is given its fields.
 constexpr int front_plane(const SolverFrame& frame) {

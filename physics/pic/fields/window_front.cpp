@@ -114,7 +114,7 @@ void add_front_fields(const Plasma& plasma, MovingPotential source, AddFrontFiel
                       double factor) {
   const int axis = plasma.frame.window_axis;
   const int behind = term == AddFrontFields::Term::electric_curl ? 1 : 0;
-  IndexBox cells = cells_with_fields(front_problem(plasma.options(), source.velocity));
+  IndexBox cells{{}, front_problem(plasma.options(), source.velocity).points.end};
   cells.begin[axis] = front_plane(plasma.frame) - behind;
   cells.end[axis] = cells.begin[axis] + 1;
   const IndexBox layer = layer_of_block(plasma, cells.begin[axis]);
@@ -139,6 +139,24 @@ void add_uniform_field(const Plasma& plasma) {
       KOKKOS_LAMBDA(int block, Index3 cell, int count) {
         if (blocks(block).first[axis] + cell[axis] != plane) return;
         for (int i = 0; i < count; ++i, ++cell[0]) fields(block, axis, cell) += field;
+      });
+}
+
+double energy_on_front_plane(const Plasma& plasma) {
+  const int axis = plasma.frame.window_axis;
+  const int plane = front_plane(plasma.frame);
+  const PaddedArray& fields = plasma.fields;
+  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
+  return reduce_rows<Kokkos::Sum<double>>(
+      "pic::energy_on_front_plane", plasma.mesh().block_count(), layer_of_block(plasma, plane),
+      KOKKOS_LAMBDA(int block, Index3 cell, int count) {
+        double sum = 0;
+        if (blocks(block).first[axis] + cell[axis] != plane) return sum;
+        for (int i = 0; i < count; ++i, ++cell[0]) {
+          for (int which = 0; which < variable::count; ++which)
+            sum += fields(block, which, cell) * fields(block, which, cell) / 2;
+        }
+        return sum;
       });
 }
 
@@ -191,12 +209,16 @@ void WindowFront::solve(Inflow& inflow, double time) {
     inflow.levelled = plasma_.make_array("pic::levelled_potential", 1);
     inflow.solver = std::make_unique<PoissonSolver>(
         mesh, inflow.potential.layout, front_problem(plasma_.options(), inflow.velocity));
+    if (!ghosts_) {
+      ghosts_ = std::make_unique<GhostExchange>(
+          GhostExchange::all(mesh, inflow.potential.layout, {0, 1}, ghost_depth));
+    }
     has_changed();
   }
   copy_array(inflow.potential.values, inflow.charge.values);
   inflow.mean_charge = inflow.solver->solve(inflow.potential);
-  copy_array(inflow.levelled.values, inflow.potential.values);
-  level_across_pml(plasma_, inflow.levelled, inflow.velocity);
+  fit_to_pml(plasma_, front_problem(plasma_.options(), inflow.velocity),
+             {inflow.potential, inflow.levelled, plasma_.frame, inflow.velocity}, *ghosts_);
 }
 
 void WindowFront::correct(int first_variable, double dt) const {
@@ -210,7 +232,7 @@ void WindowFront::correct(int first_variable, double dt) const {
   }
 }
 
-void WindowFront::admit() {
+double WindowFront::admit() {
   for (const Inflow& inflow : inflows_) {
     if (!inflow.solver) continue;
     add_front_fields(plasma_, {inflow.potential, inflow.levelled, plasma_.frame, inflow.velocity},
@@ -219,6 +241,9 @@ void WindowFront::admit() {
         inflow.mean_charge / plasma_.frame.inverse_width(plasma_.frame.window_axis);
   }
   if (plasma_.field_ahead != 0) add_uniform_field(plasma_);
+  const bool has_inflow =
+      std::ranges::any_of(inflows_, [](const Inflow& one) { return one.solver != nullptr; });
+  return has_inflow || plasma_.field_ahead != 0 ? energy_on_front_plane(plasma_) : 0;
 }
 
 }  // namespace quintet::pic

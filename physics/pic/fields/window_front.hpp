@@ -24,7 +24,8 @@ class WindowFront {
   /// Completes an update of E or B over `dt`, in the solver's units, whose curl spans the plane.
   void correct(int first_variable, double dt) const;
   /// Adds the fields to the layer of cells that the window's next shift moves behind the plane.
-  void admit();
+  /// Returns their energy on this rank, in the solver's units.
+  [[nodiscard]] double admit();
 
  private:
   /// The species of one velocity. The arrays and the solver are made when a charge first arrives.
@@ -44,6 +45,7 @@ class WindowFront {
 
   Plasma& plasma_;
   std::vector<Inflow> inflows_;
+  std::unique_ptr<GhostExchange> ghosts_;  ///< of a potential; made with the first solver
 };
 
 }  // namespace quintet::pic

@@ -158,6 +158,8 @@ void refuse_plasma_keys(const deck::Value& section) {
     section.fail("has no particles to follow; add `species`");
   for (const deck::Value& species : section["species"].items()) {
     if (!species["mobile"].boolean()) species["mobile"].fail("test particles move; remove it");
+    if (species.has("neutralised"))
+      species["neutralised"].fail("test particles make no fields; remove it");
     for (const char* key : {"field_ionization", "kinetics"}) {
       if (species[key].is_map() || species[key].boolean())
         species[key].fail("test particles keep their charge; remove it");

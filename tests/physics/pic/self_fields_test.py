@@ -4,7 +4,7 @@ import numpy as np
 from clouds import DENSITY, SIGMA, Clouds, box, cloud, exact_fields, gauss_residual
 
 import harness
-from cases import EPSILON_0, Q_E, UM, C, PicCase, last, snapshots
+from cases import EPSILON_0, M_E, N0, Q_E, SKIN, UM, C, PicCase, axis, deck, last, snapshots
 
 
 class SelfFields(Clouds, PicCase):
@@ -45,6 +45,14 @@ class SelfFields(Clouds, PicCase):
         electrons, beam = species("electron"), species("electron", 5)
         ions = species("proton", 0.1, per_cell=3)
         uniform = {"number_density": DENSITY, "per_cell": 3}
+        thin = {"number_density": f"({electrons['number_density']}) / 100"}
+        dopant = species(None, element="N", charge=5, field_ionization=True, electrons="s0") | thin
+        single = {"particle": "proton", "particles": [{"position": [0]}]}
+
+        def carbon(factor):
+            density = f"({electrons['number_density']}) * {factor}"
+            return species(None, element="C", charge=6, number_density=density)
+
         for faces, members, expected in (
             ("absorb", [species("electron", "0.1 * sin(x / 1 um)")], [fixed]),
             ("absorb", [beam], ["nothing"]),
@@ -56,10 +64,20 @@ class SelfFields(Clouds, PicCase):
             ("absorb", [electrons, ions, beam], [mutual, mutual, "nothing"]),
             ("absorb", [electrons, ions | uniform], ["nothing"] * 2),
             ("absorb", [electrons, ions | {"test": True}], [fixed, None]),
+            ("absorb", [electrons, species("proton", 400) | thin], [fixed, "nothing"]),
+            ("absorb", [electrons, single], [fixed, "nothing"]),
+            ("absorb", [single | {"particle": "electron"}, single], [mutual] * 2),
+            ("absorb", [electrons, dopant], [fixed] * 2),
+            ("absorb", [electrons, carbon(0.167)], [mutual] * 2),
+            ("absorb", [electrons, carbon(0.16)], ["nothing"] * 2),
+            ("absorb", [electrons, carbon("(1 + 1e-3 * sin(x / 1 um)) / 6")], ["nothing"] * 2),
             ("periodic", [beam | uniform], ["uniform_background"]),
         ):
             with self.subTest(members=members):
-                named = {f"s{i}": member for i, member in enumerate(members)}
+                named = {
+                    f"s{i}": {key: value for key, value in member.items() if value is not None}
+                    for i, member in enumerate(members)
+                }
                 state, assumed = self.first(box("x", faces, species=named))
                 self.assertEqual(assumed, expected)
                 self.assertEqual(state["electric_field"].any(), "nothing" in expected)
@@ -93,6 +111,65 @@ class SelfFields(Clouds, PicCase):
             field = last(self.run_deck(text))["electric_field"][0]
             charge = Q_E * DENSITY * SIGMA * np.sqrt(2 * np.pi)
             self.assert_near("Jump", field[-2] - field[0], charge / EPSILON_0, 1e-3)
+
+    def test_a_window_may_bring_in_far_more_field_than_it_started_with(self):
+        slab = cloud("x", (0, 0, 0), 35 * UM, per_cell=[4], mobile=False)
+        slab["number_density"] += " * 1e8"
+        self.run_deck(box("x", "absorb", 40, 60, species={"p": slab}, window={}))
+
+    def test_a_fast_ribbon_between_open_faces_drifts_freely(self):
+        species = {"e": cloud("xy", (1000, 0, 0), particle="electron")}
+        text = box("xy", "absorb", 32, 300, species=species, window={})
+        states = snapshots(self.run_deck(text, "output.species=e"))
+        ribbon = states[-1].species["e"]
+        # This is the kick that E would give if B did not cancel it.
+        kick = Q_E * np.abs(states[0]["electric_field"]).max() * states[-1].time / (M_E * C)
+        change = ribbon["u"].T - [1000, 0, 0]
+        drag, deflection, _ = np.average(change, 0, ribbon["weighting"]) / kick
+        harness.show(f"Drag {drag:.2g} and deflection {deflection:.2g}, over the electric kick")
+        # A ribbon 2.5 cells long loses about 1% to numerical Cherenkov radiation.
+        self.assertLess(abs(drag), 0.015)
+        self.assertLess(abs(deflection), 1e-4)
+
+    def test_a_sheet_drives_the_linear_wake(self):
+        driver = {"particle": "proton", "per_cell": [2], "momentum": [400, 0, 0]}
+        driver["number_density"] = f"(abs(x) < {3 * SKIN}) * {N0 / 1e3} * exp(-2 * (x / {SKIN})^2)"
+        plasma = {"particle": "electron", "per_cell": [4]}
+        plasma["number_density"] = f"(x > {3 * SKIN}) * {N0}"
+        exact = Q_E * N0 / 1e3 * SKIN * np.sqrt(np.pi / 2) * np.exp(-1 / 8) / EPSILON_0
+        for high, window in ((4, {"window": {}}), (28, {})):
+            mesh = {"x": axis((high - 32) * SKIN, high * SKIN, 640)}
+            species = {"driver": driver, "plasma": plasma}
+            text = deck(mesh, {"steps": 400}, "absorb", species=species, **window)
+            state = last(self.run_deck(text))
+            behind = np.abs(state.nodes("x") - 12 * SKIN) < 4 * SKIN
+            self.assert_near("Wake", state["electric_field"][0][behind].max(), exact, 0.01)
+
+    def test_a_neutral_current_has_its_magnetic_field(self):
+        drift = (0, 0, 1)
+        species = {"a": cloud("xy", drift), "b": cloud("xy", (0, 0, 0), particle="electron")}
+        state, assumed = self.first(box("xy", "absorb", species=species))
+        self.assertEqual(assumed, ["other_species"] * 2)
+        exact = exact_fields(state, "xy", drift, 0)[1]
+        self.assertLess(np.abs(C * state["magnetic_field"] - exact).max(), 0.025 * exact.max())
+        self.assertLess(np.abs(state["electric_field"]).max(), 1e-9 * exact.max())
+
+    def test_a_uniform_field_goes_on_beyond_open_faces(self):
+        fields = {"electric_field": [1e8, -2e8, 3e8], "magnetic_field": [1, 2, -3]}
+        for window in ({}, {"window": {}}):
+            text = box("xy", "absorb", 12, 100, initial=fields, **window)
+            begun = self.run_deck(text, "time.steps=10")
+            state = last(self.run_deck(text, "--restart", output=begun.folder, ranks=2))
+            # With no window, the wall behind a layer takes a little of the E along it.
+            for name, values in fields.items():
+                tolerance = 1e-12 if window else 3e-3
+                np.testing.assert_allclose(state[name].T / values, 1, tolerance)
+
+    def test_a_window_keeps_the_density_of_a_stream_with_a_spread(self):
+        stream = {"particle": "electron", "number_density": DENSITY, "per_cell": 8, "test": True}
+        stream["momentum"] = ["-1 + 0.05 * random_normal()", 0, 0]
+        run = self.run_deck(box("x", "absorb", 100, 200, species={"e": stream}, window={}))
+        self.assert_near("Particles", run.results["species"]["e"]["particles"], 800, 0.02)
 
     def test_ranks_threads_and_restarts_agree(self):
         faces = {"x": "periodic", "y": ["conductor", "absorb"]}
