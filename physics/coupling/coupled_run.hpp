@@ -21,7 +21,7 @@ void add_results(const std::string& name, Results own, Results& all);
 /// It merges their progress, history, results and checkpoints. A derived class implements the step.
 class OperatorSplitRun : public Package {
  public:
-  [[nodiscard]] Status status() const override { return Status::running; }
+  [[nodiscard]] Status status() const override { return other().status(); }
   [[nodiscard]] Progress progress() const override;
   [[nodiscard]] std::vector<HistoryColumn> history_columns() const override;
   std::vector<double> history_row() override;

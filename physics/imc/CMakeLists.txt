@@ -19,6 +19,7 @@ set(kernels
   source/population_control.cpp
   subcells/subcells.cpp
   subcells/survey.cpp
+  subcells/unresolved_heat.cpp
 )
 set(host_sources
   material/property.cpp

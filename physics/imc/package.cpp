@@ -51,6 +51,10 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   const double replicated = bytes;
   // This allows for 1.5 times the photons asked for, and one more from each cell.
   const double photons = (1.5 * static_cast<double>(options.photons) + cells) / ranks;
+  // Where radiation comes to dominate a gas, min_photons_per_cell adds more.
+  const double added =
+      options.is_moving ? std::max(1.5 * options.min_photons_per_cell * cells / ranks - photons, 0.)
+                        : 0;
   bytes += photons * bytes_per_census_photon;
   // Photons that end within their step are only ever held a chunk at a time.
   const double chunk = std::min(photons, static_cast<double>(options.loop.chunk));
@@ -64,8 +68,8 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
           .replicated_bytes = options.replicas * replicated,
           .unused_bytes = options.replicas * unused,
           // The census of a step's start is kept until the step is over.
-          .growth_bytes =
-              options.replicas * (1.25 * photons * sizeof(TransportParticle) + subcell_bytes)};
+          .growth_bytes = options.replicas * (1.25 * (photons + added) * sizeof(TransportParticle) +
+                                              added * bytes_per_census_photon + subcell_bytes)};
 }
 
 Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {

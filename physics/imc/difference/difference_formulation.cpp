@@ -75,12 +75,11 @@ double sampled_energy(const DifferenceSources& sources, const RadiationTallies& 
       });
 }
 
-/// Starts the account of the radiation that no photon carries: all of it, and the last reference's
-/// momentum.
-void open_account(const DifferenceSources& sources, const RadiationTallies& radiation,
-                  const Array1<const double>& momenta) {
+/// Sets the unsampled radiation to the whole of it, with the last reference's momentum.
+void copy_unsampled(const DifferenceSources& sources, const RadiationTallies& radiation,
+                    const Array1<const double>& momenta) {
   Kokkos::parallel_for(
-      "imc::open_account", Range(0, sources.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
+      "imc::copy_unsampled", Range(0, sources.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
         for (int group = 0; group < sources.layout.groups; ++group)
           sources.unsampled(cell, group) = radiation.scores(radiation.layout.census(cell, group));
         sources.unsampled_flux(cell) = {momenta(3 * cell), momenta(3 * cell + 1),
@@ -88,7 +87,8 @@ void open_account(const DifferenceSources& sources, const RadiationTallies& radi
       });
 }
 
-/// Takes the reference from that account, and returns the energy that the new photons will have.
+/// Subtracts the reference from the unsampled radiation, and returns the energy that the new
+/// photons will have.
 ExtraEmission subtract_reference(const DifferenceSources& sources) {
   const std::int64_t cells = sources.layout.cells;
   const auto sums = temporary<ExtraEmission>("imc::difference_energies", cells);
@@ -206,7 +206,7 @@ DifferenceFormulation::DifferenceFormulation(const Model& model, const Options& 
 void DifferenceFormulation::plan(std::int64_t step, PhotonEmitter& emission,
                                  const std::vector<SourceSite>& sites, const ParticleSpan& census,
                                  double quantum, const Array1<double>& gross) {
-  open_account(sources_, radiation_, momenta_);
+  copy_unsampled(sources_, radiation_, momenta_);
   cancellation_.apply(census, quantum, sources_, gross, ranks_);
   ExtraEmission extra = subtract_reference(sources_);
   extra.least_photons = min_photons_per_cell_ * radiating_cells(sources_);

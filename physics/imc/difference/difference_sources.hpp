@@ -115,7 +115,8 @@ struct DifferenceSources {
                                                  references(cell).comoving_energy);
     return math::min(gas.fleck * gas.planck_opacity * light_speed * emitters.dt *
                          emitters.materials.volume(cell) * excess,
-                     emitters.materials.energy(cell));
+                     emitters.materials.energy(cell)) +
+           gas.radiated_heating();
   }
 
   /// The slope across the cell of the `thermal` term, which has the energy `net`.

@@ -38,13 +38,15 @@ struct Linearise {
   double dt;
   double implicitness;  ///< the alpha in the Fleck factor
   bool random_walk;
+  Array1<const double> heating;
   Array1<const double> reference_temperatures;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t& fault) const {
     const auto cell = static_cast<int>(index);
     Conditions state = materials.conditions(cell, time);
     Opacity* opacities = opacity_table.opacities + opacity_table.cell_offset(cell);
-    CellCoefficients linearised{.temperature = state.temperature};
+    CellCoefficients linearised{.temperature = state.temperature,
+                                .heating = heating.size() > 0 ? heating(cell) : 0};
     double total_path = 0;
     PlanckDifference spectrum(state.temperature,
                               reference_temperatures.size() > 0 ? reference_temperatures(cell) : 0);
@@ -70,7 +72,8 @@ struct Linearise {
     const double rate = linearised.fleck * linearised.planck_opacity * light_speed *
                         black_body_energy(state.temperature);
     // Only a heat capacity that rises faster than T^3 can let a cell emit more than it has.
-    linearised.emission = math::min(rate * dt * materials.volume(cell), materials.energy(cell));
+    linearised.emission = math::min(rate * dt * materials.volume(cell), materials.energy(cell)) +
+                          linearised.radiated_heating();
     coefficients(cell) = linearised;
 
     for (int group = 0; group < opacity_table.groups; ++group) {
@@ -183,13 +186,14 @@ OpacityTable Linearisation::opacity_table() const {
 }
 
 void Linearisation::linearise(const MaterialState& material_state, double time, double dt,
+                              const Array1<const double>& heating,
                               const Array1<const double>& reference_temperatures) {
   assert(material_state.cell_count() == coefficients_.extent_int(0));
   std::int64_t fault = 0;
   Kokkos::parallel_reduce("imc::linearise", Range(0, material_state.cell_count()),
                           Linearise{material_state.view(), groups(), opacity_table(), coefficients_,
                                     sorted_tables_, time + 0.5 * dt, dt, options_.implicitness,
-                                    options_.random_walk, reference_temperatures},
+                                    options_.random_walk, heating, reference_temperatures},
                           Kokkos::Min<std::int64_t>(fault));
   material_state.throw_if_fault(fault);
 }

@@ -13,7 +13,13 @@ struct CellCoefficients {
   double planck_opacity = 0;  ///< the Planck mean of the absorption, in 1/cm
   /// The harmonic mean of the total opacity, in 1/cm: a Rosseland mean, but with Planck weights.
   double transport_opacity = 0;
-  double emission = 0;  ///< the thermal emission during the step, in erg
+  double heating = 0;   ///< what sources give the material during the step, in erg
+  double emission = 0;  ///< the thermal emission during the step with radiated_heating(), in erg
+
+  /// Heat is re-emitted within the step in the same proportion as absorbed radiation is.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double radiated_heating() const {
+    return (1 - fleck) * heating;
+  }
 };
 
 /// The linearisation of Fleck and Cummings (docs/imc-methods.md, eqs. 3 and 4). It evaluates the
@@ -24,10 +30,12 @@ class Linearisation {
   Linearisation(const Options& options, int cells);
 
   /// Throws InputError if a property is out of range.
-  /// `time` is the start of the step and `dt` its length, in s. Photons that carry the difference
-  /// from black bodies at `reference_temperatures`, by cell, have a PlanckDifference in place of
-  /// the Planck spectrum in every mean (docs/coupling-methods.md, eq. 10).
+  /// `time` is the start of the step and `dt` its length, in s. `heating` is
+  /// CellCoefficients::heating by cell, or empty for none. Photons that carry the difference from
+  /// black bodies at `reference_temperatures`, by cell, have a PlanckDifference in place of the
+  /// Planck spectrum in every mean (docs/coupling-methods.md, eq. 10).
   void linearise(const MaterialState& material_state, double time, double dt,
+                 const Array1<const double>& heating,
                  const Array1<const double>& reference_temperatures = {});
 
   [[nodiscard]] Groups groups() const { return {{edges_.data(), edges_.extent_int(0)}}; }

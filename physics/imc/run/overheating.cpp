@@ -59,8 +59,22 @@ KOKKOS_INLINE_FUNCTION double photons_through(int cell, const Emitters& emitters
   return energy * emitters.importance.of_source(cell) / emitters.budget.target_energy;
 }
 
-/// For a cell that too long a step has overheated, gives the factor by which the step was too long;
-/// for any other cell, zero.
+/// The factor by which the step was too long to keep a cell at the temperature `bound`.
+KOKKOS_INLINE_FUNCTION double step_excess(const Emitters& emitters, int cell, double bound) {
+  const MaterialView& materials = emitters.materials;
+  const CellCoefficients& before = emitters.coefficients(cell);
+  const double after = materials.temperature(cell);
+  std::int64_t fault = 0;
+  const HeatCapacity capacity{materials, cell, fault};
+  const double share = heat_between(capacity, before.temperature, bound) /
+                       heat_between(capacity, before.temperature, after);
+  // The mean chord of a convex body is 4 V / S.
+  const double chord = 4 / materials.cells.surface_to_volume(materials.cells.all.cell(cell));
+  return 1 / step_fraction_for(share, before.fleck, before.planck_opacity * chord);
+}
+
+/// Gives step_excess() for a cell that too long a step has carried past the bound, and otherwise
+/// zero.
 struct StepExcess {
   Emitters emitters;
   RadiationTallies radiation;
@@ -80,13 +94,35 @@ struct StepExcess {
     const bool may_rebound = (has_seen_noise || has_subcells) && before.temperature > 0.5 * bound;
     if ((may_rebound && photons < enough_photons) || (has_subcells && photons < few_photons))
       return 0;
-    std::int64_t fault = 0;
-    const HeatCapacity capacity{materials, cell, fault};
-    const double share = heat_between(capacity, before.temperature, bound) /
-                         heat_between(capacity, before.temperature, after);
-    // The mean chord of a convex body is 4 V / S.
-    const double chord = 4 / materials.cells.surface_to_volume(materials.cells.all.cell(cell));
-    return 1 / step_fraction_for(share, before.fleck, before.planck_opacity * chord);
+    return step_excess(emitters, cell, bound);
+  }
+};
+
+/// Does the same against the temperature of what heats each cell, which may be far below the bound:
+/// a hot spot elsewhere raises that, and a source of heat leaves none.
+struct LocalStepExcess {
+  /// A cell may pass its surroundings while it stays below this fraction of the bound.
+  static constexpr double negligible_fraction = 0.01;
+
+  Surroundings surroundings;
+  double bound;
+
+  KOKKOS_FUNCTION double operator()(std::int64_t index) const {
+    const auto cell = static_cast<int>(index);
+    const Emitters& emitters = surroundings.emitters;
+    const CellCoefficients& before = emitters.coefficients(cell);
+    const double after = emitters.materials.temperature(cell);
+    if (settled_fraction * after <= before.temperature || after <= negligible_fraction * bound)
+      return 0;
+    // A source alone heats a cell that cannot emit, to any temperature.
+    if (before.planck_opacity == 0) return 0;
+    const double hottest = surroundings.hottest_near(cell);
+    if (after <= hottest * (1 + Overheating::allowance)) return 0;
+    // Heat from a source has no noise.
+    const bool is_heated = before.heating > surroundings.net_absorption(cell);
+    const double needed = before.temperature > 0.5 * hottest ? enough_photons : few_photons;
+    if (!is_heated && photons_through(cell, emitters, surroundings.radiation) < needed) return 0;
+    return step_excess(emitters, cell, hottest);
   }
 };
 
@@ -132,7 +168,7 @@ StepHeating Overheating::examine(const Solver& solver, const StepSources& step_s
   const MaterialView& materials = solver.material_state().view();
   const RadiationTallies& radiation = solver.radiation();
   StepHeating heating{.hottest = hottest_material(materials),
-                      .bound = std::max(bound_, step_sources.hottest)};
+                      .bound = std::max(bound_, std::ranges::max(step_sources.black_bodies))};
   const auto allow = [&](double temperature) {
     heating.bound = std::max(heating.bound, temperature);
   };
@@ -145,10 +181,15 @@ StepHeating Overheating::examine(const Solver& solver, const StepSources& step_s
   if (step_sources.has_volume_sources && radiation.layout.groups > 1)
     allow(hottest_balance(solver.emitters(), radiation));
   if (!step_sources.heating.empty()) allow(heating.hottest);
-  if (heating.hottest <= heating.bound * (1 + allowance)) return heating;
-  heating.excess = largest_of(
-      "imc::overheating", radiation.layout.cells,
-      StepExcess{solver.emitters(), radiation, heating.bound, steps_ > 0, subcells_ != nullptr});
+  const bool is_past_bound = heating.hottest > heating.bound * (1 + allowance);
+  if (is_past_bound)
+    heating.excess = largest_of(
+        "imc::overheating", radiation.layout.cells,
+        StepExcess{solver.emitters(), radiation, heating.bound, steps_ > 0, subcells_ != nullptr});
+  if (heating.excess == 0)
+    heating.excess = largest_of("imc::local_overheating", radiation.layout.cells,
+                                LocalStepExcess{solver.surroundings(), heating.bound});
+  if (!is_past_bound) return heating;
   // A cell that an earlier step has overheated takes time to cool.
   heating.is_noisy = heating.excess == 0 && !is_moving && heating.hottest > hottest_;
   if (heating.is_noisy && subcells_ != nullptr) {

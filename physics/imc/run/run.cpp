@@ -17,6 +17,8 @@ namespace {
 
 /// Unless the deck gives a step, a run takes at least this many.
 constexpr double min_steps = 100;
+/// A run fails if it ends with more than this share of the material's energy in unresolved cells.
+constexpr double max_unresolved_share = 0.2;
 
 std::string method_text(const StructuredGrid& grid, const Options& options) {
   std::string mesh =
@@ -97,11 +99,24 @@ class Run final : public RunInGas {
       time_ = now.time + (dt - left);
       record(part);
     }
+    steps_ = now.steps + 1;
   }
 
-  [[nodiscard]] Status status() const override { return Status::running; }
+  [[nodiscard]] Status status() const override {
+    const TimeOptions& time = run_context_.model.time.value();
+    const bool is_over = time.end ? time_ >= *time.end * (1 - 1e-9) : steps_ == time.steps;
+    return is_over && inputs_->options.subcells && unresolved_share() > max_unresolved_share
+               ? Status::not_converged
+               : Status::running;
+  }
 
   [[nodiscard]] Progress progress() const override {
+    if (status() == Status::not_converged)
+      return {.text = fmt::format("{:.0f}% of the heat is in surface cells that are too thick, and "
+                                  "take too much. Make curved or slanted surfaces follow the mesh, "
+                                  "refine it there, or give more imc.photons, which allow more "
+                                  "subcells; imc.subcells: false accepts the mesh as it is",
+                                  100 * unresolved_share())};
     return {.text =
                 fmt::format("hottest {:.4g} keV, census {}", hottest(), solver_->counts().census)};
   }
@@ -153,6 +168,7 @@ class Run final : public RunInGas {
                       {"histories", counts.histories},
                       {"largest_census", counts.largest_census},
                       {"subcells", solver_->material_state().cell_count()},
+                      {"unresolved_heat", unresolved_share()},
                       {"extra_steps", control_->extra_steps()},
                       {"overheated_steps", control_->overheating().steps()}};
     if (solve_seconds > 0)
@@ -229,6 +245,10 @@ class Run final : public RunInGas {
     if (subcells_) return subcells_->quantities();
     return {solver_->material_state().view(), solver_->radiation()};
   }
+  [[nodiscard]] double unresolved_share() const {
+    const double energy = solver_->balance().material;
+    return energy > 0 ? std::clamp(control_->unresolved_heat() / energy, 0., 1.) : 0;
+  }
   [[nodiscard]] double hottest() const { return hottest_material(quantities().materials); }
 
   RunContext run_context_;
@@ -242,7 +262,8 @@ class Run final : public RunInGas {
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<StepControl> control_;
   Tallies tallies_;
-  double time_ = 0;  ///< the end of the last step, in s
+  double time_ = 0;         ///< the end of the last step, in s
+  std::int64_t steps_ = 0;  ///< the run loop's steps, or zero until this has taken one
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "core/interruption.hpp"
 #include "core/machine.hpp"
 #include "core/reductions.hpp"
+#include "core/temporary.hpp"
 
 // One time step of implicit Monte Carlo, and the solver's checkpoint. The census is the photons
 // that are still in flight at the end of a step. Photon weights and tallies are counted in quanta,
@@ -30,14 +31,14 @@ void find_census_energies(const RadiationTallies& radiation, bool is_first_step,
       });
 }
 
-/// Adds the energy absorbed less the energy emitted to each cell's gain (docs/imc-methods.md, eq.
-/// 5).
-void add_exchange(const RadiationTallies& radiation, const Emitters& emitters,
-                  const Array1<double>& gains) {
+/// Finds each cell's gain of energy, in erg (docs/imc-methods.md, eq. 5).
+void find_gains(const RadiationTallies& radiation, const Emitters& emitters,
+                const Array1<double>& gains) {
   Kokkos::parallel_for(
       "imc::exchange", Range(0, radiation.layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
-        gains(cell) += radiation.scores(radiation.layout.absorbed(cell)) -
-                       emitters.quanta(cell) * emitters.budget.quantum;
+        gains(cell) = radiation.scores(radiation.layout.absorbed(cell)) -
+                      emitters.quanta(cell) * emitters.budget.quantum +
+                      emitters.coefficients(cell).heating;
       });
 }
 
@@ -127,9 +128,11 @@ void Solver::undo() {
 
 StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   keep_step_start();
-  linearisation_.linearise(material_state_, now.time, dt);
   StepSources step_sources = sources_.during(now.time, dt);
-  plan_emission(now, dt, step_sources.radiation);
+  black_bodies_ = step_sources.black_bodies;
+  const Array1<const double> heating = heating_by_cell(step_sources.heating);
+  linearisation_.linearise(material_state_, now.time, dt, heating);
+  plan_emission(now, dt, step_sources.radiation, heating);
   counts_.histories +=
       track_photons(now.steps + options_.replica * steps_per_replica, dt, may_interrupt);
   start_.initial_sites = std::exchange(initial_sites_, {});
@@ -142,19 +145,20 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
 
   radiation_.record(accumulator_.collect_values(ranks_), quantum_, dt);
   if (difference_) difference_->complete_tallies();
-  update_material(step_sources.heating);
+  update_material();
   balance_.supplied += step_sources.energy();
   balance_.leaked += radiation_.total_leaked();
   update_balance();
   return step_sources;
 }
 
-void Solver::plan_emission(const Clock& now, double dt, std::vector<SourceSite> external) {
+void Solver::plan_emission(const Clock& now, double dt, std::vector<SourceSite> external,
+                           const Array1<const double>& heating) {
   emission_.prepare(material_state_.view(), linearisation_, dt);
   if (difference_) {
     const Array1<const double> temperatures = difference_->choose_reference(emission_, external);
     if (options_.groups() > 1)
-      linearisation_.linearise(material_state_, now.time, dt, temperatures);
+      linearisation_.linearise(material_state_, now.time, dt, heating, temperatures);
     difference_->plan(now.steps, emission_, external, census_.particles(), quantum_, cell_scratch_);
     return;
   }
@@ -226,26 +230,25 @@ void Solver::check_tracking() const {
       describe_cell(model_.grid, cell), options_.random_walk ? "" : "turn imc.acceleration on, "));
 }
 
-void Solver::update_material(const std::vector<SourceSite>& heating) {
-  // cell_scratch_ collects each cell's gain of energy, in erg.
-  if (heating.empty()) {
-    fill_array(cell_scratch_, 0);
-  } else {
-    const std::vector<double> temperatures = to_host(material_state_.view().temperature);
-    std::vector<double> gains(cell_scratch_.size());
-    for (const SourceSite& site : heating) {
-      gains[site.cell] += site.energy;
-      if (temperatures[site.cell] > 0) continue;
-      const Source& source = model_.sources[site.source];
-      throw InputError(
-          source.where,
-          fmt::format(
-              "the source '{}' heats {}, which has no specific heat; confine it with `material`",
-              source.name, describe_cell(model_.grid, site.cell)));
-    }
-    copy_to_device(cell_scratch_, gains);
+Array1<const double> Solver::heating_by_cell(const std::vector<SourceSite>& sites) const {
+  if (sites.empty()) return {};
+  const std::vector<double> temperatures = to_host(material_state_.view().temperature);
+  std::vector<double> heating(temperatures.size());
+  for (const SourceSite& site : sites) {
+    heating[site.cell] += site.energy;
+    if (temperatures[site.cell] > 0) continue;
+    const Source& source = model_.sources[site.source];
+    throw InputError(
+        source.where,
+        fmt::format(
+            "the source '{}' heats {}, which has no specific heat; confine it with `material`",
+            source.name, describe_cell(model_.grid, site.cell)));
   }
-  add_exchange(radiation_, emission_.emitters(), cell_scratch_);
+  return temporary_copy("imc::heating", heating);
+}
+
+void Solver::update_material() {
+  find_gains(radiation_, emission_.emitters(), cell_scratch_);
   if (options_.is_moving) {
     motion_.return_losses(material_state_.view(), linearisation_.coefficients(), radiation_,
                           cell_scratch_);
@@ -270,6 +273,9 @@ void Solver::save(CheckpointWriter& checkpoint, const std::string& prefix) const
   checkpoint.write_real(prefix + "supplied", balance_.supplied);
   checkpoint.write_real(prefix + "leaked", balance_.leaked);
   if (difference_) {
+    checkpoint.write_list(
+        prefix + "initial_energies",
+        std::array{balance_.initial_material_energy, balance_.initial_radiation_energy});
     checkpoint.write_real(prefix + "carried", balance_.carried);
     difference_->save(checkpoint, prefix);
   }
@@ -287,6 +293,12 @@ void Solver::restore(const CheckpointReader& checkpoint, const std::string& pref
   balance_.supplied = checkpoint.read_real(prefix + "supplied");
   balance_.leaked = checkpoint.read_real(prefix + "leaked");
   if (difference_) {
+    // A solver that is made anew for the checkpoint's subcells has not seen the initial gas.
+    if (checkpoint.has(prefix + "initial_energies")) {
+      const std::vector<double> energies = checkpoint.read_list(prefix + "initial_energies");
+      balance_.initial_material_energy = energies.at(0);
+      balance_.initial_radiation_energy = energies.at(1);
+    }
     balance_.carried = checkpoint.read_real(prefix + "carried");
     difference_->restore(checkpoint, prefix);
   }

@@ -8,6 +8,7 @@
 #include "physics/common/package.hpp"
 #include "physics/imc/difference/difference_formulation.hpp"
 #include "physics/imc/material/material_motion.hpp"
+#include "physics/imc/run/surroundings.hpp"
 #include "physics/imc/source/emission.hpp"
 #include "physics/imc/source/population_control.hpp"
 #include "physics/imc/tracking/photon_transport.hpp"
@@ -68,6 +69,9 @@ class Solver {
   [[nodiscard]] const MaterialState& material_state() const { return material_state_; }
   [[nodiscard]] const RadiationTallies& radiation() const { return radiation_; }
   [[nodiscard]] const Emitters& emitters() const { return emission_.emitters(); }
+  [[nodiscard]] Surroundings surroundings() const {
+    return {emitters(), radiation_, black_bodies_, lit_faces_};
+  }
   [[nodiscard]] const ExternalSources& sources() const { return sources_; }
   [[nodiscard]] const EnergyBalance& balance() const { return balance_; }
   [[nodiscard]] const RunCounts& counts() const { return counts_; }
@@ -89,13 +93,16 @@ class Solver {
   void start_radiation();
   void keep_step_start();
   /// Leaves the census energy of each cell in `cell_scratch_`.
-  void plan_emission(const Clock& now, double dt, std::vector<SourceSite> external);
+  void plan_emission(const Clock& now, double dt, std::vector<SourceSite> external,
+                     const Array1<const double>& heating);
   /// Controls the census population, and tracks the census and the new photons. Returns how many.
   std::int64_t track_photons(std::int64_t step, double dt, bool may_interrupt);
   template <class Emit>
   void track_new_photons(std::int64_t count, const Emit& emit);
   void check_tracking() const;
-  void update_material(const std::vector<SourceSite>& heating);
+  /// The energy of the sites in each cell, in erg; empty if there are none.
+  [[nodiscard]] Array1<const double> heating_by_cell(const std::vector<SourceSite>& sites) const;
+  void update_material();
   void update_balance();
 
   const Model& model_;
@@ -107,6 +114,8 @@ class Solver {
   Linearisation linearisation_;
   RadiationTallies radiation_;
   ExternalSources sources_;
+  Array1<std::uint8_t> lit_faces_ = to_device("imc::lit_faces", sources_.lit_faces());
+  std::array<double, 6> black_bodies_{};  ///< StepSources::black_bodies of the last step
   PhotonEmitter emission_;
   std::optional<DifferenceFormulation> difference_;  ///< if the material moves
   PopulationControl population_control_;

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "physics/imc/subcells/unresolved_heat.hpp"
+
 namespace quintet::imc {
 namespace {
 
@@ -96,6 +98,7 @@ double StepControl::advance(const Clock& now, double span, bool is_first_part) {
   const Attempt kept = find_step(now, span, /*may_interrupt=*/is_first_part);
   overheating_.accept(kept.heating, solver_, run_context_, now);
   power_ = kept.power;
+  unresolved_heat_ += imc::unresolved_heat(solver_.surroundings(), now.time + kept.dt / 2);
   update_limit(kept, now);
   return kept.dt;
 }
@@ -112,8 +115,9 @@ void StepControl::try_steps(const Clock& now, double dt) {
 
 void StepControl::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
   overheating_.save(checkpoint, prefix);
-  checkpoint.write_list(prefix + "step_control",
-                        std::array{limit_, power_, static_cast<double>(extra_steps_)});
+  checkpoint.write_list(
+      prefix + "step_control",
+      std::array{limit_, power_, static_cast<double>(extra_steps_), unresolved_heat_});
 }
 
 void StepControl::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
@@ -123,6 +127,7 @@ void StepControl::restore(const CheckpointReader& checkpoint, const std::string&
   limit_ = values.at(0);
   power_ = values.at(1);
   extra_steps_ = static_cast<std::int64_t>(values.at(2));
+  if (values.size() > 3) unresolved_heat_ = values[3];
 }
 
 }  // namespace quintet::imc

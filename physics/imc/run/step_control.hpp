@@ -27,6 +27,8 @@ class StepControl {
   void try_steps(const Clock& now, double dt);
 
   [[nodiscard]] const Overheating& overheating() const { return overheating_; }
+  /// The sum of imc::unresolved_heat() over the kept steps, in erg.
+  [[nodiscard]] double unresolved_heat() const { return unresolved_heat_; }
   /// The steps that the solver has taken beyond those of the run loop, undone ones included.
   [[nodiscard]] std::int64_t extra_steps() const { return extra_steps_; }
 
@@ -56,6 +58,7 @@ class StepControl {
   double limit_ = unbounded;
   double power_ = 0;  ///< of all sources in the last step, in erg/s
   std::int64_t extra_steps_ = 0;
+  double unresolved_heat_ = 0;
 };
 
 }  // namespace quintet::imc

@@ -139,14 +139,15 @@ bool ExternalSources::resolves(double time, double dt, double negligible) const 
   return true;
 }
 
-double ExternalSources::hottest_until(double end) const {
-  double hottest = 0;
+std::vector<double> ExternalSources::peak_temperatures(double end) const {
+  std::vector<double> peaks;
   for (std::size_t number = 0; number < places_.size(); ++number) {
     const Source& source = model_.sources[number];
     if (source.face < 0) continue;
     const double last = std::min(source.end, end);
     const double span = std::isfinite(last) ? std::max(last - source.start, 0.) : 0;
     const int instants = source.temperature->depends_on(Variable::t) ? 64 : 1;
+    double hottest = 0;
     for (const Box& patch : places_[number].bounds) {
       const auto [x, y, z] = patch.centre();
       for (int i = 1; i <= instants; ++i) {
@@ -154,8 +155,20 @@ double ExternalSources::hottest_until(double end) const {
         if (std::isfinite(value)) hottest = std::max(hottest, value);
       }
     }
+    if (hottest > 0) peaks.push_back(hottest);
   }
-  return hottest;
+  return peaks;
+}
+
+std::vector<std::uint8_t> ExternalSources::lit_faces() const {
+  std::vector<std::uint8_t> faces(model_.grid.all().size());
+  for (std::size_t number = 0; number < places_.size(); ++number) {
+    const int face = model_.sources[number].face;
+    if (face < 0) continue;
+    for (const std::int64_t cell : places_[number].cells)
+      faces[cell] |= 1U << static_cast<unsigned>(face);
+  }
+  return faces;
 }
 
 StepSources ExternalSources::during(double time, double dt) {
@@ -186,7 +199,10 @@ StepSources ExternalSources::during(double time, double dt) {
                             : powers[i] * dt;
       if (site.energy == 0) continue;
       (source.heats_material ? step_sources.heating : step_sources.radiation).push_back(site);
-      if (is_face) step_sources.hottest = std::max(step_sources.hottest, site.temperature);
+      if (is_face) {
+        double& hottest = step_sources.black_bodies[source.face];
+        hottest = std::max(hottest, site.temperature);
+      }
       step_sources.has_volume_sources |= !is_face && !source.heats_material;
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "physics/common/source_cells.hpp"
@@ -22,8 +23,8 @@ struct SourceSite {
 struct StepSources {
   std::vector<SourceSite> radiation;
   std::vector<SourceSite> heating;
-  double hottest = 0;               ///< keV: the highest temperature of a black body on a face
-  bool has_volume_sources = false;  ///< whether a source of given power emits photons too
+  std::array<double, 6> black_bodies{};  ///< keV: the hottest on each face of the mesh
+  bool has_volume_sources = false;       ///< whether a source of given power emits photons too
 
   /// The energy of all sites, in erg.
   [[nodiscard]] double energy() const;
@@ -40,8 +41,10 @@ class ExternalSources {
   /// Whether during() finds the energy of every source whose formula depends on time, to 1% or to
   /// within `negligible` erg. It misses a pulse that is much shorter than the step.
   [[nodiscard]] bool resolves(double time, double dt, double negligible) const;
-  /// Estimates the highest temperature of any black body up to the time `end`, in keV.
-  [[nodiscard]] double hottest_until(double end) const;
+  /// Estimates the highest temperature up to the time `end` of each black body that shines, in keV.
+  [[nodiscard]] std::vector<double> peak_temperatures(double end) const;
+  /// By cell, bit 2 * axis + side is set if a black body lies on that face.
+  [[nodiscard]] std::vector<std::uint8_t> lit_faces() const;
   [[nodiscard]] const std::vector<SourceCells>& places() const { return places_; }
   [[nodiscard]] const SourceWatch& watch() const { return watch_; }
 

@@ -35,7 +35,8 @@ struct Grading {
   double slope;
   double least_share;
 };
-/// The first of these that gives few enough cells is used.
+/// The first of these that gives few enough cells is used. The first holds a wall's heat to about
+/// 3%; the others give up accuracy for fewer cells.
 constexpr std::array gradings{Grading{0.2, 0x1p-10}, Grading{0.25, 0x1p-6}, Grading{0.4, 0x1p-5},
                               Grading{0.7, 0x1p-4}};
 
@@ -81,11 +82,11 @@ StructuredGrid cut_at_surfaces(const Model& model, const std::vector<CellSurvey>
 constexpr unsigned holds_source = 1U << 6U;
 
 std::vector<unsigned> mark_sources(const Model& model, const ExternalSources& sources) {
-  std::vector<unsigned> marks(model.grid.all().size());
+  const std::vector<std::uint8_t> lit = sources.lit_faces();
+  std::vector<unsigned> marks(lit.begin(), lit.end());
   for (std::size_t i = 0; i < model.sources.size(); ++i) {
-    const int face = model.sources[i].face;
-    for (const std::int64_t cell : sources.places()[i].cells)
-      marks[cell] |= face >= 0 ? 1U << static_cast<unsigned>(face) : holds_source;
+    if (model.sources[i].face >= 0) continue;
+    for (const std::int64_t cell : sources.places()[i].cells) marks[cell] |= holds_source;
   }
   return marks;
 }
@@ -190,6 +191,18 @@ StructuredGrid grade_within(double limit, const StructuredGrid& grid, const Inte
   return grid;
 }
 
+/// A wall that a cool drive heats may be far more opaque than it would be under the hottest. Black
+/// bodies give their own temperatures; hot material only shines on a wall from afar, and cools.
+DriveTemperatures drive_temperatures(const std::vector<double>& black_bodies, double initial,
+                                     bool is_moving) {
+  constexpr double widest_range = 16;
+  constexpr double dilution = 4;
+  if (black_bodies.empty()) return {is_moving ? initial : initial / dilution, initial};
+  const auto [coolest, brightest] = std::ranges::minmax(black_bodies);
+  const double hottest = std::max(brightest, initial);
+  return {std::max(coolest, hottest / widest_range), hottest};
+}
+
 }  // namespace
 
 double max_subcells(double cells, const Options& options) {
@@ -205,17 +218,20 @@ StructuredGrid cut_thick_cells(const RunContext& run_context, const Options& opt
                                const Solver& solver, double hottest) {
   const Model& model = run_context.model;
   const TimeOptions& time = model.time.value();
-  hottest = std::max(hottest, solver.sources().hottest_until(time.end.value_or(latest_end(time))));
-  if (hottest == 0) return model.grid;
+  const DriveTemperatures drives =
+      drive_temperatures(solver.sources().peak_temperatures(time.end.value_or(latest_end(time))),
+                         hottest, options.is_moving);
+  if (drives.hottest == 0) return model.grid;
   const double limit = max_subcells(static_cast<double>(model.grid.all().size()), options);
   const auto grade = [&](const Model& source, const std::vector<CellSurvey>& cells,
                          const ExternalSources& sources) {
-    return grade_within(limit, source.grid,
-                        find_interfaces(source, cells, mark_sources(source, sources), hottest),
-                        run_context.log);
+    return grade_within(
+        limit, source.grid,
+        find_interfaces(source, cells, mark_sources(source, sources), drives.hottest),
+        run_context.log);
   };
   const std::vector<CellSurvey> cells =
-      survey_cells(solver.material_state().view(), options, hottest);
+      survey_cells(solver.material_state().view(), options, drives);
   const StructuredGrid at_surfaces = cut_at_surfaces(model, cells);
   if (at_surfaces.edges == model.grid.edges ||
       static_cast<double>(at_surfaces.all().size()) > limit)
@@ -224,7 +240,7 @@ StructuredGrid cut_thick_cells(const RunContext& run_context, const Options& opt
   cut.grid = at_surfaces;
   const MaterialState state(cut, options,
                             compute_volume_fractions(cut.geometry, cut.grid, cut.grid.all()));
-  return grade(cut, survey_cells(state.view(), options, hottest), ExternalSources(cut));
+  return grade(cut, survey_cells(state.view(), options, drives), ExternalSources(cut));
 }
 
 }  // namespace quintet::imc

@@ -9,16 +9,21 @@ namespace quintet::imc {
 /// What decides whether a cell is cut into subcells.
 struct CellSurvey {
   double temperature = 0;  ///< keV, at the start
-  /// The geometric mean of the Planck and the transport opacities at the run's highest temperature,
-  /// in 1/cm. Its inverse is the depth over which radiation comes to the material's temperature.
+  /// The larger of MeanOpacities::thermal() at the two DriveTemperatures, in 1/cm.
   double thermal_opacity = 0;
-  /// The larger of the transport opacities at that temperature and at the cell's own, in 1/cm.
+  /// The larger of the transport opacities at the hottest and at the cell's own, in 1/cm.
   double transport_opacity = 0;
   bool is_mixed = false;  ///< whether it holds several materials
 };
 
-/// Surveys every cell. `hottest` is the run's highest temperature, in keV.
+/// The range of temperatures to which the run may heat a surface, in keV.
+struct DriveTemperatures {
+  double coolest = 0;
+  double hottest = 0;
+};
+
 [[nodiscard]] std::vector<CellSurvey> survey_cells(const MaterialView& materials,
-                                                   const Options& options, double hottest);
+                                                   const Options& options,
+                                                   const DriveTemperatures& drives);
 
 }  // namespace quintet::imc
