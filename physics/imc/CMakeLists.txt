@@ -27,6 +27,7 @@ set(host_sources
   options.cpp
   package.cpp
   pointwise/random_walk.cpp
+  run/companions.cpp
   run/replicas.cpp
   run/run.cpp
   run/step_control.cpp

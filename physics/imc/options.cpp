@@ -86,9 +86,11 @@ schema::Schema options_schema() {
                 "value biases the result."),
       defaulted("seed", integer().at_least(0).at_most(9e15), "1",
                 "The seed of the random number streams."),
-      defaulted("replicas", integer().at_least(1).at_most(1000), "1",
-                "The number of independent runs, each with `photons`. With more than one, the "
-                "tallies are their means, and have error bars."),
+      optional("replicas", integer().at_least(1).at_most(1000),
+               "The number of independent runs, each with `photons`. With more than one, the "
+               "tallies are their means, with error bars from their spread. "
+               "If it is left out, small companion runs estimate the error bars where the photons "
+               "far outnumber the cells; 1 turns those off."),
       defaulted("max_segments", integer().at_least(1).at_most(1e15), "1e8",
                 "The limit on the segments (flights and random walks) of one photon in one step. A "
                 "photon that needs more stops the run."),
@@ -106,7 +108,9 @@ Options read_options(const Value& deck, const Model& model, bool is_moving) {
       .photons = section["photons"].long_integer(),
       .min_photons_per_cell = section["min_photons_per_cell"].number(),
       .seed = static_cast<std::uint64_t>(section["seed"].long_integer()),
-      .replicas = static_cast<int>(section["replicas"].long_integer()),
+      .replicas =
+          section.has("replicas") ? static_cast<int>(section["replicas"].long_integer()) : 1,
+      .has_companions = !section.has("replicas") && !is_moving && !model.tallies.empty(),
       .implicitness = section["implicitness"].number(),
       .weight_cutoff = section["weight_cutoff"].number(),
       .source_tilting = section["tilt"].boolean(),

@@ -20,6 +20,7 @@ struct Options {
   std::uint64_t seed = 0;
   int replicas = 1;  ///< the number of independent runs, whose spread gives the error bars
   int replica = 0;   ///< which of them this is
+  bool has_companions = false;      ///< whether Companions give the error bars, if they can
   std::vector<double> group_edges;  ///< keV, rising; empty if the run is gray
   double implicitness = 1;          ///< the alpha in the Fleck factor
   /// The fraction of a photon's weight at which continuous absorption gives way to analog

@@ -7,6 +7,7 @@
 #include "physics/common/tally_memory.hpp"
 #include "physics/imc/difference/difference_formulation.hpp"
 #include "physics/imc/in_gas.hpp"
+#include "physics/imc/run/companions.hpp"
 #include "physics/imc/run/fields.hpp"
 #include "physics/imc/run/replicas.hpp"
 #include "physics/imc/source/population_control.hpp"
@@ -47,6 +48,7 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
              static_cast<double>(tally.scores.size() + tally.formulas.size());
     bytes += 24 * tally_weight_count(model, tally, cells, /*share=*/1);
   }
+  if (Companions::are_possible(options, model.grid.all().size())) bytes *= 1 + Companions::count;
   bytes += tally_output_bytes(model);
   const double replicated = bytes;
   // This allows for 1.5 times the photons asked for, and one more from each cell.

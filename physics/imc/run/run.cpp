@@ -8,6 +8,7 @@
 
 #include "physics/common/results.hpp"
 #include "physics/common/tally_restart.hpp"
+#include "physics/imc/run/companions.hpp"
 #include "physics/imc/run/step_control.hpp"
 #include "physics/imc/run/tallies.hpp"
 #include "physics/imc/subcells/grading.hpp"
@@ -94,7 +95,9 @@ class Run final : public RunInGas {
 
   void advance(const Clock& now, double dt) override {
     for (double left = dt; left > 0;) {
-      const double part = control_->advance({now.steps, now.time + (dt - left)}, left, left == dt);
+      const double start = now.time + (dt - left);
+      const double part = control_->advance({now.steps, start}, left, left == dt);
+      if (companions_) companions_->advance({now.steps + control_->extra_steps(), start}, part);
       left -= part;
       time_ = now.time + (dt - left);
       record(part);
@@ -157,6 +160,9 @@ class Run final : public RunInGas {
                     .tallies = tallies_.results(time_),
                     .method = method_text(grid, inputs_->options),
                     .tables = {balance_table(balance, unit_of_tally({}, grid, "erg/cm3"))}};
+    if (companions_) companions_->add_sigmas(results.tallies, time_);
+    if (inputs_->options.has_companions && results.tallies.front().sigma.empty())
+      results.method += "; error bars need imc.replicas";
     mark_late_tallies(results.tallies, run_context_.continuation, run_context_.log);
     results.values = {{"segments", counts.segments},
                       {"energy_error", balance.error()},
@@ -185,6 +191,7 @@ class Run final : public RunInGas {
     solver_->save(checkpoint, prefix_);
     control_->save(checkpoint, prefix_);
     tallies_.save(checkpoint, prefix_);
+    if (companions_) companions_->save(checkpoint, prefix_);
   }
 
   void restore(const CheckpointReader& checkpoint) override {
@@ -197,6 +204,7 @@ class Run final : public RunInGas {
     solver_->restore(checkpoint, prefix_);
     control_->restore(checkpoint, prefix_);
     tallies_.restore(checkpoint, prefix_, run_context_.continuation);
+    if (companions_) companions_->restore(checkpoint, prefix_, run_context_.continuation, time_);
     record(/*dt=*/0);
   }
 
@@ -207,6 +215,9 @@ class Run final : public RunInGas {
     const Options& options = subcells_ ? subcells_->options() : inputs_->options;
     solver_ = std::make_unique<Solver>(*solver_context_, options, pieces);
     make_control();
+    if (Companions::are_possible(options, pieces.cells()))
+      companions_.emplace(*solver_context_, options, pieces, run_context_.model, inputs_->tallies,
+                          subcells_.get());
   }
 
   void make_control() {
@@ -216,6 +227,7 @@ class Run final : public RunInGas {
   /// Starts the solver anew on the deck's grid or on one of subcells, unless it has that grid.
   void use_grid(const StructuredGrid& grid) {
     if (grid.edges == solver_context_.value().model.grid.edges) return;
+    companions_.reset();
     solver_.reset();
     const bool is_cut = grid.edges != run_context_.model.grid.edges;
     subcells_ =
@@ -261,6 +273,7 @@ class Run final : public RunInGas {
   std::optional<RunContext> solver_context_;  ///< has the model on the solver's grid
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<StepControl> control_;
+  std::optional<Companions> companions_;
   Tallies tallies_;
   double time_ = 0;         ///< the end of the last step, in s
   std::int64_t steps_ = 0;  ///< the run loop's steps, or zero until this has taken one

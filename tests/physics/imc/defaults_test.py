@@ -24,6 +24,47 @@ class Steps(PhotonCase):
             # Steps of 2 ps give this energy.
             self.assertAlmostEqual(run.results["material_energy"] / 3.42e11, 1, delta=0.03)
 
+    def test_heat_elsewhere_does_not_lift_the_bound(self):
+        probes = "tallies.lit={points: [0.0005, 0.0025, 0.01], score: temperature}"
+        heater = {"box": {"x": [0.099, 0.1]}, "power": 1e10, "into": "material"}
+        hot = {"density": 1, "specific_heat": 1e15, "temperature": "5 keV"}
+        regions = [{"material": "stuff"}, {"material": "hot", "box": heater["box"]}]
+        for change in (
+            {"sources": [FOAM["sources"], heater]},
+            {"materials": FOAM["materials"] | {"hot": hot}, "regions": regions},
+        ):
+            history = self.solve(FOAM | change, probes).history
+            for i in range(3):
+                self.assertAlmostEqual(max(history[f"lit.temperature[{i}]"]), 0.19, delta=0.02)
+
+    def test_a_heated_foil_radiates_what_it_is_given(self):
+        """Of the emission of a slab 0.03 mean free paths thick, (1 - 2 E3) / 0.06 escapes."""
+        exact = 0.3 / 0.9333**0.25
+        power = f"{30 * C * A * 0.3**4} erg/cm3/s"
+        foil = one_material_deck(
+            {"specific_heat": 5e13, "absorption": 30},
+            {"x": axis(1e-3, 8)},
+            {"initial_temperature": "1 eV", "photons": 500},
+            sources={"power_density": power, "into": "material"},
+            time={"end": 2e-10},
+        )
+        for overrides in ((), ("time.step=1e-10",), ("time.end=2e-8",)):
+            hottest = self.solve(foil, *overrides).history["max_temperature"]
+            self.assertAlmostEqual(hottest[-1] / exact, 1, delta=0.01)
+            self.assertLess(max(hottest), 1.05 * exact)
+        gas = {key: foil[key] for key in ("mesh", "sources")} | {
+            "physics": ["mhd", "imc"],
+            "materials": {"gas": {"specific_heat": "1e11 erg/g/keV", "absorption": 30}},
+            "time": {"end": 0.2},
+            "mhd": {
+                "units": {"length": "1 cm", "time": "1 ns", "density": "500 g/cm3"},
+                "initial": {"density": 1, "pressure": "3e10 erg/cm3"},
+            },
+            "imc": {"photons": 500},
+        }
+        history = self.run_deck(self.write("gas.json", json.dumps(gas))).history
+        self.assertAlmostEqual(history["imc.max_temperature"][-1] / exact, 1, delta=0.01)
+
     def test_a_gas_takes_the_steps_that_its_heating_needs(self):
         """Steps of 2 ps give the peak density and the energy."""
         deck = {key: FOAM[key] for key in ("mesh", "sources")} | {
@@ -103,6 +144,43 @@ class ThickCells(PhotonCase):
             "regions": [{"material": "void"}, {"material": "stuff", "box": {"x": [0.019, 1]}}],
         }
         self.assert_heat(self.solve(deck).history)
+
+    def test_gold_under_a_drive_that_is_not_the_hottest(self):
+        """Equilibrium diffusion gives 2.76e11 erg/cm2 with the fits of Hammer and Rosen."""
+        gold = {"density": 19.3, "specific_heat": "3.594e14 * (10 * T)^0.6"}
+        deck = one_material_deck(
+            gold | {"absorption": "7200 * density^1.2 * (10 * T)^-1.5"},
+            {"x": axis(5e-3, 10)},
+            {"initial_temperature": "300 K", "photons": 3000},
+            sources=[
+                {"face": "x_low", "temperature": "200 eV"},
+                {"face": "x_high", "temperature": "2 keV", "time": [1.9999e-9, 2e-9]},
+            ],
+            time={"end": 2e-9},
+            tallies={"heat": {"box": {"x": [0, 2e-3]}, "score": "material_energy"}},
+        )
+        heat = self.solve(deck).tally("heat", "material_energy")[0]
+        self.assertAlmostEqual(heat / 2.76e11, 1, delta=0.05)
+
+    def test_a_curved_wall_that_no_subcells_resolve_fails(self):
+        deck = WALL | {
+            "mesh": {"x": axis(1, 4), "y": axis(1, 4)},
+            "regions": [{"material": "void"}, {"material": "stuff", "cylinder": {"radius": 0.8}}],
+            "sources": WALL["sources"] | {"face": "x_high"},
+            "boundaries": {"x_low": "reflect", "y_low": "reflect"},
+            "time": {"end": 5e-11, "step": 1e-11},
+        }
+        run = self.solve(deck, status=3)
+        self.assertIn("surface cells that are too thick", run.stderr)
+        self.assertGreater(self.solve(deck, "imc.subcells=false").results["unresolved_heat"], 0.9)
+        # Only the void beside this wall is lit, and not its uncut ends.
+        pipe = deck | {
+            "mesh": {"coordinates": "cylindrical", "r": axis(0.12, 12), "z": axis(0.1, 2)},
+            "regions": [{"material": "stuff"}, {"material": "void", "cylinder": {"radius": 0.1}}],
+            "sources": WALL["sources"] | {"face": "z_low", "box": {"r": [0, 0.1]}},
+            "boundaries": {},
+        }
+        self.assertLess(self.solve(pipe).results["unresolved_heat"], 0.05)
 
     def test_in_a_gas_too_heavy_to_move(self):
         deck = {key: WALL[key] for key in ("mesh", "sources")} | {

@@ -1,4 +1,4 @@
-"""Replicas give the tallies error bars that are true."""
+"""Replicas and companions give the tallies error bars that are true."""
 
 import h5py
 import numpy as np
@@ -48,6 +48,28 @@ class Replicas(PhotonCase):
         with h5py.File(whole.folder / "tallies.h5") as file:
             np.testing.assert_allclose(file["probes/temperature/sigma"], column(whole, "sigma")[:3])
         self.assertIn("±", (whole.folder / "report.html").read_text(encoding="utf-8"))
+
+
+class Companions(PhotonCase):
+    DECK = FRONT | {"imc": {"initial_temperature": "0.3 keV", "photons": 16000}}
+
+    def test_the_spread_over_seeds_is_within_twice_the_stated_sigma(self):
+        runs = [self.solve(self.DECK, f"imc.seed={seed}") for seed in range(16)]
+        spread = np.std([column(run, "mean") for run in runs], axis=0, ddof=1)
+        stated = np.sqrt(np.mean([column(run, "sigma") ** 2 for run in runs], axis=0))
+        show(f"The spread over the companions' sigma: {np.round(spread / stated, 2)}")
+        np.testing.assert_allclose(np.log2(spread / stated), 0, atol=1)
+
+    def test_they_change_no_result_and_a_restart_keeps_them(self):
+        whole = self.solve(self.DECK)
+        plain = self.solve(self.DECK, "imc.replicas=1")
+        self.assertEqual(list(column(whole, "mean")), list(column(plain, "mean")))
+        folder = self.solve(self.DECK, "time.steps=5").folder
+        restarted = self.solve(self.DECK, "--restart", output=folder, ranks=2)
+        np.testing.assert_allclose(column(restarted, "sigma"), column(whole, "sigma"), 1e-9)
+        folder = self.solve(self.DECK, "time.steps=5", "imc.photons=1000").folder
+        for run in (plain, self.solve(self.DECK, "--restart", output=folder)):
+            self.assertNotIn("sigma", run.results["tallies"]["escape"]["leakage"])
 
 
 if __name__ == "__main__":
