@@ -33,7 +33,9 @@ class Steps(PhotonCase):
             {"sources": [FOAM["sources"], heater]},
             {"materials": FOAM["materials"] | {"hot": hot}, "regions": regions},
         ):
-            history = self.solve(FOAM | change, probes, "imc.initial_radiation_temperature=1 eV").history
+            history = self.solve(
+                FOAM | change, probes, "imc.initial_radiation_temperature=1 eV"
+            ).history
             for i in range(3):
                 self.assertAlmostEqual(max(history[f"lit.temperature[{i}]"]), 0.19, delta=0.02)
 
