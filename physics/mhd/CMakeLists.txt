@@ -19,12 +19,14 @@ set(kernels
   run/fields.cpp
   step/apply_floors.cpp
   step/first_order_correction.cpp
+  step/hydrostatic_balance.cpp
   step/lifted_flux.cpp
   step/reflux.cpp
   tally_kernels.cpp
 )
 set(host_sources
   boundary_conditions.cpp
+  equilibrium.cpp
   gas_expressions.cpp
   options.cpp
   options_schema.cpp

@@ -131,6 +131,11 @@ Gravity::Gravity(const Options& options, const Flow& flow)
       layout_(flow.mesh().layout(stored_gravity_variables(options))),
       samples_(sample_count(options)) {
   if (!samples_.empty()) formulas_.emplace("mhd::gravity", gravity_formulas(options), options);
+  for (int axis = 0; axis < 3 && !samples_.empty(); ++axis) {
+    pulls_along_[axis] = options.gravity.size() == 1
+                             ? options.gravity.front().depends_on(static_cast<Variable>(axis))
+                             : options.gravity[axis] != Expression(0);
+  }
   const BlockMesh& mesh = flow.mesh();
   for (Sample& sample : samples_)
     make_room(sample.values, "mhd::gravity", layout_.size(mesh.block_count()));
@@ -142,9 +147,14 @@ int Gravity::values_per_cell(const Options& options) {
 }
 
 bool Gravity::has_potential(const Options& options) {
-  return is_steady_potential(options) ||
-         (!options.gravity.empty() &&
-          std::ranges::all_of(options.gravity, &Expression::is_constant));
+  if (options.gravity.size() != 3) return is_steady_potential(options);
+  for (int axis = 0; axis < 3; ++axis) {
+    // Gas may fall for ever along an axis that is periodic or omitted.
+    const bool is_endless = options.roots.periodic[axis] || !options.roots.active[axis];
+    const Expression& g = options.gravity[axis];
+    if (!g.is_constant() || (is_endless && g() != 0)) return false;
+  }
+  return true;
 }
 
 double Gravity::potential_energy() {

@@ -26,7 +26,7 @@ class Gravity {
   /// finite.
   void update(double time);
   [[nodiscard]] GravityField field() const {
-    return {samples_.empty() ? nullptr : samples_.front().values.data(), layout_};
+    return {samples_.empty() ? nullptr : samples_.front().values.data(), layout_, pulls_along_};
   }
   /// The largest sqrt(|g| / width). It limits the step, as it is about one over the time in which
   /// gas at rest falls through a cell.
@@ -45,6 +45,7 @@ class Gravity {
   const Options& options_;
   const Flow& flow_;
   BlockLayout layout_;
+  std::array<bool, 3> pulls_along_{};
   std::optional<CellFormulas> formulas_;
   std::vector<Sample> samples_;  ///< the most recently used first
 };

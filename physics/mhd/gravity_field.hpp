@@ -15,6 +15,7 @@ struct GravityField {
 
   const double* values = nullptr;  ///< null if there is no gravity
   BlockLayout layout;
+  std::array<bool, 3> pulls_along{true, true, true};  ///< false if that component is always zero
 
   [[nodiscard]] constexpr bool acts() const { return values != nullptr; }
   [[nodiscard]] constexpr bool stores_potential() const { return layout.variables > potential; }

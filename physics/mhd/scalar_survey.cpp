@@ -10,6 +10,8 @@ namespace {
 
 /// Sums that differ by less than this fraction of their terms count as the same.
 constexpr double sum_tolerance = 1e-13;
+/// The same for fractions that have been rounded, as in a table.
+constexpr double rounded_sum_tolerance = 1e-3;
 
 /// Appends the scalars, per mass, of the cells of a box.
 void append_scalars(const std::vector<double>& values, const BoxIndexer& indexer,
@@ -70,39 +72,41 @@ void ScalarSurvey::add(std::span<const double> cells, const Communicator& ranks)
   for (;;) {
     const std::vector<double> found = ranks.gather_all(find_counterexample(cells));
     if (found.empty()) return;
-    counterexamples_.insert(counterexamples_.end(), found.begin(), found.begin() + count);
+    compositions_.insert(compositions_.end(), found.begin(), found.begin() + count);
     choose_sets();
   }
 }
 
-bool ScalarSurvey::keeps_sum(std::uint32_t set, const double* cell) const {
+bool ScalarSurvey::keeps_sum(const ConstantSum& sum, const double* cell) const {
   double change = 0;
   double magnitude = 0;
-  for (; set != 0; set &= set - 1) {
+  for (std::uint32_t set = sum.set; set != 0; set &= set - 1) {
     const int i = std::countr_zero(set);
-    change += cell[i] - counterexamples_[i];
-    magnitude += std::abs(cell[i]) + std::abs(counterexamples_[i]);
+    change += cell[i] - compositions_[i];
+    magnitude += std::abs(cell[i]) + std::abs(compositions_[i]);
   }
-  return !(std::abs(change) > sum_tolerance * magnitude);
+  return !(std::abs(change) > sum.tolerance * magnitude);
 }
 
 std::span<const double> ScalarSurvey::find_counterexample(std::span<const double> cells) const {
   for (std::size_t at = 0; at < cells.size(); at += limits_.count) {
-    const auto holds = [&](std::uint32_t set) { return keeps_sum(set, &cells[at]); };
-    if (counterexamples_.empty() || !std::ranges::all_of(assumed_, holds))
+    const auto holds = [&](const ConstantSum& sum) { return keeps_sum(sum, &cells[at]); };
+    if (compositions_.empty() || !std::ranges::all_of(assumed_, holds))
       return cells.subspan(at, limits_.count);
   }
   return {};
 }
 
 /// The subsets of `among` that no counterexample refutes, the smallest first.
-std::vector<std::uint32_t> ScalarSurvey::constant_sums(std::uint32_t among) const {
+std::vector<std::uint32_t> ScalarSurvey::constant_sums(std::uint32_t among,
+                                                       double tolerance) const {
   const std::size_t count = limits_.count;
   std::vector<std::uint32_t> sets;
   for (std::uint32_t set = among; set != 0; set = (set - 1) & among) {
     std::size_t at = count;
-    while (at < counterexamples_.size() && keeps_sum(set, &counterexamples_[at])) at += count;
-    if (at == counterexamples_.size()) sets.push_back(set);
+    while (at < compositions_.size() && keeps_sum({set, tolerance}, &compositions_[at]))
+      at += count;
+    if (at == compositions_.size()) sets.push_back(set);
   }
   std::ranges::sort(sets, {}, [](std::uint32_t set) { return std::pair(std::popcount(set), set); });
   return sets;
@@ -110,30 +114,34 @@ std::vector<std::uint32_t> ScalarSurvey::constant_sums(std::uint32_t among) cons
 
 void ScalarSurvey::choose_sets() {
   assumed_.clear();
-  std::uint32_t varying = 0;
-  for (int i = 0; i < limits_.count; ++i) {
-    const std::uint32_t alone = 1U << static_cast<unsigned>(i);
-    if (constant_sums(alone).empty()) {
-      varying |= alone;
-    } else {
-      assumed_.push_back(alone);
-    }
-  }
   limits_.set_count = 0;
   std::uint32_t covered = 0;
-  for (const std::uint32_t set : constant_sums(varying)) {
-    const auto is_part = [&](std::uint32_t smaller) { return (smaller & ~set) == 0; };
-    if ((set & ~covered) == 0 || std::ranges::any_of(assumed_, is_part)) continue;
-    covered |= set;
-    assumed_.push_back(set);
-    limits_.sets[limits_.set_count++] = set;
+  // Exact sums come first, or a trace species would be left out of its set.
+  for (const double tolerance : {sum_tolerance, rounded_sum_tolerance}) {
+    std::uint32_t varying = 0;
+    for (int i = 0; i < limits_.count; ++i) {
+      const std::uint32_t alone = 1U << static_cast<unsigned>(i);
+      if ((covered & alone) != 0) continue;
+      if (constant_sums(alone, tolerance).empty()) {
+        varying |= alone;
+      } else {
+        assumed_.push_back({alone, tolerance});
+      }
+    }
+    for (const std::uint32_t set : constant_sums(varying, tolerance)) {
+      const auto is_part = [&](const ConstantSum& smaller) { return (smaller.set & ~set) == 0; };
+      if ((set & ~covered) == 0 || std::ranges::any_of(assumed_, is_part)) continue;
+      covered |= set;
+      assumed_.push_back({set, tolerance});
+      limits_.sets[limits_.set_count++] = set;
+    }
   }
 }
 
 std::vector<double> ScalarSurvey::saved() const {
   std::vector<double> values(limits_.low.begin(), limits_.low.begin() + limits_.count);
   values.insert(values.end(), limits_.high.begin(), limits_.high.begin() + limits_.count);
-  values.insert(values.end(), counterexamples_.begin(), counterexamples_.end());
+  values.insert(values.end(), compositions_.begin(), compositions_.end());
   return values;
 }
 
@@ -142,7 +150,7 @@ void ScalarSurvey::restore(std::span<const double> saved) {
   std::ranges::copy(saved.first(count), limits_.low.begin());
   std::ranges::copy(saved.subspan(count, count), limits_.high.begin());
   const std::span<const double> cells = saved.subspan(2 * count);
-  counterexamples_.assign(cells.begin(), cells.end());
+  compositions_.assign(cells.begin(), cells.end());
   choose_sets();
 }
 

@@ -29,19 +29,25 @@ class ScalarSurvey {
   void restore(std::span<const double> saved);
 
  private:
+  struct ConstantSum {
+    std::uint32_t set = 0;  ///< with bit i for scalar i
+    double tolerance = 0;
+  };
+
   /// `cells` holds the scalars of one cell after another.
   void add(std::span<const double> cells, const Communicator& ranks);
   /// Whether a set has the same sum in `cell` as in the first counterexample.
-  [[nodiscard]] bool keeps_sum(std::uint32_t set, const double* cell) const;
+  [[nodiscard]] bool keeps_sum(const ConstantSum& sum, const double* cell) const;
   [[nodiscard]] std::span<const double> find_counterexample(std::span<const double> cells) const;
-  [[nodiscard]] std::vector<std::uint32_t> constant_sums(std::uint32_t among) const;
+  [[nodiscard]] std::vector<std::uint32_t> constant_sums(std::uint32_t among,
+                                                         double tolerance) const;
   void choose_sets();
 
   const Options& options_;
   bool inflow_varies_ = false;
   ScalarLimits limits_;
-  std::vector<double> counterexamples_;
-  std::vector<std::uint32_t> assumed_;  ///< the sets in `limits_`, and each constant scalar
+  std::vector<double> compositions_;  ///< of the counterexamples, one after another
+  std::vector<ConstantSum> assumed_;  ///< the sets in `limits_`, and each constant scalar
 };
 
 }  // namespace quintet::mhd

@@ -18,6 +18,30 @@ KOKKOS_FORCEINLINE_FUNCTION V heat_margin(V pressure, V energy, double fraction,
   return gas.inverse_gamma_minus_one * pressure - fraction * energy;
 }
 
+/// The energy per volume in the differences of the velocity and the field between the cells around
+/// one cell (docs/mhd-methods.md, eq. 31). The truncation error of the total energy scales with it.
+template <class V>
+struct Variation {
+  V first{};  ///< from the first differences
+  V third{};
+
+  /// Adds one component along one axis. `weight` is the density for a velocity.
+  KOKKOS_FORCEINLINE_FUNCTION void add(const Stencil<V>& s, V weight) {
+    const V far_down = s.below - s.far_below;
+    const V down = s.q - s.below;
+    const V up = s.above - s.q;
+    const V far_up = s.far_above - s.above;
+    const V low = (far_down + up) - 2.0 * down;
+    const V high = (far_up + down) - 2.0 * up;
+    first += weight * ((down * down + up * up) + (far_down * far_down + far_up * far_up));
+    third += weight * (low * low + high * high);
+  }
+
+  /// Negative at a shear layer, a current sheet or a shock that the mesh does not resolve, and for
+  /// waves of fewer than eight cells. The energy that the scheme dissipates there is real heat.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness() const { return 0.2 * first - third; }
+};
+
 /// The five cells around one cell along an axis.
 template <class V>
 struct ColdStencil {

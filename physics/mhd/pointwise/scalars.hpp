@@ -49,7 +49,12 @@ KOKKOS_FORCEINLINE_FUNCTION V scalar_reach(const double* velocity, std::int64_t 
                                            double dt_over_width) {
   const auto along = [&](int axis) { return lanes::abs(lanes::read<V>(velocity + axis * stride)); };
   const V courant = dt_over_width * ((along(0) + along(1)) + along(2));
-  return 0.7 / lanes::clamp(courant, broadcast<V>(0.14), broadcast<V>(0.35)) - 1.0;
+  // The gas may leave up to 1 / 0.7 times as fast as the cell's mean velocity implies.
+  constexpr double margin = 0.7;
+  constexpr double least_courant = 0.14;  // at which the ratio is 4
+  constexpr double most_courant = 0.35;   // and 1
+  return margin / lanes::clamp(courant, broadcast<V>(least_courant), broadcast<V>(most_courant)) -
+         1.0;
 }
 
 /// Limits the scalars' values at one edge of a cell, in place (docs/mhd-methods.md, eq. 25).

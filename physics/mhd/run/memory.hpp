@@ -3,6 +3,7 @@
 #include "physics/mhd/gravity.hpp"
 #include "physics/mhd/heating_cooling.hpp"
 #include "physics/mhd/options.hpp"
+#include "physics/mhd/step/balance_terms.hpp"
 
 namespace quintet::mhd {
 
@@ -17,8 +18,9 @@ namespace quintet::mhd {
   const double copies = 4;  // the state, two work arrays and the output fields
   // The 4 are the fallback's flags, the shock marks, the pressures of cold gas and the output
   // buffer.
-  const double extra = 4 + options.kept_diagnostic_terms + Gravity::values_per_cell(options) +
-                       HeatingCooling::values_per_cell(options);
+  const double balance = options.gravity.empty() ? 0 : BalanceTerms::variables;
+  const double extra = 4 + balance + options.kept_diagnostic_terms +
+                       Gravity::values_per_cell(options) + HeatingCooling::values_per_cell(options);
   const double face_copies = is_refined ? 4 : 1.5;  // ghost cells and flux registers
   return sizeof(double) *
          (static_cast<double>(layout.variable_stride) * (copies * layout.variables + extra) +

@@ -27,6 +27,7 @@ namespace {
 constexpr double suspect_divergence = 0.05;
 
 constexpr const char* scalar_survey_key = "mhd.scalar_survey";
+constexpr const char* balance_key = "mhd.is_balanced";
 
 }  // namespace
 
@@ -53,6 +54,7 @@ Run::Run(const RunContext& run_context, Options options)
   // A restarted run takes no step from the initial state.
   if (run_context.continuation.is_restart()) return;
 
+  set_balance();
   if (initial_.div_b > suspect_divergence) {
     run_context.log.warn(
         fmt::format("the initial field is far from solenoidal (div B dx / B is {:.2g}); "
@@ -66,6 +68,10 @@ void Run::set_floors() {
   floors_.density = options_.density_floor.value_or(default_floors_.density);
   if (!options_.gas.is_isothermal())
     floors_.pressure = options_.pressure_floor.value_or(default_floors_.pressure);
+}
+
+void Run::set_balance() {
+  if (!run_context_.model.blocks.is_adaptive()) balance_ = HydrostaticBalance(options_, flow_);
 }
 
 void Run::require_first_step(const Clock& now) {
@@ -159,7 +165,11 @@ void Run::update(double dt) {
     control.check_fixed(dt, compute_diagnostics(flow_, options_.gas, time_).max_crossing_rate);
   }
   for (const double part : {0.0, 0.5, 1.0}) source_terms_.sample_gravity(flow_, time_ + part * dt);
-  step_fixes_ = stepper_->step(time_, dt, cleaning_speed, floors_, latest_.has_cold_gas);
+  // Where gravity sets the step, gas at rest may turn cold within it.
+  const bool has_cold_gas =
+      latest_.has_cold_gas || flow_.gravity().rate() > latest_.max_crossing_rate;
+  balance_.drop_if_disturbed(flow_);
+  step_fixes_ = stepper_->step(time_, dt, cleaning_speed, floors_, has_cold_gas, balance_.terms());
   heat_and_cool(time_ + dt / 2, dt / 2);
   time_ += dt;
   fixes_.add(step_fixes_);
@@ -289,6 +299,7 @@ Results Run::results(double solve_seconds) {
 void Run::save(CheckpointWriter& checkpoint) {
   save_flow(flow_, checkpoint);
   if (options_.gas.scalars > 0) checkpoint.write_list(scalar_survey_key, flow_.scalars().saved());
+  if (balance_.terms().acts()) checkpoint.write_integer(balance_key, 1);
   tallies_.save(checkpoint);
   checkpoint.write_real("mhd.time", time_);
   checkpoint.write_integer("mhd.cell_updates", cell_updates_);
@@ -344,6 +355,7 @@ void Run::restore(const CheckpointReader& checkpoint) {
   if (has_survey) flow_.scalars().restore(checkpoint.read_list(scalar_survey_key));
   restore_flow(checkpoint);
   if (!has_survey) flow_.scalars().add_state(flow_.mesh(), flow_.state());
+  if (checkpoint.has(balance_key)) set_balance();
   tallies_.restore(checkpoint, continuation);
   for (const auto& [name, value] : initial_values()) {
     if (checkpoint.has(name)) *value = checkpoint.read_real(name);

@@ -11,6 +11,7 @@
 #include "physics/mhd/refinement_criteria.hpp"
 #include "physics/mhd/run/step_control.hpp"
 #include "physics/mhd/source_term_watch.hpp"
+#include "physics/mhd/step/hydrostatic_balance.hpp"
 #include "physics/mhd/step/stepper.hpp"
 #include "physics/mhd/tallies.hpp"
 
@@ -45,6 +46,8 @@ class Run : public Fluid {
  private:
   void set_initial_state();
   void set_floors();
+  /// An adaptive mesh is left to the accuracy of the scheme, as each regrid disturbs the gas.
+  void set_balance();
   /// If not even the first step is acceptable, the deck is at fault, so this throws InputError.
   void require_first_step(const Clock& now);
   /// Throws InputError if the ranks have too little memory for a refined tree.
@@ -71,6 +74,7 @@ class Run : public Fluid {
   RefinementCriteria refinement_;
   Flow flow_;
   std::unique_ptr<Stepper> stepper_;
+  HydrostaticBalance balance_;
   HeatingCooling heating_cooling_;
   SourceTermWatch source_terms_;
   Tallies tallies_;

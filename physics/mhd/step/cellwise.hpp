@@ -53,8 +53,8 @@ class FaceFlux {
     }
   }
 
-  /// Writes variable v to `flux[v * stride]`.
-  KOKKOS_FUNCTION void write(double* flux, std::int64_t stride) const {
+  /// The states on the low and the high side, in the frame of the face.
+  [[nodiscard]] KOKKOS_FUNCTION std::array<Primitive<double>, 2> edge_states() const {
     constexpr int count = fluid_variables(magnetic);
     std::array<double, count> left{};
     std::array<double, count> right{};
@@ -62,10 +62,18 @@ class FaceFlux {
       left[v] = at_face(from_face_frame(v, axis_, magnetic), 0);
       right[v] = at_face(from_face_frame(v, axis_, magnetic), 1);
     }
-    const auto l = read_state<magnetic, Primitive>(left.data(), 1);
-    const auto r = read_state<magnetic, Primitive>(right.data(), 1);
+    return {read_state<magnetic, Primitive>(left.data(), 1),
+            read_state<magnetic, Primitive>(right.data(), 1)};
+  }
+
+  /// Writes variable v to `flux[v * stride]`.
+  KOKKOS_FUNCTION void write(double* flux, std::int64_t stride) const {
+    constexpr int count = fluid_variables(magnetic);
+    std::array<Primitive<double>, 2> sides = edge_states();
+    if (stage_.balance.acts() && order_ != FirstOrder::all)
+      stage_.balance.match(block_, cell_, axis_, sides[0], sides[1]);
     const auto solve = [&](auto solver) {
-      return solve_riemann<decltype(solver)>(l, r, stage_.gas, stage_.cleaning_speed);
+      return solve_riemann<decltype(solver)>(sides[0], sides[1], stage_.gas, stage_.cleaning_speed);
     };
     std::array<double, count> result{};
     write_state<magnetic>(result.data(), 1,

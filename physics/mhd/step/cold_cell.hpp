@@ -19,94 +19,124 @@ struct ColdCell {
     return lanes::read<V>(stage.pressures.inside(block, cell).address);
   }
 
-  /// Negative if the cell is cold.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V margin() const {
-    const V energy =
-        lanes::read<V>(stage.input.cells + stage.input.layout.at(block, variable::energy, cell));
-    return heat_margin(pressure(), energy, stage.cold_fraction, stage.gas);
-  }
-
+  /// What decides between the two pressures of a cell after the stage.
   struct Update {
     V pressure;  ///< after the stage, if the flow is adiabatic
     /// Negative where the total energy may give a higher pressure: in a shock, which adds heat, and
     /// in a vacuum, where the adiabatic pressure is below the floor.
     V adiabatic;
+    V smoothness;  ///< as in Variation
+    /// Negative if the errors of the total energy swamp the heat. They do not in gas that only
+    /// moves fast as a whole.
+    V heat_over_errors;
   };
 
   [[nodiscard]] KOKKOS_INLINE_FUNCTION Update update() const {
+    return stage.gas.magnetic ? update_with<true>() : update_with<false>();
+  }
+
+ private:
+  /// The density, the momentum, the pressure and any field of a cell.
+  template <bool magnetic, class Value>
+  using Sample = std::array<Value, magnetic ? variable::psi : variable::field>;
+
+  template <bool magnetic>
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Update update_with() const {
     const BlockLayout& layout = stage.input.layout;
     const std::int64_t at = layout.at(block, 0, cell);
-    const Triple<V> field =
-        read_cell<V>(stage.input.cells + at, layout.variable_stride, stage.gas).field;
+    const auto u =
+        read_state<magnetic, Conserved, V>(stage.input.cells + at, layout.variable_stride);
     V loss{};
     V shock{};
+    V fall{};
+    Variation<V> variation;
     for (int axis = 0; axis < 3; ++axis) {
       if (!layout.active[axis]) continue;
-      const ColdStencil<V> cells = stencil(axis, dot(field, field));
+      const ColdStencil<V> cells = stencil<magnetic>(axis, dot(u.field, u.field), variation);
       loss += stage.blocks[block].inverse_width[axis] * cells.pressure_loss(stage.gas);
       shock = lanes::min(shock, cells.shock());
+      if (stage.gravity.acts())
+        fall +=
+            stage.blocks[block].width[axis] * lanes::abs(stage.gravity.at<V>(block, axis, cell));
     }
     const V start = read_primitive<V>(stage.start + at, layout.variable_stride, stage.gas).pressure;
     // An expansion that is too fast for the step still leaves a tenth of the pressure.
     const V change = lanes::min(stage.dt * loss, 0.9 * pressure());
     const V next = runge_kutta_update(start, pressure(), change, stage.weight, 1);
-    return {next, lanes::min(shock, next - stage.floors.pressure)};
+    // Below this fraction of the total energy, round-off adds up to a part of the heat.
+    constexpr double rounded = 1e-10;
+    // The errors in div B are of first order in the differences, so a strong field always counts.
+    const V errors =
+        2.0 * variation.first + u.density * fall + dot(u.field, u.field) + rounded * u.energy;
+    return {next, lanes::min(shock, next - stage.floors.pressure), variation.smoothness(),
+            stage.gas.inverse_gamma_minus_one * next - errors};
   }
 
-  template <class Value>
-  struct Sample {
-    Value density, momentum, pressure;
-  };
-
-  template <class Value>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sample<Value> sample(const Index3& other, int axis,
-                                                                 int face, bool is_inside) const {
+  template <bool magnetic, class Value>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sample<magnetic, Value> sample(const Index3& other,
+                                                                           int face,
+                                                                           bool is_inside) const {
     const BlockReader::CellRef u =
         is_inside ? stage.input.inside(block, other) : stage.input.across(block, face, other);
     const BlockReader::CellRef p = is_inside ? stage.pressures.inside(block, other)
                                              : stage.pressures.across(block, face, other);
+    Sample<magnetic, Value> values;
+    for (int v = 0; v < static_cast<int>(values.size()); ++v)
+      values[v] =
+          lanes::read<Value>(v == variable::energy ? p.address : u.address + v * u.variable_stride);
     // Only the conserved variables have the deck's boundary conditions.
-    const bool is_outside_mesh =
-        !is_inside && stage.blocks[block].across[face] == NeighbourKind::boundary;
-    return {lanes::read<Value>(u.address),
-            lanes::read<Value>(u.address + (variable::momentum + axis) * u.variable_stride),
-            is_outside_mesh
-                ? read_primitive<Value>(u.address, u.variable_stride, stage.gas).pressure
-                : lanes::read<Value>(p.address)};
+    if (!is_inside && stage.blocks[block].across[face] == NeighbourKind::boundary)
+      values[variable::energy] =
+          read_primitive<Value>(u.address, u.variable_stride, stage.gas).pressure;
+    return values;
   }
 
   /// The cells `step` further along `axis`. Along x, some lanes of a pack may be ghost cells.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sample<V> beside(int axis, int step) const {
+  template <bool magnetic>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sample<magnetic, V> beside(int axis, int step) const {
     const int length = stage.input.layout.cells[axis];
     const int face = 2 * axis + (step > 0 ? 1 : 0);
-    const auto is_inside = [&](int index) { return index >= 0 && index < length; };
     const Index3 other = moved(cell, axis, step);
     const bool is_mixed = width > 1 && axis == 0;
-    Sample<V> result = sample<V>(other, axis, face, is_mixed || is_inside(other[axis]));
+    Sample<magnetic, V> values =
+        sample<magnetic, V>(other, face, is_mixed || (other[axis] >= 0 && other[axis] < length));
     if constexpr (width > 1) {
-      for (int lane = 0; is_mixed && lane < math::min(width, length - cell[0]); ++lane) {
-        if (is_inside(other[0] + lane)) continue;
-        const Sample<double> ghost = sample<double>(moved(other, 0, lane), 0, face, false);
+      if (!is_mixed) return values;
+      const int end = math::min(step < 0 ? -other[0] : length - cell[0], width);
+      for (int lane = step < 0 ? 0 : math::max(length - other[0], 0); lane < end; ++lane) {
+        const auto ghost = sample<magnetic, double>(moved(other, 0, lane), face, false);
         const auto is_lane = lanes::indices() == static_cast<double>(lane);
-        result = {is_lane ? broadcast(ghost.density) : result.density,
-                  is_lane ? broadcast(ghost.momentum) : result.momentum,
-                  is_lane ? broadcast(ghost.pressure) : result.pressure};
+        for (std::size_t v = 0; v < values.size(); ++v)
+          values[v] = is_lane ? broadcast(ghost[v]) : values[v];
       }
     }
-    return result;
+    return values;
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION ColdStencil<V> stencil(int axis,
-                                                                   V field_squared) const {
-    std::array<Sample<V>, 5> cells;
-    for (int i = 0; i < 5; ++i) cells[i] = beside(axis, i - 2);
-    const auto of = [&](const auto& value) {
-      return Stencil<V>{value(cells[0]), value(cells[1]), value(cells[2]), value(cells[3]),
-                        value(cells[4])};
+  /// Also adds this axis to the `variation`.
+  template <bool magnetic>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION ColdStencil<V> stencil(int axis, V field_squared,
+                                                                   Variation<V>& variation) const {
+    std::array<Sample<magnetic, V>, 5> cells;
+    for (int i = 0; i < 5; ++i) {
+      cells[i] = beside<magnetic>(axis, i - 2);
+      const V specific_volume = 1.0 / cells[i][variable::density];
+      for (int v = variable::momentum; v < variable::energy; ++v) cells[i][v] *= specific_volume;
+    }
+    const auto of = [&](int v) {
+      return Stencil<V>{cells[0][v], cells[1][v], cells[2][v], cells[3][v], cells[4][v]};
     };
-    return {of([](const Sample<V>& s) { return s.density; }),
-            of([](const Sample<V>& s) { return s.momentum / s.density; }),
-            of([](const Sample<V>& s) { return s.pressure; }), field_squared};
+    // The components are added in the frame of the faces, so that x and y are treated alike.
+    Variation<V> own;
+    for (int v = 0; v < 3; ++v) {
+      const int component = from_face_frame(variable::momentum + v, axis, magnetic);
+      own.add(of(component), cells[2][variable::density]);
+      if constexpr (magnetic)
+        own.add(of(component - variable::momentum + variable::field), V{} + 1.0);
+    }
+    variation = {variation.first + own.first, variation.third + own.third};
+    return {of(variable::density), of(variable::momentum + axis), of(variable::energy),
+            field_squared};
   }
 };
 

@@ -19,16 +19,19 @@ KOKKOS_INLINE_FUNCTION FirstOrder order_of(double flag, double first_round) {
   return flag == math::floor(flag) ? FirstOrder::scalars : FirstOrder::all;
 }
 
-/// Whether an updated cell `w` needs no pressure from its total energy: it is cold and adiabatic,
-/// and lacks no more heat than a smooth flow's truncation error may explain.
-KOKKOS_INLINE_FUNCTION bool is_left_to_internal_energy(const Stage& stage, int block,
-                                                       const Index3& cell,
-                                                       const Primitive<double>& w) {
-  if (stage.cold_fraction == 0 || !(w.density > 0)) return false;
-  const ColdCell<double> input{stage, block, cell};
-  const double energy = stage.next[stage.input.layout.at(block, variable::energy, cell)];
-  return heat_margin(-w.pressure, energy, stage.cold_fraction, stage.gas) < 0 &&
-         input.margin() < 0 && input.update().adiabatic >= 0;
+/// Negative in those of the updated cells `w` that need no pressure from their total energy: they
+/// are cold and adiabatic, and the flow is smooth or lacks little heat.
+KOKKOS_INLINE_FUNCTION Pack internal_energy_margin(const Stage& stage, int block,
+                                                   const Index3& cell, const Primitive<Pack>& w) {
+  if (stage.cold_fraction == 0) return Pack{};
+  const ColdCell<Pack> input{stage, block, cell};
+  const Pack energy = load(stage.next + stage.input.layout.at(block, variable::energy, cell));
+  const Pack heat = heat_margin(input.pressure(), energy, stage.cold_fraction, stage.gas);
+  const Pack cold = w.density > 0 && w.pressure <= 0 && 0.0 * w.pressure == 0 ? heat : Pack{};
+  if (!any_negative(cold)) return Pack{};
+  const ColdCell<Pack>::Update update = input.update();
+  const Pack lack = heat_margin(-w.pressure, energy, stage.cold_fraction, stage.gas);
+  return update.adiabatic >= 0 && (update.smoothness >= 0 || lack < 0) ? cold : Pack{};
 }
 
 /// Flags the cells that are out of bounds, and counts them as in NewFlags. A scalar changes the
@@ -41,18 +44,26 @@ struct FlagUnphysicalCells {
   double first_round;
   double round;
 
-  KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 2>& reduction) const {
-    const Primitive<double> w = stage.updated_primitives(block, cell);
-    const bool is_gas_sound = is_physical(w) || is_left_to_internal_energy(stage, block, cell, w);
-    if (is_gas_sound && stage.scalar_margin<double>(block, cell) >= 0) return;
-    double& flag = flags(layout.at(block, 0, cell));
-    const FirstOrder order = order_of(flag, first_round);
-    if (order == FirstOrder::all) return;
-    const bool scalars_only = is_gas_sound && order == FirstOrder::none;
-    flag = scalars_only ? round : round + all_variables;
-    reduction.sums[scalars_only ? 1 : 0] += 1;
-    Kokkos::atomic_fetch_or(&has_new(block), 1);
+  KOKKOS_FUNCTION void operator()(int block, const Index3& first,
+                                  SumsAndMax<Pack, 2>& reduction) const {
+    const Primitive<Pack> w =
+        read_primitive<Pack>(stage.next + stage.input.layout.at(block, 0, first),
+                             stage.input.layout.variable_stride, stage.gas);
+    const auto is_physical = w.density > 0 && w.pressure > 0 && Floors{}.margin_above(w) >= 0;
+    const Pack gas_margin =
+        is_physical || internal_energy_margin(stage, block, first, w) < 0 ? Pack{} : broadcast(-1);
+    const Pack margin = stage.scalar_margin<Pack>(block, first) >= 0 ? gas_margin : broadcast(-1);
+    if (!any_negative(margin)) return;
+    for (int lane = 0; lane < math::min(+pack_width, layout.cells[0] - first[0]); ++lane) {
+      if (lanes::lane(margin, lane) == 0) continue;
+      double& flag = flags(layout.at(block, 0, moved(first, 0, lane)));
+      const FirstOrder order = order_of(flag, first_round);
+      if (order == FirstOrder::all) continue;
+      const bool scalars_only = lanes::lane(gas_margin, lane) == 0 && order == FirstOrder::none;
+      flag = scalars_only ? round : round + all_variables;
+      reduction.sums[scalars_only ? 1 : 0] += lanes::indices() == 0 ? broadcast(1) : Pack{};
+      Kokkos::atomic_fetch_or(&has_new(block), 1);
+    }
   }
 };
 
@@ -160,7 +171,7 @@ NewFlags FirstOrderCorrection::run_round(const Stage& stage, const Array1<int>& 
   round_ += 1;
   const auto has_new = zeroed_temporary<int>("mhd::has_new_flags", mesh_.block_count());
   BlockReduction<2> sums;
-  sums.add<double>(
+  sums.add<Pack>(
       "mhd::flag_cells", mesh_.cells(), troubled,
       FlagUnphysicalCells{stage, mesh_.layout(1), flags_, has_new, first_round_, round_});
   const auto [all, scalars] = sums.total(mesh_.ranks()).sums;

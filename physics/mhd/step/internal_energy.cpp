@@ -71,12 +71,18 @@ struct AdvanceColdCells {
     const Cells next(stage.next, stage.input.layout, block, cell, gas);
     const ColdCell<Pack> input{stage, block, cell};
     const Pack heat = heat_margin(next.w.pressure, next.u.energy, stage.cold_fraction, gas);
+    const Pack former_heat = heat_margin(input.pressure(), next.u.energy, stage.cold_fraction, gas);
     // A cell that is not finite or has no mass is left to the floors.
     const auto is_cold = cells_left_in_row(stage.input.layout, cell) > 0 && next.w.density > 0 &&
-                         0.0 * next.w.pressure == 0 && heat <= 0;
+                         0.0 * next.w.pressure == 0 && lanes::min(heat, former_heat) <= 0;
     if (!any_negative(is_cold ? broadcast(-1) : Pack{})) return;
-    const auto [pressure, adiabatic] = input.update();
-    const auto is_set = is_cold && (adiabatic >= 0 || next.w.pressure < pressure);
+    const auto [pressure, adiabatic, smoothness, heat_over_errors] = input.update();
+    // In a smooth flow of cold gas, any heat that the total energy gains is truncation error.
+    const auto is_error =
+        smoothness >= 0 && heat_margin(pressure, next.u.energy, stage.cold_fraction, gas) <= 0;
+    const auto is_adiabatic = adiabatic >= 0 && (heat <= 0 || is_error);
+    const auto is_set = is_cold && (heat_over_errors < 0 || next.w.pressure <= 0) &&
+                        (is_adiabatic || next.w.pressure < pressure);
     reduction.sums[0] +=
         stage.blocks[block].cell_volume() * next.set_pressure(is_set, pressure, gas);
     const Pack margin =

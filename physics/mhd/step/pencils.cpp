@@ -173,14 +173,33 @@ class CpuTile {
 
   /// Solves the low faces along `axis` of `rows` rows of cells from `first` on. The rows lie
   /// `stride` apart in the buffers. Along x they have one more face than cells.
-  void solve(int axis, const Index3& first, int rows, int stride, const double* left,
-             const double* right, double* flux) const {
+  void solve(int axis, const Index3& first, int rows, int stride, double* left, double* right,
+             double* flux) const {
     const int count = rows * stride - (axis == 0 ? 1 : 0);
+    const Index3 cell{box_.begin[0], box_.begin[1] + first[1], first[2]};
+    if (stage_.balance.acts()) match_edges(axis, cell, rows, stride, left, right);
     loops_.solve(left, right, count, stage_.gas, stage_.cleaning_speed, flux);
     if (stage_.shocks.cells == nullptr) return;
-    const Index3 cell{box_.begin[0], box_.begin[1] + first[1], first[2]};
     const ShockFaces faces{stage_.shocks, block_, cell, rows, width_, stride, axis};
     solve_in_shocks(faces, left, right, stage_.gas, stage_.cleaning_speed, flux);
+  }
+
+  /// BalanceTerms::match() for the faces of solve(), where `first` counts from the block's corner.
+  void match_edges(int axis, const Index3& first, int rows, int stride, double* left,
+                   double* right) const {
+    const int faces = width_ + (axis == 0 ? 1 : 0);
+    for (int row = 0; row < rows; ++row) {
+      for (int i = 0; i < faces; i += pack_width) {
+        const Pack stored = stage_.balance.at<Pack>(block_, BalanceTerms::mismatch + axis,
+                                                    {first[0] + i, first[1] + row, first[2]});
+        const Pack share = lanes::indices() < static_cast<double>(faces - i) ? stored : Pack{};
+        for (const int v : {variable::density, variable::energy}) {
+          const int at = v * buffer_stride + row * stride + i;
+          store(left + at, load(left + at) * (1.0 - share));
+          store(right + at, load(right + at) * (1.0 + share));
+        }
+      }
+    }
   }
 
   /// The fluxes along x. The rows lie end to end, each with a ghost cell at both ends, so the face
@@ -301,15 +320,19 @@ class CpuTile {
   }
 
   void add_gravity(const IndexBox& cells, const std::array<Fluxes, 3>& fluxes, int count) const {
+    // The stores cannot alias a copy, so its members stay in registers.
+    const Stage stage = stage_;
+    const Stage::Factors factors = factors_;
+    const int block = block_;
     std::array<Fluxes, 3> by_axis;
     for (int i = 0; i < count; ++i) by_axis[fluxes[i].axis] = fluxes[i];
     for (Index3 cell = cells.begin; cell[1] < cells.end[1]; ++cell[1]) {
       for (cell[0] = cells.begin[0]; cell[0] < cells.end[0]; cell[0] += pack_width) {
         // The mass and the energy have the same index in the frames of the face and of the mesh.
-        advance_energy<Pack>(stage_, block_, cell, factors_, [&](int face, std::int64_t v) {
+        advance_energy<Pack>(stage, block, cell, factors, [&](int face, std::int64_t v) {
           return load(by_axis[face / 2].at(cells, cell, face % 2) + v * buffer_stride);
         });
-        stage_.add_gravity<Pack>(block_, cell);
+        stage.add_gravity<Pack>(block, cell);
       }
     }
   }

@@ -7,6 +7,7 @@
 #include "physics/mhd/pointwise/methods.hpp"
 #include "physics/mhd/pointwise/scalars.hpp"
 #include "physics/mhd/pointwise/shocks.hpp"
+#include "physics/mhd/step/balance_terms.hpp"
 #include "physics/mhd/step/boundary_fluxes.hpp"
 
 namespace quintet::mhd {
@@ -46,6 +47,7 @@ struct Stage {
   const double* start = nullptr;
   double* next = nullptr;
   GravityField gravity;
+  BalanceTerms balance;
   BoundaryFluxes boundaries;
   FluxRegisterLayout faces;    ///< the layout of `recorded`
   double* recorded = nullptr;  ///< the flux registers of the coarse-fine faces
@@ -93,12 +95,19 @@ struct Stage {
       double* value = next + at + v * stride;
       lanes::write(value, lanes::fma(weight * dt, change, lanes::read<V>(value)));
     };
-    const auto along = [&](int axis) { return gravity.at<V>(block, axis, cell); };
+    const auto along = [&](int axis) {
+      return gravity.pulls_along[axis] ? gravity.at<V>(block, axis, cell) : V{};
+    };
     const Triple<V> g{along(0), along(1), along(2)};
     const Conserved<V> u = read_state<false, Conserved, V>(input.cells + at, stride);
-    add(variable::momentum, u.density * g.x);
-    add(variable::momentum + 1, u.density * g.y);
-    add(variable::momentum + 2, u.density * g.z);
+    const auto push = [&](int axis, V weight_density) {
+      if (balance.acts()) weight_density += balance.at<V>(block, BalanceTerms::force + axis, cell);
+      if (balance.acts() || gravity.pulls_along[axis])
+        add(variable::momentum + axis, weight_density);
+    };
+    push(0, u.density * g.x);
+    push(1, u.density * g.y);
+    push(2, u.density * g.z);
     if (gas.is_isothermal()) return;
     const std::array<bool, 3>& active = input.layout.active;
     const Triple<V> unresolved{active[0] ? V{} : g.x, active[1] ? V{} : g.y, active[2] ? V{} : g.z};

@@ -42,24 +42,26 @@ Stepper::Stepper(const Options& options, Flow& flow)
 }
 
 PositivityFixes Stepper::step(double time, double dt, double cleaning_speed, const Floors& floors,
-                              bool has_cold_gas) {
+                              bool has_cold_gas, const BalanceTerms& balance) {
   assert(options_.stages == 2 || options_.stages == 3);
   const BlockMesh& mesh = flow_.mesh();
   const BlockReader shocks = shocks_.update(flow_, options_, time);
-  Stage stage{.gas = options_.gas,
-              .method = options_.method,
-              .floors = floors,
-              .dt = dt,
-              .cleaning_speed = cleaning_speed,
-              .damping = options_.damping,
-              .blocks = mesh.device_blocks().data(),
-              .shocks = shocks,
-              .cold_fraction = has_cold_gas ? cold_heat_fraction : 0,
-              .start = flow_.state().data(),
-              .boundaries = flow_.boundary_fluxes(),
-              .faces = registers_.layout(),
-              .recorded = registers_.recorded().data(),
-              .troubled = troubled_.data()};
+  Stage stage{
+      .gas = options_.gas,
+      .method = options_.method,
+      .floors = floors,
+      .dt = dt,
+      .cleaning_speed = cleaning_speed,
+      .damping = options_.damping,
+      .blocks = mesh.device_blocks().data(),
+      .shocks = shocks,
+      .cold_fraction = has_cold_gas && !options_.gas.is_isothermal() ? cold_heat_fraction : 0,
+      .start = flow_.state().data(),
+      .balance = balance,
+      .boundaries = flow_.boundary_fluxes(),
+      .faces = registers_.layout(),
+      .recorded = registers_.recorded().data(),
+      .troubled = troubled_.data()};
   const auto driver = gpu_loops ? advance_in_teams : advance_in_pencils;
   const std::span<const StageCoefficients> scheme =
       options_.stages == 2 ? std::span<const StageCoefficients>(ssp_rk2) : ssp_rk3;

@@ -20,7 +20,7 @@ class Stepper {
 
   /// Advances the flow by `dt`. If it throws, the flow is unchanged.
   PositivityFixes step(double time, double dt, double cleaning_speed, const Floors& floors,
-                       bool has_cold_gas);
+                       bool has_cold_gas, const BalanceTerms& balance);
 
  private:
   /// Applies rounds of first-order flux correction to a stage's output, then the equation for the

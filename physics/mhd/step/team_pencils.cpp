@@ -174,10 +174,12 @@ class TeamTile {
     double* left = upper_ + place;
     const double* right = lower_ + place + tiles_.pencils;
     std::array<double, count> flux{};
+    auto l = read_state<magnetic, Primitive>(left, stride_);
+    auto r = read_state<magnetic, Primitive>(right, stride_);
+    if (stage_.balance.acts())
+      stage_.balance.match(block_, cell_at(place + tiles_.pencils), tiles_.axis, l, r);
     write_state<magnetic>(flux.data(), 1,
-                          solve_riemann<Solver>(read_state<magnetic, Primitive>(left, stride_),
-                                                read_state<magnetic, Primitive>(right, stride_),
-                                                stage_.gas, stage_.cleaning_speed));
+                          solve_riemann<Solver>(l, r, stage_.gas, stage_.cleaning_speed));
     QUINTET_UNROLL_ON_GPU
     for (int v = 0; v < count; ++v)
       left[from_face_frame(v, tiles_.axis, magnetic) * stride_] = flux[v];

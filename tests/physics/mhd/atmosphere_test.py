@@ -75,7 +75,79 @@ class AtRest(MhdCase):
         np.testing.assert_allclose(half, whole[16:], rtol=1e-11)
 
 
+class ExactBalance(MhdCase):
+    # The temperature rises tenfold within a cell.
+    PRESSURE = "x < 2.03 ? exp(-x) : exp(-2.03 - (x - 2.03) / 10)"
+    LAYERS = f"({PRESSURE}) / (x < 2.03 ? 1 : 10)", PRESSURE
+
+    def assert_unchanged(self, deck, *overrides):
+        first = read_fields(self.run_deck(deck, *overrides, "time.end=1e-12"))
+        last = read_fields(self.run_deck(deck, *overrides))
+        for name in ("density", "pressure"):
+            np.testing.assert_allclose(last[name], first[name], rtol=1e-7)
+
+    def test_a_jump_in_temperature(self):
+        closed_top = {"type": "outflow", "backflow": False}
+        for boundary in ("reflect", "outflow", ["reflect", closed_top]):
+            with self.subTest(boundary):
+                self.assert_unchanged(column_deck(*self.LAYERS, boundary))
+
+    def test_each_reconstruction(self):
+        for scheme in ("plm", "ppm"):
+            deck = column_deck(*self.LAYERS, "reflect")
+            self.assert_unchanged(deck, f"mhd.reconstruction={scheme}")
+
+    def test_thirty_five_scale_heights(self):
+        deck = column_deck("exp(-x)", "exp(-x)", "reflect")
+        self.assert_unchanged(deck, "mesh.x={edges: [0, 35], cells: 280}")
+
+    def test_a_field_bears_most_of_the_weight(self):
+        deck = column_deck("exp(-x)", "0.1 * exp(-x)", "reflect")
+        self.assert_unchanged(deck, "mhd.initial.magnetic_field=[0, sqrt(1.8 * exp(-x)), 0]")
+
+    def test_levels_in_a_curved_potential_across_a_restart(self):
+        potential = "-2 / sqrt(1 + x^2 + y^2)"
+        initial = dict.fromkeys(("density", "pressure"), f"exp(-({potential}))")
+        deck = square_deck(initial, {"potential": potential}, end=5)
+        self.assert_unchanged(deck)
+        stirred = "mhd.initial.velocity=[0.01 * sin(4 * y), 0, 0]"
+        whole = self.run_deck(deck, stirred, "time.steps=20")
+        folder = self.run_deck(deck, stirred, "time.steps=7", threads=2).folder
+        self.assert_same_fields(
+            whole,
+            self.run_deck(deck, stirred, "time.steps=20", "--restart", ranks=3, output=folder),
+        )
+
+    def test_a_small_excess_of_pressure_is_not_held(self):
+        # The waves that it sets off are in proportion to it.
+        density, pressure = "(1 + x / 2)^-3", "(1 + x / 2)^-2"
+        speeds = []
+        for excess in (1e-3, 1e-8):
+            runs = [
+                self.run_deck(
+                    column_deck(
+                        density, f"{pressure} + {size} * exp(-4 * (x - 2)^2)", "reflect", 0.5
+                    ),
+                    "mhd.reconstruction=plm",
+                )
+                for size in (excess, -excess)
+            ]
+            up, down = (np.array(run.profile["velocity_x"]) for run in runs)
+            speeds.append(abs(up - down).max() / excess)
+        self.assertAlmostEqual(speeds[1] / speeds[0], 1, delta=0.05)
+
+
 class Energy(MhdCase):
+    def test_a_fall_along_a_periodic_axis_has_no_potential(self):
+        run = self.run_deck(column_deck(1, 1, "periodic", end=0.1))
+        self.assertNotIn("gravitational_energy", run.history)
+
+    def test_gas_in_free_fall_keeps_its_pressure(self):
+        # It reaches Mach 60, and its scale height is a hundredth of a cell.
+        initial = {"density": "1 + 0.9 * sin(2 * pi * x)", "pressure": 1.7e-4}
+        run = self.run_deck(box_deck({"x": 64}, initial, end=1, gravity=[-1, 0, 0]))
+        np.testing.assert_allclose(run.profile["pressure"], 1.7e-4, rtol=0.1)
+
     def test_it_is_conserved_across_levels_and_through_the_fallback(self):
         initial = {
             "density": "1 + 5 * (x + y > 1.5)",

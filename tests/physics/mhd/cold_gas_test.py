@@ -50,6 +50,30 @@ class ColdGas(MhdCase):
         run = self.run_deck(cases.box_deck({"x": 64}, initial, end=1))
         self.assertLess(self.pressure_error(run, lambda _: 1e-6), 1e-5)
 
+    def test_a_hypersonic_shear_flow_stays_cold(self):
+        initial = {"density": 1, "pressure": 1e-8, "velocity": ["sin(2 * pi * y)", 0.5, 0]}
+        run = self.run_deck(cases.box_deck({"x": 32, "y": 32}, initial, end=1))
+        self.assertLess(self.pressure_error(run, lambda _: 1e-8), 1e-3)
+
+    def test_a_force_free_field_stays_cold(self):
+        field = ["cos(2 * pi * y)", "sin(2 * pi * x)", "sin(2 * pi * y) + cos(2 * pi * x)"]
+        initial = {"density": 1, "pressure": 5e-7, "velocity": [0.3, 0.2, 0]}
+        deck = cases.box_deck({"x": 32, "y": 32}, initial | {"magnetic_field": field}, end=1)
+        run = self.run_deck(deck)
+        self.assertLess(self.pressure_error(run, lambda f: 5e-7 * f["density"] ** (5 / 3)), 1e-2)
+        self.assertEqual(run.results["fallback_cells"], 0)
+
+    def test_a_sound_wave_in_a_stream_at_mach_100(self):
+        wave = "1e-3 * sin(2 * pi * x)"
+        initial = {
+            "density": f"1 + {wave}",
+            "pressure": f"0.6 + {wave}",
+            "velocity": [f"100 + {wave}", 0, 0],
+        }
+        run = self.run_deck(cases.box_deck({"x": 64}, initial, end=1))
+        error = self.pressure_error(run, lambda f: 0.6 + 1e-3 * np.sin(2 * np.pi * f.centres[0]))
+        self.assertLess(error, 2e-5)
+
     def test_a_shock_tube_that_moves_at_mach_100(self):
         initial = {"density": "abs(x) < 0.25 ? 1 : 0.125", "pressure": "abs(x) < 0.25 ? 1 : 0.1"}
         deck = cases.box_deck({"x": 256}, initial | {"velocity": [125, 0, 0]}, end=0.08, gamma=1.4)
@@ -57,7 +81,7 @@ class ColdGas(MhdCase):
         # Sod's solution has this pressure and velocity on both sides of the contact.
         x = fields.centres[0]
         plateau = abs(x - 0.32) < 0.03
-        np.testing.assert_allclose(fields["pressure"][plateau].mean(), 0.30313, rtol=0.05)
+        np.testing.assert_allclose(fields["pressure"][plateau].mean(), 0.30313, rtol=0.015)
         np.testing.assert_allclose(fields["velocity_x"][plateau].mean() - 125, 0.92745, rtol=0.05)
         shock = x[fields["pressure"] > 0.2].max()
         self.assertAlmostEqual(shock, 0.25 + 1.75216 * 0.08, delta=2 / 256)

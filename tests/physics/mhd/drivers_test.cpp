@@ -73,6 +73,11 @@ class RoughBlock {
     marks_ = to_device("test::marks", marks);
     mark_ghosts_.fill(marks_);
     stage_.shocks = mark_ghosts_.reader(marks_);
+    balance_layout_ = {
+        {cells[0] + 1, cells[1] + 1, cells[2] + 1}, grid_.active, BalanceTerms::variables};
+    std::vector<double> terms(balance_layout_.size(1));
+    for (double& term : terms) term = 0.01 * draw();
+    balance_ = to_device("test::balance", terms);
   }
 
   [[nodiscard]] std::vector<double> advanced_by(decltype(advance_in_pencils) driver) const {
@@ -83,6 +88,7 @@ class RoughBlock {
     stage.input = ghosts_.reader(state_);
     stage.start = state_.data();
     stage.gravity = {state_.data(), mesh_.layout(/*variables=*/3)};
+    stage.balance = {balance_.data(), balance_layout_};
     stage.next = next.data();
     stage.troubled = troubled.data();
     driver(stage, all_blocks(mesh_));
@@ -108,6 +114,8 @@ class RoughBlock {
   Stage stage_;
   Array1<double> state_;
   Array1<double> marks_;
+  BlockLayout balance_layout_;
+  Array1<double> balance_;
 };
 
 TEST(Drivers, GiveTheSameBits) {

@@ -42,6 +42,11 @@ class Scalars(MhdCase):
             self.assert_fractions(fields, ["ejecta", "helium"])
             self.assert_within(fields["dye"], -2, 5)
 
+    def test_fractions_that_were_rounded(self):
+        thirds = {name: f"x > 0 ? 0.333333 : ({value})" for name, value in FRACTIONS.items()}
+        fields = read_fields(self.run_deck(shells(thirds)))
+        self.assertLess(abs(sum(fields[name] for name in thirds) - 1).max(), 1.001e-6)
+
     def test_a_scalar_changes_neither_the_gas_nor_unrelated_scalars(self):
         many = read_fields(self.run_deck(shells(FRACTIONS | OTHERS)))
         one = read_fields(self.run_deck(shells({"dye": OTHERS["dye"]})))
