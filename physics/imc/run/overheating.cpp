@@ -40,6 +40,8 @@ double hottest_balance(const Emitters& emitters, const RadiationTallies& radiati
 constexpr double enough_photons = 400;
 /// With fewer than this, a cell's heating in one step is mostly noise.
 constexpr double few_photons = 10;
+/// A gain of fewer than this many standard deviations is taken for noise.
+constexpr double noise_sigmas = 3;
 /// A cell below this fraction of the bound lies ahead of the heat front.
 constexpr double front_fraction = 0.6;
 /// From this fraction of the bound, the linearised emission keeps a cell within the allowance
@@ -98,8 +100,18 @@ struct StepExcess {
   }
 };
 
-/// Does the same against the temperature of what heats each cell, which may be far below the bound:
-/// a hot spot elsewhere raises that, and a source of heat leaves none.
+/// The photons through all the cells that have an excess.
+double photons_in_excess(const StepExcess& excess) {
+  return reproducible_sum_of(
+      "imc::photons_in_excess", excess.radiation.layout.cells, KOKKOS_LAMBDA(std::int64_t cell) {
+        return excess(cell) > 0
+                   ? photons_through(static_cast<int>(cell), excess.emitters, excess.radiation)
+                   : 0;
+      });
+}
+
+/// Is like StepExcess, but against the temperature of what heats each cell, which may be far below
+/// the bound: a hot spot elsewhere raises that, and a source of heat leaves none.
 struct LocalStepExcess {
   /// A cell may pass its surroundings while it stays below this fraction of the bound.
   static constexpr double negligible_fraction = 0.01;
@@ -152,9 +164,11 @@ double largest_front_rise(const Solver& solver, double bound) {
         // Heat that no photon has brought comes from a source, and has no noise.
         const double photons = photons_through(static_cast<int>(cell), emitters, radiation);
         const double absorbed = radiation.scores(radiation.layout.absorbed(cell));
-        return photons < few_photons && absorbed > emitters.coefficients(cell).emission
-                   ? 0
-                   : rise / bound;
+        const double net = absorbed - emitters.coefficients(cell).emission;
+        // A warm cell's gain is the difference of two large terms, and has the noise of the whole.
+        const bool is_noise =
+            photons < few_photons || net * math::sqrt(photons) < noise_sigmas * absorbed;
+        return net > 0 && is_noise ? 0 : rise / bound;
       });
 }
 
@@ -182,10 +196,13 @@ StepHeating Overheating::examine(const Solver& solver, const StepSources& step_s
     allow(hottest_balance(solver.emitters(), radiation));
   if (!step_sources.heating.empty()) allow(heating.hottest);
   const bool is_past_bound = heating.hottest > heating.bound * (1 + allowance);
-  if (is_past_bound)
-    heating.excess = largest_of(
-        "imc::overheating", radiation.layout.cells,
-        StepExcess{solver.emitters(), radiation, heating.bound, steps_ > 0, subcells_ != nullptr});
+  if (is_past_bound) {
+    const StepExcess excess{solver.emitters(), radiation, heating.bound, steps_ > 0,
+                            subcells_ != nullptr};
+    // A few stray photons overheat a small cell at any step, so they must not shorten all steps.
+    if (is_moving || photons_in_excess(excess) >= few_photons)
+      heating.excess = largest_of("imc::overheating", radiation.layout.cells, excess);
+  }
   if (heating.excess == 0)
     heating.excess = largest_of("imc::local_overheating", radiation.layout.cells,
                                 LocalStepExcess{solver.surroundings(), heating.bound});

@@ -39,6 +39,10 @@ class Steps(PhotonCase):
             for i in range(3):
                 self.assertAlmostEqual(max(history[f"lit.temperature[{i}]"]), 0.19, delta=0.02)
 
+    def test_noise_in_small_cells_does_not_shorten_every_step(self):
+        results = self.solve("crooked_pipe_500", "imc.photons=2000", "time.end=30 ns").results
+        self.assertLess(results["extra_steps"], 2 * results["steps"])
+
     def test_a_heated_foil_radiates_what_it_is_given(self):
         """Of the emission of a slab 0.03 mean free paths thick, (1 - 2 E3) / 0.06 escapes."""
         exact = 0.3 / 0.9333**0.25
