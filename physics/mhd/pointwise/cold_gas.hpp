@@ -38,8 +38,8 @@ struct Variation {
   }
 
   /// Negative at a shear layer, a current sheet or a shock that the mesh does not resolve, and for
-  /// waves of fewer than eight cells. The energy that the scheme dissipates there is real heat.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness() const { return 0.2 * first - third; }
+  /// waves of fewer than twelve cells. The energy that the scheme dissipates there is real heat.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness() const { return 0.04 * first - third; }
 };
 
 /// The five cells around one cell along an axis.
