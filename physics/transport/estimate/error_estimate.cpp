@@ -89,11 +89,14 @@ Precision ErrorEstimate::precision_of(int solve) const {
   constexpr double share_of_other = 0.15;
   // A run that converged in a few sweeps says little of the rate, so no faster one is assumed.
   constexpr double least_contraction = 0.3;
+  // Without diffusion, the smooth modes leave an error about this much larger for one residual.
+  constexpr double unaccelerated_factor = 10;
   const Solver& solver = run_->solver();
   const bool is_base = std::ranges::count(plan_.solves, solve, &Resolution::guess) > 0;
   const auto sweeps = static_cast<double>(solver.equation.sweeps());
   return {
-      .share = is_base ? share_of_base : share_of_other,
+      .share = (is_base ? share_of_base : share_of_other) /
+               (solver.options.diffusion_acceleration ? 1 : unaccelerated_factor),
       .known_error = known_error_,
       .contraction = std::max(least_contraction, std::pow(solver.options.tolerance, 1 / sweeps))};
 }
@@ -102,7 +105,7 @@ void ErrorEstimate::start_companion() {
   const Solver& solver = run_->solver();
   const auto index = static_cast<int>(values_.size());
   Options options = solver.options;
-  // A companion has the run's equations, whatever the sign of its own flux, and the best solver.
+  // A companion has the run's equations, whatever the sign of its own flux.
   options.fixup = solver.iteration.fixup() ? Fixup::always : Fixup::never;
   options.max_sweeps = std::max(options.max_sweeps, 1000);
   std::pair<Model, Options> problem = plan_.problem(index, *model_, options);
