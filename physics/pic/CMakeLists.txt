@@ -17,13 +17,14 @@ set(kernels
   fields/laser_injection.cpp
   fields/maxwell.cpp
   fields/moving_window.cpp
+  fields/potential_boundaries.cpp
   fields/prescribed.cpp
   fields/self_fields.cpp
   fields/sum_and_filter.cpp
   fields/window_front.cpp
   loader.cpp
-  neutrality.cpp
   pointwise/maxwell_juttner.cpp
+  profile_sampler.cpp
   push/push.cpp
   read/grid.cpp
   read/lasers.cpp
@@ -42,6 +43,7 @@ set(host_sources
   atomic/atom.cpp
   atomic/elements.cpp
   diagnostics/failure.cpp
+  neutrality.cpp
   options.cpp
   package.cpp
   plasma.cpp

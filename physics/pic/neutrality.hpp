@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "physics/pic/plasma.hpp"
+#include "physics/pic/profile_sampler.hpp"
 
 // Decides which species start with their own fields (docs/pic.md, "The fields of the charges").
 
@@ -23,13 +24,16 @@ struct ChargeGroup {
 /// Whether every axis of the mesh is periodic.
 [[nodiscard]] bool is_periodic_box(const Options& options);
 
-/// Collective. Applies the rules to the deck's profiles, as the centres of the cells sample them.
-/// So the noise of random positions does not make a neutral plasma a charged one.
-[[nodiscard]] std::vector<Neutraliser> find_neutralisers(const Plasma& plasma);
-/// Collective. The species that nothing neutralises; none in a neutral deck.
-[[nodiscard]] std::vector<ChargeGroup> charged_groups(const Plasma& plasma);
-/// Collective. The drifting species whose charges cancel those of others; none if their currents
-/// cancel too, or are uniform in a periodic box.
-[[nodiscard]] std::vector<ChargeGroup> neutral_currents(const Plasma& plasma);
+/// Applies the rules to the deck's profiles, as the centres of the cells sample them. So the noise
+/// of random positions does not make a neutral plasma a charged one.
+[[nodiscard]] std::vector<Neutraliser> find_neutralisers(const ProfileSampler& sampler);
+/// The species that nothing neutralises; none in a neutral deck.
+[[nodiscard]] std::vector<ChargeGroup> charged_groups(const ProfileSampler& sampler,
+                                                      const std::vector<Neutraliser>& neutralisers);
+/// The drifting species whose charges cancel those of others. There are none if their currents
+/// cancel too or are uniform in a periodic box, if there is a moving window, or if the deck gives a
+/// B that varies, which is taken to be theirs.
+[[nodiscard]] std::vector<ChargeGroup> neutral_currents(
+    const ProfileSampler& sampler, const std::vector<Neutraliser>& neutralisers);
 
 }  // namespace quintet::pic

@@ -51,8 +51,9 @@ void read_window(const Value& entry, Options& options) {
   const double speed = entry["speed"].number();
   if (speed > si::light_speed) entry["speed"].fail("must be at most that of light");
   if (speed <= 1) entry["speed"].fail("is in m/s; for a share of light speed write, say, 0.99 * c");
-  options.window = {entry.has("start") ? entry["start"].number() : 0, speed};
-  if (entry.has("start")) {
+  const bool is_auto = !entry["start"].is_number();
+  options.window = {is_auto ? 0 : entry["start"].number(), speed, is_auto};
+  if (!is_auto) {
     options.warn_if_late(entry["start"], "the window starts", options.window->start,
                          "it never moves");
   }
@@ -145,9 +146,9 @@ schema::Schema options_schema() {
            optional("magnetic_field", list(field(is::magnetic_field)).size(3),
                     "The x, y and z components of the magnetic field B.")});
   const schema::Schema window = map(
-      {optional("start", number(is::time).at_least(0),
-                "The time at which the window starts to move. By default it is 0, unless that "
-                "would leave a laser behind; then it is when the pulse nears the front."),
+      {defaulted("start", schema::either({choice({"auto"}), number(is::time).at_least(0)}), "auto",
+                 "The time at which the window starts to move. `auto` is 0, unless that "
+                 "would leave a laser behind; then it is when the pulse nears the front."),
        optional(
            "axis", choice({"x", "y", "z"}),
            "The window moves in the positive direction of this axis; by default the mesh's first."),

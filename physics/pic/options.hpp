@@ -99,8 +99,9 @@ struct Collision {
 };
 
 struct MovingWindow {
-  double start = 0;  ///< s
-  double speed = 0;  ///< m/s
+  double start = 0;               ///< s
+  double speed = 0;               ///< m/s
+  bool waits_for_lasers = false;  ///< whether the deck leaves `start` to them
 };
 
 struct Histogram {
@@ -142,6 +143,8 @@ struct Options {
   /// Each holds the components of E and then of B, or is empty if the deck gives none.
   Expressions initial;
   Expressions external;
+  /// False if the run began with a version whose PML damped all of the initial fields.
+  bool has_guide_fields = true;
   std::vector<Species> species;
   std::vector<Laser> lasers;
   std::vector<Collision> collisions;

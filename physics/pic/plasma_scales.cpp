@@ -8,7 +8,7 @@
 #include <numbers>
 
 #include "physics/pic/pointwise/gather_deposit.hpp"
-#include "physics/pic/profile_scan.hpp"
+#include "physics/pic/profile_sampler.hpp"
 
 namespace quintet::pic {
 namespace {

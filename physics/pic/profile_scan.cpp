@@ -2,8 +2,9 @@
 
 #include <cmath>
 
+#include "physics/pic/fields/potential_boundaries.hpp"
 #include "physics/pic/fields/prescribed.hpp"
-#include "physics/pic/fields/self_fields.hpp"
+#include "physics/pic/neutrality.hpp"
 #include "physics/pic/plasma.hpp"
 
 // Finds the species that have no particles, and estimates the memory of a run.
@@ -24,41 +25,17 @@ bool is_plainly_empty(const Options& options, const Profile& profile) {
   return true;
 }
 
-/// The memory of the Poisson solver for the initial fields. Whether it runs is decided on the whole
-/// mesh (neutrality.hpp); this foresees that from a few points.
+/// The memory of the largest Poisson solver that the initial fields are likely to need.
 double poisson_bytes(const Options& options) {
-  constexpr int points = 4096;
-  const bool has_ions = std::ranges::any_of(options.species, [&](const Species& species) {
-    return starts_charged(options, species) && species.charge > 0;
-  });
-  std::vector<double> net(points);
-  double gross = 0;
+  const ProfileSampler sampler(options);
+  const std::vector<Neutraliser> neutralisers = find_neutralisers(sampler);
   double bytes = 0;
-  bool is_missed = false;  // whether a species lies between the points
-  for (const Species& species : options.species) {
-    const std::vector<Expression>& profile = species.profile.expressions.values;
-    Vector3 u{};
-    for (int axis = 0; axis < 3 && !profile.empty(); ++axis) {
-      const Expression& part = profile[Profile::momentum + options.frame.deck_axis(axis)];
-      if (part.is_constant() && species.is_mobile) u[axis] = part();
-    }
-    const bool is_at_rest = species.is_electron() && !has_ions && u == Vector3{};
-    if (!starts_charged(options, species) || species.is_neutralised.value_or(is_at_rest)) continue;
-    const Vector3 velocity = (1 / lorentz_factor(u)) * u;
-    bytes = std::max(bytes, PoissonSolver::bytes(potential_problem(options, velocity)));
-    double own = 0;
-    for (int n = 0; n < points && !profile.empty(); ++n) {
-      const double charge = species.charge * profile[Profile::density](scan_point(
-                                                 options.frame, n, /*at_cell_centre=*/true));
-      net[n] += charge;
-      own = std::max(own, std::abs(charge));
-    }
-    gross = std::max(gross, own);
-    is_missed = is_missed || !species.listed.empty() || (own == 0 && !options.window);
+  for (const auto& groups :
+       {charged_groups(sampler, neutralisers), neutral_currents(sampler, neutralisers)}) {
+    for (const ChargeGroup& group : groups)
+      bytes = std::max(bytes, PoissonSolver::bytes(potential_problem(options, group.velocity)));
   }
-  const double background = is_periodic_box(options) ? net.front() : 0;
-  const auto is_charged = [&](double sum) { return std::abs(sum - background) > 1e-12 * gross; };
-  return is_missed || std::ranges::any_of(net, is_charged) ? bytes : 0;
+  return bytes;
 }
 
 /// The memory of the histograms, which every rank holds whole.
@@ -78,34 +55,14 @@ double histogram_bytes(const Options& options) {
 
 }  // namespace
 
-FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre) {
-  constexpr Vector3 steps{0.8191725133961644, 0.6710436067037892, 0.5497004779019703};
-  Index3 cell{};
-  Vector3 offset{};
-  for (int axis = 0; axis < frame.dimensions; ++axis) {
-    const double place = std::fmod(0.5 + n * steps[axis], 1) * frame.domain.extent(axis);
-    cell[axis] = frame.domain.begin[axis] + static_cast<int>(place);
-    offset[axis] = at_cell_centre ? 0.5 : place - std::floor(place);
-  }
-  return frame.point(cell, offset, /*time=*/0);
+ProfileScan::ProfileScan(const Options& options)
+    : filled_(options.species.size()), poisson_bytes_(poisson_bytes(options)) {
+  for (const SolverFrame& frame : frames_along_path(options)) sample_domain(options, frame);
 }
 
-ProfileScan::ProfileScan(const Options& options) : filled_(options.species.size()) {
-  // The domain is sampled at the start, and about once for each of its lengths that a window
-  // travels.
-  constexpr double max_positions = 16;
-  const double travel = options.window_travel();
-  const auto positions = static_cast<int>(std::min(
-      max_positions, std::ceil(travel / options.frame.domain.extent(options.frame.window_axis))));
-  for (int i = 0; i <= positions; ++i) sample_domain(options, i == 0 ? 0 : travel * i / positions);
-}
-
-void ProfileScan::sample_domain(const Options& options, double shift) {
-  SolverFrame frame = options.frame;
-  frame.window_shift = static_cast<int>(shift);
-  constexpr int points = 4096;
+void ProfileScan::sample_domain(const Options& options, const SolverFrame& frame) {
   std::vector<int> found(filled_.size());
-  for (int n = 0; n < points; ++n) {
+  for (int n = 0; n < scan_points; ++n) {
     const FieldPoint point = scan_point(frame, n, /*at_cell_centre=*/true);
     for (std::size_t i = 0; i < filled_.size(); ++i) {
       const Species& species = options.species[i];
@@ -115,7 +72,7 @@ void ProfileScan::sample_domain(const Options& options, double shift) {
     }
   }
   for (std::size_t i = 0; i < filled_.size(); ++i)
-    filled_[i] = std::max(filled_[i], 1.0 * found[i] / points);
+    filled_[i] = std::max(filled_[i], 1.0 * found[i] / scan_points);
 }
 
 std::vector<std::string> ProfileScan::warnings(const Options& options) const {
@@ -191,10 +148,10 @@ Estimate ProfileScan::estimate(const Options& options, int ranks, bool is_only_l
   // Loading alone makes only the fields, the current and the residual.
   const double field_values = is_only_loaded ? own_blocks * padded * (variable::count + 4)
                                              : own_blocks * padded * variables + published;
-  Estimate result{{{"blocks", blocks}, {"particles", std::round(count)}},
-                  sizeof(double) * field_values +
-                      share * (particle_bytes + poisson_bytes(options)) + replicated,
-                  replicated};
+  Estimate result{
+      {{"blocks", blocks}, {"particles", std::round(count)}},
+      sizeof(double) * field_values + share * (particle_bytes + poisson_bytes_) + replicated,
+      replicated};
   if (freed > 0) result.sizes.push_back({"bound electrons", std::round(freed)});
   return result;
 }

@@ -8,10 +8,6 @@
 
 namespace quintet::pic {
 
-/// Returns point number `n` of a sequence that fills the domain evenly. Roberts' low-discrepancy
-/// sequence finds thin foils normal to any axis, which a lattice of as many points would miss.
-[[nodiscard]] FieldPoint scan_point(const SolverFrame& frame, int n, bool at_cell_centre);
-
 /// Samples the species' densities at a few thousand points, before anything is allocated, to
 /// estimate the size of the run.
 class ProfileScan {
@@ -25,10 +21,10 @@ class ProfileScan {
   [[nodiscard]] Estimate estimate(const Options& options, int ranks, bool is_only_loaded) const;
 
  private:
-  /// Samples the domain as it is after the moving window has advanced by `shift` cells.
-  void sample_domain(const Options& options, double shift);
+  void sample_domain(const Options& options, const SolverFrame& frame);
 
   std::vector<double> filled_;  ///< by species, the largest fraction of cells with particles
+  double poisson_bytes_;
 };
 
 }  // namespace quintet::pic

@@ -27,7 +27,7 @@ class Stepper {
   struct StepEnergies {
     std::vector<double> kinetic;  ///< by species, halfway through the step
     double radiated = 0;
-    double injected = 0;  ///< the kinetic energy of the plasma that a moving window has loaded
+    double injected = 0;  ///< the energy of the plasma and the fields that a window has let in
   };
 
   /// The plasma, the loader and the log must outlive the stepper.

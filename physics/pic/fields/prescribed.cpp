@@ -122,6 +122,7 @@ std::array<double, variable::count> guide_fields(const Options& options) {
     return options.faces[axis % 3][0].fields == kind || options.faces[axis % 3][1].fields == kind;
   };
   std::array<double, variable::count> guide{};
+  if (!options.has_guide_fields) return guide;
   for (int which = 0; which < std::ssize(options.initial.values); ++which) {
     using enum FaceBoundary::Fields;
     const Expression& part = options.initial.values[which];

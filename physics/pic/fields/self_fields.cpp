@@ -3,18 +3,16 @@
 #include <algorithm>
 
 #include "physics/pic/diagnostics/density.hpp"
+#include "physics/pic/fields/potential_boundaries.hpp"
 #include "physics/pic/fields/prescribed.hpp"
 #include "physics/pic/fields/sum_and_filter.hpp"
+#include "physics/pic/neutrality.hpp"
 
 namespace quintet::pic {
 namespace {
 
 /// A deposited charge below this share of the largest is rounding.
 constexpr double rounding_share = 1e-12;
-
-/// Above this speed, over c, a perfectly matched layer carries a charge's true field along with a
-/// smaller error than level_across_pml() makes.
-constexpr double fast_speed = 0.6;
 
 /// A charge goes on beyond a moving window's front if it has this share of its peak there.
 constexpr double front_share = 1e-2;
@@ -160,51 +158,6 @@ void add_uniform_field_in(const Plasma& plasma, int axis, double field, const In
       });
 }
 
-/// Collective. Continues a potential unchanged from each open face through its perfectly matched
-/// layer. Any other static field would decay there, since the layer damps only one term of a curl.
-void level_across_pml(const Plasma& plasma, const PaddedArray& potential, GhostExchange& ghosts) {
-  const BlockMesh& mesh = plasma.mesh();
-  const Options& options = plasma.options();
-  const Array1<BlockInfo>& blocks = mesh.device_blocks();
-  for (int axis = 0; axis < plasma.frame.dimensions; ++axis) {
-    const int thickness = std::max(options.pml_cells(axis, 0), options.pml_cells(axis, 1));
-    for (int depth = 1; depth <= thickness; ++depth) {
-      const int low = plasma.frame.domain.begin[axis] - depth;
-      const int high =
-          depth < options.pml_cells(axis, 1) ? plasma.frame.domain.end[axis] + depth : -1;
-      for_each_cell(
-          "pic::level_across_pml", mesh, KOKKOS_LAMBDA(int block, const Index3& cell) {
-            const int node = blocks(block).first[axis] + cell[axis];
-            if (node == low || node == high)
-              potential(block, 0, cell) =
-                  potential(block, 0, moved(cell, axis, node == low ? 1 : -1));
-          });
-      ghosts.run(potential);
-    }
-  }
-}
-
-/// Continues a potential linearly to the wall behind each open high face, where the solver has no
-/// unknown. A field that ended before that wall would leave a charge in the lossy layer, and a beam
-/// would drag it along.
-void extend_to_walls(const Plasma& plasma, const PoissonProblem& problem,
-                     const PaddedArray& potential) {
-  const Array1<BlockInfo>& blocks = plasma.mesh().device_blocks();
-  for (int axis = 0; axis < plasma.frame.dimensions; ++axis) {
-    if (problem.faces[axis][1] != PoissonFace::open) continue;
-    const int wall = problem.points.end[axis];
-    for_each_row(
-        "pic::extend_to_walls", plasma.mesh().block_count(), potential.layout.grown(ghost_depth),
-        KOKKOS_LAMBDA(int block, Index3 cell, int count) {
-          for (int i = 0; i < count; ++i, ++cell[0]) {
-            if (cell[axis] < 0 || blocks(block).first[axis] + cell[axis] != wall) continue;
-            potential(block, 0, cell) = 2 * potential(block, 0, moved(cell, axis, -1)) -
-                                        potential(block, 0, moved(cell, axis, -2));
-          }
-        });
-  }
-}
-
 /// Adds the fields of `sign` times a `charge` density, which is overwritten. Returns its uniform
 /// background's.
 double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const Vector3& velocity,
@@ -239,8 +192,7 @@ double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const Vect
 }
 
 /// Adds the fields of the species that nothing neutralises. Returns whether there were any.
-bool add_fields_of_charges(Plasma& plasma) {
-  const std::vector<ChargeGroup> groups = charged_groups(plasma);
+bool add_fields_of_charges(Plasma& plasma, const std::vector<ChargeGroup>& groups) {
   if (groups.empty()) return false;
   const Options& options = plasma.options();
   const SolverFrame& frame = plasma.frame;
@@ -293,20 +245,12 @@ bool add_fields_of_charges(Plasma& plasma) {
   return true;
 }
 
-/// Adds the fields of the currents in a neutral plasma, unless the deck gives a B that varies,
-/// which is taken to be theirs. Returns whether there were any.
+/// Adds the fields of the currents in a neutral plasma. Returns whether there were any.
 bool add_fields_of_currents(const Plasma& plasma, const std::vector<ChargeGroup>& groups) {
-  const Options& options = plasma.options();
-  const std::vector<Expression>& initial = options.initial.values;
-  const auto varies = [](const Expression& part) { return !part.is_constant(); };
-  if (groups.empty() || options.window ||
-      (!initial.empty() &&
-       std::any_of(initial.begin() + variable::magnetic, initial.end(), varies)))
-    return false;
+  if (groups.empty()) return false;
   ChargeDeposit deposit(plasma);
   for (const ChargeGroup& group : groups) {
-    // Each charge has its moving fields, less those that it would have at rest, which cancel in
-    // sum.
+    // The fields that these charges would have at rest are cancelled by those of the other species.
     add_fields_of(plasma, deposit.of(group.species), group.velocity);
     add_fields_of(plasma, deposit.of(group.species), /*velocity=*/{}, /*sign=*/-1);
   }
@@ -315,39 +259,13 @@ bool add_fields_of_currents(const Plasma& plasma, const std::vector<ChargeGroup>
 
 }  // namespace
 
-void fit_to_pml(const Plasma& plasma, const PoissonProblem& problem,
-                const MovingPotential& solution, GhostExchange& ghosts) {
-  copy_array(solution.levelled.values, solution.potential.values);
-  if (dot(solution.velocity, solution.velocity) <= fast_speed * fast_speed)
-    level_across_pml(plasma, solution.levelled, ghosts);
-  extend_to_walls(plasma, problem, solution.potential);
-  extend_to_walls(plasma, problem, solution.levelled);
-}
-
-PoissonProblem potential_problem(const Options& options, const Vector3& velocity) {
-  const SolverFrame& frame = options.frame;
-  PoissonProblem problem{.points = {{}, frame.domain.end}};
-  for (int a = 0; a < frame.dimensions; ++a) {
-    for (const int side : {0, 1}) {
-      // In the order of FaceBoundary::Fields.
-      constexpr std::array kinds{PoissonFace::periodic, PoissonFace::open, PoissonFace::grounded};
-      problem.faces[a][side] = kinds.at(static_cast<std::size_t>(options.faces[a][side].fields));
-    }
-    problem.points.begin[a] = problem.faces[a][0] == PoissonFace::grounded ? 1 : 0;
-    problem.points.end[a] += options.pml_cells(a, 1);
-    for (int b = 0; b < frame.dimensions; ++b) {
-      problem.tensor[a][b] =
-          contraction(velocity, a, b) * (frame.inverse_width(a) * frame.inverse_width(b));
-    }
-  }
-  return problem;
-}
-
 bool add_self_fields(Plasma& plasma) {
-  plasma.neutralisers = find_neutralisers(plasma);
+  const ProfileSampler sampler(plasma.options(), plasma.mesh());
+  plasma.neutralisers = find_neutralisers(sampler);
+  const std::vector<ChargeGroup> currents = neutral_currents(sampler, plasma.neutralisers);
   // The charges come first, since they read the deck's initial E from the fields.
-  const std::vector<ChargeGroup> currents = neutral_currents(plasma);
-  const bool has_charges = add_fields_of_charges(plasma);
+  const bool has_charges =
+      add_fields_of_charges(plasma, charged_groups(sampler, plasma.neutralisers));
   return add_fields_of_currents(plasma, currents) || has_charges;
 }
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "physics/pic/fields/self_fields.hpp"
+#include "physics/pic/neutrality.hpp"
+
 namespace quintet::pic {
 namespace {
 
@@ -163,7 +166,8 @@ double energy_on_front_plane(const Plasma& plasma) {
 }  // namespace
 
 WindowFront::WindowFront(Plasma& plasma) : plasma_(plasma) {
-  for (const ChargeGroup& group : charged_groups(plasma)) {
+  const ProfileSampler sampler(plasma.options(), plasma.mesh());
+  for (const ChargeGroup& group : charged_groups(sampler, plasma.neutralisers)) {
     std::vector<Expression> densities;
     std::vector<double> charges;
     std::vector<double> speeds;

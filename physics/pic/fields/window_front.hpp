@@ -6,7 +6,7 @@
 
 #include "core/evaluator.hpp"
 #include "physics/pic/fields/moving_potential.hpp"
-#include "physics/pic/fields/self_fields.hpp"
+#include "physics/pic/fields/potential_boundaries.hpp"
 
 namespace quintet::pic {
 

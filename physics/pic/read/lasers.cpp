@@ -327,14 +327,14 @@ void fit_window_to_lasers(const Value& section, Options& options) {
       const double way = (frame.domain.extent(laser.axis) - laser.node) * cell;
       near_front = std::min(near_front, peak_time - 2 * reach + way / si::light_speed);
     }
-    if (section["window"].has("start") && window.start < earliest) {
+    if (!window.waits_for_lasers && window.start < earliest) {
       options.warn(entry,
                    fmt::format("the window leaves this laser's plane behind before the pulse "
                                "is through; set pic.window.start to {:.3g} s or more",
                                earliest));
     }
   }
-  if (!section["window"].has("start") && through > 0)
+  if (window.waits_for_lasers && through > 0)
     window.start = near_front < unbounded ? std::max(through, near_front) : through;
 }
 

@@ -26,8 +26,7 @@ void read_levels(const deck::Value& file, Atom& atom);
 
 [[nodiscard]] schema::Schema laser_schema();
 [[nodiscard]] Laser read_laser(const deck::Value& entry, Options& options);
-/// Delays a window that has no `start` until the lasers have entered, or warns that it does not
-/// wait.
+/// Delays a window until the lasers have entered, or warns if its `start` is too early for that.
 void fit_window_to_lasers(const deck::Value& section, Options& options);
 /// Warns of each laser that a restart adds or changes too late for its pulse.
 void warn_of_missed_lasers(const deck::Value& deck, const Options& options,

@@ -5,7 +5,7 @@
 
 #include "io/grid_axes.hpp"
 #include "physics/common/read/values.hpp"
-#include "physics/pic/profile_scan.hpp"
+#include "physics/pic/profile_sampler.hpp"
 #include "physics/pic/read/sections.hpp"
 
 // The schema and the reader of `pic.species`: masses and charges, profiles, and atomic physics.
@@ -164,11 +164,8 @@ void read_inflow(const Value& entry, Species& species, Options& options) {
     species.profile.inflow_speed = si::light_speed * u[along] / lorentz_factor(u);
     return;
   }
-  constexpr int points = 4096;
-  // With this floor, a species that misses every point gets the plain mean of its drift.
-  constexpr double least_density = 1e-200;
-  std::array<double, 3> moments{};
-  for (int n = 0; n < points; ++n) {
+  std::array<double, 3> moments{};  // the sums of n, n v and n v^2
+  for (int n = 0; n < scan_points; ++n) {
     FieldPoint point = scan_point(options.frame, n, /*at_cell_centre=*/false);
     point.cell = n;  // so that random() is drawn for each point
     const double density =

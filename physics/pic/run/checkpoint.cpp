@@ -9,6 +9,9 @@
 namespace quintet::pic {
 namespace {
 
+constexpr const char* window_start_key = "pic.window_start";
+constexpr const char* guide_fields_key = "pic.has_guide_fields";
+
 std::string key_of(const Species& species) {
   return "pic.species." + species.name;
 }
@@ -53,6 +56,8 @@ void save_plasma(const Plasma& plasma, CheckpointWriter& checkpoint) {
   checkpoint.write_real("pic.time_step", plasma.frame.time_step);
   checkpoint.write_real("pic.field_ahead", plasma.field_ahead);
   checkpoint.write_integer("pic.window_shift", plasma.frame.window_shift);
+  if (options.window) checkpoint.write_real(window_start_key, options.window->start);
+  if (options.has_guide_fields) checkpoint.write_integer(guide_fields_key, 1);
   for (int i = 0; i < plasma.species_count(); ++i) {
     checkpoint.write_integer(neutraliser_key(options.species[i]),
                              static_cast<int>(plasma.neutralisers[i]));
@@ -80,6 +85,10 @@ std::unique_ptr<Plasma> restore_plasma(Options& options, const Communicator& ran
   const std::vector<double> cells = checkpoint.read_list("pic.block");
   options.set_block_size({static_cast<int>(cells.at(0)), static_cast<int>(cells.at(1)),
                           static_cast<int>(cells.at(2))});
+  // A restart may change the lasers, but not the window that has waited for them.
+  if (options.window && checkpoint.has(window_start_key))
+    options.window->start = checkpoint.read_real(window_start_key);
+  options.has_guide_fields = checkpoint.has(guide_fields_key);
   // The saved particles of each block give the loads by which the blocks are shared among the
   // ranks.
   std::vector<double> counts(IndexBox{{}, options.roots.count}.size());

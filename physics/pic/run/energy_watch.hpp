@@ -13,7 +13,7 @@ class EnergyWatch {
   EnergyWatch() = default;
 
   /// Collective. Follows a step that ends at `time`, in which a moving window has brought this rank
-  /// the kinetic energy `injected`, in the solver's units. Throws SolveError if the energy has
+  /// the energy `injected`, in the solver's units. Throws SolveError if the energy has
   /// exploded.
   void check(const Plasma& plasma, const EnergyBudget& budget, double time, double injected);
 

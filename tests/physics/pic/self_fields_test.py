@@ -1,5 +1,7 @@
 """Charges start with their own fields, unless something is taken to neutralise them."""
 
+import json
+
 import numpy as np
 from clouds import DENSITY, SIGMA, Clouds, box, cloud, exact_fields, gauss_residual
 
@@ -153,6 +155,21 @@ class SelfFields(Clouds, PicCase):
         exact = exact_fields(state, "xy", drift, 0)[1]
         self.assertLess(np.abs(C * state["magnetic_field"] - exact).max(), 0.025 * exact.max())
         self.assertLess(np.abs(state["electric_field"]).max(), 1e-9 * exact.max())
+
+    def test_check_counts_the_poisson_solver_only_where_it_runs(self):
+        def memory(*members):
+            species = {f"s{i}": member for i, member in enumerate(members)}
+            path = self.write("deck.json", box("xy", "absorb", 200, species=species))
+            return json.loads(self.quintet("check", path, "--json").stdout)["memory_bytes_per_rank"]
+
+        ions, current = cloud("xy", (0, 0, 0)), cloud("xy", (0, 0, 1))
+        electrons = ions | {"particle": "electron"}
+        neutral, charged = memory(ions, electrons), memory(ions, ions)
+        self.assertGreater(charged, 1.3 * neutral)
+        self.assertEqual(memory(current, electrons), charged)
+        carbon = {"element": "C", "charge": 6, "per_cell": [1, 1]}
+        carbon["number_density"] = f"{ions['number_density']} * 0.167"
+        self.assertEqual(memory(carbon, electrons), neutral)
 
     def test_a_uniform_field_goes_on_beyond_open_faces(self):
         fields = {"electric_field": [1e8, -2e8, 3e8], "magnetic_field": [1, 2, -3]}

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 import harness
-from cases import FS, M_E, N0, Q_E, SKIN, WP, PicCase, axis, column, deck, laser
+from cases import FS, M_E, N0, Q_E, SKIN, WP, PicCase, axis, column, deck, laser, last
 
 ELECTRONS = {"particle": "electron", "number_density": N0, "per_cell": 16, "temperature": "12 keV"}
 
@@ -45,6 +45,17 @@ class Step(PicCase):
         text = deck(mesh, {"end": 100 * FS}, "absorb", lasers=pulse, window={})
         energy = column(self.run_deck(text), "total_energy")
         self.assert_near("Energy", energy[-1], energy.max(), 1e-3)
+
+    def test_a_restart_with_another_laser_keeps_the_start_of_the_window(self):
+        pulse = laser(1, 5 * FS, 20 * FS, face="x_low")
+        mesh = {"x": axis(0, 16e-6, 640)}
+        text = deck(mesh, {"end": 100 * FS}, "absorb", lasers=pulse, window={})
+        whole = self.run_deck(text)
+        begun = self.run_deck(text, "time.end=70 fs")
+        continued = self.run_deck(
+            text, "pic.lasers.peak_time=60 fs", "--restart", output=begun.folder
+        )
+        self.assertEqual(last(continued).nodes("x")[0], last(whole).nodes("x")[0])
 
     def test_the_default_step_resolves_the_period(self):
         gas = {"particle": None, "element": "He", "number_density": N0 / 2, "mobile": False}
