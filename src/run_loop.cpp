@@ -130,8 +130,11 @@ bool RunLoop::has_ended() {
   const Status status = state_.package.status();
   if (status == Status::not_converged) {
     outcome.status = RunStatus::not_converged;
-    outcome.reason = fmt::format("the solve did not converge in {} steps ({})", outcome.clock.steps,
-                                 state_.package.progress().text);
+    const std::string cause = state_.package.progress().text;
+    outcome.reason = state_.problem.plan.time_dependent
+                         ? cause
+                         : fmt::format("the solve did not converge in {} steps ({})",
+                                       outcome.clock.steps, cause);
   } else if (status == Status::converged) {
     outcome.status = RunStatus::finished;
   } else if (state_.problem.plan.time_dependent) {

@@ -39,7 +39,7 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   constexpr double most_per_axis = 48;  // in a cell that has an interface on either side
   const double subcells = std::min(max_subcells(cells, options),
                                    cells * std::pow(most_per_axis, model.grid.dimensions()));
-  const double subcell_bytes = may_cut ? bytes / cells * subcells : 0;
+  double subcell_bytes = may_cut ? bytes / cells * subcells : 0;
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
     // Each score has an integral and a result in every bin, and a step sums it three times over the
@@ -48,7 +48,10 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
              static_cast<double>(tally.scores.size() + tally.formulas.size());
     bytes += 24 * tally_weight_count(model, tally, cells, /*share=*/1);
   }
-  if (Companions::are_possible(options, model.grid.all().size())) bytes *= 1 + Companions::count;
+  if (Companions::are_possible(options, model.grid.all().size())) {
+    bytes *= 1 + Companions::count;
+    subcell_bytes *= 1 + Companions::count;
+  }
   bytes += tally_output_bytes(model);
   const double replicated = bytes;
   // This allows for 1.5 times the photons asked for, and one more from each cell.

@@ -42,6 +42,8 @@ constexpr double enough_photons = 400;
 constexpr double few_photons = 10;
 /// A gain of fewer than this many standard deviations is taken for noise.
 constexpr double noise_sigmas = 3;
+/// A cell above this fraction of the bound is warm.
+constexpr double warm_fraction = 0.5;
 /// A cell below this fraction of the bound lies ahead of the heat front.
 constexpr double front_fraction = 0.6;
 /// From this fraction of the bound, the linearised emission keeps a cell within the allowance
@@ -93,7 +95,8 @@ struct StepExcess {
     if (before.temperature >= settled_fraction * bound) return 0;
     // Noise also chills warm cells, which then overshoot.
     const double photons = photons_through(cell, emitters, radiation);
-    const bool may_rebound = (has_seen_noise || has_subcells) && before.temperature > 0.5 * bound;
+    const bool may_rebound =
+        (has_seen_noise || has_subcells) && before.temperature > warm_fraction * bound;
     if ((may_rebound && photons < enough_photons) || (has_subcells && photons < few_photons))
       return 0;
     return step_excess(emitters, cell, bound);
@@ -132,7 +135,8 @@ struct LocalStepExcess {
     if (after <= hottest * (1 + Overheating::allowance)) return 0;
     // Heat from a source has no noise.
     const bool is_heated = before.heating > surroundings.net_absorption(cell);
-    const double needed = before.temperature > 0.5 * hottest ? enough_photons : few_photons;
+    const double needed =
+        before.temperature > warm_fraction * hottest ? enough_photons : few_photons;
     if (!is_heated && photons_through(cell, emitters, surroundings.radiation) < needed) return 0;
     return step_excess(emitters, cell, hottest);
   }

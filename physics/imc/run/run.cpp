@@ -107,7 +107,8 @@ class Run final : public RunInGas {
 
   [[nodiscard]] Status status() const override {
     const TimeOptions& time = run_context_.model.time.value();
-    const bool is_over = time.end ? time_ >= *time.end * (1 - 1e-9) : steps_ == time.steps;
+    const bool is_over =
+        (time.end && time_ >= *time.end * (1 - 1e-9)) || (time.steps && steps_ >= *time.steps);
     return is_over && inputs_->options.subcells && unresolved_share() > max_unresolved_share
                ? Status::not_converged
                : Status::running;
@@ -186,6 +187,7 @@ class Run final : public RunInGas {
 
   void save(CheckpointWriter& checkpoint) override {
     checkpoint.write_real(prefix_ + "time", time_);
+    checkpoint.write_real(prefix_ + "steps", static_cast<double>(steps_));
     for (int axis = 0; axis < 3 && subcells_; ++axis)
       checkpoint.write_list(edges_key(prefix_, axis), subcells_->model().grid.edges[axis]);
     solver_->save(checkpoint, prefix_);
@@ -196,6 +198,8 @@ class Run final : public RunInGas {
 
   void restore(const CheckpointReader& checkpoint) override {
     time_ = checkpoint.read_real(prefix_ + "time");
+    if (checkpoint.has(prefix_ + "steps"))
+      steps_ = static_cast<std::int64_t>(checkpoint.read_real(prefix_ + "steps"));
     // The subcells are those of the checkpoint, whatever the restart has changed.
     StructuredGrid grid = run_context_.model.grid;
     for (int axis = 0; axis < 3 && checkpoint.has(edges_key(prefix_, axis)); ++axis)

@@ -38,7 +38,7 @@ struct Surroundings {
 
   /// The highest of three temperatures of a cell: its own before the step, that of its radiation,
   /// and that at which it would have emitted all that it received.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION double level(int cell) const {
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double driving_temperature(int cell) const {
     const CellCoefficients& before = emitters.coefficients(cell);
     const double volume = emitters.materials.volume(cell);
     const double gain = math::max(net_absorption(cell) + before.heating, 0.);
@@ -48,13 +48,13 @@ struct Surroundings {
     return black_body_temperature(math::max(balance, radiation.mean_energy(cell) / volume));
   }
 
-  /// The temperature of the hottest thing that heats a cell: the highest level() of the cell and
-  /// its neighbours, or a black body beside it.
+  /// The temperature of the hottest thing that heats a cell: the highest driving_temperature() of
+  /// the cell and its neighbours, or a black body beside it.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double hottest_near(int cell) const {
-    double hottest = level(cell);
+    double hottest = driving_temperature(cell);
     for (int face = 0; face < 6; ++face) {
       const int other = neighbour(cell, face);
-      hottest = math::max(hottest, other < 0 ? black_body(cell, face) : level(other));
+      hottest = math::max(hottest, other < 0 ? black_body(cell, face) : driving_temperature(other));
     }
     return hottest;
   }

@@ -178,6 +178,8 @@ class ThickCells(PhotonCase):
         }
         run = self.solve(deck, status=3)
         self.assertIn("surface cells that are too thick", run.stderr)
+        self.assertNotIn("converge", run.stderr)
+        self.solve(deck, "time.steps=3", status=3)
         self.assertGreater(self.solve(deck, "imc.subcells=false").results["unresolved_heat"], 0.9)
         # Only the void beside this wall is lit, and not its uncut ends.
         pipe = deck | {
