@@ -39,7 +39,10 @@ struct Variation {
 
   /// Negative at a shear layer, a current sheet or a shock that the mesh does not resolve, and for
   /// waves of fewer than twelve cells. The energy that the scheme dissipates there is real heat.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness() const { return 0.04 * first - third; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness() const {
+    constexpr double max_roughness = 0.04;  // the ratio of the two sums for such a wave
+    return max_roughness * first - third;
+  }
 };
 
 /// The five cells around one cell along an axis.

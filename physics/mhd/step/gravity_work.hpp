@@ -27,6 +27,8 @@ KOKKOS_FORCEINLINE_FUNCTION V free_fall_margin(const Stage& stage, int block, co
                                                int axis, V pressure, V net_flux) {
   constexpr double max_scale_heights = 4;  // in a cell
   constexpr double max_mach_squared = 16;
+  // Gas that has fallen across the whole mesh has a ram pressure of twice its column's weight.
+  constexpr double max_ram_over_weight = 4;
   const BlockInfo& info = stage.blocks[block];
   const BlockReader::CellRef at = stage.input.inside(block, cell);
   const Conserved<V> u = read_state<false, Conserved, V>(at.address, at.variable_stride);
@@ -36,7 +38,7 @@ KOKKOS_FORCEINLINE_FUNCTION V free_fall_margin(const Stage& stage, int block, co
   if (!any_negative(support)) return support;
   const V ram = dot(u.momentum, u.momentum) / u.density;
   // Gravity does not govern gas that outruns a fall across the mesh, or that other gas overruns.
-  const V driven = lanes::max(ram - 4.0 * info.level_cells[axis] * weight,
+  const V driven = lanes::max(ram - max_ram_over_weight * info.level_cells[axis] * weight,
                               net_flux * net_flux - u.density * ram);
   return lanes::max(support, lanes::max(max_mach_squared * pressure - ram, driven));
 }
