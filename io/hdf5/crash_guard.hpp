@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <csignal>
 #include <string>
 
 namespace quintet::hdf5 {
@@ -19,11 +17,7 @@ class CrashGuard {
   CrashGuard& operator=(const CrashGuard&) = delete;
 
  private:
-  static constexpr std::array signals{SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
-
-  // Guards may nest. These hold what was in force before this one, for the destructor to restore.
-  const char* outer_object_;
-  std::array<struct sigaction, signals.size()> outer_actions_{};
+  const char* outer_object_;  ///< that of the guard around this one, if any
 };
 
 }  // namespace quintet::hdf5

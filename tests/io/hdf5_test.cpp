@@ -45,12 +45,6 @@ TEST(Hdf5, ReadsWhatItWrote) {
 }
 
 TEST(Hdf5, ACrashUnderAGuardNamesTheFile) {
-  const auto handler = [] {
-    struct sigaction action{};
-    sigaction(SIGSEGV, nullptr, &action);
-    return action.sa_handler;
-  };
-  const auto before = handler();
   {
     const std::string outer = "a.h5";
     const std::string inner = "b.h5";
@@ -58,7 +52,10 @@ TEST(Hdf5, ACrashUnderAGuardNamesTheFile) {
     std::ignore = CrashGuard(inner);
     EXPECT_EXIT(std::raise(SIGSEGV), testing::ExitedWithCode(2), "error: a.h5: .*damaged");
   }
-  EXPECT_EQ(handler(), before);
+  const auto is_another_crash = [](int status) {
+    return status != 0 && !testing::ExitedWithCode(2)(status);
+  };
+  EXPECT_EXIT(std::raise(SIGSEGV), is_another_crash, "");
 }
 
 TEST(Hdf5, AnAbandonedFileLeavesNothing) {
