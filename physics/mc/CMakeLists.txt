@@ -5,6 +5,7 @@ set(hot_sources
 set(kernels
   data/doppler.cpp
   data/doppler_kernel.cpp
+  data/macroscopic_sum.cpp
   data/unresolved.cpp
   eigenvalue/ancestry.cpp
   mgxs/delayed.cpp
@@ -24,6 +25,7 @@ set(host_sources
   data/coverage.cpp
   data/elements.cpp
   data/library.cpp
+  data/material_tables.cpp
   data/nuclear_data.cpp
   data/nuclide_tables.cpp
   data/read_law.cpp

@@ -56,13 +56,14 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
   values += 2.0 * static_cast<double>(options.windows.lower.size());
   if (options.entropy_mesh) values += 2 * static_cast<double>(options.entropy_mesh->all().size());
   const double replicated = table_bytes + values * sizeof(double) + tally_output_bytes(model);
+  const double loading = table_bytes + (inputs.data ? inputs.data->work_bytes : 0);
   return {{inputs.data ? Estimate::Size{"nuclides", 1.0 * inputs.data->nuclide_count}
                        : Estimate::Size{"groups", 1.0 * model.groups},
            {"particles", static_cast<double>(options.particles)},
            {"batches", 1.0 * options.inactive + options.active},
            {"tally_bins", size}},
-          replicated + banked * sizeof(TransportParticle) + tracks,
-          replicated,
+          std::max(loading, replicated + banked * sizeof(TransportParticle) + tracks),
+          std::max(loading, replicated),
           /*root_bytes=*/0,
           /*unused_bytes=*/census * sizeof(TransportParticle)};
 }

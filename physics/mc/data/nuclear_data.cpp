@@ -18,7 +18,6 @@ namespace quintet::mc {
 namespace {
 
 using deck::Value;
-using MaterialNuclide = ContinuousEnergy::MaterialNuclide;
 
 double kelvin_of(const Value& material) {
   constexpr double room_temperature = 293.6;
@@ -91,6 +90,9 @@ class NuclearDataLoader {
       record.entries.push_back({part.nuclide, part.density, described(choice)});
       record.density += mass_density(part.density, nuclide.mass);
     }
+    if (std::ssize(record.entries) < min_tabulated_nuclides) return;
+    for (const MaterialRecord::Entry& entry : record.entries)
+      nuclides_.at(entry.nuclide).may_be_summed = true;
   }
 
   void read_nuclides() {
@@ -107,25 +109,25 @@ class NuclearDataLoader {
     data.physics.highest_energy = std::max(least, std::min(most, 2e7));
   }
 
-  TableView<MaterialNuclide> make_material(const Value& material, MaterialRecord& record) {
+  HostMaterial make_material(const Value& material, MaterialRecord& record) {
     std::vector<Mixture<ThermalScattering>> thermal(record.entries.size());
     if (const Value* tables = material.find("thermal")) {
       for (const Value& table : tables->items()) bind(material, table, thermal, record);
     }
     record.sampled_total.resize(request_->sampled_energies.size());
-    std::vector<MaterialNuclide> components;
+    HostMaterial components;
     for (std::size_t i = 0; i < record.entries.size(); ++i) {
       const MaterialRecord::Entry& entry = record.entries[i];
       record.is_fissile = record.is_fissile || data.nuclides.at(entry.nuclide).is_fissile;
       if (thermal[i].empty()) thermal[i] = {{{}, 1}};
       for (const auto& [table, share] : tables_for(entry)) {
         for (const auto& [bound, bound_share] : thermal[i])
-          components.push_back({table->address, entry.density * share * bound_share, bound});
+          components.push_back({table, entry.density * share * bound_share, bound});
         for (std::size_t j = 0; j < record.sampled_total.size(); ++j)
           record.sampled_total[j] += entry.density * share * table->sampled_total[j];
       }
     }
-    return arena_->keep(components);
+    return components;
   }
 
   NuclearData data;
@@ -136,10 +138,6 @@ class NuclearDataLoader {
   template <class Data>
   using Mixture = std::vector<std::pair<Data, double>>;
 
-  struct Tabulated {
-    const Nuclide* address = nullptr;  ///< on the device
-    Numbers sampled_total;             ///< barns
-  };
   /// A nuclide that the materials name. The maps are by temperature in K.
   struct Wanted {
     const Value* entry = nullptr;  ///< the first that names it, for messages
@@ -147,7 +145,8 @@ class NuclearDataLoader {
     double mass = 0;               ///< in neutron masses
     std::vector<Temperature> stored;
     std::map<double, TemperatureChoice> choices;
-    std::map<double, Tabulated> tables;
+    std::map<double, HostNuclide> tables;
+    bool may_be_summed = false;  ///< whether a material has it among enough others for a table
   };
 
   void read_nearest() {
@@ -205,11 +204,8 @@ class NuclearDataLoader {
     std::set<double> kelvins;
     for (const auto& [kelvin, choice] : wanted.choices) kelvins.insert(kelvin);
     for (const double kelvin : tabulated_temperatures(kelvins)) {
-      Tabulated& table = wanted.tables[kelvin];
-      Nuclide nuclide =
-          reader.at(wanted.choices.at(kelvin), request_->sampled_energies, table.sampled_total);
-      nuclide.number = wanted.number;
-      table.address = arena_->keep(std::vector{nuclide}).data;
+      wanted.tables[kelvin] = reader.at(wanted.choices.at(kelvin), wanted.number,
+                                        request_->sampled_energies, wanted.may_be_summed);
       data.nuclide_count += 1;
     }
     data.nuclides[name] = reader.record();
@@ -220,7 +216,7 @@ class NuclearDataLoader {
         name));
   }
 
-  [[nodiscard]] Mixture<const Tabulated*> tables_for(const MaterialRecord::Entry& entry) const {
+  [[nodiscard]] Mixture<const HostNuclide*> tables_for(const MaterialRecord::Entry& entry) const {
     const double kelvin = entry.temperature.kelvin;
     const auto above = nuclides_.at(entry.nuclide).tables.lower_bound(kelvin);
     if (above->first == kelvin) return {{&above->second, 1}};
@@ -291,10 +287,16 @@ NuclearData load_nuclear_data(const Model& model, const DataRequest& request,
   const std::size_t count = model.materials.size() - 1;
   for (std::size_t i = 0; i < count; ++i) loader.add_material(*model.materials[i].composition);
   loader.read_nuclides();
-  std::vector<TableView<MaterialNuclide>> materials(count + 1);
+  std::vector<HostMaterial> materials(count + 1);
   for (std::size_t i = 0; i < count; ++i)
     materials[i] = loader.make_material(*model.materials[i].composition, loader.data.materials[i]);
-  loader.data.physics.materials = arena.keep(materials);
+  // The tables of the materials may take as much memory as the nuclides' own data. The budget must
+  // not depend on the machine, since a table changes which random numbers a collision draws.
+  constexpr double least_budget = 32e6;
+  const KeptMaterials kept =
+      keep_materials(materials, std::max(arena.bytes(), least_budget), arena);
+  loader.data.physics.materials = kept.materials;
+  loader.data.work_bytes = kept.work_bytes;
   return std::move(loader.data);
 }
 

@@ -44,6 +44,7 @@ struct NuclearData {
   std::map<std::string, NuclideRecord> nuclides;
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
+  double work_bytes = 0;  ///< the host memory that loading needs beside the tables
   int nuclide_count = 0;  ///< each counts once for each temperature at which it is tabulated
 };
 

@@ -98,8 +98,8 @@ std::optional<HostProbabilityTables> NuclideReader::tables_at(
   return broadened ? broadened : cold;
 }
 
-Nuclide NuclideReader::at(const TemperatureChoice& temperature, const Numbers& sampled_energies,
-                          Numbers& sampled_total) {
+HostNuclide NuclideReader::at(const TemperatureChoice& temperature, int number,
+                              const Numbers& sampled_energies, bool for_table) {
   const PointwiseData& cold = stored(*temperature.below);
   PointwiseData made;
   if (!temperature.is_stored) {
@@ -124,14 +124,20 @@ Nuclide NuclideReader::at(const TemperatureChoice& temperature, const Numbers& s
     sums[i].nu_fission = nu * sums[i].fission;
   }
   Nuclide nuclide = shared_;
+  nuclide.number = number;
   nuclide.thermal_energy = data.thermal_energy;
   nuclide.grid = make_energy_grid(data.energies, *arena_);
   nuclide.micro_xs = arena_->keep(sums);
   nuclide.inelastic = reaction_set(Role::inelastic, data);
   nuclide.fission = reaction_set(Role::fission, data);
+  HostNuclide host;
+  CrossSection other;
   if (const auto tables = tables_at(temperature)) {
     nuclide.unresolved = tables->kept_in(*arena_);
-    CrossSection other;
+    // The range does not include its first energy.
+    for (const double energy : tables->energies)
+      host.unresolved_edges.push_back(
+          std::max(energy, std::nextafter(tables->energies[0], unbounded)));
     for (std::size_t r = 0; r < channels_.size(); ++r) {
       if (channels_[r].role == Role::absorption && list_.labels[r].mt != 102)
         other.add(data.reactions[r]);
@@ -141,12 +147,17 @@ Nuclide NuclideReader::at(const TemperatureChoice& temperature, const Numbers& s
   std::vector<PartialCrossSection> tallied;
   for (const int mt : tallied_) tallied.push_back(kept(record_.tallied.at(mt).sum(data)));
   nuclide.tallied = arena_->keep(tallied);
+  host.address = arena_->keep(std::vector{nuclide}).data;
+  if (for_table) {
+    host.curve = curve_without_bands(nuclide, data.energies, sums,
+                                     {other.first, host_table_view(other.micro_xs)});
+  }
   if (!sampled_energies.empty()) {
     const PointwiseData principal = principal_reactions(data);
     for (const double energy : sampled_energies)
-      sampled_total.push_back(principal.reactions[0].at(principal.find(energy)));
+      host.sampled_total.push_back(principal.reactions[0].at(principal.find(energy)));
   }
-  return nuclide;
+  return host;
 }
 
 }  // namespace quintet::mc

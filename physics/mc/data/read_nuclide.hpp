@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "physics/mc/data/material_tables.hpp"
 #include "physics/mc/data/tallied_reactions.hpp"
 #include "physics/mc/data/temperatures.hpp"
 #include "physics/mc/data/unresolved.hpp"
@@ -39,9 +40,9 @@ class NuclideReader {
   NuclideReader(hdf5::Group data, const Temperature& first, std::vector<int> tallied,
                 TableArena& arena);
 
-  /// The total cross section at each of `sampled_energies` is appended to `sampled_total`.
-  [[nodiscard]] Nuclide at(const TemperatureChoice& temperature, const Numbers& sampled_energies,
-                           Numbers& sampled_total);
+  /// `number` is Nuclide::number. The result has a curve only if it is `for_table`.
+  [[nodiscard]] HostNuclide at(const TemperatureChoice& temperature, int number,
+                               const Numbers& sampled_energies, bool for_table);
 
   [[nodiscard]] const NuclideRecord& record() const { return record_; }
 

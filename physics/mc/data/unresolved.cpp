@@ -134,12 +134,25 @@ void mix_bands(const ResonanceSample& sample, const ResonanceLadder& ladder, int
 }  // namespace
 
 ProbabilityTables HostProbabilityTables::kept_in(TableArena& arena) const {
+  const auto stored = [&](double value) {
+    return is_logarithmic ? std::log(std::max(value, 0.0)) : value;
+  };
+  Numbers places;
+  for (const double energy : energies) places.push_back(stored(energy));
+  std::vector<std::int32_t> quantiles;
+  for (const double probability : cdf) {
+    quantiles.push_back(static_cast<std::int32_t>(
+        std::lround(std::clamp(probability, 0.0, 1.0) * ProbabilityTables::cdf_unit)));
+  }
+  std::vector<Band> values;
+  for (const Band& band : bands)
+    values.push_back({stored(band.elastic), stored(band.fission), stored(band.capture)});
   return {.lowest = energies.front(),
           .highest = energies.back(),
-          .energies = arena.keep(energies),
+          .energies = arena.keep(places),
           .band_count = band_count,
-          .cdf = arena.keep(cdf),
-          .bands = arena.keep(bands),
+          .cdf = arena.keep(quantiles),
+          .bands = arena.keep(values),
           .is_logarithmic = is_logarithmic,
           .multiplies_smooth = multiplies_smooth};
 }

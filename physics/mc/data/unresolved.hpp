@@ -10,7 +10,7 @@
 // temperature (docs/mc-methods.md, Temperature).
 namespace quintet::mc {
 
-/// The members are those of ProbabilityTables.
+/// The members are those of ProbabilityTables, but are never logarithms.
 struct HostProbabilityTables {
   Numbers energies;
   int band_count = 0;

@@ -36,7 +36,8 @@ struct DelayedYields {
       ContinuousEnergy::MacroscopicCrossSections macro_xs;
       physics.calculate_xs(material, particle, macro_xs);
       if (macro_xs.fission <= 0) continue;
-      for (const ContinuousEnergy::MaterialNuclide& component : physics.materials[material])
+      for (const ContinuousEnergy::MaterialNuclide& component :
+           physics.materials[material].nuclides)
         add(*component.nuclide, component.density / macro_xs.total(), particle, row);
     }
   }

@@ -36,7 +36,9 @@ struct InfiniteMediumCollisions {
       particle.weight = x * x * (1 / (25 + x * x) + 30 * math::exp(-x));
       ContinuousEnergy::MacroscopicCrossSections macro_xs;
       physics.calculate_xs(material, particle, macro_xs);
-      if (macro_xs.total() > 0) sums.score(physics, material, macro_xs, particle, {values});
+      if (!(macro_xs.total() > 0)) continue;
+      physics.sample_target(material, particle, macro_xs);
+      sums.score(physics, material, macro_xs, particle, {values});
     }
   }
 };

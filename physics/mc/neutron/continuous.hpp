@@ -4,7 +4,7 @@
 
 #include "physics/common/tally.hpp"
 #include "physics/mc/neutron/collision_rules.hpp"
-#include "physics/mc/neutron/nuclide.hpp"
+#include "physics/mc/neutron/macroscopic_table.hpp"
 #include "physics/mc/neutron/thermal.hpp"
 
 namespace quintet::mc {
@@ -20,6 +20,14 @@ struct ContinuousEnergy {
     ThermalScattering thermal;
   };
 
+  struct Material {
+    TableView<MaterialNuclide> nuclides;
+    /// The first so many nuclides are looked up one by one. The others are summed in `table`, and
+    /// those that are hit most often come first.
+    int untabulated = 0;
+    const MacroscopicTable* table = nullptr;
+  };
+
   /// What a tally scores.
   struct ScoreDefinition {
     Score score = Score::flux;
@@ -31,6 +39,7 @@ struct ContinuousEnergy {
 
   /// One nuclide of a material, with its microscopic cross sections at the neutron's energy.
   struct CollisionTarget {
+    /// Null if it is one of those in the material's table, whose sum `micro_xs.total` then holds.
     const MaterialNuclide* component;
     InterpolationPoint position;  ///< on the nuclide's energy grid
     /// On the S(alpha, beta) grid, if that applies at this energy.
@@ -57,7 +66,7 @@ struct ContinuousEnergy {
     }
   };
 
-  TableView<TableView<MaterialNuclide>> materials;
+  TableView<Material> materials;
   TableView<ScoreDefinition> score_definitions;  ///< in the order of TallyLayout::scores
   double highest_energy = unbounded;             ///< the highest at which every nuclide has data
   CollisionRules rules;
@@ -66,37 +75,43 @@ struct ContinuousEnergy {
   /// nuclide by reservoir sampling: each nuclide replaces the one picked so far with the
   /// probability of its share of the running total. That spares a collision a second pass. The
   /// random numbers come from a multiplicative generator seeded by the particle's stream, which
-  /// does not advance during a flight.
-  KOKKOS_FORCEINLINE_FUNCTION void calculate_xs(int material, const TransportParticle& particle,
+  /// does not advance during a flight. A table counts as one nuclide, until sample_target().
+  KOKKOS_FORCEINLINE_FUNCTION void calculate_xs(int index, const TransportParticle& particle,
                                                 MacroscopicCrossSections& macro_xs) const {
-    assert(material >= 0 && material < materials.size);
+    assert(index >= 0 && index < materials.size);
+    const Material& material = materials[index];
     constexpr std::uint64_t multiplier = 0xf1357aea2e62a9c5;  // Steele and Vigna, 2021
     std::uint64_t choice = Random{particle.random.counter * multiplier}.bits() | 1U;
-    MicroscopicCrossSections sum;
-    double fission_energy = 0;
+    FlightCrossSections sum;
     int chosen = 0;
-    for (const MaterialNuclide& component : materials[material]) {
+    if (material.table != nullptr) sum = material.table->at(particle.energy, particle.key);
+    macro_xs.targets[0].component = nullptr;
+    macro_xs.targets[0].micro_xs.total = sum.total;
+    for (const MaterialNuclide& component : material.nuclides.slice(0, material.untabulated)) {
       CollisionTarget& target = macro_xs.targets[1 - chosen];
       calculate_micro_xs(component, particle, target);
-      const double share = component.density * target.micro_xs.total;
-      sum.total += share;
-      sum.absorption += component.density * target.micro_xs.absorption;
-      sum.fission += component.density * target.micro_xs.fission;
-      sum.nu_fission += component.density * target.micro_xs.nu_fission;
-      fission_energy +=
-          component.density * target.micro_xs.fission * component.nuclide->fission_energy;
+      sum.add(component.density, target.micro_xs, component.nuclide->fission_energy);
       choice *= multiplier;
       // The top 53 bits give a uniform number in [0, 1).
       const double uniform =
           static_cast<double>(static_cast<std::int64_t>(choice >> 11U)) * 0x1p-53;
-      chosen ^= static_cast<int>(uniform * sum.total < share);
+      chosen ^= static_cast<int>(uniform * sum.total < component.density * target.micro_xs.total);
     }
     macro_xs.sum = sum.total;
     macro_xs.absorption = sum.absorption;
     macro_xs.fission = sum.fission;
     macro_xs.nu_fission = sum.nu_fission;
-    macro_xs.fission_energy = fission_energy;
+    macro_xs.fission_energy = sum.fission_energy;
     macro_xs.chosen = chosen;
+  }
+
+  /// Completes the choice of the collision nuclide, which collide() and emit_towards() need.
+  KOKKOS_FORCEINLINE_FUNCTION void sample_target(int material, TransportParticle& particle,
+                                                 MacroscopicCrossSections& macro_xs) const {
+    CollisionTarget& target = macro_xs.targets[macro_xs.chosen];
+    if (target.component != nullptr) return;
+    const double cutoff = particle.random() * target.micro_xs.total;
+    target = find_in_table(materials[material], particle, cutoff);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static double inverse_speed(
@@ -246,6 +261,22 @@ struct ContinuousEnergy {
     target.micro_xs = micro_xs;
   }
 
+  /// The tabulated nuclide at which the running sum of the total cross section passes `cutoff`. If
+  /// round-off leaves the whole sum short of that, it is the last that can be hit.
+  QUINTET_OUT_OF_LINE static CollisionTarget find_in_table(const Material& material,
+                                                           TransportParticle particle,
+                                                           double cutoff) {
+    CollisionTarget found{};
+    for (int i = material.untabulated; i < material.nuclides.size && cutoff >= 0; ++i) {
+      CollisionTarget target;
+      calculate_micro_xs(material.nuclides[i], particle, target);
+      const double share = material.nuclides[i].density * target.micro_xs.total;
+      if (share > 0 || found.component == nullptr) found = target;
+      cutoff -= share;
+    }
+    return found;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static void apply_emission(const EmittedNeutron& emission,
                                                          TransportParticle& particle) {
     particle.energy = math::max(emission.energy, lowest_energy);
@@ -323,7 +354,7 @@ struct ContinuousEnergy {
                                                          int material,
                                                          TransportParticle particle) const {
     double sum = 0;
-    for (const MaterialNuclide& component : materials[material]) {
+    for (const MaterialNuclide& component : materials[material].nuclides) {
       CollisionTarget target{};
       calculate_micro_xs(component, particle, target);
       sum += component.density * reaction_micro_xs(definition, target, particle.energy);

@@ -78,6 +78,11 @@ struct Multigroup {
     macro_xs.group = &groups[material * group_count + static_cast<int>(particle.energy)];
   }
 
+  /// A multigroup material has no nuclides to choose among.
+  KOKKOS_FORCEINLINE_FUNCTION static void sample_target(int /*material*/,
+                                                        TransportParticle& /*particle*/,
+                                                        MacroscopicCrossSections& /*macro_xs*/) {}
+
   KOKKOS_FORCEINLINE_FUNCTION static double inverse_speed(const MacroscopicCrossSections& macro_xs,
                                                           const TransportParticle& /*particle*/) {
     return macro_xs.group->inverse_speed;

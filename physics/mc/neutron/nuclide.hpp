@@ -85,34 +85,55 @@ struct ProbabilityTables {
   double highest = 0;
   TableView<double> energies;
   int band_count = 0;
-  TableView<double> cdf;  ///< by energy and band, the probability of all earlier bands
+  /// By energy and band, the probability of all earlier bands, times `cdf_unit`.
+  TableView<std::int32_t> cdf;
+  static constexpr double cdf_unit = 0x1p30;
   /// By energy, then by band.
   TableView<Band> bands;
-  bool is_logarithmic = false;  ///< whether interpolation in energy is log-log
+  /// Whether interpolation in energy is log-log. Then `energies` and `bands` hold logarithms, with
+  /// minus infinity for a cross section that is not positive.
+  bool is_logarithmic = false;
   /// Whether the bands are factors on the smooth cross sections. The smooth ones are those on the
   /// nuclide's energy grid, which average over the resonances.
   bool multiplies_smooth = false;
   PartialCrossSection other_absorption;  ///< absorption other than fission and capture
 
-  /// The cross sections, interpolated to `energy`, of the band that the uniform number `choice`
-  /// selects.
-  [[nodiscard]] KOKKOS_INLINE_FUNCTION Band band(double energy, double choice) const {
-    const InterpolationPoint position = interpolation_point(energies, energy);
-    const auto band_at = [&](int i) -> const Band& {
-      return bands[i * band_count + last_at_most(cdf.slice(i * band_count, band_count), choice)];
-    };
-    const Band& low = band_at(position.index);
-    const Band& high = band_at(position.index + 1);
-    const double start = energies[position.index];
-    const double power =
-        is_logarithmic ? math::log(energy / start) / math::log(energies[position.index + 1] / start)
-                       : 0;
+  /// One band, at the tables' energies on either side of a neutron's.
+  struct Sample {
+    const Band* low;
+    const Band* high;
+    double fraction;  ///< of the way from `low` to `high`
+  };
+
+  /// An energy as `energies` holds it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double place(double energy, double log_energy) const {
+    return is_logarithmic ? log_energy : energy;
+  }
+
+  /// The band that the uniform number `choice` selects, at a place() in the interval `row`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Sample sample(int row, double at, double choice) const {
+    const auto quantile = static_cast<std::int32_t>(choice * cdf_unit);
+    const int first = row * band_count;
+    // Counting vectorises, and has no chain of loads as a binary search has.
+    int low = 0;
+    int high = 0;
+    for (int i = first; i < first + band_count; ++i) {
+      low += static_cast<int>(cdf[i] <= quantile);
+      high += static_cast<int>(cdf[i + band_count] <= quantile);
+    }
+    return {&bands[first + low - 1], &bands[first + band_count + high - 1],
+            (at - energies[row]) / (energies[row + 1] - energies[row])};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Band interpolate(const Sample& band) const {
     const auto blend = [&](double a, double b) {
-      if (!is_logarithmic) return math::max(interpolate_linearly(a, b, position.fraction), 0.);
-      return a > 0 && b > 0 ? a * math::pow(b / a, power) : 0;
+      const double value = interpolate_linearly(a, b, band.fraction);
+      if (!is_logarithmic) return math::max(value, 0.);
+      return math::min(a, b) > -unbounded ? math::exp(value) : 0;
     };
-    return {blend(low.elastic, high.elastic), blend(low.fission, high.fission),
-            blend(low.capture, high.capture)};
+    return {blend(band.low->elastic, band.high->elastic),
+            blend(band.low->fission, band.high->fission),
+            blend(band.low->capture, band.high->capture)};
   }
 };
 
@@ -142,35 +163,67 @@ struct Nuclide {
   /// its energy selects the band, which therefore stays the same until the energy changes.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MicroscopicCrossSections
   cross_sections(const InterpolationPoint& position, double energy, std::uint64_t key) const {
-    const MicroscopicCrossSections& low = micro_xs[position.index];
-    const MicroscopicCrossSections& high = micro_xs[position.index + 1];
-    const double f = position.fraction;
-    const MicroscopicCrossSections smooth{interpolate_linearly(low.total, high.total, f),
-                                          interpolate_linearly(low.elastic, high.elastic, f),
-                                          interpolate_linearly(low.absorption, high.absorption, f),
-                                          interpolate_linearly(low.fission, high.fission, f),
-                                          interpolate_linearly(low.nu_fission, high.nu_fission, f)};
+    const MicroscopicCrossSections smooth = smooth_at(position);
     return is_unresolved(energy) ? in_band(smooth, position, energy, key) : smooth;
   }
 
- private:
-  [[nodiscard]] QUINTET_OUT_OF_LINE MicroscopicCrossSections
-  in_band(MicroscopicCrossSections smooth, InterpolationPoint position, double energy,
-          std::uint64_t key) const {
-    ProbabilityTables::Band band =
-        unresolved.band(energy, Random{key ^ bits_of(energy)}.ahead(number));
-    const double other = unresolved.other_absorption.at(position);
+  /// `row` is the interval of the probability tables' energies that holds `energy`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION ProbabilityTables::Sample sample_band(
+      int row, double energy, double log_energy, std::uint64_t key) const {
+    return unresolved.sample(row, unresolved.place(energy, log_energy),
+                             Random{key ^ bits_of(energy)}.ahead(number));
+  }
+
+  /// In the unresolved range, the part of cross_sections() that the band gives.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MicroscopicCrossSections
+  band_cross_sections(const ProbabilityTables::Sample& sample, double energy) const {
+    ProbabilityTables::Band band = unresolved.interpolate(sample);
     if (unresolved.multiplies_smooth) {
+      const InterpolationPoint position = grid.find(energy);
+      const MicroscopicCrossSections smooth = smooth_at(position);
+      const double other = unresolved.other_absorption.at(position);
       band.elastic *= smooth.elastic;
       band.fission *= smooth.fission;
       band.capture *= math::max(smooth.absorption - smooth.fission - other, 0.);
     }
-    if (fission.reactions.empty()) band.fission = 0;
-    const double inelastic_xs = math::max(smooth.total - smooth.elastic - smooth.absorption, 0.);
-    const double absorption = band.fission + band.capture + other;
-    const double yield = smooth.fission > 0 ? smooth.nu_fission / smooth.fission : nu(energy);
-    return {band.elastic + inelastic_xs + absorption, band.elastic, absorption, band.fission,
-            yield * band.fission};
+    if (fission.reactions.empty()) return {band.elastic + band.capture, band.elastic, band.capture};
+    const double absorption = band.fission + band.capture;
+    return {band.elastic + absorption, band.elastic, absorption, band.fission,
+            nu(energy) * band.fission};
+  }
+
+  /// In the unresolved range, the rest: inelastic scattering, and the `other` absorption.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION static MicroscopicCrossSections beside_bands(
+      const MicroscopicCrossSections& smooth, double other) {
+    return {.total = math::max(smooth.total - smooth.elastic - smooth.absorption, 0.) + other,
+            .absorption = other};
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MicroscopicCrossSections
+  smooth_at(const InterpolationPoint& position) const {
+    const MicroscopicCrossSections& low = micro_xs[position.index];
+    const MicroscopicCrossSections& high = micro_xs[position.index + 1];
+    const double f = position.fraction;
+    return {interpolate_linearly(low.total, high.total, f),
+            interpolate_linearly(low.elastic, high.elastic, f),
+            interpolate_linearly(low.absorption, high.absorption, f),
+            interpolate_linearly(low.fission, high.fission, f),
+            interpolate_linearly(low.nu_fission, high.nu_fission, f)};
+  }
+
+  [[nodiscard]] QUINTET_OUT_OF_LINE MicroscopicCrossSections
+  in_band(MicroscopicCrossSections smooth, InterpolationPoint position, double energy,
+          std::uint64_t key) const {
+    const double log_energy = unresolved.is_logarithmic ? math::log(energy) : 0;
+    const int row = find_grid_interval(unresolved.energies, unresolved.place(energy, log_energy));
+    MicroscopicCrossSections sum =
+        band_cross_sections(sample_band(row, energy, log_energy, key), energy);
+    const MicroscopicCrossSections rest =
+        beside_bands(smooth, unresolved.other_absorption.at(position));
+    sum.total += rest.total;
+    sum.absorption += rest.absorption;
+    return sum;
   }
 };
 

@@ -21,8 +21,9 @@ EnergyGrid make_energy_grid(const std::vector<double>& energies, TableArena& are
     return (bits_of(grid.highest) >> shift) - (bits_of(grid.lowest) >> shift) + 1;
   };
   // With several slots for each grid point, most slots hold one point or none. The cap keeps the
-  // table in the cache.
-  const std::size_t most_slots = std::min<std::size_t>(8 * energies.size(), 1U << 16U);
+  // table in the cache, unless the grid itself is far too large for that.
+  const std::size_t most_slots =
+      std::max(std::min<std::size_t>(8 * energies.size(), 1U << 16U), energies.size() / 2);
   while (grid.shift > 0 && slots_with(grid.shift - 1) <= most_slots) --grid.shift;
   grid.first_slot = bits_of(grid.lowest) >> grid.shift;
 

@@ -51,6 +51,7 @@ concept scores_collisions = requires(Physics physics) { physics.mgxs; };
 ///     inverse_speed()       in s/cm
 ///     score_multiplier()    what multiplies the track length in a tally's score
 ///     score_track_length()  the track-length estimators of k and of the fission energy
+///     sample_target()       the nuclide that a collision hits
 ///     collide()             the collision physics; it returns false if the history ends
 ///
 /// and the free function emit_towards(), for what a collision sends in a given direction.
@@ -155,6 +156,7 @@ struct Tracker {
     }
     if (is_plain || !track.is_window_check) {
       if (is_in_mixture(track)) sample_piece(track);
+      physics.sample_target(track.material, particle, track.macro_xs);
       if constexpr (scores_collisions<Physics>) {
         if (context.is_scored && !context.is_retracking)
           physics.mgxs.score(physics, track.material, track.macro_xs, particle, buffer);
@@ -317,8 +319,10 @@ struct Tracker {
     particle.weight = weight;
     particle.random =
         Random{~particle.random.counter - static_cast<std::uint64_t>(track.segments)}.branch();
-    context.points.score_segment(context.navigator, context.windows, physics, track.macro_xs,
-                                 particle, span, track.inverse_speed,
+    typename Physics::MacroscopicCrossSections macro_xs = track.macro_xs;
+    if (macro_xs.total() > 0) physics.sample_target(track.material, particle, macro_xs);
+    context.points.score_segment(context.navigator, context.windows, physics, macro_xs, particle,
+                                 span, track.inverse_speed,
                                  context.families.buffer_for(particle.key, buffer));
   }
 
