@@ -8,8 +8,9 @@
 // Chooses the materials that get a MacroscopicTable, and puts all materials on the device.
 namespace quintet::mc {
 
-/// With fewer nuclides, a table and the choice of one of them take as long as looking up each.
-inline constexpr int min_tabulated_nuclides = 4;
+/// With fewer nuclides, reading a table and then choosing one of them is no faster than looking up
+/// each.
+inline constexpr int min_tabulated_nuclides = 12;
 
 /// A nuclide at one temperature, as the host knows it.
 struct HostNuclide {

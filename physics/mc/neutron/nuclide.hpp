@@ -163,8 +163,11 @@ struct Nuclide {
   /// its energy selects the band, which therefore stays the same until the energy changes.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION MicroscopicCrossSections
   cross_sections(const InterpolationPoint& position, double energy, std::uint64_t key) const {
-    const MicroscopicCrossSections smooth = smooth_at(position);
-    return is_unresolved(energy) ? in_band(smooth, position, energy, key) : smooth;
+    if (!is_unresolved(energy)) return smooth_at(position);
+    // Copying the members keeps the common case above out of the memory that a call returns in.
+    const auto [total, elastic_xs, absorption, fission_xs, nu_fission] =
+        in_band(position, energy, key);
+    return {total, elastic_xs, absorption, fission_xs, nu_fission};
   }
 
   /// `row` is the interval of the probability tables' energies that holds `energy`.
@@ -212,15 +215,15 @@ struct Nuclide {
             interpolate_linearly(low.nu_fission, high.nu_fission, f)};
   }
 
-  [[nodiscard]] QUINTET_OUT_OF_LINE MicroscopicCrossSections
-  in_band(MicroscopicCrossSections smooth, InterpolationPoint position, double energy,
-          std::uint64_t key) const {
+  [[nodiscard]] QUINTET_OUT_OF_LINE MicroscopicCrossSections in_band(InterpolationPoint position,
+                                                                     double energy,
+                                                                     std::uint64_t key) const {
     const double log_energy = unresolved.is_logarithmic ? math::log(energy) : 0;
     const int row = find_grid_interval(unresolved.energies, unresolved.place(energy, log_energy));
     MicroscopicCrossSections sum =
         band_cross_sections(sample_band(row, energy, log_energy, key), energy);
     const MicroscopicCrossSections rest =
-        beside_bands(smooth, unresolved.other_absorption.at(position));
+        beside_bands(smooth_at(position), unresolved.other_absorption.at(position));
     sum.total += rest.total;
     sum.absorption += rest.absorption;
     return sum;

@@ -49,13 +49,17 @@ class Reactions(Case):
         self.assertEqual(run.results["tallies"]["rates"]["mt301"]["unit"], "eV/s")
 
     def test_each_of_many_nuclides_is_hit_by_its_share(self):
-        shares = np.arange(1, 12)
+        for count in (11, 15):  # looked up one by one, and in a macroscopic table
+            self.hit_by_share(np.arange(1, count + 1))
+
+    def hit_by_share(self, shares):
         nuclides = {
             f"Aa{i}": {"reactions": {51: (FAST, {"energy": i + 0.5}), 102: (0.01,)}} for i in shares
         }
-        deck = medium({f"Aa{i}": int(i) for i in shares}, 2e6, all={"energy": list(range(1, 13))})
+        edges = list(range(1, len(shares) + 2))
+        deck = medium({f"Aa{i}": int(i) for i in shares}, 2e6, all={"energy": edges})
         run = self.solve(deck, self.library(**nuclides), *sized(5000, 30))
-        self.assert_agrees(scored(run, "all"), [shares / 66 / 1.01 / 0.66])
+        self.assert_agrees(scored(run, "all"), [shares / 1.01 / (0.01 * shares.sum() ** 2)])
 
     def test_prompt_and_delayed_fission(self):
         delayed = [

@@ -23,8 +23,8 @@ class MacroscopicTable(QuickCase):
             "Aa1": absorber(0.5, 4),
             "Aa2": absorber(0.25, 1, interpolation=5),
             "Aa3": absorber(0.1, 3, multiply_smooth=1),
-            "Aa4": {"reactions": {102: (0.5,)}},
         }
+        nuclides |= {f"Aa{i}": {"reactions": {102: (0.05,)}} for i in range(4, 14)}
         deck = filled(
             {"nuclides": dict.fromkeys(nuclides, 1)},
             sources={"point": [0, 0, 0], "rate": 1, "energy": energy},
@@ -44,6 +44,7 @@ class MacroscopicTable(QuickCase):
     def test_real_data_sum_exactly_and_every_neutron_is_absorbed_once(self):
         nuclides = {"U235": 1e-5, "U238": 0.02, "U234": 1e-3, "Zr90": 0.01, "Fe56": 0.01}
         nuclides |= {"O16": 0.03, "B10": 1e-4, "H1": 0.01}
+        nuclides |= dict.fromkeys(("C0", "N14", "Al27", "Fe54", "Li7", "Pb207"), 1e-3)
         edges = [0, 1, 100, 1e4, 1e5, 1e6, 2e7]
         deck = filled(
             {"nuclides": nuclides, "thermal": "c_H_in_H2O"},
@@ -51,7 +52,8 @@ class MacroscopicTable(QuickCase):
             tallies={"rates": RATES | {"energy": edges}, "all": {"score": "absorption"}},
         )
         deck["tallies"]["born"] = {"score": "nu_fission"}
-        run = self.solve(deck, f"mc.library={harness.LIBRARY}", *sized(1000, 20))
+        library = harness.LIBRARY.with_name("coupled.xml")
+        run = self.solve(deck, f"mc.library={library}", *sized(1000, 20))
         rate = {
             score: np.array(run.tally("rates", score)[0])
             for score in ("total", "absorption", "fission", "mt2", "mt3", "mt18", "mt27")
