@@ -149,7 +149,9 @@ class InPackages(harness.TestCase):
         self.assertEqual(tabulated.summary["warnings"], [])
         for name in plain:
             scale = max(map(abs, plain[name]))
-            if "energy" in name or name == "population":
+            if name == "energy_error":  # which is round-off
+                self.assertLess(max(map(abs, tabulated.history[name])), 1e-12)
+            elif "energy" in name or name == "population":
                 np.testing.assert_allclose(tabulated.history[name], plain[name], atol=rtol * scale)
 
     def test_plasma_with_units(self):
