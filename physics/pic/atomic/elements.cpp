@@ -10,6 +10,7 @@
 
 namespace quintet::pic {
 
+// NOLINTNEXTLINE(readability-function-size): it is one table of data.
 const std::vector<Element>& built_in_elements() {
   static const std::vector<Element> elements{
       {"H", 1.008, {13.598434599702}, ""},
