@@ -212,7 +212,7 @@ FlightTimes::FlightTimes(const std::array<Array2<double>, transforms>& damped, i
 void FlightTimes::add_arrivals(const EmissionHistory& history, double start, double length,
                                const Array2<double>& steady, const Array2<double>& sum) const {
   const Array3<double> intervals = intervals_;
-  const Array2<double> table = history.table();
+  const Array2<double>& table = history.table();
   const int steps = history.steps();
   const int group_axis = group_axis_;
   const auto columns = static_cast<std::int64_t>(intervals.extent(1));

@@ -17,7 +17,7 @@ Array2<double> moment_of(const StateLayout& layout, const Array3<double>& moment
 /// The scalar flux of `moments` or, on elements, its mean over each. The value at a node is a sum
 /// with weights of either sign, and so has no distribution in time.
 Array2<double> element_mean_flux(const Discretisation& space, const Array3<double>& moments) {
-  const Array2<double> flux = space.layout.scalar_flux(moments);
+  Array2<double> flux = space.layout.scalar_flux(moments);
   const NodalMesh* const mesh = space.nodal_mesh();
   if (mesh == nullptr) return flux;
   const std::vector<double> volumes = to_host(space.volumes);
