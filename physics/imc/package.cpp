@@ -61,9 +61,10 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
       options.is_moving ? std::max(1.5 * options.min_photons_per_cell * cells / ranks - photons, 0.)
                         : 0;
   bytes += photons * bytes_per_census_photon;
-  // Photons that end within their step are only ever held a chunk at a time.
+  // Photons that end within their step are only ever held a chunk at a time, in one bank while
+  // they are tracked and with room for their survivors in another.
   const double chunk = std::min(photons, static_cast<double>(options.loop.chunk));
-  const double unused = photons * bytes_per_census_photon - chunk * sizeof(TransportParticle);
+  const double unused = photons * bytes_per_census_photon - 2 * chunk * sizeof(TransportParticle);
   if (options.loop.tracking == Tracking::event)
     bytes +=
         std::min(photons, static_cast<double>(std::min(options.loop.chunk, max_event_tracks()))) *
