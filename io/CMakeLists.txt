@@ -13,6 +13,7 @@ quintet_add_library(io HOST
     deck/file_name.cpp
     deck/json_schema.cpp
     deck/override.cpp
+    deck/print.cpp
     deck/read.cpp
     deck/schema.cpp
     deck/value.cpp

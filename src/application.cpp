@@ -17,6 +17,7 @@
 #include "src/run.hpp"
 #include "src/stop_request.hpp"
 #include "src/version.hpp"
+#include "src/written_deck.hpp"
 
 namespace quintet {
 namespace {
@@ -38,6 +39,8 @@ std::string command_output(const CommandLine& line, const Catalogue& catalogue) 
   if (line.command == Command::version) return version_text();
   if (line.command == Command::collect) return collect_csv(line.folders, line.results);
   if (line.command == Command::describe) return deck_reference(line, catalogue);
+  if (line.command == Command::import)
+    return imported_deck_text(line.deck, line.overrides, catalogue);
   const Problem problem(line.deck, line.overrides, catalogue, Communicator(MPI_COMM_SELF));
   return line.json ? check_json(problem, line.ranks) : check_text(problem, line.ranks);
 }

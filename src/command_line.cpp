@@ -36,7 +36,9 @@ double parse_walltime(const std::string& text) {
 }
 
 void add_deck(CLI::App& command, CommandLine& line) {
-  command.add_option("DECK", line.deck, "The YAML deck")->type_name("FILE")->required();
+  command.add_option("DECK", line.deck, "The YAML deck, or another code's model")
+      ->type_name("FILE")
+      ->required();
   // CLI11 would split a value such as [1, 2] if it collected these itself.
   command.allow_extras();
   command.footer(
@@ -44,7 +46,7 @@ void add_deck(CLI::App& command, CommandLine& line) {
       "regions.rod.material=water. The value is YAML; null removes the key.");
 }
 
-CLI::App& add_run(CLI::App& app, CommandLine& line) {
+void add_run(CLI::App& app, CommandLine& line) {
   CLI::App& run = *app.add_subcommand("run", "Solve a deck (the default: quintet DECK ...)");
   add_deck(run, line);
   run.add_option("-o,--output", line.output, "The output folder [<deck name>.out]")
@@ -62,7 +64,6 @@ CLI::App& add_run(CLI::App& app, CommandLine& line) {
       ->check(CLI::Range(1, 1024));
   run.add_flag("--quiet", line.quiet, "Print only warnings and errors");
   run.add_flag("--profile", line.profile, "Time each kernel, for summary.json; this slows a GPU");
-  return run;
 }
 
 CLI::App& add_check(CLI::App& app, CommandLine& line) {
@@ -72,6 +73,12 @@ CLI::App& add_check(CLI::App& app, CommandLine& line) {
       ->check(CLI::Range(1, 10'000'000));
   check.add_flag("--json", line.json, "Print JSON");
   return check;
+}
+
+CLI::App& add_import(CLI::App& app, CommandLine& line) {
+  CLI::App& command = *app.add_subcommand("import", "Print another code's model as a deck");
+  add_deck(command, line);
+  return command;
 }
 
 CLI::App& add_collect(CLI::App& app, CommandLine& line) {
@@ -105,7 +112,8 @@ CLI::App& add_describe(CLI::App& app, CommandLine& line) {
 /// command.
 std::vector<std::string> arguments_of(int argc, const char* const* argv) {
   if (argc < 2) throw InputError("no deck was given; run 'quintet DECK', or see 'quintet --help'");
-  constexpr std::array own{"run", "check", "collect", "describe", "--version", "--help", "-h"};
+  constexpr std::array own{"run",      "check",     "import", "collect",
+                           "describe", "--version", "--help", "-h"};
   std::vector<std::string> arguments(argv + 1, argv + argc);
   std::ranges::reverse(arguments);
   if (std::ranges::find(own, arguments.back()) == own.end()) arguments.emplace_back("run");
@@ -123,6 +131,14 @@ std::vector<std::string> overrides_of(const CLI::App& command) {
   return overrides;
 }
 
+/// A model that is a folder gives its whole name, however its path is spelt.
+std::filesystem::path default_output(const std::filesystem::path& deck) {
+  std::error_code unknown;
+  return (std::filesystem::is_directory(deck, unknown)
+              ? std::filesystem::canonical(deck, unknown).filename()
+              : deck.stem()) += ".out";
+}
+
 }  // namespace
 
 CommandLine parse_command_line(int argc, const char* const* argv) {
@@ -130,8 +146,9 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
   CLI::App app("Quintet: multi-physics on Kokkos and MPI", "quintet");
   bool version = false;
   app.add_flag("--version", version, "Print the version and how it was built");
-  const CLI::App& run = add_run(app, line);
+  add_run(app, line);
   const CLI::App& check = add_check(app, line);
+  const CLI::App& import_command = add_import(app, line);
   const CLI::App& collect = add_collect(app, line);
   const CLI::App& describe = add_describe(app, line);
   app.require_subcommand(0, 1)->footer(footer);
@@ -143,12 +160,13 @@ CommandLine parse_command_line(int argc, const char* const* argv) {
     throw InputError(fmt::format("{}; see 'quintet --help'", error.what()));
   }
 
-  if (version) return {.command = Command::version};
+  if (version || app.get_subcommands().empty()) return {.command = Command::version};
   if (check) line.command = Command::check;
+  if (import_command) line.command = Command::import;
   if (collect) line.command = Command::collect;
   if (describe) line.command = Command::describe;
-  line.overrides = overrides_of(check ? check : run);
-  if (line.output.empty()) line.output = line.deck.stem() += ".out";
+  line.overrides = overrides_of(*app.get_subcommands().front());
+  if (line.output.empty()) line.output = default_output(line.deck);
   return line;
 }
 

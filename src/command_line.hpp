@@ -7,7 +7,7 @@
 
 namespace quintet {
 
-enum class Command { run, check, collect, describe, version, help };
+enum class Command { run, check, import, collect, describe, version, help };
 
 /// The parsed command line. The members are grouped by the commands that use them; see
 /// docs/running.md.
@@ -15,7 +15,7 @@ struct CommandLine {
   Command command = Command::run;
   std::string help;  ///< the text to print for Command::help
 
-  // run and check
+  // run, check and import
   std::filesystem::path deck;
   std::vector<std::string> overrides;  ///< each is KEY=VALUE
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fnmatch.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -113,7 +114,10 @@ bool OutputFolder::is_output(const std::string& name) const {
   fs::path file = path_ / name;
   if (const fs::path whole = fs::path(file).replace_extension(); partial_path(whole) == file)
     file = whole;
-  if (std::ranges::count(package_files_, file.filename().string()) > 0) return true;
+  const auto matches = [&](const std::string& pattern) {
+    return fnmatch(pattern.c_str(), file.filename().c_str(), 0) == 0;
+  };
+  if (std::ranges::any_of(package_files_, matches)) return true;
   if (std::ranges::count(fixed_names, file.filename().string()) > 0) return true;
   if (std::ranges::count(field_extensions, file.extension().string()) == 0) return false;
   const auto [stem, step] = numbering_of(file);

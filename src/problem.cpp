@@ -13,6 +13,7 @@
 #include "physics/common/table_ranges.hpp"
 #include "src/ignored_input.hpp"
 #include "src/shared_sections.hpp"
+#include "src/written_deck.hpp"
 
 namespace quintet {
 namespace {
@@ -98,7 +99,7 @@ Problem::Problem(const std::filesystem::path& deck_file,
                  const std::vector<std::string>& deck_overrides, const Catalogue& catalogue,
                  const Communicator& ranks, const std::vector<std::string>& kept_defaults)
     : offered(catalogue), file(deck_file), overrides(deck_overrides) {
-  deck::Node written = deck::read(file, overrides, includes);
+  deck::Node written = read_or_import(file, overrides, catalogue, includes);
   const deck::Node* asked = written.find("physics");
   if (asked != nullptr && asked->kind == deck::Node::Kind::list)
     coupling = &choose_coupling(*asked, catalogue);

@@ -4,44 +4,21 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
-#include "core/suggest.hpp"
 #include "io/deck/deck.hpp"
 #include "io/deck/file_name.hpp"
+#include "io/deck/print.hpp"
 
 namespace quintet::deck {
 namespace {
 
 constexpr std::size_t line_width = 100;
 
-/// Quotes a text unless YAML reads it back unchanged in every context.
-std::string scalar(const std::string& text) {
-  const auto is_among = [](char letter, std::string_view others) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           others.find(letter) != std::string_view::npos;
-  };
-  const auto is_plain = [&](char letter) { return is_among(letter, " _.+-*/^()"); };
-  const std::size_t first = text.starts_with('-') ? 1 : 0;
-  if (text.size() > first && is_among(text[first], "_/(") && text.back() != ' ' &&
-      std::ranges::all_of(text, is_plain) && lower_case(text) != "null" &&
-      std::ranges::count(text, '(') == std::ranges::count(text, ')')) {
-    return text;
-  }
-  std::string result = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') result += '\\';
-    const auto code = static_cast<unsigned char>(letter);
-    result += code < ' ' ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
-  }
-  return result + '"';
-}
-
 void write_block(const Value& parent, std::size_t indent, std::string& text) {
   for (const Value& entry : parent.items()) {
     const Value& item = entry.as_written();
     const std::string head =
-        std::string(indent, ' ') + (parent.is_map() ? scalar(entry.key()) + ":" : "-");
+        std::string(indent, ' ') + (parent.is_map() ? yaml_scalar(entry.key()) + ":" : "-");
     const std::string line = fmt::format("{} {}\n", head, on_one_line(item));
     const bool is_numbers = item.is_list() && std::ranges::all_of(item.items(), &Value::is_number);
     const bool is_section = indent == 0 && item.is_map();
@@ -68,12 +45,12 @@ std::string on_one_line(const Value& checked) {
   if (value.kind() == Value::Kind::null) return "null";
   if (!value.is_list() && !value.is_map()) {
     const bool is_file = value.kind() == Value::Kind::file;
-    return scalar(is_file ? escape_dollars(value.spelling()) : value.spelling());
+    return yaml_scalar(is_file ? escape_dollars(value.spelling()) : value.spelling());
   }
   std::vector<std::string> items;
   items.reserve(value.size());
   for (const Value& item : value.items()) {
-    items.push_back((value.is_map() ? scalar(item.key()) + ": " : "") + on_one_line(item));
+    items.push_back((value.is_map() ? yaml_scalar(item.key()) + ": " : "") + on_one_line(item));
   }
   return value.is_map() ? fmt::format("{{{}}}", fmt::join(items, ", "))
                         : fmt::format("[{}]", fmt::join(items, ", "));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/deck/deck.hpp"
+#include "physics/common/importer.hpp"
 #include "physics/common/package.hpp"
 
 // The interface between the application and a coupling, which runs two packages as one. It
@@ -46,6 +47,7 @@ struct Coupling {
 struct Catalogue {
   std::vector<PackageType> packages;
   std::vector<Coupling> couplings;
+  std::vector<Importer> importers;
 };
 
 }  // namespace quintet

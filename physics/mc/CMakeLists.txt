@@ -79,3 +79,4 @@ quintet_add_library(mc STRICT
   SOURCES ${kernels} HOT_SOURCES ${hot_sources} HOST_SOURCES ${host_sources}
   PUBLIC quintet::monte_carlo
   PRIVATE quintet::linear pugixml::pugixml)
+add_subdirectory(openmc)

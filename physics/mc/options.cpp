@@ -218,7 +218,8 @@ Options read_options(const Value& deck, const Model& model, bool is_fissile,
   Options options{.mode = read_mode(deck, model, is_fissile),
                   .particles = section["particles"].long_integer(),
                   .active = section["batches"]["active"].integer(),
-                  .seed = static_cast<std::uint64_t>(section["seed"].long_integer())};
+                  .seed = static_cast<std::uint64_t>(section["seed"].long_integer()),
+                  .has_fixed_batches = section["batches"]["fixed"].boolean()};
   refuse_other_modes(section, options.mode);
   read_method(section, model, options);
   if (const Value* entry = section.find("multigroup"))

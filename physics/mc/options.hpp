@@ -38,6 +38,7 @@ struct Options {
   int inactive = 0;            ///< batches; zero unless it is an eigenvalue run
   int active = 0;              ///< batches that are scored
   std::uint64_t seed = 0;
+  bool has_fixed_batches = false;  ///< whether an unconverged source only gets a warning
   LoopOptions loop;
   bool on_mesh = false;         ///< whether particles are tracked through mesh cells, not shapes
   bool has_cell_means = false;  ///< whether `points` are means over mesh cells, not point values

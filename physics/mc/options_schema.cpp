@@ -72,6 +72,14 @@ schema::Schema options_schema() {
       optional("nearest_temperature", schema::one_or_list(schema::text()),
                "The nuclides and thermal tables, or `all`, whose data are taken at the nearest "
                "stored temperature, however far that is from the material's."),
+      defaulted("temperature_method", choice({"broaden", "nearest", "interpolation"}), "broaden",
+                "How data are brought to a material's temperature: by Doppler broadening; or, as "
+                "in OpenMC, by taking the nearest that is stored, or by mixing the two around it."),
+      defaulted("temperature_tolerance", number().in("K").at_least(0), "10 K",
+                "With `nearest` or `interpolation`, how far a stored temperature may be from one "
+                "that it stands for."),
+      defaulted("probability_tables", boolean(), "true",
+                "Use the library's probability tables for unresolved resonances."),
       defaulted("particles", integer().at_least(1).at_most(1e10), "10000",
                 "The number of source particles in each batch, on all ranks together."),
       defaulted(
@@ -83,7 +91,11 @@ schema::Schema options_schema() {
                defaulted(
                    "active", integer().at_least(1), "50",
                    "The batches that are scored; with a `target`, the most that are run. In a "
-                   "transient, the number of independent populations that advance together.")}),
+                   "transient, the number of independent populations that advance together."),
+               defaulted("fixed", boolean(), "false",
+                         "Run exactly these batches, as OpenMC does. The fission source is not "
+                         "accelerated, and if it has not converged, or a `target` is missed, there "
+                         "is only a warning.")}),
           "{}", "The numbers of batches. Statistical errors come from the spread between them."),
       defaulted("seed", integer().at_least(0).at_most(9e15), "1",
                 "The seed of the random numbers. Runs with different seeds are independent."),

@@ -21,6 +21,8 @@ std::vector<schema::Key> composition_keys() {
                "continuous-energy Monte Carlo."),
       optional("density", number().in("g/cm3").above(0),
                "The mass density, for a material that is given by fractions."),
+      optional("atom_density", number().in("1/barn/cm").above(0),
+               "In place of `density`, all the atoms in a barn-cm."),
       optional("atom_fractions", shares,
                "The relative number of atoms of each nuclide or element. The values are "
                "normalised, and `density` is needed too."),
@@ -32,9 +34,11 @@ std::vector<schema::Key> composition_keys() {
                "isotopes keep their natural ratios."),
       optional("enrichment_by", choice({"weight", "atom"}),
                "Whether `enrichment` is a fraction by weight (the default) or by atoms."),
-      optional("thermal", one_or_list(schema::text()),
+      optional("thermal",
+               schema::either({one_or_list(schema::text()), named(number().above(0).at_most(1))}),
                "The thermal scattering tables, S(alpha, beta), to take from the nuclear data "
-               "library, such as c_H_in_H2O.")};
+               "library, such as c_H_in_H2O. As a map, it gives the fraction of the atoms that "
+               "each binds.")};
 }
 
 void require_atoms_per_barn_cm(const Value& densities) {
@@ -70,11 +74,12 @@ bool is_composition(const Value& entry) {
   if (amounts == nullptr) {
     entry.fail("has no atoms; give `nuclides`, `atom_fractions` or `weight_fractions`");
   }
-  if (amounts->key() != "nuclides" && !entry.has("density")) {
+  const Value* density = at_most_one(entry, {"density", "atom_density"});
+  if (amounts->key() != "nuclides" && density == nullptr) {
     amounts->fail("are only shares; add a `density`, such as 1 g/cm3");
   }
-  if (amounts->key() == "nuclides" && entry.has("density")) {
-    entry["density"].fail("`nuclides` are atom densities; remove this, or write `atom_fractions`");
+  if (amounts->key() == "nuclides" && density != nullptr) {
+    density->fail("`nuclides` are atom densities; remove this, or write `atom_fractions`");
   }
   if (amounts->key() == "nuclides") require_atoms_per_barn_cm(*amounts);
   const auto is_zero = [](const Value& amount) { return amount.number() == 0; };

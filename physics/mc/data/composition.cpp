@@ -185,6 +185,10 @@ std::vector<Constituent> constituents(const Value& material, const Library& libr
           fmt::format("{}: {}: is {:g} g/cm3; for other units, write them, as in 1000 kg/m3",
                       wanted->where().text(), wanted->path(), wanted->number()));
     }
+  } else if (const Value* atoms = material.find("atom_density")) {
+    double total = 0;
+    for (const Constituent& constituent : result) total += constituent.density;
+    for (Constituent& constituent : result) constituent.density *= atoms->number() / total;
   } else if (density > 30) {
     warnings.push_back(
         fmt::format("{}: {}: these make {:.3g} g/cm3; they are read as atoms per barn-cm",

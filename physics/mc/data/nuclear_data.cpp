@@ -86,7 +86,14 @@ class NuclearDataLoader {
       Wanted& nuclide = find_nuclide(part.nuclide, *part.entry);
       const TemperatureChoice choice =
           choose(material, part.nuclide, nuclide.stored, TemperatureRule::broaden);
-      nuclide.choices.emplace(choice.kelvin, choice);
+      if (choice.is_stored || request_->method == TemperatureRule::broaden) {
+        nuclide.choices.emplace(choice.kelvin, choice);
+      } else {
+        // tables_for() mixes the two.
+        for (const Temperature* end : {choice.below, choice.above})
+          nuclide.choices.emplace(end->kelvin(),
+                                  TemperatureChoice{end->kelvin(), end, nullptr, true});
+      }
       record.entries.push_back({part.nuclide, part.density, described(choice)});
       record.density += mass_density(part.density, nuclide.mass);
     }
@@ -184,23 +191,35 @@ class NuclearDataLoader {
                                          TemperatureRule rule) const {
     const double kelvin = kelvin_of(material);
     if (nearest_.contains("all") || nearest_.contains(name)) rule = TemperatureRule::nearest;
-    const TemperatureChoice choice = choose_temperature(stored, kelvin, rule);
+    const bool is_as_stored =
+        request_->method != TemperatureRule::broaden && rule != TemperatureRule::nearest;
+    const TemperatureChoice choice =
+        is_as_stored ? choose_stored(stored, kelvin, request_->method, request_->tolerance)
+                     : choose_temperature(stored, kelvin, rule);
     if (choice.below != nullptr) return choice;
     std::vector<double> kelvins;
     for (const Temperature& one : stored) kelvins.push_back(one.kelvin());
-    (material.has("temperature") ? material["temperature"] : material)
-        .fail(fmt::format(
-            "{0} cannot be brought to {1:g} K: it is stored at {2:.0f} K, and {3}. Use a library "
-            "that spans this temperature, or accept the nearest data with "
-            "mc.nearest_temperature: [{0}]",
-            name, kelvin, fmt::join(kelvins, ", "),
-            rule == TemperatureRule::broaden ? "Doppler broadening cannot be undone"
-                                             : "a thermal table can only be interpolated"));
+    const Value& culprit = material.has("temperature") ? material["temperature"] : material;
+    if (is_as_stored) {
+      culprit.fail(
+          fmt::format("{} is stored at {:.0f} K, which is not within {:g} K of {:g} K. Use "
+                      "a library that has it, raise mc.temperature_tolerance, or set "
+                      "mc.temperature_method to broaden",
+                      name, fmt::join(kelvins, ", "), request_->tolerance, kelvin));
+    }
+    culprit.fail(fmt::format(
+        "{0} cannot be brought to {1:g} K: it is stored at {2:.0f} K, and {3}. Use a library "
+        "that spans this temperature, or accept the nearest data with "
+        "mc.nearest_temperature: [{0}]",
+        name, kelvin, fmt::join(kelvins, ", "),
+        rule == TemperatureRule::broaden ? "Doppler broadening cannot be undone"
+                                         : "a thermal table can only be interpolated"));
   }
 
   void tabulate(const std::string& name, Wanted& wanted) {
     NuclideReader reader(open(library_.nuclides(), name), *wanted.choices.begin()->second.below,
                          tallied_, *arena_);
+    if (!request_->has_probability_tables) reader.leave_out_probability_tables();
     std::set<double> kelvins;
     for (const auto& [kelvin, choice] : wanted.choices) kelvins.insert(kelvin);
     for (const double kelvin : tabulated_temperatures(kelvins)) {
@@ -241,7 +260,9 @@ class NuclearDataLoader {
   /// Attaches an S(alpha, beta) table to the nuclides of a material that it applies to.
   void bind(const Value& material, const Value& table,
             std::vector<Mixture<ThermalScattering>>& thermal, MaterialRecord& record) {
-    const std::string& name = table.text();
+    // An entry of a map is a table's name and the fraction of the atoms that it binds.
+    const std::string& name = table.is_number() ? table.key() : table.text();
+    const double fraction = table.is_number() ? table.number() : 1;
     if (!library_.thermal_tables().contains(name)) {
       std::vector<std::string> names;
       for (const auto& [other, file] : library_.thermal_tables()) names.push_back(other);
@@ -259,6 +280,8 @@ class NuclearDataLoader {
         if (!entry.thermal.empty())
           table.fail(entry.thermal + " already binds " + entry.nuclide + "; keep one");
         thermal[i] = thermal_tables(group, name, choice);
+        for (auto& [bound_table, share] : thermal[i]) share *= fraction;
+        if (fraction < 1) thermal[i].push_back({{}, 1 - fraction});
         entry.thermal = name;
         entry.thermal_temperature = described(choice);
       }

@@ -52,6 +52,9 @@ struct DataRequest {
   std::filesystem::path index;  ///< the library's cross_sections.xml
   /// `mc.nearest_temperature`: the names of the data that are taken as they are stored.
   const deck::Value* nearest = nullptr;
+  TemperatureRule method = TemperatureRule::broaden;
+  double tolerance = 0;  ///< K; for the other methods
+  bool has_probability_tables = true;
   std::vector<double> sampled_energies;  ///< eV
 };
 

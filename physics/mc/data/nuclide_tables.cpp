@@ -80,7 +80,9 @@ ReactionSet NuclideReader::reaction_set(Role role, const PointwiseData& data) co
 std::optional<HostProbabilityTables> NuclideReader::tables_at(
     const TemperatureChoice& temperature) {
   const auto read = [&](const Temperature* one) -> std::optional<HostProbabilityTables> {
-    if (one == nullptr || !data_.has("urr") || !data_.group("urr").has(one->key)) return {};
+    if (!has_probability_tables_ || one == nullptr || !data_.has("urr") ||
+        !data_.group("urr").has(one->key))
+      return {};
     return read_probability_tables(data_.group("urr").group(one->key));
   };
   std::optional<HostProbabilityTables> cold = read(temperature.below);

@@ -40,6 +40,8 @@ class NuclideReader {
   NuclideReader(hdf5::Group data, const Temperature& first, std::vector<int> tallied,
                 TableArena& arena);
 
+  void leave_out_probability_tables() { has_probability_tables_ = false; }
+
   /// `number` is Nuclide::number. The result has a curve only if it is `for_table`.
   [[nodiscard]] HostNuclide at(const TemperatureChoice& temperature, int number,
                                const Numbers& sampled_energies, bool for_table);
@@ -76,6 +78,7 @@ class NuclideReader {
   std::optional<HostFunction1D> nu_;
   Nuclide shared_;  ///< the members that do not depend on the temperature
   NuclideRecord record_;
+  bool has_probability_tables_ = true;
 };
 
 /// A nuclide's mass in neutron masses. Throws Error.

@@ -36,6 +36,17 @@ TemperatureChoice choose_temperature(const std::vector<Temperature>& stored, dou
   return {kelvin, &above[-1], above == stored.end() ? nullptr : &*above};
 }
 
+TemperatureChoice choose_stored(const std::vector<Temperature>& stored, double kelvin,
+                                TemperatureRule rule, double tolerance) {
+  if (rule == TemperatureRule::interpolate && kelvin > stored.front().kelvin() &&
+      kelvin < stored.back().kelvin())
+    return choose_temperature(stored, kelvin, rule);
+  const TemperatureChoice nearest = choose_temperature(stored, kelvin, TemperatureRule::nearest);
+  // Stored temperatures are known by their nearest whole kelvin.
+  const bool is_near = std::abs(nearest.kelvin - kelvin) <= std::max(tolerance, 0.5);
+  return is_near ? nearest : TemperatureChoice{};
+}
+
 std::set<double> tabulated_temperatures(const std::set<double>& wanted) {
   // A table of a heavy nuclide takes several megabytes.
   constexpr std::size_t many = 32;

@@ -35,6 +35,11 @@ enum class TemperatureRule : std::uint8_t { interpolate, broaden, nearest };
 [[nodiscard]] TemperatureChoice choose_temperature(const std::vector<Temperature>& stored,
                                                    double kelvin, TemperatureRule rule);
 
+/// OpenMC's methods, `nearest` and `interpolate`, which broaden nothing. A stored temperature
+/// stands for those within `tolerance` that are not interpolated.
+[[nodiscard]] TemperatureChoice choose_stored(const std::vector<Temperature>& stored, double kelvin,
+                                              TemperatureRule rule, double tolerance);
+
 /// The temperatures at which a nuclide is tabulated, out of those `wanted`. These are all of them,
 /// unless they are many. Then each that is left out lies between two that are within 5%.
 [[nodiscard]] std::set<double> tabulated_temperatures(const std::set<double>& wanted);

@@ -54,6 +54,7 @@ StructuredGrid fission_matrix_mesh(const Box& bounds, int cells) {
 FissionSource::FissionSource(Solver& solver) : solver_(solver), log_growth_{0} {
   solver.rules.inherited_key_bits = ancestry_bits;
   choose_mesh(solver.options.particles);
+  if (solver.options.has_fixed_batches) convergence_.forbid_acceleration();
   // With no inactive batches the deck asks that its first guess be scored.
   if (solver.options.inactive == 0) inactive_ = 0;
 }
@@ -169,9 +170,24 @@ std::optional<int> FissionSource::enough_for_k() const {
 
 void FissionSource::begin_scoring_if_ready(const SourceConvergence::Generation& generation) {
   if (generations_ < solver_.options.inactive) return;
+  if (!solver_.options.has_fixed_batches) {
+    if (!is_ready(generation)) return;
+  } else if (!convergence_.has_converged(generation)) {
+    solver_.log.warn(
+        fmt::format("the fission source may not have converged in the {} inactive batches; raise "
+                    "mc.batches.inactive, or let the run decide with mc.batches.fixed=false",
+                    generations_));
+  }
+  inactive_ = generations_;
+  has_drifted_ = false;
+  open_interval();
+}
+
+bool FissionSource::is_ready(const SourceConvergence::Generation& generation) {
   if (!convergence_.has_converged(generation) || family_age_ < convergence_.correlation_time() ||
       has_too_few_particles()) {
-    if (const std::optional<int> enough = enough_for_k(); !enough || generations_ < *enough) return;
+    if (const std::optional<int> enough = enough_for_k(); !enough || generations_ < *enough)
+      return false;
     solver_.log.note(
         "the shape of the fission source does not settle, but k has, and no tally or field is "
         "resolved in space");
@@ -179,12 +195,8 @@ void FissionSource::begin_scoring_if_ready(const SourceConvergence::Generation& 
   // A source that the deck has put in one cell may still be spreading, unseen, within it.
   constexpr int spreading_generations = 200;
   const std::vector<double> source = descendants_by_cell(generation.counts);
-  if (!solver_.model.sources.empty() && source.size() > 1 && concentration(source) > 0.8 &&
-      generations_ < spreading_generations)
-    return;
-  inactive_ = generations_;
-  has_drifted_ = false;
-  open_interval();
+  return solver_.model.sources.empty() || source.size() <= 1 || concentration(source) <= 0.8 ||
+         generations_ >= spreading_generations;
 }
 
 int FissionSource::inactive() const {
@@ -197,7 +209,7 @@ bool FissionSource::has_too_few_particles() const {
 }
 
 std::string FissionSource::obstacle() const {
-  if (is_active() || enough_for_k()) return {};
+  if (is_active() || solver_.options.has_fixed_batches || enough_for_k()) return {};
   // One interval gives only a rough time, and a source that is far from converged can seem slow.
   if (has_too_few_particles() && convergence_.intervals() >= 3 &&
       generations_ >= least_inactive_to_give_up) {

@@ -50,6 +50,7 @@ class FissionSource {
   void follow_families();
   void converge(ParticleBank& work);
   void begin_scoring_if_ready(const SourceConvergence::Generation& generation);
+  [[nodiscard]] bool is_ready(const SourceConvergence::Generation& generation);
   [[nodiscard]] bool has_too_few_particles() const;
   /// The generations after which scoring begins even if the shape of the source has not settled;
   /// none if a result depends on that shape.

@@ -68,7 +68,7 @@ std::optional<std::vector<double>> SourceConvergence::add(const Generation& gene
 
 /// The first interval of each lag is extrapolated, and a later one if the source has plainly moved.
 std::vector<double> SourceConvergence::acceleration(const Generation& generation) const {
-  if (correlation_time() < least_accelerated_time) return {};
+  if (!may_accelerate_ || correlation_time() < least_accelerated_time) return {};
   const std::vector<double> source = descendants_by_cell(generation.counts);
   const double noise = branching_noise(generation, lag_);
   const auto has_moved = [&](const SourceMode& mode) {

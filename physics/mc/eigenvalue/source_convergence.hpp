@@ -22,6 +22,8 @@ class SourceConvergence {
     double offspring_variance = 1;
   };
 
+  void forbid_acceleration() { may_accelerate_ = false; }
+
   /// Begins an interval, with these numbers of particles by cell.
   void open_interval(std::vector<double> ancestors);
 
@@ -61,6 +63,7 @@ class SourceConvergence {
   std::vector<SourceMode> modes_;
   int lag_of_modes_ = 1;
 
+  bool may_accelerate_ = true;
   int accelerations_ = 0;
   int settled_ = 0;                      ///< the generations since the start or an acceleration
   std::vector<double> before_settling_;  ///< the particles by cell at that time

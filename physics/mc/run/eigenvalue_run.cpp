@@ -126,6 +126,7 @@ Mean EigenvalueRun::correlated(const Mean& mean, const FamilySums::Combination& 
 }
 
 std::string EigenvalueRun::obstacle(bool is_last_batch) const {
+  if (solver().options.has_fixed_batches) return {};
   return is_last_batch && source_.is_active() ? source_.drift() : source_.obstacle();
 }
 
@@ -174,6 +175,8 @@ void EigenvalueRun::report_convergence(Results& results) {
   const int inactive = batches_done() - active_done();
   results.values["entropy"] = mean_of(std::span(entropy_).last(active_done())).value;
   results.values["inactive_batches"] = inactive;
+  if (solver().options.has_fixed_batches && !source_.drift().empty())
+    solver().log.warn_for_now(source_.drift());
   if (convergence.is_resolved()) {
     results.values["correlation_batches"] = convergence.correlation_time();
     results.tables.push_back(

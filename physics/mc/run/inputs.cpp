@@ -110,7 +110,11 @@ void Inputs::add_materials(const deck::Value& deck, const Model& model) {
     return;
   }
   const std::filesystem::path index = library_path(deck["mc"]);
-  DataRequest request{index, deck["mc"].find("nearest_temperature")};
+  DataRequest request{index, deck["mc"].find("nearest_temperature"),
+                      deck["mc"]["temperature_method"].choice<TemperatureRule>(
+                          {"interpolation", "broaden", "nearest"}),
+                      deck["mc"]["temperature_tolerance"].number(),
+                      deck["mc"]["probability_tables"].boolean()};
   if (deck["mc"].has("multigroup")) request.sampled_energies = window_energies();
   data = load_nuclear_data(model, request, layout.scores, arena);
   // `files` lists the data files whose checksums the run records. A library index that the deck
