@@ -162,7 +162,10 @@ std::string Recorder::record_step(const Clock& before, double dt) {
   }
   const auto bad = std::ranges::find_if(row, [](double value) { return std::isnan(value); });
   if (bad != row.end()) throw SolveError(columns_.at(bad - row.begin()) + " is not a number");
-  return failure_of([&] { streams_.write_due(before, now); });
+  return failure_of([&] {
+    streams_.write_due(before, now);
+    state_.package.write_due_files(folder_.path());
+  });
 }
 
 std::string Recorder::write_checkpoint() {

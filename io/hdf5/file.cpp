@@ -198,11 +198,20 @@ Dataset Group::write_whole(const std::string& member, const Shape& shape,
 }
 
 void Group::write_texts(const std::string& member, const std::vector<std::string>& texts) const {
+  write_strings(member, {std::ssize(texts)}, texts);
+}
+
+void Group::write_text(const std::string& member, const std::string& text) const {
+  write_strings(member, {}, {text});
+}
+
+void Group::write_strings(const std::string& member, const Shape& shape,
+                          const std::vector<std::string>& texts) const {
   const std::string action = "write '" + member + "'";
   const auto [padded, type] = pad_strings(texts);
   const Handle dataset =
-      own(H5Dcreate2(handle_.id(), member.c_str(), type.id(), make_space({std::ssize(texts)}).id(),
-                     H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
+      own(H5Dcreate2(handle_.id(), member.c_str(), type.id(), make_space(shape).id(), H5P_DEFAULT,
+                     H5P_DEFAULT, H5P_DEFAULT),
           action);
   if (!ranks_.is_root() || texts.empty()) return;
   check(H5Dwrite(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, padded.data()), action);

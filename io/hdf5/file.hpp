@@ -135,6 +135,8 @@ class Group : public Object {
                       std::span<const T> values) const;
   /// Makes a dataset of fixed-length strings from the root rank's.
   void write_texts(const std::string& member, const std::vector<std::string>& texts) const;
+  /// Makes a scalar dataset of one such string.
+  void write_text(const std::string& member, const std::string& text) const;
   /// Makes a virtual dataset that stacks the `sources` of another `file` along a new first index.
   /// Each source has as many doubles as `shape`. The file must be written by one rank only.
   void create_virtual_stack(const std::string& member, const Shape& shape, const std::string& file,
@@ -144,6 +146,8 @@ class Group : public Object {
   using Object::Object;
 
  private:
+  void write_strings(const std::string& member, const Shape& shape,
+                     const std::vector<std::string>& texts) const;
   [[nodiscard]] std::string name_of(const std::string& member) const;
 };
 

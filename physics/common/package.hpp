@@ -130,6 +130,8 @@ class Package {
   /// Called after results(), to write data that lie on no mesh, such as wave functions or a
   /// cross-section library.
   virtual void write_own_files(const std::filesystem::path& /*folder*/) {}
+  /// Called after each step, to write any such files that are due before the end.
+  virtual void write_due_files(const std::filesystem::path& /*folder*/) {}
 
   /// Writes the package's state to a checkpoint. It is called between steps and after the last one.
   /// Names that start with "run." are reserved for the run loop.
@@ -214,7 +216,8 @@ struct PackageType {
   std::function<UnitSystem(const deck::Node& deck)> units_of_deck;
   /// The keys of its section that only say what to measure, and so need no step to act.
   std::vector<std::string> diagnostic_keys;
-  /// The names of the files that Package::write_own_files may write, which a new run moves aside.
+  /// The names of the files that a Package may write itself, which a new run moves aside. A * in a
+  /// name stands for any text.
   std::vector<std::string> own_files;
   /// Reads and cross-checks the options in the whole checked deck; throws InputError. Cheap, and
   /// not collective. The deck and the model outlive the plan.
