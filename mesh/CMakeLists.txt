@@ -1,5 +1,13 @@
 quintet_add_library(mesh
   SOURCES
+    csg/checks.cpp
+    csg/cutting.cpp
+    csg/geometry.cpp
+    csg/periodic.cpp
+    csg/region.cpp
+    csg/region_parser.cpp
+    csg/surface.cpp
+    csg/zones.cpp
     decomposition.cpp
     geometry/detail/fragments.cpp
     geometry/mixing.cpp

@@ -80,7 +80,8 @@ void warn_of_ignored_input(Problem& problem, const deck::Node& written,
       section != nullptr && problem.coupling == nullptr)
     warn_of_override(problem, *section, "`physics` names one package");
   // Without regions, materials fill a mesh by their own names, or the only one fills everything.
-  if (written.find("regions") == nullptr || problem.model.elements) return;
+  if ((written.find("regions") == nullptr && !problem.model.geometry.csg) || problem.model.elements)
+    return;
   for (const char* key : {"materials", "parts"}) warn_of_unnamed_entries(problem, written, key);
 }
 

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <optional>
 
+#include "mesh/csg/cutting.hpp"
 #include "mesh/geometry/detail/fragments.hpp"
 #include "mesh/geometry/mixing.hpp"
 
@@ -158,6 +159,7 @@ class Cutter {
 void cut_into_pieces(const Geometry& geometry, const Box& box, const Shape& within,
                      std::vector<Piece>& pieces) {
   pieces.clear();
+  if (geometry.csg) return csg::cut_into_pieces(*geometry.csg, box, within, pieces);
   Cutter(geometry, box, within, pieces).cut(box, 1);
 }
 

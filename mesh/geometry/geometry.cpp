@@ -7,6 +7,7 @@
 #include <cassert>
 
 #include "core/error.hpp"
+#include "mesh/csg/geometry.hpp"
 
 namespace quintet {
 namespace {
@@ -106,6 +107,12 @@ int Geometry::add_lattice(Lattice lattice, const std::vector<int>& cell_parts) {
 
 Fill Geometry::locate(const Vector3& point) const {
   assert(!parts.empty());
+  if (csg) {
+    const csg::Tracer& tracer = csg->tracer();
+    const Fill fill = tracer.fill_at(point);
+    const bool may_be_on_boundary = fill.region == Fill::outside && domain.contains(point);
+    return may_be_on_boundary ? tracer.fill_at(sum(point, tracer.way_in(point))) : fill;
+  }
   if (!domain.contains(point)) return {.material = void_material, .region = Fill::outside};
   Fill fill{.material = void_material};
   int index = last_region_containing(*this, root(), point);

@@ -4,11 +4,16 @@
 // with materials. It holds no mesh. A leaf is a lattice cell that holds no further lattice.
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "mesh/geometry/shape.hpp"
 
 namespace quintet {
+
+namespace csg {
+class Geometry;
+}
 
 /// A shape filled with a material or with a lattice, like a CSG cell.
 struct Region {
@@ -96,6 +101,12 @@ struct Geometry {
   std::vector<LatticeEntry> entries;
   Shape domain;           ///< everything outside it is void
   int void_material = 0;  ///< also fills the space that no region covers
+  /// Set if the deck has `cells`, which are then the geometry. The root's regions are only their
+  /// bounding boxes, one for each that holds a material, and the domain is the box around them all.
+  /// A Fill's `region` is such a cell, and its `lattice_cell` is the path to it.
+  std::shared_ptr<const csg::Geometry> csg;
+  /// A surface of `csg` that returns particles as no face of a box can; -1 if there is none.
+  int general_boundary = -1;
 
   /// Returns the new part's index. A region that holds a lattice is cut to the lattice's bounds.
   int add_part(std::vector<Region> members);

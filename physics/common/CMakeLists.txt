@@ -18,12 +18,14 @@ quintet_add_library(common HOST
     new_input.cpp
     read/blocks.cpp
     read/boundaries.cpp
+    read/cells.cpp
     read/composition.cpp
     read/edges.cpp
     read/elements.cpp
     read/geometry.cpp
     read/group_edge.cpp
     read/lattice_map.cpp
+    read/lattices.cpp
     read/library.cpp
     read/materials.cpp
     read/mesh.cpp
@@ -31,6 +33,7 @@ quintet_add_library(common HOST
     read/shapes.cpp
     read/sources.cpp
     read/spectrum.cpp
+    read/surfaces.cpp
     read/tallies.cpp
     read/time.cpp
     read/values.cpp

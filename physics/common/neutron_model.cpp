@@ -41,7 +41,8 @@ ModelSupport neutron_model_support(const NeutronKeys& own, bool has_unstructured
            optional("materials",
                     schema::named(schema::map(joined({read::multigroup_keys(), own.material}))),
                     "The materials, by name. They must all have the same kind of cross sections."),
-           read::parts_key(), read::regions_key(),
+           read::parts_key(), read::regions_key(), read::surfaces_key(), read::cells_key(),
+           read::lattices_key(),
            read::sources_key(joined({read::neutron_emission_keys(), own.source})),
            read::tallies_key(
                joined({read::neutron_score_keys(), own.tally, read::particle_bin_keys(cartesian)})),

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cassert>
 
+#include "mesh/csg/geometry.hpp"
+
 namespace quintet {
 
 bool geometry_varies_along(const Geometry& geometry, int axis) {
   assert(axis >= 0 && axis < 3);
+  if (geometry.csg) return geometry.csg->varies_along[axis];
   const auto varies = [&](const Region& region) { return region.shape.varies_along(axis); };
   const auto repeats = [&](const Lattice& lattice) { return lattice.cells[axis] > 1; };
   return geometry.domain.varies_along(axis) || std::ranges::any_of(geometry.regions, varies) ||

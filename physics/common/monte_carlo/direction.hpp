@@ -4,23 +4,11 @@
 
 #include "core/lanes.hpp"
 #include "core/random.hpp"
-#include "mesh/geometry/shape.hpp"
+#include "mesh/geometry/ray.hpp"
 #include "physics/common/monte_carlo/table.hpp"
 
 // Sampling of directions: isotropic ones, and those at a given scattering cosine to an axis.
 namespace quintet {
-
-/// The dot product with explicit fused multiply-adds, so that every build rounds it the same way.
-KOKKOS_FORCEINLINE_FUNCTION double fused_dot(const Vector3& a, const Vector3& b) {
-  return lanes::fma(a[0], b[0], lanes::fma(a[1], b[1], a[2] * b[2]));
-}
-
-/// Returns start + length * direction, with fused multiply-adds.
-KOKKOS_FORCEINLINE_FUNCTION Vector3 advance_point(const Vector3& start, const Vector3& direction,
-                                                  double length) {
-  return {lanes::fma(length, direction[0], start[0]), lanes::fma(length, direction[1], start[1]),
-          lanes::fma(length, direction[2], start[2])};
-}
 
 struct Azimuth {
   double cosine = 1;

@@ -2,68 +2,11 @@
 
 #include <cstdint>
 
-#include "mesh/geometry/shape.hpp"
+#include "mesh/geometry/ray.hpp"
 #include "physics/common/monte_carlo/direction.hpp"
 
-// Intersections of rays with boxes and convex shapes, for particle tracking.
-//
-// Every distance along a flight is measured from where the flight began. A surface then has the
-// same distance however often it is computed, so a particle that moves to that distance has passed
-// the surface. No nudge or tolerance is needed, and no particle is lost at a surface.
+// Intersections of rays with convex shapes, for particle tracking.
 namespace quintet {
-
-/// The distances between which a ray is inside a convex body. It is empty unless exit > enter.
-struct RayInterval {
-  double enter = -unbounded;
-  double exit = unbounded;
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool holds(double distance) const {
-    return enter <= distance && distance < exit;
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RayInterval overlap(const RayInterval& other) const {
-    return {math::max(enter, other.enter), math::min(exit, other.exit)};
-  }
-  /// Returns `enter` if the interval is not empty and begins beyond `distance`; otherwise infinity.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double entry_after(double distance) const {
-    return math::min(enter - distance, exit - enter) > 0 ? enter : unbounded;
-  }
-};
-
-/// Returns 1 / component, kept finite, so that a ray parallel to a plane counts as leaning to one
-/// side.
-KOKKOS_FORCEINLINE_FUNCTION double safe_inverse(double component) {
-  return 1 / (component + math::copysign(1e-200, component));
-}
-
-/// A straight flight: the points origin + distance * direction.
-struct Ray {
-  Vector3 origin{};
-  Vector3 direction{};
-  Vector3 inverse{};  ///< 1 / direction, by component
-
-  KOKKOS_FORCEINLINE_FUNCTION static Ray from(const Vector3& origin, const Vector3& direction) {
-    return {origin,
-            direction,
-            {safe_inverse(direction[0]), safe_inverse(direction[1]), safe_inverse(direction[2])}};
-  }
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Vector3 at(double distance) const {
-    return advance_point(origin, direction, distance);
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double to_plane(int axis, double position) const {
-    return (position - origin[axis]) * inverse[axis];
-  }
-  /// The interval in which the ray is between the box's two faces normal to `axis`.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RayInterval intersect_slab(const Box& box,
-                                                                       int axis) const {
-    const double low = to_plane(axis, box.low[axis]);
-    const double high = to_plane(axis, box.high[axis]);
-    return {math::min(low, high), math::max(low, high)};
-  }
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RayInterval intersect_box(const Box& box) const {
-    return intersect_slab(box, 0).overlap(intersect_slab(box, 1)).overlap(intersect_slab(box, 2));
-  }
-};
 
 /// A Shape, prepared for fast ray intersections. It is the part of a box that lies inside at most
 /// one other surface: a sphere or cylinder (`round`), or a plane (`oblique`).
@@ -104,26 +47,13 @@ struct ConvexBody {
   /// The interval in which the ray is inside the sphere, cylinder or half-space, ignoring `bounds`.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RayInterval intersect_surface(const Ray& ray) const {
     if (surface == Surface::none) return {};
-    const Vector3 offset = difference(ray.origin, centre);
     if (surface == Surface::oblique) {
+      const Vector3 offset = difference(ray.origin, centre);
       const double inverse = safe_inverse(fused_dot(ray.direction, coefficients));
       const double crossing = -fused_dot(offset, coefficients) * inverse;
       return inverse > 0 ? RayInterval{-unbounded, crossing} : RayInterval{crossing, unbounded};
     }
-    // The ray meets a round surface where a d^2 + 2 b d + c = 0. The flat vectors have no component
-    // along a cylinder's axis. A ray that misses gets root = 0, and so an empty interval.
-    const Vector3 flat_offset{offset[0] * coefficients[0], offset[1] * coefficients[1],
-                              offset[2] * coefficients[2]};
-    const Vector3 flat_direction{ray.direction[0] * coefficients[0],
-                                 ray.direction[1] * coefficients[1],
-                                 ray.direction[2] * coefficients[2]};
-    // The small term keeps `a` above zero, even along a cylinder's axis.
-    const double a = fused_dot(flat_direction, ray.direction) + 1e-200;
-    const double b = fused_dot(flat_direction, offset);
-    const double c = fused_dot(flat_offset, offset) - radius_squared;
-    const double root = math::sqrt(math::max(lanes::fma(b, b, -a * c), 0.));
-    const double scale = -1 / a;
-    return {(b + root) * scale, (b - root) * scale};
+    return ray.intersect_round(centre, coefficients, radius_squared);
   }
 };
 

@@ -286,6 +286,10 @@ void geometry(const Value& deck, Model& model) {
   // The last material is the built-in void.
   const int material_count = static_cast<int>(model.materials.size()) - 1;
   model.geometry.void_material = material_count;
+  if (deck.has("cells")) return cells(deck, model);
+  for (const char* key : {"surfaces", "lattices"}) {
+    if (deck.has(key)) deck[key].fail("nothing uses them; add `cells`, or remove this");
+  }
   GeometryReader reader(deck.find("parts"), model);
   const Value* regions = deck.find("regions");
   if (regions != nullptr) {

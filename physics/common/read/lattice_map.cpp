@@ -17,9 +17,11 @@ using deck::Value;
 /// no spaces between its symbols.
 class MapReader {
  public:
-  explicit MapReader(const Value& key) {
-    for (const Value& entry : key.items()) symbols_.push_back(entry.key());
-    one_letter_ = std::ranges::all_of(symbols_, [](const std::string& s) { return s.size() == 1; });
+  /// Without a key, any word is a symbol.
+  explicit MapReader(const Value* key) : has_key_(key != nullptr) {
+    if (!has_key_) return;
+    for (const Value& entry : key->items()) symbols.push_back(entry.key());
+    one_letter_ = std::ranges::all_of(symbols, [](const std::string& s) { return s.size() == 1; });
   }
 
   /// Each item of `layer` is a list of symbols, or a text with a row on each line.
@@ -51,6 +53,7 @@ class MapReader {
     ++counts[2];
   }
 
+  std::vector<std::string> symbols;
   std::vector<int> cells;  ///< an index into the symbols for each cell, in the order of the map
   std::array<int, 3> counts{};  ///< the numbers of columns, rows and layers
 
@@ -68,13 +71,14 @@ class MapReader {
       const std::size_t length = one_letter_ ? 1 : word.size();
       for (std::size_t at = 0; at < word.size(); at += length) {
         const std::string symbol = word.substr(at, length);
-        const auto found = std::ranges::find(symbols_, symbol);
-        if (found == symbols_.end()) {
+        auto found = std::ranges::find(symbols, symbol);
+        if (found == symbols.end() && !has_key_) found = symbols.insert(found, symbol);
+        if (found == symbols.end()) {
           where.fail(fmt::format("'{}' is not in the lattice's `key`{}{}", symbol,
                                  one_letter_ ? "" : " (longer symbols need spaces between them)",
-                                 suggestion(symbol, symbols_)));
+                                 suggestion(symbol, symbols)));
         }
-        cells.push_back(static_cast<int>(found - symbols_.begin()));
+        cells.push_back(static_cast<int>(found - symbols.begin()));
       }
     }
     return static_cast<int>(cells.size() - before);
@@ -89,7 +93,7 @@ class MapReader {
     counts[0] = columns;
   }
 
-  std::vector<std::string> symbols_;
+  bool has_key_;
   bool one_letter_ = false;
   int rows_ = 0;  ///< the rows read so far, in all layers
 };
@@ -118,7 +122,7 @@ schema::Schema lattice_schema() {
 LatticeMap lattice_map(const Value& lattice) {
   const std::vector<double> pitch = lattice["pitch"].numbers();
   const Value& map = lattice["map"];
-  MapReader reader(lattice["key"]);
+  MapReader reader(lattice.find("key"));
   if (pitch.size() < 3 || map.size() == 0) {
     reader.add_layer(map);
   } else {
@@ -131,7 +135,7 @@ LatticeMap lattice_map(const Value& lattice) {
   if (corner != nullptr && corner->size() != pitch.size()) {
     corner->fail(fmt::format("needs {} coordinate(s), as `pitch` has", pitch.size()));
   }
-  LatticeMap result{{.cells = reader.counts}, std::move(reader.cells)};
+  LatticeMap result{{.cells = reader.counts}, std::move(reader.cells), std::move(reader.symbols)};
   for (std::size_t axis = 0; axis < pitch.size(); ++axis) {
     result.lattice.pitch[axis] = pitch[axis];
     result.lattice.corner[axis] = corner != nullptr

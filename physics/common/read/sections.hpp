@@ -50,7 +50,14 @@ void require_atoms_per_barn_cm(const deck::Value& densities);
 [[nodiscard]] schema::Key domain_key();
 [[nodiscard]] schema::Key parts_key();
 [[nodiscard]] schema::Key regions_key();
+[[nodiscard]] schema::Key surfaces_key();
+[[nodiscard]] schema::Key cells_key();
+[[nodiscard]] schema::Key lattices_key();
 void geometry(const deck::Value& deck, Model& model);
+/// The part of geometry() for a deck that has `cells`.
+void cells(const deck::Value& deck, Model& model);
+/// Throws InputError, which says that `user` cannot, if Geometry::general_boundary is set.
+void refuse_general_boundary(const Model& model, const std::string& user);
 
 /// The key `type` of a face. It takes vacuum (or outflow, or absorb), reflect, periodic and
 /// `own_words`, among which incoming and inflow stand for BoundaryKind::incoming. `advice` is

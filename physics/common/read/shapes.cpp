@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mesh/csg/geometry.hpp"
 #include "mesh/geometry/overlay.hpp"
 #include "physics/common/read/values.hpp"
 
@@ -172,7 +173,14 @@ Vector3 point_in_domain(const Value& list, const Model& model) {
     if (std::abs(nearest - point[axis]) < 1e-12 * mesh.width(axis)) point[axis] = nearest;
     if (is_omitted(model, axis)) point[axis] = 0;
   }
-  if (!mesh.contains(point) || !model.geometry.domain.contains(point)) {
+  bool is_inside = mesh.contains(point) && model.geometry.domain.contains(point);
+  if (const auto& cells = model.geometry.csg) {
+    // A point on an edge of the boundary moves just inside.
+    const csg::Tracer& tracer = cells->tracer();
+    if (tracer.fill_at(point).region == Fill::outside) point = sum(point, tracer.way_in(point));
+    is_inside = tracer.fill_at(point).region != Fill::outside;
+  }
+  if (!is_inside) {
     list.fail(
         fmt::format("({}) is outside the domain; move it inside", fmt::join(list.numbers(), ", ")));
   }

@@ -5,12 +5,15 @@
 #include <cmath>
 
 #include "core/narrow.hpp"
+#include "mesh/csg/geometry.hpp"
+#include "physics/common/read/sections.hpp"
 
 namespace quintet::mc {
 namespace {
 
 /// Sets up tracking on the mesh, with the materials and volume fractions of each cell.
 void add_mesh(const Model& model, Navigator& navigator, TableArena& arena) {
+  read::refuse_general_boundary(model, "tracking on the mesh");
   navigator.mesh = make_tracking_grid(model.grid, arena);
   navigator.domain = ConvexBody::from_shape(Shape::box(navigator.mesh.bounds));
   const IndexBox all = model.grid.all();
@@ -47,8 +50,13 @@ void check_boundary_conditions(const Model& model) {
 }
 
 Navigator make_navigator(const Model& model, bool on_mesh, TableArena& arena) {
-  Navigator navigator{.domain = ConvexBody::from_shape(model.geometry.domain),
-                      .solid_geometry = make_solid_geometry(model.geometry, arena)};
+  Navigator navigator{.domain = ConvexBody::from_shape(model.geometry.domain)};
+  if (const auto& cells = model.geometry.csg) {
+    navigator.cells = cells->tables.tracer([&](const auto& values) { return arena.keep(values); });
+    navigator.tracks_cells = !on_mesh;
+  } else {
+    navigator.solid_geometry = make_solid_geometry(model.geometry, arena);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     navigator.boundary_conditions[axis] = {model.boundaries[axis][0].kind,
                                            model.boundaries[axis][1].kind};

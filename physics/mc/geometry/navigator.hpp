@@ -1,8 +1,10 @@
 #pragma once
 
+#include "mesh/csg/tracer.hpp"
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/model.hpp"
 #include "physics/common/monte_carlo/tracking_grid.hpp"
+#include "physics/common/monte_carlo/transport_particle.hpp"
 #include "physics/mc/geometry/solid_geometry.hpp"
 
 namespace quintet::mc {
@@ -16,21 +18,27 @@ struct MaterialInterval {
   TableView<Piece> pieces;
 };
 
-/// Finds the distance to the next boundary, and applies boundary conditions. It tracks either
-/// through the exact shapes or through the cells of the mesh. Every distance is measured from the
+/// What becomes of a particle where it may have reached the boundary.
+enum class BoundaryEvent : std::uint8_t { passes, returns, leaks };
+
+/// Finds the distance to the next boundary, and applies boundary conditions. It tracks through the
+/// deck's regions, its cells, or its mesh. Every distance is measured from the
 /// start of the flight (docs/mc-methods.md, Geometry).
 struct Navigator {
   /// Where a particle is in the geometry, kept from one segment to the next.
   struct NavigationState {
     SolidGeometry::NavigationState solid_geometry;
+    csg::Tracer::State cells;
     Index3 cell{};    ///< when tracking on the mesh
-    double exit = 0;  ///< the distance at which the flight leaves the domain
+    double exit = 0;  ///< the flight meets no boundary condition before this distance
   };
 
   ConvexBody domain;
   /// By axis and side of the domain's bounding box.
   std::array<std::array<BoundaryKind, 2>, 3> boundary_conditions{};
   SolidGeometry solid_geometry;
+  csg::Tracer cells;          ///< empty unless the deck has `cells`
+  bool tracks_cells = false;  ///< whether it has, and the mesh does not replace them
   TrackingGrid mesh;
   /// By mesh cell, the start of its entries in `pieces`; empty for exact tracking.
   TableView<int> first_piece;
@@ -45,6 +53,7 @@ struct Navigator {
   /// Finds where a new flight will leave the domain. A particle that rounding has put just outside
   /// is either still within the faces that it flies towards, or leaves through them at once.
   KOKKOS_FORCEINLINE_FUNCTION void start_flight(const Ray& ray, NavigationState& navigation) const {
+    if (tracks_cells) return navigation.cells.start_flight();
     navigation.exit = math::max(domain.intersect(ray).exit, 0.);
     navigation.solid_geometry.invalidate();
   }
@@ -53,6 +62,7 @@ struct Navigator {
   KOKKOS_FORCEINLINE_FUNCTION void distance_to_surface(const Ray& ray, double distance,
                                                        NavigationState& navigation,
                                                        MaterialInterval& medium) const {
+    if (tracks_cells) return distance_in_cells(ray, distance, navigation, medium);
     const double end =
         solid_geometry.distance_to_boundary(ray, distance, navigation.solid_geometry, medium.fill);
     medium.end = math::min(end, navigation.exit);
@@ -71,14 +81,79 @@ struct Navigator {
     medium.pieces = pieces.slice(first_piece[cell], count > 1 ? count : 0);
   }
 
-  /// Applies the boundary condition where a ray leaves the domain. At a reflecting or periodic face
-  /// it restarts the ray and returns true. It returns false if the particle leaks.
-  QUINTET_OUT_OF_LINE bool apply_boundary_condition(Ray& ray, NavigationState& navigation) const {
+  /// What fills a point. It is outside if the point is beyond the domain, or in no cell.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION Fill fill_at(const Vector3& point) const {
+    if (!cells.empty()) return cells.fill_at(point);
+    const Ray ray = Ray::from(point, {0.48, 0.6, 0.64});
+    SolidGeometry::NavigationState navigation;
+    Fill fill;
+    solid_geometry.distance_to_boundary(ray, 0, navigation, fill);
+    const RayInterval inside = domain.intersect(ray);
+    if (inside.enter > 0 || inside.exit < 0) fill.region = Fill::outside;
+    return fill;
+  }
+
+  /// +1 or -1 if the segment that ends at `distance` leaves a cell to that side of one of the
+  /// deck's surfaces, and otherwise 0.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int crosses(int surface, const Ray& ray,
+                                                        double distance,
+                                                        const NavigationState& navigation) const {
+    return cells.crosses(surface, ray, distance, navigation.cells);
+  }
+
+  /// Applies any boundary condition at the distance `navigation.exit`. For a particle that returns
+  /// it sets the start and direction of `ray`, and applies the albedo.
+  QUINTET_OUT_OF_LINE BoundaryEvent apply_boundary_condition(Ray& ray, NavigationState& navigation,
+                                                             TransportParticle& particle) const {
+    if (navigation.exit == unbounded) return BoundaryEvent::leaks;
+    if (tracks_cells) return meet_surface(ray, navigation.cells, particle);
+    return returns_from_face(ray, navigation) ? BoundaryEvent::returns : BoundaryEvent::leaks;
+  }
+
+ private:
+  QUINTET_OUT_OF_LINE void distance_in_cells(const Ray& ray, double distance,
+                                             NavigationState& navigation,
+                                             MaterialInterval& medium) const {
+    medium.end = cells.distance_to_boundary(ray, distance, navigation.cells, medium.fill);
+    navigation.exit = navigation.cells.boundary;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION BoundaryEvent meet_surface(Ray& ray, const csg::Tracer::State& state,
+                                                         TransportParticle& particle) const {
+    using Kind = csg::BoundaryCondition::Kind;
+    if (state.boundary_zone < 0) {
+      ray.origin = sum(ray.origin, cells.way_in(ray.origin));
+      return BoundaryEvent::returns;
+    }
+    int side = 0;
+    const int surface = cells.boundary_surface(ray, state, side);
+    if (surface < 0) return BoundaryEvent::passes;
+    const csg::BoundaryCondition& condition = cells.boundary_conditions[surface];
+    if (condition.kind == Kind::vacuum) return BoundaryEvent::leaks;
+    particle.weight *= condition.albedo;
+    ray.origin = ray.at(state.boundary);
+    if (condition.kind == Kind::periodic) {
+      condition.motion.apply(ray);
+      ray.origin = sum(ray.origin, condition.shift);
+      const csg::Surface& partner = cells.finder.surfaces[condition.partner];
+      csg::step_off(partner, fused_dot(partner.linear, ray.direction) > 0, ray.origin);
+      return BoundaryEvent::returns;
+    }
+    const Vector3 inward = csg::step_off(cells.finder.surfaces[surface], side < 0, ray.origin);
+    ray.direction =
+        condition.kind == Kind::white
+            ? rotate_direction(inward, math::sqrt(particle.random()), particle.random)
+            : advance_point(ray.direction, inward, 2 * math::abs(fused_dot(inward, ray.direction)));
+    return BoundaryEvent::returns;
+  }
+
+  /// The same at the faces of the domain.
+  KOKKOS_FORCEINLINE_FUNCTION bool returns_from_face(Ray& ray, NavigationState& navigation) const {
     // Find the axis of the flat face through which the ray leaves. If there is none, it leaves
     // through a curved face, which is always vacuum.
     int axis = 0;
     while (axis < 3 && ray.intersect_slab(domain.bounds, axis).exit > navigation.exit) ++axis;
-    if (axis == 3 || navigation.exit == unbounded) return false;
+    if (axis == 3) return false;
     const bool is_high = ray.inverse[axis] > 0;
     const BoundaryKind kind = boundary_conditions[axis][is_high ? 1 : 0];
     const bool reflects = kind == BoundaryKind::reflect;

@@ -44,11 +44,10 @@ Solver::Solver(const RunContext& run_context, std::shared_ptr<Inputs> shared)
           std::max(inputs->layout.size + inputs->near_field_values, inputs->families().first_sum),
           sum_count(inputs->families())),
       context(make_tracking_context(model, *inputs, accumulator)),
-      sources(model, inputs->source_terms, context.navigator.solid_geometry,
+      sources(model, inputs->source_terms, context.navigator,
               inputs->data ? inputs->data->physics.highest_energy : unbounded, inputs->arena),
       near_field(model, inputs->layout.size),
-      secondary_loop_(options.loop.chunk, /*has_groups=*/model.groups > 0,
-                      LostParticles::max_count(options.max_segments)) {
+      secondary_loop_(options.loop.chunk, model, LostParticles::max_count(options.max_segments)) {
   if (inputs->mgxs_layout.bins > 0) {
     make_mgxs_tracker();
   } else if (inputs->data) {

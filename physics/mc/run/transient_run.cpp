@@ -65,8 +65,8 @@ void refuse_moved_end(const Solver& solver) {
 
 TransientRun::TransientRun(const RunContext& run_context, std::shared_ptr<Inputs> inputs)
     : solver_(run_context, std::move(inputs)),
-      initial_(solver_.model, solver_.inputs->initial_source_terms,
-               solver_.context.navigator.solid_geometry, unbounded, solver_.inputs->arena),
+      initial_(solver_.model, solver_.inputs->initial_source_terms, solver_.context.navigator,
+               unbounded, solver_.inputs->arena),
       tallies_("mc::batch_tallies", solver_.options.active, solver_.inputs->first_field_value),
       fields_(solver_.inputs->layout.size - solver_.inputs->first_field_value),
       census_(solver_.options.active),

@@ -4,7 +4,7 @@
 
 #include "core/evaluator.hpp"
 #include "physics/common/monte_carlo/transport_particle.hpp"
-#include "physics/mc/geometry/solid_geometry.hpp"
+#include "physics/mc/geometry/navigator.hpp"
 #include "physics/mc/neutron/spectra.hpp"
 #include "physics/mc/tables/distribution.hpp"
 
@@ -63,7 +63,7 @@ struct SampleSourceParticles {
   Array1<const double> cdf;  ///< by bin, the probability of all earlier bins
   DeviceExpressions strengths;
   Shape domain;
-  SolidGeometry solid_geometry;
+  Navigator navigator;
   int groups = 0;
   double highest_energy = unbounded;
   std::uint64_t clear_bits = 0;  ///< the bits of a particle's key that start at zero
@@ -171,11 +171,10 @@ struct SampleSourceParticles {
                                            int& material) const {
     if (!device_source.shape.contains(point) || !domain.contains(point)) return false;
     if (device_source.materials.empty() && device_source.region < 0 &&
-        device_source.inverse_speed.empty())
+        device_source.inverse_speed.empty() && navigator.cells.empty())
       return true;
-    SolidGeometry::NavigationState navigation;
-    Fill fill;
-    solid_geometry.distance_to_boundary(Ray::from(point, {0.48, 0.6, 0.64}), 0, navigation, fill);
+    const Fill fill = navigator.fill_at(point);
+    if (fill.region == Fill::outside && !navigator.cells.empty()) return false;
     material = fill.material;
     return (device_source.materials.empty() || device_source.materials[material] != 0) &&
            (device_source.region < 0 || device_source.region == fill.region);

@@ -139,8 +139,7 @@ std::vector<std::pair<SourceBin, double>> source_bins_of(const Model& model,
 }  // namespace
 
 SourceSampler::SourceSampler(const Model& model, std::vector<SourceTerm> source_terms,
-                             const SolidGeometry& solid_geometry, double highest_energy,
-                             TableArena& arena)
+                             const Navigator& navigator, double highest_energy, TableArena& arena)
     : model_(&model),
       source_terms_(std::move(source_terms)),
       most_emitted_(source_terms_.size(), -1) {
@@ -155,7 +154,7 @@ SourceSampler::SourceSampler(const Model& model, std::vector<SourceTerm> source_
   kernel_.device_sources = arena.keep(device_sources);
   kernel_.strengths = DeviceExpressions("mc::source_strengths", strengths);
   kernel_.domain = model.geometry.domain;
-  kernel_.solid_geometry = solid_geometry;
+  kernel_.navigator = navigator;
   kernel_.groups = model.groups;
   kernel_.highest_energy = highest_energy;
   kernel_.fault = fault_.data();

@@ -17,7 +17,7 @@ class SourceSampler {
  public:
   /// `highest_energy` cuts off Watt's spectrum.
   SourceSampler(const Model& model, std::vector<SourceTerm> source_terms,
-                const SolidGeometry& solid_geometry, double highest_energy, TableArena& arena);
+                const Navigator& navigator, double highest_energy, TableArena& arena);
 
   /// Builds the source bins for a time interval, and returns the number of neutrons emitted in it.
   /// That number is approximate if a strength varies; the particles' weights make up the

@@ -143,8 +143,9 @@ struct PointDetectors {
       if (!(optical_depth < max_optical_depth)) return;
       flown = medium.end;
       if (flown >= distance || flown < navigation.exit) continue;
-      if (++reflections > max_reflections || !navigator.apply_boundary_condition(ray, navigation))
-        return;
+      const BoundaryEvent event = navigator.apply_boundary_condition(ray, navigation, probe);
+      if (event == BoundaryEvent::passes) continue;
+      if (event == BoundaryEvent::leaks || ++reflections > max_reflections) return;
       distance -= flown;
       flown = 0;
       ray = Ray::from(ray.origin, ray.direction);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "physics/common/read/sections.hpp"
 #include "physics/common/uniform_axes.hpp"
 #include "physics/mc/tallies/tally_setup.hpp"
 
@@ -53,6 +54,7 @@ void check_point_detectors(const Model& model) {
     const auto refuse = [&](const std::string& problem) {
       throw InputError(tally.where, fmt::format("the tally '{}' {}", tally.name, problem));
     };
+    read::refuse_general_boundary(model, fmt::format("the points of the tally '{}'", tally.name));
     if (std::ranges::count(tally.scores, Score::leakage) > 0)
       refuse("has points, out of which nothing leaks; give it a shape, or remove the score");
     for (const Source& source : model.sources) {

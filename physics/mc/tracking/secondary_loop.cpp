@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/first_message.hpp"
 #include "core/interruption.hpp"
+#include "mesh/csg/checks.hpp"
 #include "physics/mc/tracking/population.hpp"
 
 namespace quintet::mc {
@@ -54,7 +55,8 @@ class MultiplicationCheck {
   int waves_ = 0;
 };
 
-std::string describe_lost_particle(const TransportParticle& particle, bool has_groups) {
+std::string describe_lost_particle(const TransportParticle& particle, const Model& model) {
+  const bool has_groups = model.groups > 0;
   const std::string place =
       fmt::format("one at ({:.6g}), {} {:g}{},", fmt::join(particle.position, ", "),
                   has_groups ? "in group" : "with", particle.energy, has_groups ? "" : " eV");
@@ -66,6 +68,11 @@ std::string describe_lost_particle(const TransportParticle& particle, bool has_g
     return place +
            " has grown to a million times its weight; check that scattering does not exceed the "
            "total, and that no weight window is that high";
+  }
+  if (const auto& cells = model.geometry.csg) {
+    const std::string gap =
+        csg::describe_gap(*cells, Ray::from(particle.position, particle.direction));
+    if (!gap.empty()) return gap;
   }
   return place + " passed mc.max_segments. In a closed system, something must absorb them";
 }
@@ -158,8 +165,7 @@ void SecondaryLoop::end_batch(const Communicator& ranks, std::int64_t& lost, std
   const std::int64_t count = ranks.sum(own.count);
   lost += count;
   if (count > 0) {
-    loss =
-        first_message(own.count == 0 ? "" : describe_lost_particle(own.first, has_groups_), ranks);
+    loss = first_message(own.count == 0 ? "" : describe_lost_particle(own.first, *model_), ranks);
   }
   if (count > max_lost_) {
     throw SolveError(fmt::format(

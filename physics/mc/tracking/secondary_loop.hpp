@@ -16,10 +16,10 @@ class SecondaryLoop {
   /// Tracks up to a chunk of particles, and pushes their secondaries to the banks of the context.
   using ChunkTracker = std::function<void(const TrackingContext&, const ParticleSpan&)>;
 
-  /// `chunk` is the most particles that are tracked at once. `has_groups` only words the messages.
+  /// `chunk` is the most particles that are tracked at once. `model` only words the messages.
   /// A batch that loses more than `max_lost` particles fails.
-  SecondaryLoop(std::int64_t chunk, bool has_groups, std::int64_t max_lost)
-      : chunk_(chunk), has_groups_(has_groups), max_lost_(max_lost) {}
+  SecondaryLoop(std::int64_t chunk, const Model& model, std::int64_t max_lost)
+      : chunk_(chunk), model_(&model), max_lost_(max_lost) {}
 
   /// Tracks `particles` and all their secondaries. It sets the banks and `lost_particles` of
   /// `context` itself. After a failure it does nothing until end_batch() has reported that.
@@ -43,7 +43,7 @@ class SecondaryLoop {
                 std::int64_t limit, ParticleBank& deferred_bank);
 
   std::int64_t chunk_;
-  bool has_groups_;
+  const Model* model_;
   std::int64_t max_lost_;
   ParticleBank current_;  ///< the wave that is being tracked
   ParticleBank next_;     ///< the secondary bank, which that wave fills

@@ -129,8 +129,9 @@ struct Tracker {
         span.exit = math::max(reach, span.enter);
       }
     }
-    // The second test catches a length or a cross section that is not a number.
+    // The second test catches a gap between cells, and a cross section that is not a number.
     if (++track.segments > context.max_segments || !(span.exit - span.enter + total >= 0)) {
+      move_to_event(track);
       mark_as_lost(track.particle);
       return TrackEvent::none;
     }
@@ -188,7 +189,10 @@ struct Tracker {
     track.is_at_surface = true;
     if (track.distance < track.navigation.exit) return true;
     Ray ray = track.ray();
-    if (!context.navigator.apply_boundary_condition(ray, track.navigation)) {
+    const BoundaryEvent event =
+        context.navigator.apply_boundary_condition(ray, track.navigation, track.particle);
+    if (event == BoundaryEvent::passes) return true;
+    if (event == BoundaryEvent::leaks) {
       if (!math::isfinite(fused_dot(ray.origin, ray.direction) + track.particle.weight)) {
         mark_as_lost(track.particle);
       } else if (!context.is_retracking) {

@@ -6,7 +6,7 @@ quintet_add_test(mc_population SOURCES population_test.cpp LIBRARIES quintet::mc
 foreach(name benchmarks continuous fuzz input parallel points sigmas steady stopping transient)
   quintet_add_python_test(mc.${name} SCRIPT ${name}_test.py)
 endforeach()
-foreach(name absent_data chosen_steps many_nuclides negative_scattering temperature
+foreach(name absent_data cells chosen_steps many_nuclides negative_scattering temperature
     written_library)
   quintet_add_python_test(mc.${name} SCRIPT ${name}_test.py)
 endforeach()
