@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
+#include <span>
 #include <sstream>
 #include <string_view>
 
@@ -52,6 +54,36 @@ std::vector<Subshell> ground_configuration(int protons, int charge) {
   return subshells;
 }
 
+/// Estimates the binding energies of an ion's inner subshells (docs/pic-methods.md, "Kinetics").
+/// `outer` and `potentials` have the subshell that each charge loses, and its energy, from this
+/// ion's on.
+std::vector<CrossSectionPoint> inner_subshells(std::span<const Subshell> outer,
+                                               std::span<const double> potentials) {
+  constexpr double hartree = si::fine_structure * si::fine_structure * electron_rest_ev;
+  std::vector<CrossSectionPoint> found;
+  double screening = 0;  // the potential of the electrons that have gone, at those further in
+  double binding = potentials[0];
+  auto left = static_cast<int>(outer.size()) - outer[0].electrons;
+  for (std::size_t i = 1; i < outer.size() && left > 0; ++i) {
+    screening += std::sqrt(2 * hartree * potentials[i - 1]) / outer[i - 1].shell;
+    const auto is_same = [&](const Subshell& other) {
+      return other.shell == outer[i].shell && other.l == outer[i].l;
+    };
+    if (std::ranges::any_of(outer.first(i), is_same)) continue;
+    // Within a shell the screening is incomplete. There the step in the ionization energies, less
+    // the step after it, is the gap between the subshells.
+    const bool is_in_shell = outer[i].shell == outer[i - 1].shell && i + 1 < outer.size();
+    const double gap = is_in_shell ? 2 * potentials[i] - potentials[i - 1] - potentials[i + 1] : 0;
+    binding = std::max(binding, is_in_shell ? binding + gap : potentials[i] - screening);
+    const int electrons = std::min(left, static_cast<int>(std::ranges::count_if(outer, is_same)));
+    found.push_back({binding, static_cast<double>(electrons)});
+    left -= electrons;
+  }
+  // Some heavy ions rearrange as they are stripped, and refill the outer subshell from the next.
+  if (!found.empty()) found.front().value += left;
+  return found;
+}
+
 /// The radiative recombination from the ground level of `charge` to that of the charge below.
 AtomicProcess radiative_capture(const Atom& atom, int charge) {
   assert(charge >= 1 && charge <= atom.protons);
@@ -71,6 +103,10 @@ AtomicProcess radiative_capture(const Atom& atom, int charge) {
 }  // namespace
 
 Atom::Atom(const std::vector<double>& potentials) : protons(static_cast<int>(potentials.size())) {
+  std::vector<Subshell> outer;
+  outer.reserve(protons);
+  for (int charge = 0; charge < protons; ++charge)
+    outer.push_back(ground_configuration(protons, charge).front());
   double energy = 0;
   for (int charge = 0; charge <= protons; ++charge) {
     const std::vector<Subshell> subshells = ground_configuration(protons, charge);
@@ -78,7 +114,11 @@ Atom::Atom(const std::vector<double>& potentials) : protons(static_cast<int>(pot
     for (const Subshell& subshell : subshells) weight *= subshell.weight();
     levels.push_back({std::to_string(charge), charge, energy, weight});
     if (charge == protons) break;
-    impacts.push_back({charge, charge + 1, static_cast<double>(subshells.front().electrons)});
+    impacts.push_back({.from = charge,
+                       .to = charge + 1,
+                       .lotz_electrons = static_cast<double>(subshells.front().electrons),
+                       .inner_subshells = inner_subshells(std::span(outer).subspan(charge),
+                                                          std::span(potentials).subspan(charge))});
     energy += potentials[charge];
   }
 }
@@ -95,7 +135,9 @@ Channels::Channels(const Atom& atom, const Recombination& recombination) {
                           .factor = lower.weight / upper.weight,
                           .lotz_electrons = impact.lotz_electrons,
                           .first_point = static_cast<int>(points.size()),
-                          .points = static_cast<int>(impact.points.size())};
+                          .points = static_cast<int>(impact.points.size()),
+                          .inner_subshells = static_cast<int>(impact.inner_subshells.size())};
+    points.insert(points.end(), impact.inner_subshells.begin(), impact.inner_subshells.end());
     points.insert(points.end(), impact.points.begin(), impact.points.end());
     by_level[impact.from].push_back(channel);
     // The inverse process shares the cross section, through detailed balance.

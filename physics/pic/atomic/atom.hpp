@@ -38,6 +38,8 @@ struct Impact {
   int to = 0;
   double lotz_electrons = 0;
   std::vector<CrossSectionPoint> points;
+  /// The binding energies and electrons that the built-in cross section adds, from the outside in.
+  std::vector<CrossSectionPoint> inner_subshells;
 };
 
 /// A spontaneous radiative decay.
@@ -50,7 +52,7 @@ struct Decay {
 /// The levels of an element and the transitions between them. Level z, up to `protons`, is the
 /// ground level of charge z; excited levels follow.
 struct Atom {
-  /// Builds the ground levels, with Lotz's ionization of each one's outer subshell.
+  /// Builds the ground levels, with Lotz's ionization of all their subshells.
   explicit Atom(const std::vector<double>& potentials);
 
   int protons = 0;

@@ -4,7 +4,7 @@
 
 namespace quintet::pic {
 
-/// Applies the binary Coulomb collisions (Nanbu; Perez et al.) that are due in step number `step`,
+/// Applies the binary Coulomb collisions that are due in step number `step`,
 /// whose length `dt` is in the solver's units. Particles are paired at random within their cells.
 /// Not collective.
 void collide(Plasma& plasma, std::int64_t step, double dt);

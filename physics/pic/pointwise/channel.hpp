@@ -98,7 +98,7 @@ enum class Process : std::uint8_t {
 
 struct CrossSectionPoint {
   double energy = 0;
-  double value = 0;  ///< the cross section, in m2
+  double value = 0;  ///< the cross section, in m2; or a subshell's electrons
 };
 
 /// One process that takes an ion from some level to the level `to`.
@@ -117,6 +117,9 @@ struct AtomicProcess {
   int points = 0;
   int shell = 0;   ///< for radiative recombination, the principal quantum number
   int charge = 0;  ///< for radiative recombination, the ion's charge before the capture
+  /// The built-in cross section adds this many inner subshells. They too start at `first_point`,
+  /// with their rising binding energies and, as the values, their electrons.
+  int inner_subshells = 0;
 
   [[nodiscard]] constexpr bool captures() const {
     return process == Process::three_body || process == Process::radiative;
@@ -127,7 +130,12 @@ struct AtomicProcess {
   [[nodiscard]] KOKKOS_INLINE_FUNCTION double upward_cross_section(const CrossSectionPoint* all,
                                                                    double energy) const {
     if (energy <= gap) return 0;
-    if (points == 0) return lotz_electrons * impact_ionization_cross_section(gap, energy);
+    if (points == 0) {
+      double sum = lotz_electrons * impact_ionization_cross_section(gap, energy);
+      for (int i = first_point; i < first_point + inner_subshells && all[i].energy < energy; ++i)
+        sum += all[i].value * impact_ionization_cross_section(all[i].energy, energy);
+      return sum;
+    }
     const CrossSectionPoint* low = all + first_point;
     const CrossSectionPoint* high = low + points - 1;
     if (energy < low->energy || energy > high->energy) return 0;

@@ -2,29 +2,48 @@
 
 #include "physics/pic/pointwise/vectors.hpp"
 
-// Binary Coulomb collisions: Nanbu's cumulative small-angle scattering, in the relativistic form of
-// Perez et al. (2012). Masses are in m_e and momenta in m_e c.
+// Binary Coulomb collisions, with the relativistic kinematics of Perez et al. (2012). Masses are in
+// m_e and momenta in m_e c.
 
 namespace quintet::pic {
 
-/// Samples the cosine of the deflection for the collision parameter `s`, from a uniform random
-/// `number`. Its density is proportional to exp(A cos), with the mean exp(-s)
-/// (docs/pic-methods.md, eq. 12).
-KOKKOS_INLINE_FUNCTION double deflection_cosine(double s, double number) {
-  // For small s, A is large and 1 - cos is exponentially distributed. For large s, the scattering
-  // is isotropic.
-  if (s < 0.05) return math::max(-1.0, 1 - math::expm1(-s) * math::log(number));
-  if (s > 8) return 2 * number - 1;
-  // Newton's method solves coth A - 1 / A = exp(-s), starting from a Pade approximant. For a mean
-  // below 0.02 the approximant is used as it is.
-  const double mean = math::exp(-s);
-  double a = mean * (3 - mean * mean) / (1 - mean * mean);
-  for (int iteration = 0; iteration < 2 && mean > 0.02; ++iteration) {
-    const double coth = 1 / math::tanh(a);
-    a -= (coth - 1 / a - mean) / (1 / (a * a) - coth * coth + 1);
+/// Chooses how often the pairs of a cell are drawn, and which of them collide (docs/pic-methods.md,
+/// "Collisions"). A pair's speed is its |u1 - u2|. These estimates set only the size and the number
+/// of the deflections: the mean of their sum is each pair's own collision parameter s.
+struct PairSampling {
+  double coulomb;         ///< s, times the cube of a low speed
+  double ceiling;         ///< the low-temperature limit of s, over the speed
+  int rounds = 1;         ///< how often each particle is drawn, on average
+  double deflection = 0;  ///< the 1 - cos that is aimed at
+
+  KOKKOS_INLINE_FUNCTION PairSampling(double coulomb_part, double ceiling_part, double rms_speed)
+      : coulomb(coulomb_part), ceiling(ceiling_part) {
+    // With this s in a round at the rms speed, the slow pairs that would pass a full reversal hold
+    // under 2% of the exchange of energy.
+    constexpr double parameter_per_round = 0.005;
+    constexpr double most_rounds = 1 << 16;
+    const double typical = parameter(rms_speed * rms_speed);
+    if (!(typical > parameter_per_round)) return;
+    // An anisotropy relaxes too slowly by half the deflection, which matters less once it does not
+    // outlast a step.
+    deflection = math::min(0.04 + 0.1 * typical, 0.5);
+    const double largest = ceiling * math::sqrt(math::sqrt(coulomb / ceiling));
+    rounds = static_cast<int>(math::ceil(math::min(
+        math::min(typical / parameter_per_round, math::max(typical / deflection, largest)),
+        most_rounds)));
   }
-  return math::max(-1.0, 1 + math::log(number + (1 - number) * math::exp(-2 * a)) / a);
-}
+
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double parameter(double speed_squared) const {
+    if (speed_squared <= 0) return 0;
+    const double speed = math::sqrt(speed_squared / (1 + speed_squared));
+    return math::min(coulomb / (speed_squared * speed), ceiling * speed);
+  }
+
+  /// In how many of the rounds a pair collides, on average.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double collisions(const Triple<double>& relative) const {
+    return math::max(1.0, math::min(parameter(dot(relative, relative)) / deflection, 1.0 * rounds));
+  }
+};
 
 /// Returns `p` rotated by the polar angle with this cosine, at an azimuth of `turns` times 2 pi.
 KOKKOS_INLINE_FUNCTION Triple<double> deflected(const Triple<double>& p, double cosine,

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <map>
+
 #include "physics/pic/atomic/rate_tables.hpp"
 #include "physics/pic/pointwise/adk.hpp"
 #include "physics/pic/pointwise/coulomb.hpp"
@@ -9,12 +11,20 @@ namespace {
 
 using Vector = Triple<double>;
 
-TEST(Coulomb, TheMeanCosineDecaysWithTheCollisionParameter) {
-  for (const double path : {1e-4, 0.049, 0.051, 0.5, 2.0, 5.0, 9.0}) {
-    constexpr int count = 100000;
-    double mean = 0;
-    for (int i = 0; i < count; ++i) mean += deflection_cosine(path, (i + 0.5) / count) / count;
-    EXPECT_NEAR((1 - mean) / -std::expm1(-path), 1, 2e-4) << path;
+TEST(Coulomb, FewSlowPairsAreLeftWithMoreThanAReversal) {
+  // In a Maxwellian plasma, pairs of speed g exchange energy in proportion to g exp(-3 g^2 / 2
+  // rms^2).
+  constexpr double rms = 0.01;
+  for (const double typical : {1e-4, 0.0049, 0.1, 3.0, 100.0}) {
+    const PairSampling sampling(typical * rms * rms * rms, /*ceiling_part=*/1e30, rms);
+    double lost = 0;
+    for (int i = 0; i < 4000; ++i) {
+      const double g = (i + 0.5) * 1e-3;
+      const double count = sampling.rounds > 1 ? sampling.collisions({g * rms, 0, 0}) : 1;
+      const double kept = std::min(1.0, 2 * count * g * g * g / typical);
+      lost += 3e-3 * g * std::exp(-1.5 * g * g) * (1 - kept);
+    }
+    EXPECT_LT(lost, 0.02) << typical;
   }
 }
 
@@ -93,6 +103,31 @@ TEST(Atom, EveryElementUpToUraniumIsComplete) {
   EXPECT_NEAR(iron.levels[0].weight, 210, 1e-9);
   EXPECT_EQ(iron.impacts[0].lotz_electrons, 2);
   EXPECT_EQ(iron.impacts[2].lotz_electrons, 6);
+}
+
+TEST(Atom, InnerSubshellsHaveTheirMeasuredBindingEnergies) {
+  // The energies are those of free atoms, from photoelectron spectra. Screening by hydrogen-like
+  // orbits is good to about a third, and far better for the K shell.
+  const std::map<int, std::vector<CrossSectionPoint>> measured{
+      {10, {{48.5, 2}, {870, 2}}},
+      {11, {{38.1, 6}, {71, 2}, {1079, 2}}},
+      {18, {{29.2, 2}, {249, 6}, {326, 2}, {3206, 2}}},
+      {36, {{27.5, 2}, {94, 10}, {217, 6}, {293, 2}, {1696, 6}, {1925, 2}, {14327, 2}}}};
+  for (const auto& [protons, subshells] : measured) {
+    const auto found = Atom(built_in_elements()[protons - 1].potentials).impacts[0].inner_subshells;
+    ASSERT_EQ(found.size(), subshells.size());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      EXPECT_NEAR(found[i].energy / subshells[i].energy, 1, i + 1 < found.size() ? 1.0 / 3 : 0.05);
+      EXPECT_EQ(found[i].value, subshells[i].value);
+    }
+  }
+  for (const Element& element : built_in_elements()) {
+    for (const Impact& impact : Atom(element.potentials).impacts) {
+      double electrons = impact.from + impact.lotz_electrons;
+      for (const CrossSectionPoint& subshell : impact.inner_subshells) electrons += subshell.value;
+      EXPECT_EQ(electrons, element.potentials.size()) << element.symbol << impact.from;
+    }
+  }
 }
 
 TEST(ImpactIonization, IsLotzsWhenSlowAndRbebWhenFast) {

@@ -249,6 +249,16 @@ class Kinetics(Atoms):
             shares = run.results["species"]["ions"]["charge_states"]
             self.assert_shares("Helium", shares, populations(rates, time, 3), 16000)
 
+    def test_inner_subshells_are_ionized_too(self):
+        """Sodium's 2p and 2s electrons add 70% at 1 keV. Their binding energies here are measured
+        ones, and an error of a quarter in those would move the sum by 10%."""
+        subshells = ((5.139, 1), (38.1, 6), (71, 2))
+        rate = sum(lotz(*one)(1000) for one in subshells) * C * moving(1000) * 1e26
+        text = bath(1e26, 0, 1 / rate, 2, {"element": "Na", "kinetics": True})
+        beam = (f"pic.species.e.momentum=[{moving(1000)}, 0, 0]", "pic.species.e.per_cell=10")
+        left = self.run_deck(text, *beam).results["species"]["ions"]["charge_states"][0]
+        self.assert_near("Lifetimes", -np.log(left), 1, 0.1)
+
     def test_radiative_capture_has_the_rate_of_hydrogen(self):
         """The rate is 4.18e-19 m3/s at 1e4 K. Kramers leaves out Gaunt factors near 0.85."""
         protons = {"element": "H", "charge": 1, "kinetics": {"three_body_recombination": False}}
@@ -332,6 +342,43 @@ class Collisions(Problems, PicCase):
     def test_temperatures_relax_at_the_known_rate(self):
         # Cold ions give no energy back to the electrons, which lowers the noise.
         self.relaxation(per_cell=6000, ions="0.01 eV")
+
+    def long_steps(self, electrons, ions, step, steps, pairs):
+        """Runs a plasma in which s is about 0.1 for 1 ns at 100 eV. It is so thin that the
+        low-temperature limit plays no part."""
+        both = {"number_density": 1e22, "per_cell": 5000, "mobile": False}
+        text = deck(
+            {"x": axis(0, 80, 8)},
+            {"step": step, "steps": steps},
+            output={"species": "e"},
+            self_fields=False,
+            species={"e": both | {"particle": "electron"} | electrons, "i": both | ions},
+            collisions=[{"species": pair, "coulomb_log": 5} for pair in pairs],
+        )
+        return self.run_deck(text)
+
+    def test_long_steps_exchange_energy_at_spitzers_rate(self):
+        """Ions too heavy to warm up or to cool the electrons gain energy at a steady rate. The
+        limit allows 2% for the slowest pairs, and 2% for noise."""
+        mass, time = 1e5, 8e-9
+        electric = Q_E**4 * 1e22 * 5 / (4 * np.pi * EPSILON_0**2)
+        rate = 2 / 3 * (2 / np.pi) ** 0.5 * electric / (mass * M_E**0.5 * (100 * Q_E) ** 1.5)
+        for steps in (8, 1):
+            ions = {"mass": f"{mass} * m_e", "charge": 1}
+            run = self.long_steps(
+                {"temperature": "100 eV"}, ions, time / steps, steps, [["e", "i"]]
+            )
+            gain = column(run, "i_kinetic_energy")[-1] / column(run, "e_kinetic_energy")[-1]
+            self.assert_near("Rate", gain / time, rate, 0.04)
+
+    def test_long_steps_keep_an_equilibrium(self):
+        warm = {"temperature": "100 eV"}
+        ions = warm | {"mass": "4 * m_e", "charge": 1}
+        run = self.long_steps(warm, ions, 1e-8, 3, [["e", "i"], "e"])
+        squares = (last(run).species["e"]["u"] ** 2).sum(0)
+        # These are four sigma of 40,000 particles.
+        self.assert_near("Temperature", squares.mean() * M_E * C**2 / (3 * Q_E), 100, 0.016)
+        self.assert_near("Kurtosis", (squares**2).mean() / squares.mean() ** 2, 5 / 3, 0.016)
 
     def test_a_beam_slows_as_rutherford_says_whatever_the_weights(self):
         u, density, time = 0.02, 1e27, 5 * FS
