@@ -80,6 +80,8 @@ struct PoissonMatrix {
       for (std::int64_t i = 0; i < box.size(); ++i) {
         const Index3 point = box.cell(i);
         places.push_back(stored.contains(point) ? indexer.at(0, point) : -1);
+        if (const auto layer = stencil.layer_point(point, pattern.owned))
+          layer_points.push_back(*layer);
         stencil.row(point, entries);
         add_row(entries, numbering, mesh.ranks().rank());
       }
@@ -90,6 +92,7 @@ struct PoissonMatrix {
   SparsePattern pattern;
   std::vector<double> values;
   std::vector<std::int64_t> places;  ///< of each owned row in an array; -1 beyond an open face
+  std::vector<PoissonLayerPoint> layer_points;
 
  private:
   void add_row(const std::vector<PoissonStencil::Entry>& entries, const PoissonNumbering& numbering,
@@ -140,6 +143,7 @@ struct PoissonSolver::System {
         unknowns(stencil.points().size()),
         is_floating(stencil.is_floating()),
         places(to_device("poisson::places", assembled.places)),
+        layer_points(to_device("poisson::layer_points", assembled.layer_points)),
         multigrid(ranks, assembled.pattern, assembled.values, /*passes=*/2, poisson_direct_rows),
         matrix(multigrid.prepare(std::move(assembled.values))),
         ghosts(GhostExchange::all(mesh, layout, {0, 1}, layout.depth)) {}
@@ -148,6 +152,7 @@ struct PoissonSolver::System {
   std::int64_t unknowns;
   bool is_floating;
   Array1<std::int64_t> places;
+  Array1<PoissonLayerPoint> layer_points;
   Multigrid multigrid;
   Multigrid::Matrix matrix;
   GhostExchange ghosts;
@@ -171,6 +176,10 @@ double PoissonSolver::bytes(const PoissonProblem& problem) {
          (row_bytes + entry_bytes * stencil_size(problem));
 }
 
+Array1<PoissonLayerPoint> PoissonSolver::layer_points() const {
+  return system_->layer_points;
+}
+
 double PoissonSolver::solve(const PaddedArray& array) {
   System& system = *system_;
   const Array1<std::int64_t> places = system.places;
@@ -185,6 +194,13 @@ double PoissonSolver::solve(const PaddedArray& array) {
         if (places(i) >= 0) total += source(i) = values(places(i));
       },
       sum);
+  const Array1<PoissonLayerPoint> layers = system.layer_points;
+  assert(!system.is_floating || layers.size() == 0);
+  Kokkos::parallel_for(
+      "poisson::read_layers", Range(0, layers.size()), KOKKOS_LAMBDA(std::int64_t i) {
+        const PoissonLayerPoint& layer = layers(i);
+        source(layer.row) = layer.source * math::sqrt(1.0 * layer.below * layer.above);
+      });
   const double mean =
       system.is_floating ? system.ranks.sum(sum) / static_cast<double>(system.unknowns) : 0;
   // The source is scaled to at most 1, so that the squares in the norms cannot underflow.

@@ -12,7 +12,8 @@ enum class PoissonFace : std::uint8_t {
   periodic,
   grounded,    ///< the potential is zero at the next point (Dirichlet)
   insulating,  ///< no flux passes to the next point (Neumann)
-  open         ///< empty space without end
+  open,        ///< empty space without end
+  continued    ///< space with sources, which ends far away in an insulating wall; on one axis only
 };
 
 /// The equation -div(K grad phi) = source, for a constant tensor K, with one unknown in each cell.
@@ -23,6 +24,15 @@ struct PoissonProblem {
   std::array<std::array<PoissonFace, 2>, 3> faces{};
   /// K_ab / (dx_a dx_b), symmetric and positive definite in the axes that the grid has.
   std::array<Vector3, 3> tensor{};
+};
+
+/// An unknown in the widening layers beyond a continued face.
+struct PoissonLayerPoint {
+  Index3 point;   ///< its place, in the indices that the grid would have there
+  int below = 0;  ///< the cells to the layers on each side
+  int above = 0;
+  int row = 0;        ///< of this rank's matrix
+  double source = 0;  ///< the mean between those layers, which the caller sets
 };
 
 /// Solves a PoissonProblem on unrefined blocks, by second-order differences and algebraic
@@ -39,6 +49,9 @@ class PoissonSolver {
 
   /// The most memory in bytes that setting up and solving take, over all ranks.
   [[nodiscard]] static double bytes(const PoissonProblem& problem);
+
+  /// This rank's unknowns beyond continued faces, whose sources solve() reads.
+  [[nodiscard]] Array1<PoissonLayerPoint> layer_points() const;
 
   /// Collective. Replaces the source in `array` by the potential, ghost cells included; it is zero
   /// outside the problem's points. If no face is grounded or open, the source's mean is left out

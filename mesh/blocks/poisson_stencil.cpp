@@ -62,7 +62,8 @@ PoissonStencil::PoissonStencil(const PoissonProblem& problem)
     std::array<int, 2> layers{};
     for (const int side : {0, 1}) {
       const PoissonFace face = problem_.faces[axis][side];
-      if (face == PoissonFace::open) layers[side] = layers_beyond(problem, axis);
+      if (face == PoissonFace::open || face == PoissonFace::continued)
+        layers[side] = layers_beyond(problem, axis);
       if (face == PoissonFace::open || face == PoissonFace::grounded) is_floating_ = false;
     }
     lay_out(axis, layers);
@@ -89,16 +90,35 @@ void PoissonStencil::lay_out(int axis, std::array<int, 2> layers) {
     for (const int side : {0, 1}) {
       const int link = index - 1 + side;
       own.mixing[side] = gap(link - 1) == 1 && gap(link + 1) == 1 ? 1 : stretched_mixing;
-      if (problem_.faces[axis][side] == PoissonFace::insulating &&
-          index == (side == 0 ? first : last))
+      if (index != (side == 0 ? points_.begin[axis] : points_.end[axis] - 1)) continue;
+      const PoissonFace face = problem_.faces[axis][side];
+      if (face == PoissonFace::insulating || face == PoissonFace::continued)
         own.inverse_gap[side] = own.mixing[side] = 0;
-      if (layers[side] > 0 && index == (side == 0 ? points_.begin[axis] : points_.end[axis] - 1)) {
+      if (face == PoissonFace::open) {
         own.inverse_gap[side] = 1 / (gap(link) + wall_distance(problem_, axis));
         own.mixing[side] = 0;
       }
     }
     spacings_[axis].push_back(own);
   }
+}
+
+std::optional<PoissonLayerPoint> PoissonStencil::layer_point(const Index3& point, int row) const {
+  const IndexBox& box = problem_.points;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int beyond = point[axis] - std::clamp(point[axis], box.begin[axis], box.end[axis] - 1);
+    Index3 place = point;
+    place[axis] -= beyond;
+    if (beyond == 0 || problem_.faces[axis][beyond < 0 ? 0 : 1] != PoissonFace::continued ||
+        !box.contains(place))
+      continue;
+    const double inward = std::pow(layer_growth, std::abs(beyond) - 1);
+    const std::array gaps{static_cast<int>(inward), static_cast<int>(layer_growth * inward)};
+    const auto distance = static_cast<int>((gaps[1] - 1) / (layer_growth - 1));
+    place[axis] += beyond < 0 ? -distance : distance;
+    return PoissonLayerPoint{place, gaps[beyond < 0 ? 1 : 0], gaps[beyond < 0 ? 0 : 1], row};
+  }
+  return {};
 }
 
 Index3 PoissonStencil::neighbour(Index3 point, int axis, int step) const {

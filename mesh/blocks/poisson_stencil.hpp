@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "mesh/blocks/poisson.hpp"
@@ -21,6 +22,8 @@ class PoissonStencil {
   [[nodiscard]] const IndexBox& points() const { return points_; }
   /// Whether no face fixes the potential, which may then be shifted by any constant.
   [[nodiscard]] bool is_floating() const { return is_floating_; }
+  /// Describes `point`, which has this `row`, if it lies straight beyond a continued face.
+  [[nodiscard]] std::optional<PoissonLayerPoint> layer_point(const Index3& point, int row) const;
   /// Replaces `entries` by the row of the matrix for `point`, with the diagonal first.
   void row(const Index3& point, std::vector<Entry>& entries) const;
 

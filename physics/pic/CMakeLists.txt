@@ -15,10 +15,13 @@ set(kernels
   diagnostics/totals.cpp
   fields/centring.cpp
   fields/laser_injection.cpp
+  fields/look_ahead.cpp
   fields/maxwell.cpp
   fields/moving_window.cpp
+  fields/oblique_beam.cpp
   fields/potential_boundaries.cpp
   fields/prescribed.cpp
+  fields/profile_charge.cpp
   fields/self_fields.cpp
   fields/sum_and_filter.cpp
   fields/window_front.cpp

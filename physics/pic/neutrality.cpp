@@ -178,7 +178,7 @@ std::vector<ChargeGroup> charged_groups(const ProfileSampler& sampler,
 std::vector<ChargeGroup> neutral_currents(const ProfileSampler& sampler,
                                           const std::vector<Neutraliser>& neutralisers) {
   const Options& options = sampler.options();
-  if (options.window || has_varying_magnetic_field(options)) return {};
+  if (has_varying_magnetic_field(options)) return {};
   std::vector<ChargeGroup> groups =
       group_by_drift(sampler, species_with(Neutraliser::other_species, neutralisers));
   if (groups.size() < 2) return {};

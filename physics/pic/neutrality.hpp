@@ -31,8 +31,8 @@ struct ChargeGroup {
 [[nodiscard]] std::vector<ChargeGroup> charged_groups(const ProfileSampler& sampler,
                                                       const std::vector<Neutraliser>& neutralisers);
 /// The drifting species whose charges cancel those of others. There are none if their currents
-/// cancel too or are uniform in a periodic box, if there is a moving window, or if the deck gives a
-/// B that varies, which is taken to be theirs.
+/// cancel too or are uniform in a periodic box, or if the deck gives a B that varies, which is
+/// taken to be theirs.
 [[nodiscard]] std::vector<ChargeGroup> neutral_currents(
     const ProfileSampler& sampler, const std::vector<Neutraliser>& neutralisers);
 

@@ -149,7 +149,7 @@ Stepper::StepEnergies Stepper::advance(std::int64_t step, double time, double dt
   solvers_->maxwell.advance(time / unit, dt / unit);
 
   if (shifts) {
-    energies.injected = solvers_->front.value().admit();
+    energies.injected = solvers_->front.value().admit(time + dt);
     solvers_->shift.value().run();
   }
   solvers_->maxwell.fill_ghosts();

@@ -215,7 +215,7 @@ void MaxwellSolver::update(int first_variable, double time, double dt) {
   }
   for (const Laser& laser : plasma_.options().lasers)
     inject_laser(laser, plasma_, first_variable, time, dt);
-  if (front_ != nullptr) front_->correct(first_variable, dt);
+  if (front_ != nullptr) front_->correct(first_variable, time, dt);
 }
 
 void MaxwellSolver::advance(double time, double dt) {

@@ -5,10 +5,6 @@
 namespace quintet::pic {
 namespace {
 
-/// Above this speed, over c, a perfectly matched layer carries a charge's true field along with a
-/// smaller error than level_across_pml() makes.
-constexpr double fast_speed = 0.6;
-
 /// Collective. Continues a potential unchanged from each open face through its perfectly matched
 /// layer. Any other static field would decay there, since the layer damps only one term of a curl.
 void level_across_pml(const Plasma& plasma, const PaddedArray& potential, GhostExchange& ghosts) {
@@ -63,6 +59,13 @@ void fit_to_pml(const Plasma& plasma, const PoissonProblem& problem,
     level_across_pml(plasma, solution.levelled, ghosts);
   extend_to_walls(plasma, problem, solution.potential);
   extend_to_walls(plasma, problem, solution.levelled);
+}
+
+bool is_periodic_across(const Options& options, int along) {
+  for (int axis = 0; axis < options.frame.dimensions; ++axis) {
+    if (axis != along && !options.roots.periodic[axis]) return false;
+  }
+  return true;
 }
 
 PoissonProblem potential_problem(const Options& options, const Vector3& velocity) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "physics/pic/diagnostics/density.hpp"
+#include "physics/pic/fields/oblique_beam.hpp"
 #include "physics/pic/fields/potential_boundaries.hpp"
 #include "physics/pic/fields/prescribed.hpp"
+#include "physics/pic/fields/profile_charge.hpp"
 #include "physics/pic/fields/sum_and_filter.hpp"
 #include "physics/pic/neutrality.hpp"
 
@@ -13,9 +15,6 @@ namespace {
 
 /// A deposited charge below this share of the largest is rounding.
 constexpr double rounding_share = 1e-12;
-
-/// A charge goes on beyond a moving window's front if it has this share of its peak there.
-constexpr double front_share = 1e-2;
 
 /// Deposits charge densities as the current is deposited, so that Gauss's law goes on holding.
 class ChargeDeposit {
@@ -103,14 +102,6 @@ IndexBox domain_layer(const SolverFrame& frame, int axis, int index) {
   return layer;
 }
 
-/// Whether all flux leaves along this axis, so that a field remains far from the charges.
-bool is_periodic_across(const Options& options, int along) {
-  for (int axis = 0; axis < options.frame.dimensions; ++axis) {
-    if (axis != along && !options.roots.periodic[axis]) return false;
-  }
-  return true;
-}
-
 bool is_periodic_across_window(const Options& options) {
   return options.window && is_periodic_across(options, options.frame.window_axis);
 }
@@ -158,22 +149,37 @@ void add_uniform_field_in(const Plasma& plasma, int axis, double field, const In
       });
 }
 
-/// Adds the fields of `sign` times a `charge` density, which is overwritten. Returns its uniform
-/// background's.
-double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const Vector3& velocity,
+/// Adds the fields of `sign` times the `charge` density of a group, which is overwritten. Returns
+/// its uniform background's.
+double add_fields_of(const Plasma& plasma, const PaddedArray& charge, const ChargeGroup& group,
                      double sign = 1) {
   const Options& options = plasma.options();
   const SolverFrame& frame = plasma.frame;
+  const Vector3& velocity = group.velocity;
   PoissonProblem problem = potential_problem(options, velocity);
   const IndexBox front = domain_layer(frame, frame.window_axis, front_plane(frame));
+  const bool is_continued = looks_ahead(options, group.species);
   const bool passes_front =
-      options.window &&
-      largest_in(plasma, charge, front) > front_share * largest_in(plasma, charge, frame.domain);
-  if (passes_front) {
-    problem.points.end[frame.window_axis] = front_plane(frame) + 1;
-    problem.faces[frame.window_axis][1] = PoissonFace::insulating;
+      is_continued ||
+      (options.window &&
+       largest_in(plasma, charge, front) > front_share * largest_in(plasma, charge, frame.domain));
+  if (!passes_front && sign == 1 && is_oblique_beam(options, velocity)) {
+    add_fields_beyond_grounded(plasma, charge, velocity);
+    add_fields_in(plasma, {charge, charge, frame, velocity}, problem.points, sign);
+    return 0;
   }
-  const double mean = PoissonSolver(plasma.mesh(), charge.layout, problem).solve(charge);
+  double mean = 0;
+  if (is_continued) {
+    problem = continued_problem(options, velocity);
+    solve_with_profile(plasma.mesh(), problem, {options, group.species, /*sign=*/1}, frame,
+                       /*with_domain=*/false, charge);
+  } else {
+    if (passes_front) {
+      problem.points.end[frame.window_axis] = front_plane(frame) + 1;
+      problem.faces[frame.window_axis][1] = PoissonFace::insulating;
+    }
+    mean = PoissonSolver(plasma.mesh(), charge.layout, problem).solve(charge);
+  }
   const PaddedArray levelled = plasma.make_array("pic::levelled_potential", 1);
   GhostExchange ghosts = GhostExchange::all(plasma.mesh(), charge.layout, {0, 1}, ghost_depth);
   fit_to_pml(plasma, problem, {charge, levelled, frame, velocity}, ghosts);
@@ -209,8 +215,9 @@ bool add_fields_of_charges(Plasma& plasma, const std::vector<ChargeGroup>& group
   }
   for (const int i : all) largest = std::max(largest, largest_charge({i}));
   // Nothing may be loaded yet; and a charge that is not finite is reported with the first energies.
-  if (largest == 0 || !std::isfinite(largest)) return false;
-  if (largest_charge(all) < rounding_share * largest) {
+  const bool is_ahead = looks_ahead(options, all);
+  if ((largest == 0 && !is_ahead) || !std::isfinite(largest)) return false;
+  if (!is_ahead && largest_charge(all) < rounding_share * largest) {
     // A moving window may yet bring in a part of the profiles that does not cancel.
     if (options.window) return false;
     for (const int i : all) plasma.neutralisers[i] = Neutraliser::other_species;
@@ -227,12 +234,12 @@ bool add_fields_of_charges(Plasma& plasma, const std::vector<ChargeGroup>& group
   if (options.window) cells.end[frame.window_axis] = front_plane(frame);
   double mean = 0;
   for (const auto& [size, group] : by_size) {
-    if (size == 0) continue;
+    if (size == 0 && !looks_ahead(options, group->species)) continue;
     const PaddedArray& array = deposit.of(group->species);
     if (group == by_size.front().second) subtract_divergence(plasma, array);
     const std::optional<int> layer = screened_layer(plasma, axis, group->velocity);
     const double before = layer ? mean_field(plasma, axis, *layer) : 0;
-    mean += add_fields_of(plasma, array, group->velocity);
+    mean += add_fields_of(plasma, array, *group);
     if (layer) add_uniform_field_in(plasma, axis, before - mean_field(plasma, axis, *layer), cells);
   }
   if (is_periodic_across_window(options)) {
@@ -251,8 +258,8 @@ bool add_fields_of_currents(const Plasma& plasma, const std::vector<ChargeGroup>
   ChargeDeposit deposit(plasma);
   for (const ChargeGroup& group : groups) {
     // The fields that these charges would have at rest are cancelled by those of the other species.
-    add_fields_of(plasma, deposit.of(group.species), group.velocity);
-    add_fields_of(plasma, deposit.of(group.species), /*velocity=*/{}, /*sign=*/-1);
+    add_fields_of(plasma, deposit.of(group.species), group);
+    add_fields_of(plasma, deposit.of(group.species), {.species = group.species}, /*sign=*/-1);
   }
   return true;
 }

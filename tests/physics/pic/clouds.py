@@ -9,12 +9,12 @@ DENSITY, SIGMA = 1e16, 2.5 * UM
 OUTPUT = {"every_steps": 1000, "fields": ["electric_field", "magnetic_field", "charge_density"]}
 
 
-def cloud(names, momentum, centre=0, **more):
+def cloud(names, momentum, centre=0, sigma=SIGMA, **more):
     """A round Gaussian, whose centre is displaced along the first axis."""
     squared = " + ".join(f"({a} - {centre * (a == names[0])})^2" for a in names)
     return {
         "particle": "proton",
-        "number_density": f"{DENSITY} * exp(-({squared}) / {2 * SIGMA**2})",
+        "number_density": f"{DENSITY} * exp(-({squared}) / {2 * sigma**2})",
         "per_cell": [1] * len(names),
         "momentum": list(momentum),
     } | more
@@ -25,7 +25,7 @@ def box(names, boundaries, cells=24, steps=1, **pic):
     return deck(mesh, {"steps": steps}, boundaries, OUTPUT, **pic)
 
 
-def exact_fields(state, names, momentum, centre):
+def exact_fields(state, names, momentum, centre, sigma=SIGMA):
     """E and c B of the cloud in free space. The potential is an integral of Gaussians that spread
     with the tensor 1 - v v. A particle in the middle of a cell adds a variance of a quarter."""
     own = ["xyz".index(a) for a in names]
@@ -33,7 +33,7 @@ def exact_fields(state, names, momentum, centre):
     tensor = np.eye(3) - np.outer(velocity, velocity)
     rates, turn = np.linalg.eigh(tensor[np.ix_(own, own)])
     step = 0.7
-    spreads = SIGMA**2 * np.exp(np.arange(-10, 45, step))
+    spreads = sigma**2 * np.exp(np.arange(-10, 45, step))
 
     def gradient(staggered):
         lines = [state.nodes(a) + 0.5 * UM * staggered("xyz".index(a)) for a in names]
@@ -41,10 +41,10 @@ def exact_fields(state, names, momentum, centre):
         place = np.array(np.meshgrid(*lines[::-1], indexing="ij")[::-1]).T @ turn
         total = 0
         for spread in spreads:
-            variance = SIGMA**2 + UM**2 / 4 + spread * rates
+            variance = sigma**2 + UM**2 / 4 + spread * rates
             weight = spread * np.exp(-(place**2) @ (0.5 / variance)) / np.sqrt(variance.prod())
             total -= weight[..., None] * place / variance
-        scale = step * Q_E * DENSITY * SIGMA ** len(names) / (2 * EPSILON_0)
+        scale = step * Q_E * DENSITY * sigma ** len(names) / (2 * EPSILON_0)
         return scale * total @ turn.T @ np.eye(3)[own]
 
     electric = [-(gradient(lambda a, c=c: a == c) @ tensor)[..., c].T for c in range(3)]
@@ -66,11 +66,12 @@ class Clouds:
         species = run.results["species"]
         return snapshots(run)[0], [entry.get("neutralised_by") for entry in species.values()]
 
-    def check_cloud(self, names, momentum, tolerance=0.025):
+    def check_cloud(self, names, momentum, tolerance=0.025, scale=1):
         """Second-order differences of a Gaussian 2.5 cells wide err by about 1.5%."""
-        species = {"p": cloud(names, momentum, 2 * UM)}
-        state, _ = self.first(box(names, "absorb", species=species, pml_cells=4))
-        exact = np.array(exact_fields(state, names, momentum, 2 * UM))
+        centre, sigma = 2 * scale * UM, scale * SIGMA
+        species = {"p": cloud(names, momentum, centre, sigma)}
+        state, _ = self.first(box(names, "absorb", 24 * scale, species=species, pml_cells=4))
+        exact = np.array(exact_fields(state, names, momentum, centre, sigma))
         found = np.array([state["electric_field"], C * state["magnetic_field"]])
         error = np.abs(found - exact).max() / np.abs(exact).max()
         harness.show(f"Cloud on {names} with u = {momentum}: error {error:.2g}")

@@ -16,6 +16,15 @@ class SelfFields(Clouds, PicCase):
         self.check_cloud("xz", (0, 0, -1e4))
         self.check_cloud("xy", (1, -2, 2))
 
+    def test_an_oblique_beam_has_its_field_of_free_space_in_2d(self):
+        # The potential grows with the distance L to the walls. Its mixed differences add an error
+        # of up to L dx^2 / (24 sigma^3), which is 4% on the coarse mesh and under 1% on the fine.
+        for momentum in ((6e3, 8e3, 0), (-30, 10, 0), (100, -100, 0), (50, 400, 40), (1e3, 10, 0)):
+            self.check_cloud("xy", momentum, tolerance=0.025 + 0.04)
+            self.check_cloud("xy", momentum, scale=2)
+        text = box("xy", "absorb", species={"p": cloud("xy", (30, -10, 5))})
+        self.assert_same(self.first(text)[0], self.first(text, "mesh.block=8", ranks=3)[0], 1e-8)
+
     def test_a_conductor_takes_all_the_flux_from_an_open_face(self):
         text = box("x", {"x": ["conductor", "absorb"]}, 40, species={"p": cloud("x", (0, 0, 0))})
         field = self.first(text)[0]["electric_field"][0]
@@ -105,6 +114,36 @@ class SelfFields(Clouds, PicCase):
                 harness.show(f"Column with u = {drift} and {faces} faces: error {error:.2g}")
                 self.assertLess(error, 0.05)
 
+    def test_a_window_meets_a_cloud_with_its_whole_field(self):
+        """Beside the 2.5% of the differences, the layers beyond the mesh may cost 1.5%. Over a
+        long path, the perfectly matched layers must be thick to absorb what grazes them."""
+        for names, drift, start, cells, steps in (
+            ("xy", 0, 30, 32, 45),
+            ("xy", 0, 150, 32, 225),
+            ("xy", 0, 14, 32, 15),
+            ("xy", -1, 60, 32, 50),
+            ("xy", 0.3, 30, 32, 60),
+            ("xyz", 0, 20, 20, 36),
+        ):
+            with self.subTest(names=names, drift=drift, start=start):
+                lattice = {"per_cell": [4 if drift else 1] + [1] * (len(names) - 1)}
+                species = {"p": cloud(names, (drift, 0, 0), start * UM, **lattice)}
+                text = box(names, "absorb", cells, steps, species=species, window={})
+                state = last(self.run_deck(text, f"pic.pml_cells={20 if start > 100 else 10}"))
+                centre = start * UM + C * state.time * drift / np.hypot(1, drift)
+                exact = np.array(exact_fields(state, names, (drift, 0, 0), centre))
+                found = np.array([state["electric_field"], C * state["magnetic_field"]])
+                error = np.abs(found - exact)[..., :-1].max() / np.abs(exact).max()
+                harness.show(f"Cloud on {names} from {start} um, u = {drift}: error {error:.2g}")
+                self.assertLess(error, 0.04)
+
+    def test_looking_ahead_is_the_same_on_ranks_and_after_a_restart(self):
+        species = {"p": cloud("zx", (1, 0, -2), 40 * UM)}
+        text = box("xz", "absorb", steps=40, species=species, window={"axis": "z"})
+        begun = self.run_deck(text, "mesh.block=8", "time.steps=25", ranks=3)
+        ended = self.run_deck(text, "mesh.block=8", "--restart", output=begun.folder, ranks=2)
+        self.assert_same(last(self.run_deck(text, threads=2)), last(ended), 1e-8)
+
     def test_a_window_meets_a_charged_slab(self):
         for drift in (0, -3):
             slab = cloud("x", (drift, 0, 0), 35 * UM, per_cell=[4])
@@ -155,6 +194,23 @@ class SelfFields(Clouds, PicCase):
         exact = exact_fields(state, "xy", drift, 0)[1]
         self.assertLess(np.abs(C * state["magnetic_field"] - exact).max(), 0.025 * exact.max())
         self.assertLess(np.abs(state["electric_field"]).max(), 1e-9 * exact.max())
+
+    def test_a_window_keeps_the_magnetic_field_of_a_neutral_current(self):
+        for drift in ((0, 0, 1), (-1, 0, 0)):
+            both = {"per_cell": [4, 1]}
+            still = cloud("y", (0, 0, 0), particle="electron", **both)
+            species = {"a": cloud("y", drift, **both), "b": still}
+            states = snapshots(
+                self.run_deck(box("xy", "absorb", 32, 150, species=species, window={}))
+            )
+            exact = exact_fields(states[0], "y", drift, 0)[1]
+            for state in (states[0], states[-1]):
+                found = C * state["magnetic_field"][..., 8:-1].mean(-1)
+                error = np.abs(found - exact).max() / np.abs(exact).max()
+                harness.show(f"Neutral current with u = {drift}: error {error:.2g}")
+                self.assertLess(error, 0.025)
+                electric = state["electric_field"][..., 8:-1]
+                self.assertLess(np.abs(electric).max(), 0.025 * exact.max())
 
     def test_check_counts_the_poisson_solver_only_where_it_runs(self):
         def memory(*members):

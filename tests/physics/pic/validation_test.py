@@ -33,8 +33,6 @@ class Validation(Problems, Clouds, PicCase):
     def test_the_fields_of_a_cloud(self):
         for momentum in ((0, 0, 0), (0, 1e4, 0), (6e3, -5e3, 6e3)):
             self.check_cloud("xyz", momentum)
-        # In 2D this field does not fall off, and the layers beyond the faces do not resolve it.
-        self.check_cloud("xy", (6e3, 8e3, 0), tolerance=0.15)
 
     def test_a_bunch_drifts_as_in_warpx(self):
         bunch = last(self.run_deck(INPUTS / "bunch.yaml")).species["bunch"]
