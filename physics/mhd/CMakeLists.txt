@@ -12,6 +12,7 @@ set(kernels
   flow.cpp
   gas_prolongation.cpp
   gravity.cpp
+  inflow_scalars.cpp
   prescribed.cpp
   refinement_criteria.cpp
   source_term_watch.cpp
@@ -34,6 +35,8 @@ set(host_sources
   run/checkpoint.cpp
   run/recut.cpp
   run/run.cpp
+  run/run_output.cpp
+  run/run_restart.cpp
   run/step_control.cpp
   run/summary.cpp
   scalar_survey.cpp

@@ -60,6 +60,11 @@ struct WriteBoundaryGhosts {
       fall[2] = 2 * fall[1] - fall[0];
     }
     if (fall[0] == 0 && fall[1] == 0) return {};
+    // Gas that enters with a continued temperature steepens the gradient that was continued. Where
+    // a scale height is under two cells, that outruns the fading of the disturbance.
+    constexpr double max_scale_heights = 0.5;  // in a cell
+    if (!is_wall && math::abs(fall[0]) * start.density > max_scale_heights * start.pressure)
+      temperature = {temperature[0], temperature[0], temperature[0]};
     Stratification result = HydrostaticColumn(temperature, fall, is_wall).stratification();
     if (!is_wall) fade_disturbance(now, start, fall[0], result);
     return result;

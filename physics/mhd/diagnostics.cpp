@@ -6,21 +6,28 @@
 #include "mesh/blocks/block_reduction.hpp"
 #include "physics/mhd/formula_inputs.hpp"
 #include "physics/mhd/gravity.hpp"
-#include "physics/mhd/pointwise/cold_gas.hpp"
+#include "physics/mhd/step/cell_variation.hpp"
 
 namespace quintet::mhd {
 namespace {
 
-constexpr int sum_count = 9;
+constexpr int sum_count = 11;
+/// The total energy is kept everywhere until the estimate of its error reaches this percentage of
+/// some cell's heat.
+constexpr double tolerated_percent = 2;
+/// It is also kept unless this share of such cells is smooth. Among shocks, a few are so by chance.
+constexpr double least_smooth_share = 0.25;
 
 /// Reduces over a SIMD pack of cells that are consecutive along x. The sums are the mass, the three
-/// momenta, the total, kinetic and magnetic energies, (div B dx)^2 / 2, and the volume of nearly
-/// cold gas. The maximum is the crossing rate, (|v| + fast speed) / width.
+/// momenta, the total, kinetic and magnetic energies, (div B dx)^2 / 2, the volume of nearly
+/// cold gas, the cells whose heat is spoilt by the truncation error, and the smooth ones among
+/// them. The maximum is the crossing rate, (|v| + fast speed) / width.
 template <bool magnetic>
 struct DiagnosticsKernel {
   BlockReader reader;
   const BlockInfo* blocks;
   Gas gas;
+  GravityField gravity;
 
   /// The component of B along `axis` in the neighbours of a pack of cells, on their low (-1) or
   /// high (1) side.
@@ -39,6 +46,19 @@ struct DiagnosticsKernel {
     const BlockReader::CellRef ghost = reader.at(block, other);
     if (axis > 0) return load(ghost.address + v * ghost.variable_stride);
     return lanes::indices() == static_cast<double>(lane) ? broadcast(ghost[v]) : load(inside);
+  }
+
+  /// A smooth flow spans many rows of cells, so every fourth along y and z is enough to find it.
+  KOKKOS_INLINE_FUNCTION void count_spoilt(int block, const Index3& cell, Pack heat,
+                                           SumsAndMax<Pack, sum_count>& reduction) const {
+    const BlockInfo& info = blocks[block];
+    if ((info.first[1] + cell[1]) % 4 != 0 || (info.first[2] + cell[2]) % 4 != 0) return;
+    const CellVariation<magnetic, Pack> around{reader, info, gravity, block, cell};
+    const Pack margin = tolerated_percent * heat - around.error_scale();
+    if (!any_negative(margin)) return;
+    const Pack spoilt = margin < 0 ? broadcast(1) : Pack{};
+    reduction.sums[9] += spoilt;
+    reduction.sums[10] += around.variation().smoothness(heat) >= 0 ? spoilt : Pack{};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int block, const Index3& cell,
@@ -60,8 +80,13 @@ struct DiagnosticsKernel {
     add(3, u.momentum.z);
     add(4, u.energy);
     add(5, 0.5 * dot(u.momentum, w.velocity));
-    const Pack heat = heat_margin(w.pressure, u.energy, 2 * cold_heat_fraction, gas);
-    if (any_negative(heat)) add(8, heat < 0 ? broadcast(1) : Pack{});
+    if (const Pack minor = heat_margin(w.pressure, u.energy, safe_heat_fraction, gas);
+        any_negative(minor)) {
+      const Pack cold = heat_margin(w.pressure, u.energy, 2 * cold_heat_fraction, gas);
+      add(8, cold < 0 ? broadcast(1) : Pack{});
+      const Pack heat = gas.inverse_gamma_minus_one * w.pressure;
+      count_spoilt(block, cell, in_row && minor < 0 ? heat : broadcast(unbounded), reduction);
+    }
     const Pack rate = crossing_rate<magnetic>(w, info.inverse_width, layout.active, gas);
     reduction.largest = lanes::max(reduction.largest, in_row ? rate : Pack{});
     if constexpr (magnetic) {
@@ -132,19 +157,20 @@ struct IdIfFast {
 Diagnostics compute_diagnostics(Flow& flow, const Gas& gas, double time) {
   const BlockMesh& mesh = flow.mesh();
   const BlockInfo* blocks = mesh.device_blocks().data();
+  flow.gravity().update(time);
   BlockReduction<sum_count> sums;
   flow.with_ghosts(flow.state(), time, [&](const BlockReader& reader, const Array1<int>& listed) {
     if (gas.magnetic) {
       sums.add<Pack>("mhd::diagnostics", mesh.cells(), listed,
-                     DiagnosticsKernel<true>{reader, blocks, gas});
+                     DiagnosticsKernel<true>{reader, blocks, gas, flow.gravity().field()});
     } else {
       sums.add<Pack>("mhd::diagnostics", mesh.cells(), listed,
-                     DiagnosticsKernel<false>{reader, blocks, gas});
+                     DiagnosticsKernel<false>{reader, blocks, gas, flow.gravity().field()});
     }
   });
   const auto [totals, rate] = sums.total(mesh.ranks());
-  const auto [mass, along_x, along_y, along_z, energy, kinetic, magnetic, divergence, cold] =
-      totals;
+  const auto [mass, along_x, along_y, along_z, energy, kinetic, magnetic, divergence, cold, spoilt,
+              spoilt_and_smooth] = totals;
   // div_b is sqrt(integral of (h div B)^2 / integral of B^2), where h is a cell's least width and
   // div B is a centred difference. inflow_rate() is the largest crossing rate in the ghost cells of
   // inflow boundaries, whose gas limits the step too.
@@ -156,7 +182,7 @@ Diagnostics compute_diagnostics(Flow& flow, const Gas& gas, double time) {
           .gravitational_energy = flow.gravity().potential_energy(),
           .div_b = magnetic > 0 ? std::sqrt(divergence / magnetic) : 0,
           .max_crossing_rate = std::max(rate, flow.inflow_rate()),
-          .has_cold_gas = cold > 0};
+          .has_cold_gas = cold > 0 || spoilt_and_smooth > least_smooth_share * spoilt};
 }
 
 double find_fast_cell(const Flow& flow, const Gas& gas, double rate) {

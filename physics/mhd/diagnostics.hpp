@@ -18,7 +18,8 @@ struct Diagnostics {
   double div_b = 0;
   /// The largest (|v| + fast speed) / cell width, which limits the step.
   double max_crossing_rate = 0;
-  /// Whether any gas is cold (pointwise/cold_gas.hpp), or near enough to become so in a step.
+  /// Whether any gas is cold (pointwise/cold_gas.hpp), or near enough to become so in a step, or
+  /// the truncation error spoils the heat of a smooth flow.
   bool has_cold_gas = false;
 };
 

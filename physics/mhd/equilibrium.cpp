@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 namespace quintet::mhd {
 namespace {
@@ -48,6 +50,23 @@ class InitialLine {
     };
     return has_no_tension(low, high) &&
            (bears(whole) || bears(refined_weight(low, high, whole, tolerance, max_halvings)));
+  }
+
+  struct Forces {
+    double net;    ///< per area, of the pressures at the two ends and the weight between them
+    double gross;  ///< the greater of those two parts
+    double pressure;
+  };
+
+  /// The forces to 1e-7 of the pressure, or none if the field has tension.
+  [[nodiscard]] std::optional<Forces> forces(double low, double high) const {
+    if (!has_no_tension(low, high)) return {};
+    const double below = total_pressure(low);
+    const double above = total_pressure(high);
+    const double pressure = std::max(below, above);
+    const double load = refined_weight(low, high, weight(low, high), 1e-7 * pressure, max_halvings);
+    return Forces{load - (above - below), std::max(std::abs(load), std::abs(above - below)),
+                  pressure};
   }
 
   /// Whether the two ends can be joined periodically.
@@ -123,10 +142,17 @@ class InitialLine {
   mutable int intervals_left_ = 10 * max_halvings;
 };
 
-bool is_block_balanced(const Options& options, const BlockMesh& mesh, const BlockInfo& block) {
+/// Whether `accepts(cell's number, axis, line, low, high)` holds for the line through each cell
+/// along each axis, and the ends of a periodic axis join.
+template <class Accept>
+bool all_lines(const Options& options, const BlockMesh& mesh, const BlockInfo& block,
+               const Accept& accepts) {
   const std::array field{options.initial.field(0), options.initial.field(1),
                          options.initial.field(2)};
-  if (std::ranges::any_of(field, is_random)) return false;
+  const std::vector<Expression>& initial = options.initial.values;
+  if (std::ranges::any_of(field, is_random) || is_random(initial[variable::density]) ||
+      is_random(initial[variable::energy]) || std::ranges::any_of(options.gravity, is_random))
+    return false;
   for (int number = 0; number < mesh.layout(1).cell_count(); ++number) {
     const Index3 cell = cell_in(mesh.cells(), number);
     FieldPoint centre = block.point(cell, /*time=*/0, options.seed);
@@ -135,7 +161,7 @@ bool is_block_balanced(const Options& options, const BlockMesh& mesh, const Bloc
       if (!mesh.grid().active[axis]) continue;
       const InitialLine line(options, field, centre, axis);
       const double low = block.position(axis, cell[axis]);
-      if (!line.is_balanced(low, block.position(axis, cell[axis] + 1))) return false;
+      if (!accepts(number, axis, line, low, block.position(axis, cell[axis] + 1))) return false;
       if (options.roots.periodic[axis] && block.first[axis] + cell[axis] == 0 &&
           !line.joins(low, block.position(axis, block.level_cells[axis])))
         return false;
@@ -147,13 +173,35 @@ bool is_block_balanced(const Options& options, const BlockMesh& mesh, const Bloc
 }  // namespace
 
 bool starts_in_equilibrium(const Options& options, const BlockMesh& mesh) {
-  const std::vector<Expression>& initial = options.initial.values;
-  if (is_random(initial[variable::density]) || is_random(initial[variable::energy]) ||
-      std::ranges::any_of(options.gravity, is_random))
-    return false;
+  const auto is_balanced = [](int, int, const InitialLine& line, double low, double high) {
+    return line.is_balanced(low, high);
+  };
   return !mesh.ranks().any(!std::ranges::all_of(mesh.blocks(), [&](const BlockInfo& block) {
-    return is_block_balanced(options, mesh, block);
+    return all_lines(options, mesh, block, is_balanced);
   }));
+}
+
+std::vector<Vector3> unbalanced_forces(const Options& options, const BlockMesh& mesh,
+                                       const BlockInfo& block) {
+  // A table's straight pieces may miss most of the force in a cell, but little of its pressure.
+  constexpr double max_share_of_force = 0.9;
+  constexpr double max_share_of_pressure = 0.05;
+  std::vector<Vector3> result(mesh.layout(1).cell_count());
+  const int last_axis = mesh.grid().active[2] ? 2 : (mesh.grid().active[1] ? 1 : 0);
+  double net = 0;
+  double gross = 0;
+  const auto is_near = [&](int number, int axis, const InitialLine& line, double low, double high) {
+    const std::optional<InitialLine::Forces> forces = line.forces(low, high);
+    if (!forces || !(std::abs(forces->net) <= max_share_of_pressure * forces->pressure))
+      return false;
+    result[number][axis] = forces->net / (high - low);
+    net = std::max(net, std::abs(forces->net));
+    gross = std::max(gross, forces->gross);
+    return axis < last_axis ||
+           std::exchange(net, 0) <= max_share_of_force * std::exchange(gross, 0);
+  };
+  if (!all_lines(options, mesh, block, is_near)) return {};
+  return result;
 }
 
 }  // namespace quintet::mhd

@@ -10,4 +10,9 @@ namespace quintet::mhd {
 /// across a jump in the density. The field must have no tension, and the run must have gravity.
 [[nodiscard]] bool starts_in_equilibrium(const Options& options, const BlockMesh& mesh);
 
+/// The net force per volume on each cell of a block, from the deck's expressions. The list is empty
+/// unless they are near an equilibrium there, as those from a table or with a small wave are.
+[[nodiscard]] std::vector<Vector3> unbalanced_forces(const Options& options, const BlockMesh& mesh,
+                                                     const BlockInfo& block);
+
 }  // namespace quintet::mhd

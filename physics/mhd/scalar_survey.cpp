@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "physics/mhd/inflow_scalars.hpp"
+
 namespace quintet::mhd {
 namespace {
 
@@ -49,13 +51,7 @@ void ScalarSurvey::add_inflow(const BlockMesh& mesh, const FaceGhosts& ghosts, b
   const auto exists = [](const auto& inflow) { return inflow.has_value(); };
   if (limits_.count == 0 || !(is_new || inflow_varies_)) return;
   if (std::ranges::none_of(options_.inflow, exists)) return;
-  const std::vector<double> values = to_host(ghosts.values());
-  std::vector<double> cells;
-  for (const PrescribedGhosts& slab : to_host(ghosts.prescribed())) {
-    if (options_.inflow[slab.face])
-      append_scalars(values, slab.indexer, slab.box, options_.gas, cells);
-  }
-  add(cells, mesh.ranks());
+  add(inflow_scalars(options_, ghosts), mesh.ranks());
 }
 
 void ScalarSurvey::add(std::span<const double> cells, const Communicator& ranks) {

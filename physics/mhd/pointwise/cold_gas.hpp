@@ -12,6 +12,10 @@ namespace quintet::mhd {
 /// above Mach 77, or below a plasma beta of 2e-4.
 inline constexpr double cold_heat_fraction = 3e-4;
 
+/// The truncation error of a smooth flow is at most about 2% of its total energy, so heat above
+/// this fraction of that energy is never dwarfed by it.
+inline constexpr double safe_heat_fraction = 0.1;
+
 /// Negative if the heat at this pressure is below `fraction` of the total energy.
 template <class V>
 KOKKOS_FORCEINLINE_FUNCTION V heat_margin(V pressure, V energy, double fraction, const Gas& gas) {
@@ -24,6 +28,7 @@ template <class V>
 struct Variation {
   V first{};  ///< from the first differences
   V third{};
+  V fall{};  ///< rho |g| dx, which the gas gains as it falls through the cell
 
   /// Adds one component along one axis. `weight` is the density for a velocity.
   KOKKOS_FORCEINLINE_FUNCTION void add(const Stencil<V>& s, V weight) {
@@ -39,10 +44,13 @@ struct Variation {
 
   /// Negative at a shear layer, a current sheet or a shock that the mesh does not resolve, and for
   /// waves of fewer than twelve cells. The energy that the scheme dissipates there is real heat.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V smoothness(V heat) const {
     constexpr double max_roughness = 0.04;  // the ratio of the two sums for such a wave
-    return max_roughness * first - third;
+    return max_roughness * first + noise * (heat + fall) - third;
   }
+
+  /// Differences that hold less than this share of an energy are taken for its noise.
+  static constexpr double noise = 0.01;
 };
 
 /// The five cells around one cell along an axis.
@@ -67,6 +75,21 @@ struct ColdStencil {
                                                      {pressure.below, pressure.above}),
                                        shock_between(far, {density.far_below, density.far_above},
                                                      {pressure.far_below, pressure.far_above})));
+  }
+
+  /// Negative if the gas is compressed as by a fast shock whose heat matters. At low beta such a
+  /// shock may be far too weak for shock(). Its heat is of third order, rho du^3 / c_f.
+  /// It must hold a fair share of the cell's `variation`, whose errors would otherwise hide it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION V fast_shock(const Variation<V>& variation) const {
+    constexpr double least_share = 0.1;
+    constexpr double least_heating = 1e-3;  // as a share of the pressure
+    const V approach = velocity.far_below - velocity.far_above;
+    const V compression = lanes::abs(density.far_above - density.far_below);
+    // Across a fast shock, the relative jump in the density is du / c_f.
+    const V mach = approach * lanes::sqrt(density.q / (field_squared + pressure.q));
+    const auto is_fast = mach < 1 && compression > 0.5 * mach * density.q &&
+                         density.q * approach * approach > least_share * variation.first;
+    return is_fast ? least_heating * pressure.q - density.q * approach * approach * mach : V{};
   }
 
   /// Negative if a shock lies between two cells. Unlike a contact beside hot gas, a shock is denser

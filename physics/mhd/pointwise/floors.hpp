@@ -47,7 +47,8 @@ struct Floors {
 };
 
 /// Whether a state is finite, with a density and a pressure above zero.
-KOKKOS_INLINE_FUNCTION bool is_physical(const Primitive<double>& w) {
+template <class V = double>
+KOKKOS_FORCEINLINE_FUNCTION auto is_physical(const Primitive<V>& w) {
   return w.density > 0 && w.pressure > 0 && Floors{}.margin_above(w) >= 0;
 }
 

@@ -19,6 +19,35 @@ Block block_of(const BlockMesh& mesh) {
           {mesh.block_count(), nz, ny, nx}};
 }
 
+std::string equilibrium_key(int v) {
+  return fmt::format("mhd.equilibrium_{}", v);
+}
+
+using VariableKey = std::string (*)(int);
+
+void save_variables(const Flow& flow, const Array1<double>& cells, VariableKey key,
+                    CheckpointWriter& checkpoint) {
+  const BlockMesh& mesh = flow.mesh();
+  const BlockLayout layout = flow.layout();
+  for (int v = 0; v < layout.variables; ++v) {
+    checkpoint.write_array(key(v), block_of(mesh),
+                           to_host(pack_blocks(mesh, layout, cells, v, /*count=*/1)));
+  }
+}
+
+void read_variables(const Flow& flow, const Array1<double>& cells, VariableKey key,
+                    const CheckpointReader& checkpoint) {
+  const BlockMesh& mesh = flow.mesh();
+  const BlockLayout layout = flow.layout();
+  std::vector<double> values(mesh.blocks().size() * mesh.cells_per_block());
+  const auto row = uninitialised<Array2<double>>("mhd::restored", 1, values.size());
+  for (int v = 0; v < layout.variables; ++v) {
+    checkpoint.read_array(key(v), block_of(mesh), values);
+    copy_to_device(row, values);
+    unpack_blocks(mesh, layout, row, v, cells);
+  }
+}
+
 }  // namespace
 
 std::string variable_key(int v) {
@@ -33,11 +62,11 @@ void save_flow(const Flow& flow, CheckpointWriter& checkpoint) {
     leaves.insert(leaves.end(), place.begin(), place.end());
   }
   checkpoint.write_list(leaves_key, leaves);
-  const BlockLayout layout = flow.layout();
-  for (int v = 0; v < layout.variables; ++v) {
-    checkpoint.write_array(variable_key(v), block_of(mesh),
-                           to_host(pack_blocks(mesh, layout, flow.state(), v, /*count=*/1)));
-  }
+  save_variables(flow, flow.state(), variable_key, checkpoint);
+}
+
+void save_equilibrium(const Flow& flow, const Array1<double>& cells, CheckpointWriter& checkpoint) {
+  save_variables(flow, cells, equilibrium_key, checkpoint);
 }
 
 SavedBlocks saved_blocks(const Options& options, const CheckpointReader& checkpoint) {
@@ -66,16 +95,15 @@ SavedBlocks saved_blocks(const Options& options, const CheckpointReader& checkpo
 }
 
 void restore_state(Flow& flow, const CheckpointReader& checkpoint) {
-  const BlockMesh& mesh = flow.mesh();
-  const BlockLayout layout = flow.layout();
-  std::vector<double> values(mesh.blocks().size() * mesh.cells_per_block());
-  const auto row = uninitialised<Array2<double>>("mhd::restored", 1, values.size());
-  for (int v = 0; v < layout.variables; ++v) {
-    checkpoint.read_array(variable_key(v), block_of(mesh), values);
-    copy_to_device(row, values);
-    unpack_blocks(mesh, layout, row, v, flow.state());
-  }
+  read_variables(flow, flow.state(), variable_key, checkpoint);
   flow.invalidate_ghosts();
+}
+
+Array1<double> saved_equilibrium(const Flow& flow, const CheckpointReader& checkpoint) {
+  if (!checkpoint.has(equilibrium_key(0))) return {};
+  Array1<double> cells("mhd::equilibrium", flow.layout().size(flow.mesh().block_count()));
+  read_variables(flow, cells, equilibrium_key, checkpoint);
+  return cells;
 }
 
 }  // namespace quintet::mhd

@@ -25,4 +25,9 @@ void save_flow(const Flow& flow, CheckpointWriter& checkpoint);
 /// Reads the conserved variables. The flow must already have the saved tree.
 void restore_state(Flow& flow, const CheckpointReader& checkpoint);
 
+/// The same for HydrostaticBalance::equilibrium(). It is empty if none was saved.
+void save_equilibrium(const Flow& flow, const Array1<double>& cells, CheckpointWriter& checkpoint);
+[[nodiscard]] Array1<double> saved_equilibrium(const Flow& flow,
+                                               const CheckpointReader& checkpoint);
+
 }  // namespace quintet::mhd

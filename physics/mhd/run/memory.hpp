@@ -18,7 +18,9 @@ namespace quintet::mhd {
   const double copies = 4;  // the state, two work arrays and the output fields
   // The 4 are the fallback's flags, the shock marks, the pressures of cold gas and the output
   // buffer.
-  const double balance = options.gravity.empty() ? 0 : BalanceTerms::variables;
+  // The balance of a refined mesh may keep the equilibrium too.
+  const double balance =
+      options.gravity.empty() ? 0 : BalanceTerms::variables + (is_refined ? layout.variables : 0);
   const double extra = 4 + balance + options.kept_diagnostic_terms +
                        Gravity::values_per_cell(options) + HeatingCooling::values_per_cell(options);
   const double face_copies = is_refined ? 4 : 1.5;  // ghost cells and flux registers

@@ -46,8 +46,6 @@ class Run : public Fluid {
  private:
   void set_initial_state();
   void set_floors();
-  /// An adaptive mesh is left to the accuracy of the scheme, as each regrid disturbs the gas.
-  void set_balance();
   /// If not even the first step is acceptable, the deck is at fault, so this throws InputError.
   void require_first_step(const Clock& now);
   /// Throws InputError if the ranks have too little memory for a refined tree.
@@ -55,8 +53,9 @@ class Run : public Fluid {
   /// What the run keeps of its initial state, by its name in a checkpoint. It is saved, since a
   /// restart with other refinement would find other values.
   [[nodiscard]] std::vector<std::pair<const char*, double*>> initial_values();
-  /// Reads the saved state onto the blocks that the deck now asks for.
-  void restore_flow(const CheckpointReader& checkpoint);
+  /// Reads the saved state onto the blocks that the deck now asks for, and returns whether they are
+  /// the saved ones.
+  bool restore_flow(const CheckpointReader& checkpoint);
   /// A message that says why the ranks have too little memory for a tree; empty if they have
   /// enough.
   [[nodiscard]] std::string memory_shortage(const BlockTree& tree) const;

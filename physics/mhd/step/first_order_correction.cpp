@@ -27,7 +27,9 @@ KOKKOS_INLINE_FUNCTION Pack internal_energy_margin(const Stage& stage, int block
   const ColdCell<Pack> input{stage, block, cell};
   const Pack energy = load(stage.next + stage.input.layout.at(block, variable::energy, cell));
   const Pack heat = heat_margin(input.pressure(), energy, stage.cold_fraction, stage.gas);
-  const Pack cold = w.density > 0 && w.pressure <= 0 && 0.0 * w.pressure == 0 ? heat : Pack{};
+  const auto lacks_heat = w.density > 0 && w.pressure <= 0 && 0.0 * w.pressure == 0;
+  if (!any_negative(lacks_heat ? broadcast(-1) : Pack{})) return Pack{};
+  const Pack cold = lacks_heat ? lanes::min(heat, input.spoilt_margin()) : Pack{};
   if (!any_negative(cold)) return Pack{};
   const ColdCell<Pack>::Update update = input.update();
   const Pack lack = heat_margin(-w.pressure, energy, stage.cold_fraction, stage.gas);
@@ -49,9 +51,9 @@ struct FlagUnphysicalCells {
     const Primitive<Pack> w =
         read_primitive<Pack>(stage.next + stage.input.layout.at(block, 0, first),
                              stage.input.layout.variable_stride, stage.gas);
-    const auto is_physical = w.density > 0 && w.pressure > 0 && Floors{}.margin_above(w) >= 0;
-    const Pack gas_margin =
-        is_physical || internal_energy_margin(stage, block, first, w) < 0 ? Pack{} : broadcast(-1);
+    const Pack gas_margin = is_physical(w) || internal_energy_margin(stage, block, first, w) < 0
+                                ? Pack{}
+                                : broadcast(-1);
     const Pack margin = stage.scalar_margin<Pack>(block, first) >= 0 ? gas_margin : broadcast(-1);
     if (!any_negative(margin)) return;
     for (int lane = 0; lane < math::min(+pack_width, layout.cells[0] - first[0]); ++lane) {

@@ -20,29 +20,6 @@ KOKKOS_FORCEINLINE_FUNCTION V input_pressure(const Stage& stage, int block, cons
       .pressure;
 }
 
-/// Negative where gas falls or orbits supersonically, and its scale height is well below a cell.
-/// `net_flux` is the difference of the mass fluxes through the two faces.
-template <class V>
-KOKKOS_FORCEINLINE_FUNCTION V free_fall_margin(const Stage& stage, int block, const Index3& cell,
-                                               int axis, V pressure, V net_flux) {
-  constexpr double max_scale_heights = 4;  // in a cell
-  constexpr double max_mach_squared = 16;
-  // Gas that has fallen across the whole mesh has a ram pressure of twice its column's weight.
-  constexpr double max_ram_over_weight = 4;
-  const BlockInfo& info = stage.blocks[block];
-  const BlockReader::CellRef at = stage.input.inside(block, cell);
-  const Conserved<V> u = read_state<false, Conserved, V>(at.address, at.variable_stride);
-  const V weight =
-      info.width[axis] * u.density * lanes::abs(stage.gravity.at<V>(block, axis, cell));
-  const V support = max_scale_heights * pressure - weight;
-  if (!any_negative(support)) return support;
-  const V ram = dot(u.momentum, u.momentum) / u.density;
-  // Gravity does not govern gas that outruns a fall across the mesh, or that other gas overruns.
-  const V driven = lanes::max(ram - max_ram_over_weight * info.level_cells[axis] * weight,
-                              net_flux * net_flux - u.density * ram);
-  return lanes::max(support, lanes::max(max_mach_squared * pressure - ram, driven));
-}
-
 /// The energy that a cell loses in dt along one axis, through its faces and to the potential.
 /// `ratio` is dt over the width.
 template <class V, class Flux>
@@ -59,12 +36,9 @@ KOKKOS_FORCEINLINE_FUNCTION V energy_outflow(const Stage& stage, int block, cons
                                     stage.input.layout.at(block, variable::momentum + axis, cell));
   const V by_momentum = stage.dt * momentum * stage.gravity.at<V>(block, axis, cell);
   // The kinetic energy grows by the second form of the work, and the heat pays what the first lacks
-  // of it. Gas whose scale height is far below a cell cannot pay, and takes the second. So does gas
-  // in free fall, over which the difference would add up.
+  // of it. Gas whose scale height is far below a cell cannot pay, and takes the second.
   constexpr double max_share_of_pressure = 0.25;
-  const V net_flux = flux(2 * axis + 1, variable::density) - flux(2 * axis, variable::density);
-  const V margin = lanes::min(max_share_of_pressure * pressure - (by_momentum - by_flux),
-                              free_fall_margin(stage, block, cell, axis, pressure, net_flux));
+  const V margin = max_share_of_pressure * pressure - (by_momentum - by_flux);
   return outflow - (margin < 0 ? by_momentum : by_flux);
 }
 

@@ -1,9 +1,12 @@
 #include "physics/mhd/step/hydrostatic_balance.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "mesh/blocks/block_reduction.hpp"
+#include "mesh/blocks/remap.hpp"
 #include "physics/mhd/equilibrium.hpp"
+#include "physics/mhd/gas_prolongation.hpp"
 #include "physics/mhd/gravity.hpp"
 #include "physics/mhd/step/cellwise.hpp"
 
@@ -58,11 +61,11 @@ struct EquilibriumError {
            !(may_drive[face | 1] && index > info.level_cells[axis] - reach);
   }
 
-  /// The force that balances a cell between these total pressures.
+  /// The force that leaves a cell between these total pressures with the `net` force of the deck.
   [[nodiscard]] KOKKOS_FUNCTION double force(int block, const Index3& cell, int axis, double low,
-                                             double high) const {
+                                             double high, double net = 0) const {
     if (!is_undriven(block, cell, 2 * axis) || !is_undriven(block, cell, 2 * axis + 1)) return 0;
-    return (high - low) * stage.blocks[block].inverse_width[axis] -
+    return net + (high - low) * stage.blocks[block].inverse_width[axis] -
            stage.input.inside(block, cell)[variable::density] * stage.gravity.at(block, axis, cell);
   }
 };
@@ -105,8 +108,7 @@ struct FindLeastPressure {
 struct RecordFacePressures {
   EquilibriumError error;
 
-  KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 0>& /*unused*/) const {
+  KOKKOS_FUNCTION void operator()(int block, const Index3& cell) const {
     const Stage& stage = error.stage;
     for (int face = 0; face < faces_per_block; ++face) {
       if (stage.blocks[block].across[face] == NeighbourKind::coarser &&
@@ -120,11 +122,11 @@ struct RecordFacePressures {
 struct WriteBalanceTerms {
   EquilibriumError error;
   const double* from_finer;
+  const Vector3* unbalanced;  ///< by block and cell; null in an exact equilibrium
   BlockLayout layout;
   double* values;
 
-  KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
-                                  SumsAndMax<double, 0>& /*unused*/) const {
+  KOKKOS_FUNCTION void operator()(int block, const Index3& cell) const {
     const Stage& stage = error.stage;
     values[layout.at(block, BalanceTerms::density, cell)] =
         stage.input.inside(block, cell)[variable::density];
@@ -142,8 +144,12 @@ struct WriteBalanceTerms {
           values[layout.at(block, BalanceTerms::mismatch + axis, moved(cell, axis, side))] =
               found.mismatch;
       }
+      const Index3& cells = stage.input.layout.cells;
+      const std::int64_t number =
+          ((std::int64_t{block} * cells[2] + cell[2]) * cells[1] + cell[1]) * cells[0] + cell[0];
       values[layout.at(block, BalanceTerms::force + axis, cell)] =
-          error.force(block, cell, axis, pressures[0], pressures[1]);
+          error.force(block, cell, axis, pressures[0], pressures[1],
+                      unbalanced != nullptr ? unbalanced[number][axis] : 0);
     }
   }
 };
@@ -171,9 +177,22 @@ double largest_over_cells(const BlockMesh& mesh, const Visit& visit) {
   return reduction.total(mesh.ranks()).largest;
 }
 
-EquilibriumError error_of_initial_state(const Options& options, Flow& flow) {
-  const Array1<double>& cells = flow.work_array(0);
-  write_initial_state(options, flow.mesh(), cells);
+template <class Visit>
+void visit_mesh_cells(const BlockMesh& mesh, const Visit& visit) {
+  const Index3 cells = mesh.cells();
+  const int count = mesh.layout(1).cell_count();
+  Kokkos::parallel_for(
+      "mhd::hydrostatic_balance", Range(0, std::int64_t{count} * mesh.block_count()),
+      KOKKOS_LAMBDA(std::int64_t number) {
+        visit(static_cast<int>(number / count), cell_in(cells, static_cast<int>(number % count)));
+      });
+}
+
+Array1<double> equilibrium_array(const Flow& flow) {
+  return Array1<double>("mhd::equilibrium", flow.layout().size(flow.mesh().block_count()));
+}
+
+EquilibriumError error_of(const Options& options, Flow& flow, const Array1<double>& cells) {
   flow.with_ghosts(cells, /*time=*/0, [](const BlockReader&, const Array1<int>&) {});
   flow.gravity().update(/*time=*/0);
   EquilibriumError error{.stage = {.gas = options.gas,
@@ -193,35 +212,94 @@ EquilibriumError error_of_initial_state(const Options& options, Flow& flow) {
 
 }  // namespace
 
-HydrostaticBalance::HydrostaticBalance(const Options& options, Flow& flow) {
-  if (options.gravity.empty() || any_depends_on(options.gravity, Variable::t)) return;
+void HydrostaticBalance::start(Flow& flow) {
+  if (options_.gravity.empty() || any_depends_on(options_.gravity, Variable::t)) return;
   const BlockMesh& mesh = flow.mesh();
-  EquilibriumError error = error_of_initial_state(options, flow);
+  write_initial_state(options_, mesh, flow.work_array(0));
+  const EquilibriumError error = error_of(options_, flow, flow.work_array(0));
   const double amplitude =
       largest_over_cells<double>(mesh, MeasureEquilibriumError{error}) *
       std::sqrt(largest_over_cells<double>(mesh, FindLeastPressure{error.stage}));
   // A face that forbids inflow turns any waves into a steady loss of gas.
-  const bool is_rectified = std::ranges::any_of(options.faces, &FaceCondition::forbids_inflow);
-  if ((amplitude < tolerated_amplitude && !is_rectified) || !starts_in_equilibrium(options, mesh))
-    return;
+  const bool is_rectified = std::ranges::any_of(options_.faces, &FaceCondition::forbids_inflow);
+  if (amplitude >= tolerated_amplitude || is_rectified) resume(flow);
+}
 
+void HydrostaticBalance::resume(Flow& flow, const Array1<double>& saved) {
+  if (options_.gravity.empty() || any_depends_on(options_.gravity, Variable::t)) return;
+  is_exact_ = starts_in_equilibrium(options_, flow.mesh());
+  if (saved.size() > 0 && is_adaptive_) {
+    find_terms(flow, saved);
+    return;
+  }
+  const Array1<double> cells = is_adaptive_ ? equilibrium_array(flow) : flow.work_array(0);
+  write_initial_state(options_, flow.mesh(), cells);
+  find_terms(flow, cells);
+}
+
+void HydrostaticBalance::follow_regrid(Flow& flow) {
+  if (!mesh_) return;
+  const Array1<double> cells = equilibrium_array(flow);
+  remap(*mesh_, equilibrium_, flow.mesh(), cells, options_.gas.variables(), options_.boundary_rules,
+        prolongation_for(options_, flow.scalars().limits()));
+  find_terms(flow, cells);
+}
+
+bool HydrostaticBalance::find_unbalanced_forces(const BlockMesh& mesh) {
+  auto known = std::exchange(unbalanced_, {});
+  const bool is_near = std::ranges::all_of(mesh.blocks(), [&](const BlockInfo& block) {
+    const std::pair key{block.level, block.first};
+    const auto found = known.find(key);
+    unbalanced_[key] =
+        found != known.end() ? std::move(found->second) : unbalanced_forces(options_, mesh, block);
+    return !unbalanced_[key].empty();
+  });
+  return !mesh.ranks().any(!is_near);
+}
+
+void HydrostaticBalance::find_terms(Flow& flow, const Array1<double>& cells) {
+  const BlockMesh& mesh = flow.mesh();
+  if (!is_exact_ && !find_unbalanced_forces(mesh)) {
+    drop();
+    return;
+  }
+  if (is_adaptive_) {
+    equilibrium_ = cells;
+    mesh_.emplace(mesh);
+  }
+  std::vector<Vector3> forces;
+  for (int block = 0; !is_exact_ && block < mesh.block_count(); ++block) {
+    const BlockInfo& info = mesh.blocks()[block];
+    const std::vector<Vector3>& own = unbalanced_.at({info.level, info.first});
+    forces.insert(forces.end(), own.begin(), own.end());
+  }
+  const Array1<Vector3> unbalanced = to_device("mhd::unbalanced_forces", forces);
+  EquilibriumError error = error_of(options_, flow, cells);
   FluxRegisters pressures(mesh, /*variables=*/1);
   error.stage.faces = pressures.layout();
   error.stage.recorded = pressures.recorded().data();
-  largest_over_cells<double>(mesh, RecordFacePressures{error});
+  visit_mesh_cells(mesh, RecordFacePressures{error});
   pressures.restrict_to_coarse();
   Index3 faces = mesh.cells();
   for (int axis = 0; axis < 3; ++axis) faces[axis] += mesh.grid().active[axis] ? 1 : 0;
   layout_ = BlockLayout(faces, mesh.grid().active, BalanceTerms::variables);
   values_ = Array1<double>("mhd::balance_terms", layout_.size(mesh.block_count()));
-  largest_over_cells<double>(
-      mesh, WriteBalanceTerms{error, pressures.from_finer().data(), layout_, values_.data()});
+  visit_mesh_cells(
+      mesh, WriteBalanceTerms{error, pressures.from_finer().data(),
+                              is_exact_ ? nullptr : unbalanced.data(), layout_, values_.data()});
 }
 
 void HydrostaticBalance::drop_if_disturbed(const Flow& flow) {
   if (!terms().acts()) return;
   const FindDisturbance find{terms(), flow.layout(), flow.state().data()};
-  if (largest_over_cells<Pack>(flow.mesh(), find) > 0) values_ = {};
+  if (largest_over_cells<Pack>(flow.mesh(), find) > 0) drop();
+}
+
+void HydrostaticBalance::drop() {
+  values_ = {};
+  equilibrium_ = {};
+  mesh_.reset();
+  unbalanced_.clear();
 }
 
 }  // namespace quintet::mhd

@@ -2,6 +2,7 @@
 
 #include "mesh/blocks/block_reduction.hpp"
 #include "mesh/blocks/remap.hpp"
+#include "physics/mhd/gravity.hpp"
 #include "physics/mhd/step/cold_cell.hpp"
 
 namespace quintet::mhd {
@@ -72,17 +73,23 @@ struct AdvanceColdCells {
     const ColdCell<Pack> input{stage, block, cell};
     const Pack heat = heat_margin(next.w.pressure, next.u.energy, stage.cold_fraction, gas);
     const Pack former_heat = heat_margin(input.pressure(), next.u.energy, stage.cold_fraction, gas);
+    const Pack spoilt = input.spoilt_margin();
+    const auto is_cold = lanes::min(heat, former_heat) <= 0;
     // A cell that is not finite or has no mass is left to the floors.
-    const auto is_cold = cells_left_in_row(stage.input.layout, cell) > 0 && next.w.density > 0 &&
-                         0.0 * next.w.pressure == 0 && lanes::min(heat, former_heat) <= 0;
-    if (!any_negative(is_cold ? broadcast(-1) : Pack{})) return;
-    const auto [pressure, adiabatic, smoothness, heat_over_errors] = input.update();
+    const auto is_in_doubt = cells_left_in_row(stage.input.layout, cell) > 0 &&
+                             next.w.density > 0 && 0.0 * next.w.pressure == 0 &&
+                             (is_cold || spoilt < 0);
+    if (!any_negative(is_in_doubt ? broadcast(-1) : Pack{})) return;
+    const auto [pressure, adiabatic, fast_shock, smoothness, heat_over_errors] = input.update();
     // In a smooth flow of cold gas, any heat that the total energy gains is truncation error.
     const auto is_error =
         smoothness >= 0 && heat_margin(pressure, next.u.energy, stage.cold_fraction, gas) <= 0;
     const auto is_adiabatic = adiabatic >= 0 && (heat <= 0 || is_error);
-    const auto is_set = is_cold && (heat_over_errors < 0 || next.w.pressure <= 0) &&
-                        (is_adiabatic || next.w.pressure < pressure);
+    // Within a weak shock the heat rises far above its final value, so it must be free to fall.
+    const auto is_swamped = is_cold && heat_over_errors < 0 && fast_shock >= 0 &&
+                            (is_adiabatic || next.w.pressure < pressure);
+    const auto is_set =
+        is_in_doubt && (next.w.pressure <= 0 || is_swamped || (spoilt < 0 && adiabatic >= 0));
     reduction.sums[0] +=
         stage.blocks[block].cell_volume() * next.set_pressure(is_set, pressure, gas);
     const Pack margin =
@@ -99,13 +106,25 @@ struct RestoreColdPressures {
   Array1<double> pressures;
   Array1<BlockInfo> blocks;
   Gas gas;
+  BlockReader reader;  ///< of `state`, whose energy alone is changed
+  GravityField gravity;
+
+  template <bool magnetic>
+  [[nodiscard]] KOKKOS_FUNCTION Pack spoilt_margin(int block, const Index3& cell, Pack heat) const {
+    return CellVariation<magnetic, Pack>{reader, blocks(block), gravity, block, cell}.spoilt_margin(
+        heat);
+  }
 
   KOKKOS_FUNCTION void operator()(int block, const Index3& cell,
                                   SumsAndMax<Pack, 1>& reduction) const {
     const Cells cells(state.data(), layout, block, cell, gas);
     const auto pressure = lanes::read<Pack>(&pressures(pressure_layout.at(block, 0, cell)));
-    const auto is_set = cells_left_in_row(layout, cell) > 0 && pressure != cells.w.pressure &&
-                        heat_margin(pressure, cells.u.energy, cold_heat_fraction, gas) < 0;
+    const auto differs = cells_left_in_row(layout, cell) > 0 && pressure != cells.w.pressure;
+    if (!any_negative(differs ? broadcast(-1) : Pack{})) return;
+    const Pack heat = gas.inverse_gamma_minus_one * pressure;
+    const Pack spoilt = gas.magnetic ? spoilt_margin<true>(block, cell, heat)
+                                     : spoilt_margin<false>(block, cell, heat);
+    const auto is_set = differs && (spoilt < 0 || heat < cold_heat_fraction * cells.u.energy);
     reduction.sums[0] += blocks(block).cell_volume() * cells.set_pressure(is_set, pressure, gas);
   }
 };
@@ -133,14 +152,17 @@ PressureRemap::PressureRemap(const Flow& flow, const Gas& gas)
   write_pressures(mesh_, flow.reader(flow.state()), gas, pressures_);
 }
 
-PositivityFixes PressureRemap::apply(Flow& flow) const {
+PositivityFixes PressureRemap::apply(Flow& flow, double time) const {
   const BlockMesh& mesh = flow.mesh();
   const Array1<double> remapped = pressure_array(mesh);
   remap(mesh_, pressures_, mesh, remapped, /*variables=*/1, {}, prolong_linear);
+  flow.gravity().update(time);
+  flow.with_ghosts(flow.state(), time, [](const BlockReader&, const Array1<int>&) {});
   BlockReduction<1> sums;
   sums.add<Pack>("mhd::remap_pressures", mesh.cells(), all_blocks(mesh),
                  RestoreColdPressures{flow.layout(), mesh.layout(1), flow.state(), remapped,
-                                      mesh.device_blocks(), gas_});
+                                      mesh.device_blocks(), gas_, flow.reader(flow.state()),
+                                      flow.gravity().field()});
   flow.invalidate_ghosts();
   return {.energy = sums.total(mesh.ranks()).sums[0]};
 }

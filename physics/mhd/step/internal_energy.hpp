@@ -31,7 +31,7 @@ class PressureRemap {
  public:
   PressureRemap(const Flow& flow, const Gas& gas);
   /// Collective. Gives the cold cells of the regridded flow their pressures.
-  [[nodiscard]] PositivityFixes apply(Flow& flow) const;
+  [[nodiscard]] PositivityFixes apply(Flow& flow, double time) const;
 
  private:
   Gas gas_;

@@ -118,6 +118,37 @@ class ExactBalance(MhdCase):
             self.run_deck(deck, stirred, "time.steps=20", "--restart", ranks=3, output=folder),
         )
 
+    def test_regrids_that_sweep_over_a_jump_across_a_restart(self):
+        deck = column_deck(*self.LAYERS, "reflect", end=20)
+        moving = "mesh.block=8", "mesh.refine={levels: 1, where: abs(x - 2 - 2 * sin(t)) < 0.2}"
+        run = self.run_deck(deck, *moving)
+        self.assertGreater(np.ptp(run.history["cells"]), 0)
+        self.assertLess(abs(read_fields(run)["velocity_x"]).max(), 1e-10)
+        self.assertLess(abs(run.results["relative_mass_change"]), 1e-13)
+        folder = self.run_deck(deck, *moving, "time.steps=900").folder
+        self.assert_same_fields(
+            run, self.run_deck(deck, *moving, "--restart", ranks=2, output=folder)
+        )
+
+    def test_a_jump_from_a_table(self):
+        # The jump is midway between two rows, so the table is in balance to (0.02)^2 / 8 of the
+        # pressure. That moves the jump by 4e-4 of a cell, which the waves do about 20 times.
+        heights = np.linspace(0, 4, 201)
+        hot = heights > 2.03
+        pressure = np.exp(-np.where(hot, 2.03 + (heights - 2.03) / 10, heights))
+        deck = json.loads(column_deck("rho(x)", "p(x)", "reflect", end=30))
+        deck["tables"] = {
+            name: {"arguments": list(heights), "values": list(values)}
+            for name, values in (("p", pressure), ("rho", pressure / np.where(hot, 10, 1)))
+        }
+        fields = read_fields(self.run_deck(json.dumps(deck)))
+        exact = np.where(fields.centres[0] > 2.03, 10, 1)
+        np.testing.assert_allclose(fields["pressure"] / fields["density"], exact, rtol=9 * 8e-3)
+
+    def test_an_open_top_at_one_cell_for_each_scale_height(self):
+        deck = column_deck("(1 - x / 4.2)^1.5", "1.68 * (1 - x / 4.2)^2.5", ["reflect", "outflow"])
+        self.assert_unchanged(deck)
+
     def test_a_small_excess_of_pressure_is_not_held(self):
         # The waves that it sets off are in proportion to it.
         density, pressure = "(1 + x / 2)^-3", "(1 + x / 2)^-2"

@@ -107,5 +107,74 @@ class ColdGas(MhdCase):
             self.assertLess(self.pressure_error(run, lambda _: 1e-8), 0.05)
 
 
+class SpoiltHeat(MhdCase):
+    """Smooth flows, in which the total energy is given up before its error is 5% of the heat."""
+
+    def assert_adiabatic(self, deck, pressure, tolerance=0.05):
+        run = self.run_deck(deck)
+        self.assert_conserved(run)
+        fields = read_fields(run)
+        np.testing.assert_allclose(
+            fields["pressure"], pressure * fields["density"] ** (5 / 3), rtol=tolerance
+        )
+
+    def test_shear_from_mach_10_to_60(self):
+        for mach in (10, 30, 60):
+            pressure = 0.6 / mach**2
+            initial = {"density": 1, "pressure": pressure, "velocity": ["sin(2 * pi * y)", 0.5, 0]}
+            self.assert_adiabatic(cases.box_deck({"x": 8, "y": 32}, initial, end=1), pressure)
+
+    def test_ordinary_flows_keep_the_total_energy(self):
+        for name, size in (("orszag_tang", 32), ("blast", 50)):
+            self.assertEqual(self.example(name, f"define.n={size}").results["floor_energy"], 0)
+
+    def test_compression_at_a_stagnation_point(self):
+        for mach in (30, 200):
+            pressure = 0.6 / mach**2
+            initial = {"density": 1, "pressure": pressure, "velocity": ["sin(2 * pi * x)", 0, 0]}
+            self.assert_adiabatic(cases.box_deck({"x": 64}, initial, end=0.1), pressure)
+
+    def test_an_oblique_alfven_wave(self):
+        along, up = "0.2 * sin(2 * pi * (x + y)) / sqrt(2)", "0.2 * cos(2 * pi * (x + y))"
+        for beta in (1e-2, 1e-3, 3e-4):
+            initial = {
+                "density": 1,
+                "pressure": beta / 2,
+                "velocity": [f"-{along}", along, up],
+                "magnetic_field": [f"sqrt(0.5) - {along}", f"sqrt(0.5) + {along}", up],
+            }
+            self.assert_adiabatic(cases.box_deck({"x": 16, "y": 16}, initial, end=3), beta / 2)
+
+    def test_free_fall_to_mach_10000(self):
+        initial = {"density": "1 + 0.9 * sin(2 * pi * x)", "pressure": 6e-9}
+        run = self.run_deck(cases.box_deck({"x": 64}, initial, end=1, gravity=[-1, 0, 0]))
+        np.testing.assert_allclose(run.profile["pressure"], 6e-9, rtol=0.05)
+
+    def test_a_ring_orbits_at_mach_10000(self):
+        softened = "(x^2 + y^2 + 0.075^2)"
+        initial = {
+            "density": "0.01 + exp(-((sqrt(x^2 + y^2) - 0.25) / 0.075)^2)",
+            "pressure": 6e-9,
+            "velocity": [f"-0.5 * y / {softened}^0.75", f"0.5 * x / {softened}^0.75", 0],
+        }
+        gravity = {"potential": f"-0.25 / sqrt({softened})"}
+        faces = {"type": "inflow"}
+        deck = cases.box_deck({"x": 64, "y": 64}, initial, end=0.4, boundary=faces, gravity=gravity)
+        fields = read_fields(self.run_deck(deck))
+        ring = fields["pressure"][fields["density"] > 0.5]
+        np.testing.assert_allclose(ring, 6e-9, rtol=0.05)
+
+    def test_a_weak_fast_shock_at_very_low_beta(self):
+        # The jump conditions for a compression r, with rho = B = 1 and no pressure ahead.
+        r = 1.1
+        pressure = (r - 1) ** 3 / (2 * (4 - r))
+        speed = np.sqrt((pressure + (r**2 - 1) / 2) * (1 - 1 / r))
+        sides = [(1, 1e-7, (u, 0, 0), (0, 1, 0)) for u in (speed, -speed)]
+        run = self.run_deck(cases.tube_deck(*sides, gamma=5 / 3, end=0.4, cells=800))
+        # The start from a step leaves an error in the heat, which falls off with the distance.
+        behind = np.mean(run.profile["pressure"][500:650])
+        self.assertAlmostEqual(behind / pressure, 1, delta=0.1)
+
+
 if __name__ == "__main__":
     harness.main()
