@@ -16,6 +16,8 @@ void RadiationTallies::record(const Array1<const double>& sums, double quantum, 
       "imc::average_paths", Range(0, layout.cells), KOKKOS_LAMBDA(std::int64_t cell) {
         for (int group = 0; group < own.layout.groups; ++group)
           own.scores(own.layout.track_length(cell, group)) /= light_speed * dt;
+        if (!own.layout.has_noise()) return;
+        own.scores(own.layout.noise(cell)) = quantum * math::sqrt(sums(own.layout.noise(cell)));
       });
 }
 
@@ -43,10 +45,10 @@ double RadiationTallies::total_energy() const {
 }
 
 double RadiationTallies::total_leaked() const {
-  // The leakage tallies follow those of the last cell, and run to the end of the array.
+  // The leakage tallies follow those of the last cell.
   const double* leaked = scores.data() + layout.absorbed(layout.cells);
   return sum_of(
-      "imc::leaked_energy", layout.size() - layout.absorbed(layout.cells),
+      "imc::leaked_energy", layout.noise(0) - layout.absorbed(layout.cells),
       KOKKOS_LAMBDA(std::int64_t i) { return leaked[i]; });
 }
 

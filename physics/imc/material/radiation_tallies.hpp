@@ -10,7 +10,7 @@ namespace quintet::imc {
 
 /// The tallies of the last step, summed over ranks, in erg and indexed by `layout`. The
 /// track-length entries are divided by c dt, which makes them the mean radiation energy in the cell
-/// during the step.
+/// during the step. The entries for noise are standard deviations.
 struct RadiationTallies {
   TallyLayout layout;
   Array1<double> scores;

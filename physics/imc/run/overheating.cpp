@@ -50,8 +50,9 @@ constexpr double front_fraction = 0.6;
 /// however long the step: T + (bound^4 - T^4) / (4 T^3) is then 1.045 of the bound.
 constexpr double settled_fraction = 0.85;
 
-/// Estimates how many photons have entered a cell or been emitted in it, assuming that all have the
-/// energy that the step aims at for a photon in that cell.
+/// Estimates how many photons have heated a cell. It is the number that have entered it or been
+/// emitted in it if all have the energy that the step aims at there, unless the measured noise is
+/// that of fewer. One heavy photon from a large neighbour can bring most of a small cell's heat.
 KOKKOS_INLINE_FUNCTION double photons_through(int cell, const Emitters& emitters,
                                               const RadiationTallies& radiation) {
   const TrackingMesh& cells = emitters.materials.cells;
@@ -59,8 +60,12 @@ KOKKOS_INLINE_FUNCTION double photons_through(int cell, const Emitters& emitters
   const double entering = 0.25 * light_speed * emitters.dt *
                           cells.surface_to_volume(cells.all.cell(cell)) *
                           radiation.mean_energy(cell);
-  const double energy = entering + radiation.scores(radiation.layout.absorbed(cell));
-  return energy * emitters.importance.of_source(cell) / emitters.budget.target_energy;
+  const double absorbed = radiation.scores(radiation.layout.absorbed(cell));
+  const double expected =
+      (entering + absorbed) * emitters.importance.of_source(cell) / emitters.budget.target_energy;
+  const double noise =
+      radiation.layout.has_noise() ? radiation.scores(radiation.layout.noise(cell)) : 0;
+  return noise > 0 ? math::min(expected, (absorbed / noise) * (absorbed / noise)) : expected;
 }
 
 /// The factor by which the step was too long to keep a cell at the temperature `bound`.

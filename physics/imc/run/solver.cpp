@@ -289,7 +289,10 @@ void Solver::restore(const CheckpointReader& checkpoint, const std::string& pref
   material_state_.restore(checkpoint, prefix);
   census_.restore(prefix + "census", checkpoint, ranks_);
   quantum_ = checkpoint.read_real(prefix + "quantum");
-  copy_to_device(radiation_.scores, checkpoint.read_list(prefix + "scores"));
+  std::vector<double> scores = checkpoint.read_list(prefix + "scores");
+  // A checkpoint may lack the noise, which no later step needs.
+  if (std::ssize(scores) == radiation_.layout.noise(0)) scores.resize(radiation_.scores.size());
+  copy_to_device(radiation_.scores, scores);
   balance_.supplied = checkpoint.read_real(prefix + "supplied");
   balance_.leaked = checkpoint.read_real(prefix + "leaked");
   if (difference_) {

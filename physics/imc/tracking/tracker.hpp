@@ -221,9 +221,11 @@ struct Tracker {
     // none.
     if constexpr (is_moving)
       deposit_momentum(track, track.final_tally_index < 0 ? Vector3{} : momentum_of(track), buffer);
-    buffer.add(
-        track.final_tally_index < 0 ? context.layout.absorbed(track.cell) : track.final_tally_index,
-        track.whole_weight);
+    if (track.final_tally_index < 0) {
+      deposit_energy(track, track.whole_weight, buffer);
+    } else {
+      buffer.add(track.final_tally_index, track.whole_weight);
+    }
     TallyBuffer::add_total(buffer.totals->segments, track.segments);
     TallyBuffer::add_total(buffer.totals->estimators[0],
                            std::int64_t{track.bank_slot->weight != 0 ? 1 : 0});
@@ -336,6 +338,12 @@ struct Tracker {
     track.unscored_path += length;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void deposit_energy(const Track& track, double quanta,
+                                                  const TallyBuffer& buffer) const {
+    buffer.add(context.layout.absorbed(track.cell), quanta);
+    if constexpr (!is_moving) buffer.add(context.layout.noise(track.cell), quanta * quanta);
+  }
+
   /// Scores the unscored path in the track-length tally, attenuates the weight by continuous
   /// absorption (docs/imc-methods.md, eq. 9), and deposits the lost energy in the cell.
   KOKKOS_FORCEINLINE_FUNCTION void score_path(Track& track, const TallyBuffer& buffer) const {
@@ -353,7 +361,7 @@ struct Tracker {
     const double whole_weight = is_moving
                                     ? math::copysign(round_to_integer(math::abs(weight)), weight)
                                     : round_to_integer(weight);
-    buffer.add(context.layout.absorbed(track.cell), track.whole_weight - whole_weight);
+    deposit_energy(track, track.whole_weight - whole_weight, buffer);
     track.whole_weight = whole_weight;
     track.depth_to_cutoff -= attenuating_depth;
     track.depth_to_absorption = math::max(track.depth_to_absorption - depth, 0.);

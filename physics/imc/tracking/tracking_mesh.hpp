@@ -51,7 +51,7 @@ struct TrackingMesh {
 /// The layout of the flat array into which photons score; each function returns an index. Every
 /// cell has its absorbed energy, its track length by group, its census energy by group and, if the
 /// material moves, its deposited momentum. After all cells comes the leakage, by cell face on a
-/// vacuum boundary and by group.
+/// vacuum boundary and by group, and last, if the material is at rest, each cell's noise.
 struct TallyLayout {
   int groups = 1;
   int momentum_components = 0;  ///< 3 if the material moves; otherwise 0
@@ -89,9 +89,12 @@ struct TallyLayout {
     const int number = ijk[third] * extents[second] + ijk[second];
     return absorbed(cells) + (first_of_face[face] + number) * groups + group;
   }
-  [[nodiscard]] constexpr std::int64_t size() const {
-    return absorbed(cells) + first_of_face[6] * groups;
+  /// The sum of the squares of what photons deposit, which estimates the variance of absorbed().
+  [[nodiscard]] constexpr std::int64_t noise(std::int64_t cell) const {
+    return absorbed(cells) + first_of_face[6] * groups + cell;
   }
+  [[nodiscard]] constexpr bool has_noise() const { return momentum_components == 0; }
+  [[nodiscard]] constexpr std::int64_t size() const { return noise(has_noise() ? cells : 0); }
 };
 
 }  // namespace quintet::imc
