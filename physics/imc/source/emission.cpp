@@ -1,5 +1,6 @@
 #include "physics/imc/source/emission.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <cmath>
 
@@ -219,12 +220,35 @@ PhotonBudget make_budget(const Emitters& emitters, const Array1<const double>& c
                    1e-300)};
 }
 
+/// The fewest photons that a cell may emit. Each carries at most twice the heat that the cell has
+/// in the volume of its smallest neighbour, which one photon would otherwise overheat.
+/// `largest_ratio` is that of the widths of any two neighbours in the mesh.
+KOKKOS_INLINE_FUNCTION double fewest_photons(const Emitters& emitters, std::int64_t cell,
+                                             double largest_ratio) {
+  constexpr double most = 64;
+  const double share = emitters.energy(cell) / (2 * emitters.materials.energy(cell));
+  // A cell with no heat has the share 0 / 0.
+  if (math::isnan(share) || share * largest_ratio <= 1) return 1;
+  const TrackingMesh& cells = emitters.materials.cells;
+  const Index3 ijk = cells.all.cell(cell);
+  double ratio = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto width = [&](int i) { return cells.edge(axis, i + 1) - cells.edge(axis, i); };
+    const int own = ijk[axis];
+    if (own > 0) ratio = math::max(ratio, width(own) / width(own - 1));
+    if (own + 1 < cells.all.end[axis]) ratio = math::max(ratio, width(own) / width(own + 1));
+  }
+  return math::min(math::ceil(share * ratio), most);
+}
+
 /// Gives each emitter at least one photon, but no more than it has quanta. Returns the total.
-std::int64_t count_photons(const Emitters& emitters, const Array1<std::int64_t>& offsets) {
+std::int64_t count_photons(const Emitters& emitters, double largest_ratio,
+                           const Array1<std::int64_t>& offsets) {
   return fill_offsets(
       "imc::count_photons", offsets, KOKKOS_LAMBDA(std::int64_t i) {
         const double target =
-            math::max(math::ceil(emitters.weighted_energy(i) / emitters.budget.target_energy), 1.);
+            math::max(math::ceil(emitters.weighted_energy(i) / emitters.budget.target_energy),
+                      i < emitters.cell_count() ? fewest_photons(emitters, i, largest_ratio) : 1);
         return static_cast<std::int64_t>(math::min(target, emitters.quanta(i)));
       });
 }
@@ -236,8 +260,14 @@ PhotonEmitter::PhotonEmitter(const Model& model, const Options& options)
       slopes_("imc::slopes", model.grid.all().size()),
       curvatures_("imc::curvatures", slopes_.size()) {
   Vector3 widths{};
-  for (const int axis : active_axes(model.grid))
-    widths[axis] = model.grid.edges[axis].back() - model.grid.edges[axis].front();
+  for (const int axis : active_axes(model.grid)) {
+    const std::vector<double>& edges = model.grid.edges[axis];
+    widths[axis] = edges.back() - edges.front();
+    for (std::size_t i = 2; i < edges.size(); ++i) {
+      const double ratio = (edges[i] - edges[i - 1]) / (edges[i - 1] - edges[i - 2]);
+      largest_width_ratio_ = std::max({largest_width_ratio_, ratio, 1 / ratio});
+    }
+  }
   if (model.grid.dimensions() > 0) size_ = norm(widths);
   emitters_.importance = {Array1<double>("imc::importance", slopes_.size()),
                           Array1<double>("imc::source_importance", slopes_.size())};
@@ -281,7 +311,7 @@ void PhotonEmitter::allocate(const std::vector<SourceSite>& sites,
   emitters_.budget.min_target_energy = emitters_.budget.target_energy / highest_importance_;
   offsets_ = {};
   offsets_ = temporary<std::int64_t>("imc::first_photons", emitters_.size() + 1);
-  photons_ = count_photons(emitters_, offsets_);
+  photons_ = count_photons(emitters_, largest_width_ratio_, offsets_);
 }
 
 void PhotonEmitter::emit(std::int64_t step, std::int64_t first, int stride,

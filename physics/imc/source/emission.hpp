@@ -85,7 +85,8 @@ class PhotonEmitter {
 
  private:
   const Options& options_;
-  double size_ = unbounded;  ///< the mesh's diagonal in cm; infinite with no axes
+  double size_ = unbounded;         ///< the mesh's diagonal in cm; infinite with no axes
+  double largest_width_ratio_ = 1;  ///< of any two neighbouring cells
   TableArena arena_;
   Emitters emitters_;
   Array1<std::int64_t> offsets_;  ///< the number of each emitter's first photon
