@@ -38,8 +38,9 @@ struct RadiatingGasInputs {
   std::shared_ptr<const PackageDeck> radiation;
   Plan gas_plan;
   Plan radiation_plan;
-  UnitSystem units;  ///< the gas's code units
-  double gamma = 0;  ///< the gas's ratio of specific heats
+  UnitSystem units;        ///< the gas's code units
+  double gamma = 0;        ///< the gas's ratio of specific heats
+  bool is_heated = false;  ///< whether the deck has mhd.heating
   Continuation gas_continuation;
   Continuation radiation_continuation;
 
@@ -99,8 +100,16 @@ class RadiatingGasRun final : public OperatorSplitRun {
   void advance(const Clock& now, double dt) override {
     // The gas is in code units and the radiation in cgs; this is the code unit of time, in s.
     const double seconds = inputs_.unit(dimensions::time);
-    gas().update(dt);
-    radiation().set_gas(gas_state());
+    if (inputs_.is_heated) {
+      // Radiation may carry the heat off as fast as it comes, so the flow must not feel it first.
+      gas().update_flow(dt);
+      radiation().set_gas(gas_state());
+      gas().heat_and_cool(now.time, dt);
+      radiation().set_heated_gas(gas_state(), dt * seconds);
+    } else {
+      gas().update(dt);
+      radiation().set_gas(gas_state());
+    }
     advance_other({now.steps, now.time * seconds}, dt * seconds);
     time_ = now.time + dt;
     gas().add_sources({radiation().gains(),
@@ -290,6 +299,7 @@ CoupledPlan plan_radiating_gas(const CoupledDeck& coupled) {
       *(inputs->gas = read_package_deck(coupled, "mhd", excerpt, coupled.units));
   inputs->gas_plan = mhd::package_type().plan(gas.deck, gas.model);
   inputs->gamma = mhd::adiabatic_index(gas.deck["mhd"]);
+  inputs->is_heated = gas.deck["mhd"].has("heating");
   if (!gas.model.time) gas.deck["mhd"].fail("needs a `time` section, such as time: {end: 1}");
   const PackageDeck& radiation = *(inputs->radiation = read_radiation(coupled, gas.model));
   inputs->radiation_plan = imc::plan_in_gas(radiation.deck, radiation.model);

@@ -27,6 +27,9 @@ class RunInGas : public Package {
   /// Sets the gas for the next step. Throws SolveError if it moves at half the speed of light or
   /// more.
   virtual void set_gas(const GasState& gas) = 0;
+  /// Follows set_gas() with the same gas after its own heating and cooling over the next step, of
+  /// `dt` in s. A gain becomes a source of heat during that step, and is left out of gains().
+  virtual void set_heated_gas(const GasState& gas, double dt) = 0;
   /// Whether propose_step() knows too little to limit a step of `dt` from `now`, as at the start.
   [[nodiscard]] virtual bool needs_trial(const Clock& now, double dt) = 0;
   /// Tries steps of up to `dt` in the gas that was last set, for propose_step(), and undoes them.

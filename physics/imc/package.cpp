@@ -27,13 +27,14 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   double bytes = cells * (200 + 3 * sizeof(SourceSite) + groups * sizeof(Opacity));
   if (groups > 1) bytes += cells * groups * (sizeof(GroupBand) + 5 * sizeof(double));
   const std::int64_t scores = TallyLayout(model, options.groups(), options.is_moving).size();
-  // A moving gas adds its velocity, its gains of momentum and energy, and a copy of its state.
-  if (options.is_moving) bytes += cells * (sizeof(Boost) + 18 * sizeof(double));
+  // A moving gas adds its velocity, its gains of momentum and energy, its heating, and a copy of
+  // its state.
+  if (options.is_moving) bytes += cells * (sizeof(Boost) + 19 * sizeof(double));
   if (options.is_moving)
     bytes += DifferenceFormulation::bytes(model.grid.all().size(), options.groups());
-  // Each score has the accumulator's copies, and four more are allowed for its sums and to undo
+  // Each score has the accumulator's copies, and five more are allowed for its sums and to undo
   // a step.
-  bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 4) * sizeof(double);
+  bytes += static_cast<double>(scores) * (TallyAccumulator::copies_of(scores) + 5) * sizeof(double);
   // Which cells are cut into subcells is known only once the run has evaluated the opacities.
   const bool may_cut = options.subcells && model.grid.dimensions() > 0;
   constexpr double most_per_axis = 48;  // in a cell that has an interface on either side
@@ -42,9 +43,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   double subcell_bytes = may_cut ? bytes / cells * subcells : 0;
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
-    // Each score has an integral and a result in every bin, and a step sums it three times over the
-    // bins of space and energy. A TallyWeight takes 24 bytes.
-    bytes += sizeof(double) * (2.0 * tally.time_bins() + 3) * tally.place_bins * tally.energy_bins *
+    // Each score has an integral, its held copy and a result in every bin, and a step sums it three
+    // times over the bins of space and energy. A TallyWeight takes 24 bytes.
+    bytes += sizeof(double) * (3.0 * tally.time_bins() + 3) * tally.place_bins * tally.energy_bins *
              static_cast<double>(tally.scores.size() + tally.formulas.size());
     bytes += 24 * tally_weight_count(model, tally, cells, /*share=*/1);
   }
@@ -73,8 +74,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
           .bytes_per_rank = options.replicas * bytes,
           .replicated_bytes = options.replicas * replicated,
           .unused_bytes = options.replicas * unused,
-          // The census of a step's start is kept until the step is over.
-          .growth_bytes = options.replicas * (1.25 * (photons + added) * sizeof(TransportParticle) +
+          // The census of a step's start is kept until the step is over, and so is that of each
+          // part of a divided step.
+          .growth_bytes = options.replicas * (2.5 * (photons + added) * sizeof(TransportParticle) +
                                               added * bytes_per_census_photon + subcell_bytes)};
 }
 

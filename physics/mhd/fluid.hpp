@@ -24,6 +24,11 @@ class Fluid : public Package {
   }
   /// The first part of a step: advances the gas by `dt`.
   virtual void update(double dt) = 0;
+  /// Like update(), but leaves out the heating and cooling, for a caller that must know their
+  /// share.
+  virtual void update_flow(double dt) = 0;
+  /// Heats and cools the gas for `duration` from `time`.
+  virtual void heat_and_cool(double time, double duration) = 0;
   /// The second part of a step: regrids if that is due, and updates the diagnostics and tallies.
   /// Returns whether the mesh has changed.
   virtual bool finish_step(const Clock& now, double dt) = 0;

@@ -92,6 +92,24 @@ void MaterialMotion::import_gas(const GasState& gas, const StructuredGrid& grid,
   fill_array(gains_, 0);
 }
 
+void MaterialMotion::import_heating(const GasState& gas, double dt, MaterialState& material_state,
+                                    const Array1<double>& powers,
+                                    const Array1<double>& scratch) const {
+  const MaterialView& materials = material_state.view();
+  const Array2<double>& gains = gains_;
+  Kokkos::parallel_for(
+      "imc::import_heating", Range(0, material_state.cell_count()),
+      KOKKOS_LAMBDA(std::int64_t cell) {
+        const double volume = materials.volume(cell);
+        const double heated = gas.heat_unit * gas.pressure(0, cell) * volume;
+        const double heat = math::max(heated - materials.energy(cell), 0.);
+        powers(cell) = heat / dt;
+        gains(3, cell) = -heat / volume;
+        scratch(cell) = math::min(heated, materials.energy(cell));
+      });
+  material_state.set_energies(scratch);
+}
+
 void MaterialMotion::return_losses(const MaterialView& materials,
                                    const Array1<const CellCoefficients>& coefficients,
                                    const RadiationTallies& radiation,

@@ -19,6 +19,11 @@ class MaterialMotion {
   /// `scratch` is work space of one value per cell.
   void import_gas(const GasState& gas, const StructuredGrid& grid, MaterialState& material_state,
                   const Array1<double>& scratch) const;
+  /// Follows import_gas() with the gas after its own heating and cooling over `dt`. A loss is taken
+  /// from `material_state`. A gain is stored in `powers`, in erg/s, and subtracted from gains(),
+  /// since the gas has it already.
+  void import_heating(const GasState& gas, double dt, MaterialState& material_state,
+                      const Array1<double>& powers, const Array1<double>& scratch) const;
   /// Moves energy from each cell's radiation to its gain in `energies`, in erg, so that the noise
   /// of the photons cannot cool the gas (docs/coupling-methods.md, eq. 7).
   void return_losses(const MaterialView& materials,

@@ -44,10 +44,14 @@ void Companions::record(Companion& companion, double time, double dt) const {
   companion.tallies.accumulate(subcells_ != nullptr ? subcells_->quantities() : own, time, dt);
 }
 
-void Companions::advance(const Clock& now, double dt) {
+void Companions::advance(const Clock& now, double dt, bool holds_start) {
   try {
     for (const auto& companion : companions_) {
       static_cast<void>(companion->solver->step(now, dt, /*may_interrupt=*/false));
+      if (holds_start) {
+        companion->solver->hold_step_start();
+        companion->tallies.hold();
+      }
       record(*companion, now.time + dt, dt);
     }
   } catch (const InputError&) {
@@ -55,6 +59,13 @@ void Companions::advance(const Clock& now, double dt) {
     companions_.clear();
   } catch (const SolveError&) {
     companions_.clear();
+  }
+}
+
+void Companions::rewind() {
+  for (const auto& companion : companions_) {
+    companion->solver->rewind();
+    companion->tallies.rewind();
   }
 }
 

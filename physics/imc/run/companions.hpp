@@ -27,7 +27,9 @@ class Companions {
 
   /// Collective. Takes the step that the run has kept. This and restore() overwrite
   /// Subcells::quantities().
-  void advance(const Clock& now, double dt);
+  /// If `holds_start`, rewind() can return to the start of this step.
+  void advance(const Clock& now, double dt, bool holds_start);
+  void rewind();
   /// Sets the `sigma` of the run's results at `time`, unless a companion has failed.
   void add_sigmas(std::vector<TallyResult>& results, double time) const;
 

@@ -203,7 +203,7 @@ StepHeating Overheating::examine(const Solver& solver, const StepSources& step_s
   if (step_sources.has_volume_sources) allow(hottest_radiation(materials, radiation));
   if (step_sources.has_volume_sources && radiation.layout.groups > 1)
     allow(hottest_balance(solver.emitters(), radiation));
-  if (!step_sources.heating.empty()) allow(heating.hottest);
+  if (!step_sources.heating.empty() || solver.is_gas_heated()) allow(heating.hottest);
   const bool is_past_bound = heating.hottest > heating.bound * (1 + allowance);
   if (is_past_bound) {
     const StepExcess excess{solver.emitters(), radiation, heating.bound, steps_ > 0,

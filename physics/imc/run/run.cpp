@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/interruption.hpp"
 #include "physics/common/results.hpp"
 #include "physics/common/tally_restart.hpp"
 #include "physics/imc/run/companions.hpp"
@@ -72,6 +73,9 @@ class Run final : public RunInGas {
     record(/*dt=*/0);
   }
   void set_gas(const GasState& gas) override { solver_->set_gas(for_solver(gas)); }
+  void set_heated_gas(const GasState& gas, double dt) override {
+    solver_->set_heated_gas(for_solver(gas), dt);
+  }
   [[nodiscard]] Array2<const double> gains() const override {
     const Array2<const double> own = solver_->motion().gains();
     return subcells_ ? subcells_->mean_gains(own, solver_->material_state().view()) : own;
@@ -94,13 +98,19 @@ class Run final : public RunInGas {
   }
 
   void advance(const Clock& now, double dt) override {
-    for (double left = dt; left > 0;) {
-      const double start = now.time + (dt - left);
-      const double part = control_->advance({now.steps, start}, left, left == dt);
-      if (companions_) companions_->advance({now.steps + control_->extra_steps(), start}, part);
-      left -= part;
-      time_ = now.time + (dt - left);
-      record(part);
+    const StepControl::State control = control_->state();
+    const RunCounts counts = solver_->counts();
+    const double time = time_;
+    double left = dt;
+    try {
+      while (left > 0) left -= advance_part(now, dt, left);
+    } catch (const Interrupted&) {
+      if (left < dt) rewind();
+      control_->set_state(control);
+      solver_->set_counts(counts);
+      time_ = time;
+      record(/*dt=*/0);
+      throw;
     }
     steps_ = now.steps + 1;
   }
@@ -213,6 +223,30 @@ class Run final : public RunInGas {
   }
 
  private:
+  /// Takes the next part of a step of `dt` from `now`, of which `left` remains. Returns its length.
+  double advance_part(const Clock& now, double dt, double left) {
+    const double start = now.time + (dt - left);
+    const double part = control_->advance({now.steps, start}, left, left == dt);
+    // A divided step may be given up in any part, unless a gas has taken it already.
+    const bool holds_start = left == dt && part < left && !inputs_->options.is_moving;
+    if (holds_start) {
+      solver_->hold_step_start();
+      tallies_.hold();
+    }
+    if (companions_)
+      companions_->advance({now.steps + control_->extra_steps(), start}, part, holds_start);
+    time_ = now.time + (dt - (left - part));
+    record(part);
+    return part;
+  }
+
+  /// Returns to the start of a divided step.
+  void rewind() {
+    solver_->rewind();
+    tallies_.rewind();
+    if (companions_) companions_->rewind();
+  }
+
   void make_solver(const Model& model, const CellPieces& pieces) {
     const auto& [unused, decomposition, ranks, log, continuation] = run_context_;
     solver_context_.emplace(RunContext{model, decomposition, ranks, log, continuation});

@@ -64,6 +64,7 @@ Solver::Solver(const RunContext& run_context, const Options& options, const Cell
       accumulator_(radiation_.layout.size()),
       transport_(make_photon_transport(model_.grid, options.loop.tracking, options.is_moving)),
       exit_ages_(to_device("imc::exit_ages", ExitAges::tabulate())),
+      gas_heating_("imc::gas_heating", options.is_moving ? material_state_.cell_count() : 0),
       cell_scratch_("imc::cell_scratch", material_state_.cell_count()) {
   context_ = {.cells = material_state_.view().cells,
               .opacity_table = linearisation_.opacity_table(),
@@ -82,8 +83,11 @@ Solver::Solver(const RunContext& run_context, const Options& options, const Cell
   const Array1<double> gains(motion_.gains().data(), motion_.gains().size());
   for (const Array1<double>& array :
        {materials.temperature, materials.energy, radiation_.scores, gains,
-        difference_ ? difference_->momenta() : Array1<double>()})
+        difference_ ? difference_->momenta() : Array1<double>()}) {
     start_.arrays.emplace_back(array, Array1<double>("imc::step_start", array.size()));
+    if (!options.is_moving)
+      held_.arrays.emplace_back(array, Array1<double>("imc::held_start", array.size()));
+  }
   start_radiation();
   census_memory_ = memory_of_rank(ranks_).bytes;
 }
@@ -105,7 +109,18 @@ void Solver::start_in(const GasState& gas) {
 void Solver::set_gas(const GasState& gas) {
   assert(options_.is_moving);
   motion_.import_gas(gas, model_.grid, material_state_, cell_scratch_);
-  // The flow has changed the internal energy since the last step; that is no error of the balance.
+  is_gas_heated_ = false;
+  book_gas_energy();
+}
+
+void Solver::set_heated_gas(const GasState& gas, double dt) {
+  assert(options_.is_moving);
+  motion_.import_heating(gas, dt, material_state_, gas_heating_, cell_scratch_);
+  is_gas_heated_ = true;
+  book_gas_energy();
+}
+
+void Solver::book_gas_energy() {
   const double energy = total_of(material_state_.view().energy);
   balance_.carried += energy - std::exchange(balance_.material, energy);
 }
@@ -130,7 +145,7 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   keep_step_start();
   StepSources step_sources = sources_.during(now.time, dt);
   black_bodies_ = step_sources.black_bodies;
-  const Array1<const double> heating = heating_by_cell(step_sources.heating);
+  const Array1<const double> heating = heating_by_cell(step_sources.heating, dt);
   linearisation_.linearise(material_state_, now.time, dt, heating);
   plan_emission(now, dt, step_sources.radiation, heating);
   counts_.histories +=
@@ -147,6 +162,7 @@ StepSources Solver::step(const Clock& now, double dt, bool may_interrupt) {
   if (difference_) difference_->complete_tallies();
   update_material();
   balance_.supplied += step_sources.energy();
+  if (is_gas_heated_) balance_.carried += dt * total_of(gas_heating_);
   balance_.leaked += radiation_.total_leaked();
   update_balance();
   return step_sources;
@@ -204,7 +220,8 @@ void Solver::track_new_photons(std::int64_t count, const Emit& emit) {
   const int stride = ranks_.size();
   const std::int64_t own = (count - ranks_.rank() + stride - 1) / stride;
   const auto fits = [&] {
-    const double kept = static_cast<double>(start_.census.size()) * sizeof(TransportParticle);
+    const double kept =
+        static_cast<double>(start_.census.size() + held_.census.size()) * sizeof(TransportParticle);
     return static_cast<double>(census_.size()) * bytes_per_census_photon + kept <= census_memory_;
   };
   for (std::int64_t done = 0; done < own && fits() && !is_interrupted();
@@ -230,10 +247,15 @@ void Solver::check_tracking() const {
       describe_cell(model_.grid, cell), options_.random_walk ? "" : "turn imc.acceleration on, "));
 }
 
-Array1<const double> Solver::heating_by_cell(const std::vector<SourceSite>& sites) const {
-  if (sites.empty()) return {};
+Array1<const double> Solver::heating_by_cell(const std::vector<SourceSite>& sites,
+                                             double dt) const {
+  if (sites.empty() && !is_gas_heated_) return {};
   const std::vector<double> temperatures = to_host(material_state_.view().temperature);
   std::vector<double> heating(temperatures.size());
+  if (is_gas_heated_) {
+    heating = to_host(gas_heating_);
+    for (double& energy : heating) energy *= dt;
+  }
   for (const SourceSite& site : sites) {
     heating[site.cell] += site.energy;
     if (temperatures[site.cell] > 0) continue;

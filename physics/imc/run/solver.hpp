@@ -56,14 +56,27 @@ class Solver {
   StepSources step(const Clock& now, double dt, bool may_interrupt);
   /// Returns to the start of the last step.
   void undo();
+  /// Sets the start of the last step aside, so that rewind() can return to it after more steps.
+  /// The material must be at rest.
+  void hold_step_start() { std::swap(start_, held_); }
+  /// Returns to the start that was last held.
+  void rewind() {
+    std::swap(start_, held_);
+    undo();
+  }
+  /// Forgets the work of steps that have been given up.
+  void set_counts(const RunCounts& counts) { counts_ = counts; }
   /// The energy that the external sources would supply in a step, in erg.
   [[nodiscard]] double source_energy(double time, double dt) {
     return sources_.during(time, dt).energy();
   }
 
-  /// These two are for a moving material only; see RunInGas.
+  /// These three are for a moving material only; see RunInGas.
   void start_in(const GasState& gas);
   void set_gas(const GasState& gas);
+  void set_heated_gas(const GasState& gas, double dt);
+  /// Whether the gas has heating of its own in this step.
+  [[nodiscard]] bool is_gas_heated() const { return is_gas_heated_; }
 
   [[nodiscard]] const MaterialMotion& motion() const { return motion_; }
   [[nodiscard]] const MaterialState& material_state() const { return material_state_; }
@@ -100,8 +113,12 @@ class Solver {
   template <class Emit>
   void track_new_photons(std::int64_t count, const Emit& emit);
   void check_tracking() const;
-  /// The energy of the sites in each cell, in erg; empty if there are none.
-  [[nodiscard]] Array1<const double> heating_by_cell(const std::vector<SourceSite>& sites) const;
+  /// The energy of the sites and of the gas's own heating in each cell, in erg; empty if there is
+  /// neither.
+  [[nodiscard]] Array1<const double> heating_by_cell(const std::vector<SourceSite>& sites,
+                                                     double dt) const;
+  /// Counts the change in the material's energy that the gas has brought about as carried.
+  void book_gas_energy();
   void update_material();
   void update_balance();
 
@@ -128,6 +145,7 @@ class Solver {
   ParticleBank census_;     ///< entries of zero weight are photons that have ended
   ParticleBank work_bank_;  ///< the output of population control, then each chunk of new photons
   StepStart start_;
+  StepStart held_;            ///< see hold_step_start()
   double quantum_ = 1;        ///< erg per unit of weight in the census
   double census_memory_ = 0;  ///< the bytes left to this rank once the cells have theirs
   EnergyBalance balance_;
@@ -137,6 +155,8 @@ class Solver {
   Array1<double> exit_ages_;
   /// -1, or the cell of a photon that has passed Options::max_segments.
   Array1<int> stalled_cell_{"imc::stalled_cell", 1};
+  Array1<double> gas_heating_;  ///< erg/s by cell, if `is_gas_heated_`
+  bool is_gas_heated_ = false;
   Array1<double> cell_scratch_;  ///< work space of one value per cell
 };
 

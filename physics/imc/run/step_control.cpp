@@ -37,7 +37,7 @@ StepControl::StepControl(const RunContext& run_context, Solver& solver, const Su
     : run_context_(run_context),
       time_(run_context.model.time.value()),
       solver_(solver),
-      overheating_(solver, subcells) {}
+      state_{Overheating(solver, subcells)} {}
 
 bool StepControl::resolves_sources(const Clock& now, double dt) const {
   const EnergyBalance& balance = solver_.balance();
@@ -48,10 +48,12 @@ bool StepControl::resolves_sources(const Clock& now, double dt) const {
 StepControl::Attempt StepControl::attempt(const Clock& now, double dt, bool may_interrupt) {
   const double before = solver_.balance().material;
   // Every attempt has random streams of its own.
-  const StepSources sources = solver_.step({now.steps + extra_steps_, now.time}, dt, may_interrupt);
-  Attempt made{
-      .dt = dt, .heating = overheating_.examine(solver_, sources), .power = sources.energy() / dt};
-  if (time_.step && limit_ == unbounded) return made;
+  const StepSources sources =
+      solver_.step({now.steps + state_.extra_steps, now.time}, dt, may_interrupt);
+  Attempt made{.dt = dt,
+               .heating = state_.overheating.examine(solver_, sources),
+               .power = sources.energy() / dt};
+  if (time_.step && state_.limit == unbounded) return made;
   const double after = solver_.balance().material;
   made.gain = before > 0 ? (after - before) / std::max(before, after) : 0;
   made.change = std::max(largest_front_rise(solver_, made.heating.bound) / wanted_front_rise,
@@ -60,52 +62,52 @@ StepControl::Attempt StepControl::attempt(const Clock& now, double dt, bool may_
 }
 
 StepControl::Attempt StepControl::find_step(const Clock& now, double span, bool may_interrupt) {
-  double longest = limit_;
+  double longest = state_.limit;
   // Once halving has failed to remove the noise, it is not tried again.
-  int noise_retries = overheating_.steps() == 0 ? max_noise_retries : 0;
+  int noise_retries = state_.overheating.steps() == 0 ? max_noise_retries : 0;
   for (int retries = 0;; ++retries) {
     const double dt = span / std::max(std::ceil(span / longest - 1e-9), 1.);
     if (retries < max_step_retries && !resolves_sources(now, dt)) {
-      longest = limit_ = rounded_step(dt / 2);
+      longest = state_.limit = rounded_step(dt / 2);
       continue;
     }
-    const Attempt made = attempt(now, dt, may_interrupt && retries == 0);
+    const Attempt made = attempt(now, dt, may_interrupt);
     if (retries == max_step_retries) return made;
     if (made.heating.excess > 0 || made.change > max_change) {
       const double factor = std::max(made.heating.excess / wanted_front_rise, made.change);
-      longest = limit_ = rounded_step(dt / std::max(factor, max_change));
+      longest = state_.limit = rounded_step(dt / std::max(factor, max_change));
     } else if (made.heating.is_noisy && noise_retries-- > 0) {
       longest = dt / 2;
     } else {
       return made;
     }
     solver_.undo();
-    ++extra_steps_;
+    ++state_.extra_steps;
   }
 }
 
 void StepControl::update_limit(const Attempt& kept, const Clock& now) {
-  if (time_.step && limit_ == unbounded) return;
-  const double held = limit_ < unbounded ? limit_ : kept.dt;
-  limit_ = rounded_step(
-      std::min({max_step_growth * limit_, kept.change > 0 ? kept.dt / kept.change : unbounded,
+  if (time_.step && state_.limit == unbounded) return;
+  const double held = state_.limit < unbounded ? state_.limit : kept.dt;
+  state_.limit = rounded_step(
+      std::min({max_step_growth * state_.limit, kept.change > 0 ? kept.dt / kept.change : unbounded,
                 std::max(held, kept.dt * max_gain_for_growth / std::abs(kept.gain))}));
-  if (time_.step && limit_ >= time_.step->length(now.steps + 1)) limit_ = unbounded;
+  if (time_.step && state_.limit >= time_.step->length(now.steps + 1)) state_.limit = unbounded;
 }
 
 double StepControl::advance(const Clock& now, double span, bool is_first_part) {
-  if (!is_first_part) ++extra_steps_;
-  const Attempt kept = find_step(now, span, /*may_interrupt=*/is_first_part);
-  overheating_.accept(kept.heating, solver_, run_context_, now);
-  power_ = kept.power;
-  unresolved_heat_ += imc::unresolved_heat(solver_.surroundings(), now.time + kept.dt / 2);
+  if (!is_first_part) ++state_.extra_steps;
+  const Attempt kept = find_step(now, span, /*may_interrupt=*/true);
+  state_.overheating.accept(kept.heating, solver_, run_context_, now);
+  state_.power = kept.power;
+  state_.unresolved_heat += imc::unresolved_heat(solver_.surroundings(), now.time + kept.dt / 2);
   update_limit(kept, now);
   return kept.dt;
 }
 
 bool StepControl::needs_trial(const Clock& now, double dt) {
   return now.steps == 0 || !resolves_sources(now, dt) ||
-         solver_.source_energy(now.time, dt) > max_change * power_ * dt;
+         solver_.source_energy(now.time, dt) > max_change * state_.power * dt;
 }
 
 void StepControl::try_steps(const Clock& now, double dt) {
@@ -114,20 +116,20 @@ void StepControl::try_steps(const Clock& now, double dt) {
 }
 
 void StepControl::save(CheckpointWriter& checkpoint, const std::string& prefix) const {
-  overheating_.save(checkpoint, prefix);
-  checkpoint.write_list(
-      prefix + "step_control",
-      std::array{limit_, power_, static_cast<double>(extra_steps_), unresolved_heat_});
+  state_.overheating.save(checkpoint, prefix);
+  checkpoint.write_list(prefix + "step_control", std::array{state_.limit, state_.power,
+                                                            static_cast<double>(state_.extra_steps),
+                                                            state_.unresolved_heat});
 }
 
 void StepControl::restore(const CheckpointReader& checkpoint, const std::string& prefix) {
-  overheating_.restore(checkpoint, prefix);
+  state_.overheating.restore(checkpoint, prefix);
   if (!checkpoint.has(prefix + "step_control")) return;
   const std::vector<double> values = checkpoint.read_list(prefix + "step_control");
-  limit_ = values.at(0);
-  power_ = values.at(1);
-  extra_steps_ = static_cast<std::int64_t>(values.at(2));
-  if (values.size() > 3) unresolved_heat_ = values[3];
+  state_.limit = values.at(0);
+  state_.power = values.at(1);
+  state_.extra_steps = static_cast<std::int64_t>(values.at(2));
+  if (values.size() > 3) state_.unresolved_heat = values[3];
 }
 
 }  // namespace quintet::imc

@@ -206,6 +206,20 @@ void Tallies::accumulate(const CellQuantities& quantities, double time, double d
   }
 }
 
+void Tallies::hold() {
+  for (Entry& entry : entries_) {
+    entry.held_series = entry.series;
+    entry.held_integrals = entry.integrals;
+  }
+}
+
+void Tallies::rewind() {
+  for (Entry& entry : entries_) {
+    entry.series = entry.held_series;
+    entry.integrals = entry.held_integrals;
+  }
+}
+
 std::vector<std::string> Tallies::column_names() const {
   std::vector<std::string> names;
   for (const Entry& entry : entries_) {

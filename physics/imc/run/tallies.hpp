@@ -20,6 +20,10 @@ class Tallies {
   /// Adds a step that has ended at `time`. With `dt` zero, it only evaluates the formulas.
   void accumulate(const CellQuantities& quantities, double time, double dt);
 
+  /// Keeps a copy of what has been accumulated, for rewind() to return to.
+  void hold();
+  void rewind();
+
   [[nodiscard]] std::vector<std::string> column_names() const;
   void append_columns(std::vector<double>& row) const;
   [[nodiscard]] std::vector<TallyResult> results(double time) const;
@@ -37,6 +41,8 @@ class Tallies {
     DeviceExpressions formulas;
     std::vector<TallySeries> series;             ///< by formula
     std::vector<std::vector<double>> integrals;  ///< by score, then by spatial, energy and time bin
+    std::vector<TallySeries> held_series;
+    std::vector<std::vector<double>> held_integrals;
   };
 
   const Model& model_;

@@ -140,11 +140,6 @@ void Run::heat_and_cool(double time, double duration) {
 }
 
 void Run::update(double dt) {
-  const BlockMesh& mesh = flow_.mesh();
-  // The cleaning waves are as fast as the step allows on the finest level (docs/mhd-methods.md,
-  // eq. 8).
-  const double cleaning_speed =
-      latest_.max_crossing_rate * mesh.describe({mesh.tree().finest_level()}).least_width;
   // Strang splitting: half a step of heating and cooling on each side of the flow's step. Heating
   // raises the sound speed, so a fixed step is checked again after the first half.
   heat_and_cool(time_, dt / 2);
@@ -152,13 +147,23 @@ void Run::update(double dt) {
       control.is_fixed() && !options_.heating_cooling.empty()) {
     control.check_fixed(dt, compute_diagnostics(flow_, options_.gas, time_).max_crossing_rate);
   }
+  const double middle = time_ + dt / 2;
+  update_flow(dt);
+  heat_and_cool(middle, dt / 2);
+}
+
+void Run::update_flow(double dt) {
+  const BlockMesh& mesh = flow_.mesh();
+  // The cleaning waves are as fast as the step allows on the finest level (docs/mhd-methods.md,
+  // eq. 8).
+  const double cleaning_speed =
+      latest_.max_crossing_rate * mesh.describe({mesh.tree().finest_level()}).least_width;
   for (const double part : {0.0, 0.5, 1.0}) source_terms_.sample_gravity(flow_, time_ + part * dt);
   // Where gravity sets the step, gas at rest may turn cold within it.
   const bool has_cold_gas =
       latest_.has_cold_gas || flow_.gravity().rate() > latest_.max_crossing_rate;
   balance_.drop_if_disturbed(flow_);
   step_fixes_ = stepper_->step(time_, dt, cleaning_speed, floors_, has_cold_gas, balance_.terms());
-  heat_and_cool(time_ + dt / 2, dt / 2);
   time_ += dt;
   fixes_.add(step_fixes_);
   cell_updates_ += mesh.total_cells();

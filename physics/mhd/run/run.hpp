@@ -25,6 +25,8 @@ class Run : public Fluid {
 
   double propose_step(const Clock& now) override;
   void update(double dt) override;
+  void update_flow(double dt) override;
+  void heat_and_cool(double time, double duration) override;
   bool finish_step(const Clock& now, double dt) override;
   [[nodiscard]] const BlockMesh& mesh() const override { return flow_.mesh(); }
   [[nodiscard]] double step_with_added_sound_speed(double speed) const override;
@@ -62,7 +64,6 @@ class Run : public Fluid {
   void change_tree(BlockTree tree, bool keep_state);
   /// Recomputes the diagnostics and the tallies from the state, `dt` after their last update.
   void update_diagnostics(double dt);
-  void heat_and_cool(double time, double duration);
   /// Returns whether the mesh has changed.
   bool regrid();
   [[nodiscard]] StepControl step_control();

@@ -43,6 +43,44 @@ class Steps(PhotonCase):
         results = self.solve("crooked_pipe_500", "imc.photons=2000", "time.end=30 ns").results
         self.assertLess(results["extra_steps"], 2 * results["steps"])
 
+    def test_noise_in_a_thin_sliver_shortens_no_step(self):
+        """In equilibrium no step is too long, but one photon's end heats the sliver by a half."""
+        deck = {
+            "physics": "imc",
+            "mesh": {"x": {"edges": [0, 1, 1.01], "cells": [1, 20]}},
+            "boundaries": {"x": "reflect"},
+            "materials": {
+                "wall": {"density": 1, "specific_heat": 1e15, "absorption": 1},
+                "thin": {"density": 1, "specific_heat": 1e12, "absorption": 0.1},
+                "far": {"density": 1, "specific_heat": 1e15, "temperature": "3 keV"},
+            },
+            "regions": [
+                {"material": "wall"},
+                {"material": "thin", "box": {"x": [1, 1.01]}},
+                {"material": "far", "box": {"x": [1.0095, 1.01]}},
+            ],
+            "time": {"steps": 100, "step": 1e-9},
+            "imc": {
+                "initial_temperature": "0.3 keV",
+                "initial_radiation_temperature": "0.3 keV",
+                "photons": 1000,
+            },
+        }
+        self.assertEqual(self.solve(deck).results["extra_steps"], 0)
+
+    def test_a_large_cell_does_not_overheat_a_small_neighbour(self):
+        """A large cell emits a fifth of its heat in a step, which is 20 times a small one's."""
+        edges = [0.101 * (i // 2) + 0.1 * (i % 2) for i in range(41)]
+        deck = one_material_deck(
+            {"specific_heat": 1e16, "absorption": 2000},
+            {"x": {"edges": edges, "cells": [1] * 40}},
+            {"initial_temperature": "50 eV", "photons": 40, "subcells": False},
+            sources={"face": "x_high", "temperature": "500 eV", "time": [0, 1e-18]},
+            time={"steps": 100, "step": 1e-8},
+        )
+        results = self.solve(deck).results
+        self.assertEqual((results["extra_steps"], results["overheated_steps"]), (0, 0))
+
     def test_a_heated_foil_radiates_what_it_is_given(self):
         """Of the emission of a slab 0.03 mean free paths thick, (1 - 2 E3) / 0.06 escapes."""
         exact = 0.3 / 0.9333**0.25
@@ -68,8 +106,16 @@ class Steps(PhotonCase):
             },
             "imc": {"photons": 500},
         }
-        history = self.run_deck(self.write("gas.json", json.dumps(gas))).history
-        self.assertAlmostEqual(history["imc.max_temperature"][-1] / exact, 1, delta=0.01)
+        heated = gas | {"sources": [], "mhd": gas["mhd"] | {"heating": power}}
+        for deck, overrides in ((gas, ()), (heated, ()), (heated, ("time.step=0.05",))):
+            history = self.run_deck(self.write("gas.json", json.dumps(deck)), *overrides).history
+            hottest = history["imc.max_temperature"]
+            self.assertAlmostEqual(hottest[-1] / exact, 1, delta=0.01)
+            self.assertLess(max(hottest), 1.05 * exact)
+            self.assertLess(history["imc.energy_error"][-1], 1e-10)
+            # The gas's own heat, 5e13 erg/cm3 for each keV, in code units of 5e20 erg/cm3.
+            energy = history["mhd.total_energy"][-1]
+            self.assertAlmostEqual(energy / (1e-10 * exact), 1, delta=0.01)
 
     def test_a_gas_takes_the_steps_that_its_heating_needs(self):
         """Steps of 2 ps give the peak density and the energy."""

@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 
 import harness
-from cases import PhotonCase
+from cases import PhotonCase, axis, one_material_deck
 
 
 def final_fields(run):
@@ -59,6 +59,33 @@ class SameHistories(PhotonCase):
         self.check(
             "hohlraum", "mesh.x.cells=[3, 2]", "mesh.y.cells=[3, 2]", "sources.1.time=[0, 50 ps]"
         )
+
+    def test_a_divided_step_is_given_up_without_a_trace(self):
+        """A drive that comes on in the second step divides it, and a longer one for minutes."""
+        deck = one_material_deck(
+            {"density": 0.05, "specific_heat": 1e15, "absorption": 300},
+            {"x": axis(1, 40)},
+            {"initial_temperature": "1 eV", "photons": 16000, "subcells": False},
+            sources={"face": "x_low", "temperature": "200 eV", "time": [1e-9, 1]},
+            time={"steps": 2, "step": 1e-9},
+            tallies={
+                "heat": {"score": "material_energy", "time": [0, 1]},
+                "escape": {"score": "leakage"},
+            },
+        )
+        whole = self.solve(deck)
+        self.assertGreater(whole.results["extra_steps"], 2)
+        first = max(self.solve(deck, "time.steps=1").folder.glob("checkpoint_*.h5"))
+        endless = ("time.step=1e-6", "--walltime", "0:00:02")
+        stopped = self.solve(deck, *endless, "--restart-from", first, status=75)
+        self.assertIn("in step 2, which was given up", stopped.summary["reason"])
+        resumed = self.solve(deck, "--restart", output=stopped.folder)
+        for key in ("segments", "extra_steps", "max_temperature"):
+            self.assertEqual(resumed.results[key], whole.results[key], key)
+        for name, score in (("heat", "material_energy"), ("escape", "leakage")):
+            ours, expected = (run.results["tallies"][name][score] for run in (resumed, whole))
+            for key in ("mean", "sigma"):
+                np.testing.assert_allclose(ours[key], expected[key], 1e-9)
 
     def test_more_ranks_than_photons(self):
         few = ("imc.photons=1", "time.steps=20")
