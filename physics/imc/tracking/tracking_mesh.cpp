@@ -36,6 +36,7 @@ TallyLayout::TallyLayout(const Model& model, int group_count, bool is_moving)
     const bool is_open = model.boundaries[face / 2][face % 2].kind == BoundaryKind::vacuum;
     first_of_face[face + 1] = first_of_face[face] + (is_open ? cells / extents[face / 2] : 0);
   }
+  first_noise = absorbed(cells) + first_of_face[6] * groups;
 }
 
 }  // namespace quintet::imc

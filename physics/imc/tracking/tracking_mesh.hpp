@@ -59,6 +59,7 @@ struct TallyLayout {
   /// For each face of the mesh, the number of leaking cell faces that precede its own.
   std::array<std::int64_t, 7> first_of_face{};
   Index3 extents{};  ///< the number of cells along each axis
+  std::int64_t first_noise = 0;
 
   TallyLayout() = default;
   TallyLayout(const Model& model, int group_count, bool is_moving);
@@ -90,9 +91,7 @@ struct TallyLayout {
     return absorbed(cells) + (first_of_face[face] + number) * groups + group;
   }
   /// The sum of the squares of what photons deposit, which estimates the variance of absorbed().
-  [[nodiscard]] constexpr std::int64_t noise(std::int64_t cell) const {
-    return absorbed(cells) + first_of_face[6] * groups + cell;
-  }
+  [[nodiscard]] constexpr std::int64_t noise(std::int64_t cell) const { return first_noise + cell; }
   [[nodiscard]] constexpr bool has_noise() const { return momentum_components == 0; }
   [[nodiscard]] constexpr std::int64_t size() const { return noise(has_noise() ? cells : 0); }
 };
