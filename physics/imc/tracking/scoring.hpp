@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/common/monte_carlo/history_loop.hpp"
 #include "physics/imc/tracking/track.hpp"
 
 // What a photon adds to the tallies of its cell: track length, energy and momentum.
