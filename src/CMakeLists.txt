@@ -45,6 +45,7 @@ quintet_add_library(application HOST
     tally_figures.cpp
     tally_file.cpp
     tally_lines.cpp
+    tally_slices.cpp
     version.cpp
     written_deck.cpp
   PUBLIC

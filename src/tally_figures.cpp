@@ -14,6 +14,7 @@
 
 #include "io/report/figures.hpp"
 #include "io/report/page.hpp"
+#include "src/tally_slices.hpp"
 #include "src/tally_view.hpp"
 
 namespace quintet {
@@ -99,7 +100,8 @@ std::string curves_of(const TallyResult& result, const TallyView& view) {
   // Monte Carlo bins may have any widths, so a curve shows each value divided by its bin's width.
   // A formula's value is a mean over its time bin already.
   const bool by_energy = along.name == "energy";
-  const bool is_integral = by_energy || std::ranges::count(score_names(), result.score) > 0;
+  const bool is_integral =
+      by_energy || result.score == "dose" || std::ranges::count(score_names(), result.score) > 0;
   const bool is_density = is_integral && !result.sigma.empty() && !along.edges.empty();
   const char* per = by_energy ? ", per unit of lethargy" : ", per second";
   report::Plot plot{.title = view.title() + (is_density ? per : ""),
@@ -187,12 +189,12 @@ std::optional<report::Picture> map_of(const TallyView& view, const std::function
   return picture;
 }
 
-}  // namespace
-
-std::string tally_figures(const TallyResult& result, const std::string& length_unit) {
-  if (result.mean.empty()) return {};
+/// Draws a result that has one kind of place, and perhaps energy and time.
+std::string figures_of_slice(const TallyResult& result, const std::string& length_unit) {
   const TallyView view(result);
-  const auto label = [&](const std::string& axis) { return report::with_unit(axis, length_unit); };
+  const auto label = [&](const std::string& axis) {
+    return report::with_unit(axis, axis == "theta" || axis == "phi" ? "rad" : length_unit);
+  };
   std::optional<report::Picture> map;
   if (!result.lattice_cells.empty()) {
     map = map_of(view, [&](int place) { return result.lattice_cells[place]; },
@@ -218,6 +220,40 @@ std::string tally_figures(const TallyResult& result, const std::string& length_u
   if (view.columns > max_table_columns || !(fits_a_row(view) || fits_by_time(view))) {
     html += curves_of(result, view);
   }
+  return html;
+}
+
+/// One table of all values, with the last axis across if it is short.
+std::string table_of_all(const TallyResult& result, int columns) {
+  const TallyView view(result);
+  const std::span<const TallyAxis> axes = result.axes;
+  const auto down = axes.first(axes.size() - (columns > 1 ? 1 : 0));
+  report::Row header{""};
+  for (const TallyAxis& axis : down) header[0] += (header[0].empty() ? "" : ", ") + axis.name;
+  for (int column = 0; column < columns; ++column)
+    header.push_back(columns == 1 ? "value" : bin_label(axes.last(1), column));
+  std::vector<report::Row> rows;
+  for (int i = 0; i < std::ssize(result.mean); ++i) {
+    if (i % columns == 0) rows.push_back({bin_label(down, i / columns)});
+    rows.back().push_back(view.cell(i / view.columns, i % view.columns));
+  }
+  return report::table(view.title(), header, rows);
+}
+
+}  // namespace
+
+std::string tally_figures(const TallyResult& result, const std::string& length_unit) {
+  constexpr int max_slices = 6;
+  if (result.mean.empty()) return {};
+  const TallySlices slices(result);
+  if (slices.is_whole()) return figures_of_slice(result, length_unit);
+  const auto last = static_cast<int>(result.axes.back().size());
+  const int columns = last <= max_table_columns ? last : 1;
+  if (slices.count() > 1 && std::ssize(result.mean) / columns <= max_table_rows)
+    return table_of_all(result, columns);
+  std::string html;
+  for (const int number : report::evenly_spaced(slices.count(), max_slices))
+    html += figures_of_slice(slices[number], length_unit);
   return html;
 }
 

@@ -1,6 +1,7 @@
 quintet_add_library(common HOST
   SOURCES
     block_options.cpp
+    dose.cpp
     element_fill.cpp
     element_samples.cpp
     element_mesh_input.cpp
@@ -16,6 +17,7 @@ quintet_add_library(common HOST
     model_support.cpp
     neutron_model.cpp
     new_input.cpp
+    reaction_names.cpp
     read/blocks.cpp
     read/boundaries.cpp
     read/cells.cpp
@@ -35,6 +37,9 @@ quintet_add_library(common HOST
     read/spectrum.cpp
     read/surfaces.cpp
     read/tallies.cpp
+    read/tally_filters.cpp
+    read/tally_mesh.cpp
+    read/tally_places.cpp
     read/time.cpp
     read/values.cpp
     source_cells.cpp

@@ -54,12 +54,9 @@ std::string source_key(const Model& model, const Source& source) {
 }
 
 std::vector<std::string> fission_tally_warnings(const Model& model) {
-  const auto is_fission = [](Score score) {
-    return score == Score::fission || score == Score::nu_fission;
-  };
   std::vector<std::string> warnings;
   for (const Tally& tally : model.tallies) {
-    if (std::ranges::none_of(tally.scores, is_fission)) continue;
+    if (std::ranges::none_of(tally.scores, is_of_fission)) continue;
     warnings.push_back(
         fmt::format("{}: the tally '{}' scores fission, but no material is fissile, so that score "
                     "holds only zeros",

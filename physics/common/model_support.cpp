@@ -38,7 +38,7 @@ Model read_model(const deck::Value& deck, const ModelSupport& support, const Com
   read::warn_of_regions_beyond_first(deck_for("regions"), model);
   read::time(deck_for("time"), model);
   read::sources(deck_for("sources"), support, model);
-  read::tallies(deck_for("tallies"), model);
+  read::tallies(deck_for("tallies"), support.has_tally_filters, model);
   warn_of_idle_input(model);
   return model;
 }

@@ -21,6 +21,8 @@ struct ModelSupport {
   bool has_unstructured_meshes = false;
   /// Whether the materials, sources and tallies are those of thermal photons, not of neutrons.
   bool has_thermal_photons = false;
+  /// Whether a tally may be a product of filters, in which several places combine.
+  bool has_tally_filters = false;
   /// If set, returns the kind of a boundary from its entry in the deck. Otherwise the entry's key
   /// `type` decides.
   std::function<BoundaryKind(const deck::Value& face)> boundary_kind;

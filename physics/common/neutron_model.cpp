@@ -33,6 +33,10 @@ ModelSupport neutron_model_support(const NeutronKeys& own, bool has_unstructured
               "At an incoming face, the scalar flux of the isotropic field outside, by group. A "
               "quarter of it enters as current."),
           schema::Changeable::if_time_dependent)};
+  std::vector<schema::Key> bin_keys = read::particle_bin_keys(cartesian);
+  std::erase_if(bin_keys, [&](const schema::Key& key) {
+    return std::ranges::count(own.tally, key.name, &schema::Key::name) > 0;
+  });
   return {
       .sections =
           {read::domain_key(),
@@ -44,8 +48,7 @@ ModelSupport neutron_model_support(const NeutronKeys& own, bool has_unstructured
            read::parts_key(), read::regions_key(), read::surfaces_key(), read::cells_key(),
            read::lattices_key(),
            read::sources_key(joined({read::neutron_emission_keys(), own.source})),
-           read::tallies_key(
-               joined({read::neutron_score_keys(), own.tally, read::particle_bin_keys(cartesian)})),
+           read::tallies_key(joined({read::neutron_score_keys(), bin_keys, own.tally})),
            read::time_key()},
       .has_unstructured_meshes = has_unstructured_meshes};
 }

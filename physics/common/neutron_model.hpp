@@ -14,7 +14,7 @@ struct NeutronKeys {
   std::vector<schema::Key> mesh;
   std::vector<schema::Key> material;
   std::vector<schema::Key> source;
-  std::vector<schema::Key> tally;
+  std::vector<schema::Key> tally;  ///< one of these replaces a shared key of the same name
 };
 
 [[nodiscard]] ModelSupport neutron_model_support(const NeutronKeys& own,

@@ -5,6 +5,7 @@
 
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/element_mesh_input.hpp"
+#include "physics/common/tally_filters.hpp"
 #include "physics/common/tally_result.hpp"
 #include "physics/common/tally_weights.hpp"
 
@@ -63,7 +64,14 @@ double tally_output_bytes(const Model& model) {
   for (const Tally& tally : model.tallies) {
     const auto size = static_cast<double>(tally.size());
     const auto edges = static_cast<double>(tally.time_edges.size() + tally.energy_edges.size());
-    const double labels = tally.place == TallyPlace::lattice ? tally.place_bins : 0;
+    double labels = tally.place == TallyPlace::lattice ? tally.place_bins : 0;
+    if (tally.filters) {
+      for (const TallyFilter& filter : tally.filters->list) {
+        labels += filter.bins();
+        bytes += filter.bins() * lattice_cell_bytes +
+                 static_cast<double>(filter.bins_of.size() * sizeof(int));
+      }
+    }
     const double in_summary = size <= max_json_tally_values ? size : 0;
     bytes += edges * sizeof(double) +
              score_count(tally) * (edges * sizeof(double) + labels * lattice_cell_bytes +

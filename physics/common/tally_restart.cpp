@@ -49,7 +49,7 @@ std::vector<Tally> earlier_tallies(const Model& model, const Continuation& conti
   if (!continuation.has_changed("tallies")) return model.tallies;
   Model earlier = model;
   earlier.tallies.clear();
-  read::tallies(continuation.earlier_deck, earlier);
+  read::tallies(continuation.earlier_deck, /*has_filters=*/true, earlier);
   return std::move(earlier.tallies);
 }
 

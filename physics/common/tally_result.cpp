@@ -7,6 +7,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "physics/common/tally_filters.hpp"
 #include "physics/common/uniform_axes.hpp"
 
 namespace quintet {
@@ -64,14 +65,6 @@ void add_place_axes(const Model& model, const Tally& tally, TallyResult& result)
   }
 }
 
-TallyAxis energy_axis(const Tally& tally) {
-  if (!tally.energy_edges.empty()) return {"energy", {}, tally.energy_edges, "eV"};
-  TallyAxis axis{"group"};
-  for (int group = 0; group < tally.energy_bins; ++group)
-    axis.labels.push_back(std::to_string(group));
-  return axis;
-}
-
 /// Builds a score's unit from its power of cm. A flux starts at -2 and a reaction rate at -3.
 /// Integrating over a bin adds 1 for each axis along which the model is not infinite and uniform.
 std::string unit_of(const Model& model, const Tally& tally, Score score, bool transient) {
@@ -80,6 +73,7 @@ std::string unit_of(const Model& model, const Tally& tally, Score score, bool tr
     for (int axis = 0; axis < 3; ++axis) power += is_uniform_along(model, axis) ? 0 : 1;
   }
   std::string unit = score == Score::response ? tally.response_unit : "1";
+  if (score >= Score::kappa_fission && score <= Score::fission_q_recoverable) unit = "eV";
   // The area in a response's unit, such as pSv*cm2, cancels against that of the flux.
   if (unit.ends_with("*cm2") || unit.ends_with(" cm2")) {
     unit.resize(unit.size() - 4);
@@ -89,6 +83,9 @@ std::string unit_of(const Model& model, const Tally& tally, Score score, bool tr
     unit = (unit == "1" ? "" : unit + "*") + (power == 1 ? "cm" : fmt::format("cm{}", power));
   }
   if (power < 0) unit += power == -1 ? "/cm" : fmt::format("/cm{}", -power);
+  // A flux over a speed is a density, and a decay constant is itself a rate.
+  if (score == Score::inverse_velocity) return transient ? "s" + unit.substr(1) : unit;
+  if (score == Score::decay_rate) return unit + (transient ? "/s" : "/s2");
   return transient ? unit : unit + "/s";
 }
 
@@ -110,6 +107,14 @@ Json axis_to_json(const TallyAxis& axis) {
 
 }  // namespace
 
+TallyAxis energy_axis(const Tally& tally) {
+  if (!tally.energy_edges.empty()) return {"energy", {}, tally.energy_edges, "eV"};
+  TallyAxis axis{"group"};
+  for (int group = 0; group < tally.energy_bins; ++group)
+    axis.labels.push_back(std::to_string(group));
+  return axis;
+}
+
 TallyResult blank_result(const Model& model, const Tally& tally, Score score, bool transient) {
   return blank_result(model, tally, score_names()[static_cast<std::size_t>(score)],
                       unit_of(model, tally, score, transient), "s");
@@ -119,6 +124,11 @@ TallyResult blank_result(const Model& model, const Tally& tally, const std::stri
                          const std::string& unit, const std::string& time_unit) {
   TallyResult result{
       .tally = tally.name, .score = score, .unit = unit, .mean = std::vector<double>(tally.size())};
+  if (tally.filters) {
+    for (const TallyFilter& filter : tally.filters->list) result.axes.push_back(filter.axis);
+    result.lattice_cells = tally.filters->lattice_cells;
+    return result;
+  }
   add_place_axes(model, tally, result);
   if (tally.by_energy) result.axes.push_back(energy_axis(tally));
   if (!tally.time_edges.empty()) result.axes.push_back({"time", {}, tally.time_edges, time_unit});

@@ -31,7 +31,8 @@ struct TallyAxis {
 struct TallyResult {
   std::string tally;
   std::string score;
-  /// The order is space (one axis for each axis of a mesh tally), then energy, then time.
+  /// The order is space (one axis for each axis of a mesh tally), then energy, then time. A
+  /// product of filters may have more axes, before and after that of energy.
   std::vector<TallyAxis> axes;
   std::string unit;
   std::vector<double> mean;  ///< flat, with the last axis fastest
@@ -46,6 +47,9 @@ struct TallyResult {
   std::optional<double> scored_from;
   std::vector<std::int64_t> scored_batches;
 };
+
+/// The axis of a tally's energy bins, or of its groups.
+[[nodiscard]] TallyAxis energy_axis(const Tally& tally);
 
 /// Returns a result with its names, axes and unit filled in, and a mean of zeros. If `transient`,
 /// the unit is that of a time integral, not of a rate.

@@ -29,9 +29,12 @@ constexpr double max_sigmas_of_one_particle = 2;
 std::optional<Score> score_of(const TallyResult& result) {
   const std::vector<std::string> names = score_names();
   const auto named = std::ranges::find(names, result.score);
-  if (named != names.end()) return static_cast<Score>(named - names.begin());
+  if (named - names.begin() <= static_cast<int>(Score::leakage))
+    return static_cast<Score>(named - names.begin());
+  if (result.score == "dose") return Score::response;
   if (result.score == "mt18") return Score::fission;
-  if (result.score == "mt27" || result.score == "mt101" || result.score == "mt102")
+  if (result.score == "mt27" || result.score == "mt101" || result.score == "mt102" ||
+      result.score == "(n,gamma)")
     return Score::absorption;
   return std::nullopt;
 }
@@ -135,6 +138,7 @@ void widen_undersampled_sigmas(const CadisInputs& inputs, const Model& model,
     const Tally tally = tally_in_groups(
         *std::ranges::find(inputs.mc_input->model.tallies, result.tally, &Tally::name),
         inputs.edges);
+    if (tally.filters) continue;
     const double scale =
         results.values["source_rate"].get<double>() / results.values["histories"].get<double>();
     std::vector<std::int64_t> bins =

@@ -65,6 +65,7 @@ set(host_sources
   source/source_terms.cpp
   tables/distribution.cpp
   tables/energy_grid.cpp
+  tallies/filtered_setup.cpp
   tallies/layout.cpp
   tallies/near_field.cpp
   tallies/point_setup.cpp

@@ -6,6 +6,7 @@
 
 #include "physics/common/neutron_model.hpp"
 #include "physics/common/read/sections.hpp"
+#include "physics/common/read/tally_filters.hpp"
 #include "physics/common/tally_memory.hpp"
 #include "physics/mc/cadis_plan.hpp"
 #include "physics/mc/mgxs/constants.hpp"
@@ -14,6 +15,7 @@
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/run/fixed_source_run.hpp"
 #include "physics/mc/run/transient_run.hpp"
+#include "physics/mc/tallies/filtered_setup.hpp"
 #include "physics/mc/tracking/tracker.hpp"
 
 namespace quintet::mc {
@@ -123,9 +125,13 @@ ModelSupport model_support() {
       optional("reactions", one_or_list(schema::integer().at_least(2).at_most(999)).not_empty(),
                "With continuous energy, further reaction rates to tally, by their ENDF MT "
                "numbers. For example, 102 (radiative capture) gives the score `mt102`.");
-  return neutron_model_support(
-      {.mesh = {elements}, .material = read::composition_keys(), .tally = {reactions}},
-      /*has_unstructured_meshes=*/false);
+  ModelSupport support =
+      neutron_model_support({.mesh = {elements},
+                             .material = read::composition_keys(),
+                             .tally = schema::joined({{reactions}, read::tally_filter_keys()})},
+                            /*has_unstructured_meshes=*/false);
+  support.has_tally_filters = true;
+  return support;
 }
 
 }  // namespace
@@ -140,6 +146,7 @@ CadisPlan plan_cadis(const deck::Value& deck, const Model& model) {
   }
   if (const deck::Value* windows = deck["mc"].find("weight_windows"))
     windows->fail("the adjoint solve makes the windows; remove these (mc.weight_windows=null)");
+  check_filtered_tallies(model, inputs->options, /*is_split=*/true);
   return {.plan = plan_of(model, inputs),
           .collapse =
               [&model, inputs](const std::vector<double>& edges, int order) {

@@ -163,6 +163,11 @@ void check_model(const deck::Value& section, const Model& model) {
   if (model.groups == 0) section.fail("transport needs `materials`");
   require_incoming_flux(model);
   for (const Tally& tally : model.tallies) {
+    for (const Score score : tally.scores) {
+      if (score <= Score::leakage) continue;
+      throw InputError(tally.where, fmt::format("only mc scores `{}`; remove this score",
+                                                score_names()[static_cast<std::size_t>(score)]));
+    }
     if (std::ranges::count(tally.scores, Score::leakage) == 0) continue;
     throw InputError(tally.where,
                      "only mc scores `leakage`; transport gives that of each face in "

@@ -5,6 +5,15 @@
 
 namespace quintet {
 
+double uniform_cells_per_length(const std::vector<double>& edges, double tolerance) {
+  const int cells = static_cast<int>(edges.size()) - 1;
+  const double width = (edges.back() - edges.front()) / cells;
+  for (int i = 0; i < cells; ++i) {
+    if (!(std::abs(edges[i] - (edges.front() + i * width)) < tolerance * width)) return 0;
+  }
+  return 1 / width;
+}
+
 TrackingGrid make_tracking_grid(const StructuredGrid& grid, TableArena& arena) {
   TrackingGrid result;
   for (int axis = 0; axis < 3; ++axis) {
@@ -12,12 +21,9 @@ TrackingGrid make_tracking_grid(const StructuredGrid& grid, TableArena& arena) {
         grid.active[axis] ? grid.edges[axis] : std::vector{-unbounded, unbounded};
     result.bounds.low[axis] = edges.front();
     result.bounds.high[axis] = edges.back();
-    const double width = result.bounds.width(axis) / grid.cells(axis);
-    bool is_uniform = grid.active[axis];
-    for (int i = 0; is_uniform && i < grid.cells(axis); ++i) {
-      is_uniform = std::abs(edges[i] - (edges.front() + i * width)) < 1e-10 * width;
-    }
-    result.axes[axis] = {arena.keep(edges), is_uniform ? 1 / width : 0};
+    result.axes[axis] = {
+        arena.keep(edges),
+        grid.active[axis] ? uniform_cells_per_length(edges, /*tolerance=*/1e-10) : 0};
   }
   return result;
 }

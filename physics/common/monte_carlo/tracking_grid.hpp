@@ -59,6 +59,9 @@ struct TrackingGrid {
   }
 };
 
+/// 1 / width if no edge is off a uniform grid by `tolerance` times the width; otherwise zero.
+[[nodiscard]] double uniform_cells_per_length(const std::vector<double>& edges, double tolerance);
+
 [[nodiscard]] TrackingGrid make_tracking_grid(const StructuredGrid& grid, TableArena& arena);
 
 /// These convert between a cell's indices and its flat index, with z fastest as in TrackingGrid.

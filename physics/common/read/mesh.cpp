@@ -29,16 +29,19 @@ std::vector<double> cell_counts(const Value& axis) {
   return cells->numbers();
 }
 
+double checked_cell_count(const Value& axis) {
+  const double cells = total_of(cell_counts(axis));
+  if (cells > max_cells_per_axis) {
+    axis.fail(fmt::format("{:g} cells are more than the limit of {:g} along an axis", cells,
+                          max_cells_per_axis));
+  }
+  return cells;
+}
+
 void check_size(const Value& mesh) {
   double total = 1;
   for (const char* name : {"x", "y", "z", "r"}) {
-    const Value* axis = mesh.find(name);
-    const double cells = axis != nullptr ? total_of(cell_counts(*axis)) : 1;
-    if (cells > max_cells_per_axis) {
-      mesh[name].fail(fmt::format("{:g} cells are more than the limit of {:g} along an axis", cells,
-                                  max_cells_per_axis));
-    }
-    total *= cells;
+    if (const Value* axis = mesh.find(name)) total *= checked_cell_count(*axis);
   }
   if (total > max_cells) {
     mesh.fail(fmt::format("{:g} cells are more than the limit of {:g}", total, max_cells));
@@ -52,7 +55,9 @@ double graded_fraction(double count, double cells, double ratio) {
   return std::expm1(count * std::log(ratio)) / std::expm1(cells * std::log(ratio));
 }
 
-std::vector<double> cell_edges(const Value& axis) {
+}  // namespace
+
+std::vector<double> axis_edges(const Value& axis) {
   const std::vector<double> coarse = rising(axis["edges"]);
   const std::vector<double> cells = cell_counts(axis);
   std::vector<double> ratios = axis["ratio"].numbers();
@@ -62,6 +67,7 @@ std::vector<double> cell_edges(const Value& axis) {
         "give one ratio, or one for each of the {} interval(s) of `edges`", cells.size()));
   }
   std::vector<double> edges{coarse[0]};
+  edges.reserve(static_cast<std::size_t>(checked_cell_count(axis)) + 1);
   for (std::size_t i = 0; i < cells.size(); ++i) {
     for (int count = 1; count <= cells[i]; ++count) {
       const double edge =
@@ -79,22 +85,25 @@ std::vector<double> cell_edges(const Value& axis) {
   return edges;
 }
 
-}  // namespace
+schema::Schema axis_schema(const Dimension& dimension) {
+  using schema::number, schema::one_or_list, schema::optional, schema::required;
+  using schema::Schema, schema::defaulted, schema::integer, schema::list, schema::map;
+  return map(
+      {required("edges", list(number(dimension)).size(2, Schema{}.max_size),
+                "The coordinates that divide the axis into intervals, in ascending order. [0, "
+                "10] is a single interval."),
+       optional("cells", one_or_list(integer().at_least(1)),
+                "The number of cells in each interval of `edges`; by default one."),
+       defaulted("ratio", one_or_list(number().above(0)), "1",
+                 "The grading: each cell's width divided by that of the cell before it. Give "
+                 "one ratio for all intervals, or one for each. A package that works in blocks "
+                 "needs cells of one width.")});
+}
 
 std::vector<schema::Key> axis_keys(Coordinates coordinates) {
-  using schema::Key, schema::Schema, schema::defaulted, schema::integer, schema::list, schema::map;
-  using schema::number, schema::one_or_list, schema::optional, schema::required;
-  const Schema axis =
-      map({required("edges", list(number(dimensions::length)).size(2, Schema{}.max_size),
-                    "The coordinates that divide the axis into intervals, in ascending order. [0, "
-                    "10] is a single interval."),
-           optional("cells", one_or_list(integer().at_least(1)),
-                    "The number of cells in each interval of `edges`; by default one."),
-           defaulted("ratio", one_or_list(number().above(0)), "1",
-                     "The grading: each cell's width divided by that of the cell before it. Give "
-                     "one ratio for all intervals, or one for each. A package that works in blocks "
-                     "needs cells of one width.")});
-  std::vector<Key> keys;
+  using schema::optional;
+  const schema::Schema axis = axis_schema(dimensions::length);
+  std::vector<schema::Key> keys;
   keys.reserve(axis_names.size());
   for (const char* name : axis_names) {
     keys.push_back(optional(name, axis,
@@ -115,7 +124,7 @@ StructuredGrid grid(const Value& mesh) {
   }
   for (int axis = 0; axis < 3; ++axis) {
     result.active[axis] = mesh.has(result.axis_name(axis));
-    if (result.active[axis]) result.edges[axis] = cell_edges(mesh[result.axis_name(axis)]);
+    if (result.active[axis]) result.edges[axis] = axis_edges(mesh[result.axis_name(axis)]);
   }
   if (result.is_cylindrical && result.edges[0].front() < 0)
     mesh["r"]["edges"].fail("a radius is not negative; start at 0 or above");

@@ -17,6 +17,9 @@ enum class Coordinates : std::uint8_t { cartesian, cartesian_or_cylindrical };
 void mesh(const deck::Value& deck, Model& model);
 /// The keys `x`, `y` and `z` of a mesh, and `r` if it may be cylindrical.
 [[nodiscard]] std::vector<schema::Key> axis_keys(Coordinates coordinates = Coordinates::cartesian);
+/// One axis of a mesh, along a coordinate of this dimension, and the edges of its cells.
+[[nodiscard]] schema::Schema axis_schema(const Dimension& dimension);
+[[nodiscard]] std::vector<double> axis_edges(const deck::Value& axis);
 /// Reads the axes of the model's mesh or of a tally's.
 [[nodiscard]] StructuredGrid grid(const deck::Value& mesh);
 
@@ -89,6 +92,7 @@ void sources(const deck::Value& deck, const ModelSupport& support, Model& model)
 /// of energy that multiplies the flux, such as a flux-to-dose factor.
 [[nodiscard]] std::vector<schema::Key> neutron_score_keys();
 [[nodiscard]] schema::Key tallies_key(const std::vector<schema::Key>& own);
-void tallies(const deck::Value& deck, Model& model);
+/// `has_filters` is ModelSupport::has_tally_filters.
+void tallies(const deck::Value& deck, bool has_filters, Model& model);
 
 }  // namespace quintet::read

@@ -8,10 +8,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "physics/common/dose.hpp"
+#include "physics/common/reaction_names.hpp"
 #include "physics/common/read/edges.hpp"
 #include "physics/common/read/group_edge.hpp"
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/shapes.hpp"
+#include "physics/common/read/tally_filters.hpp"
 #include "physics/common/read/values.hpp"
 
 namespace quintet::read {
@@ -19,8 +22,6 @@ namespace {
 
 using deck::Value;
 
-/// Every rank holds all the values of a tally, so their number is limited.
-constexpr double max_tally_values = 1e8;
 constexpr int max_lattice_bins = 5'000'000;
 
 /// Reads the key `by`, which makes a bin for each material, region or innermost lattice cell.
@@ -46,7 +47,161 @@ void read_by(const Value& by, const Model& model, Tally& tally) {
   }
 }
 
-void read_tally_mesh(const Value& mesh, const Model& model, Tally& tally) {
+/// A tally that `is_filtered` may have several places, and leaves all but `by` to tally_filters().
+void read_spatial_bins(const Value& entry, const Model& model, bool is_filtered, Tally& tally) {
+  const Value* place =
+      is_filtered
+          ? entry.find("by")
+          : at_most_one(entry, {"by", "points", "mesh", "box", "sphere", "cylinder", "half_space"});
+  tally.shape = shape(entry, model);
+  tally.volume = volume_of(entry, model);
+  if (entry.has("points") && tally.volume >= 0)
+    entry["volume"].fail("cannot go with 'points'; keep one");
+  if (!may_reach_domain(tally.shape, model)) entry.fail("lies outside the domain; move it inside");
+  if (place == nullptr) return;
+  if (place->key() == "by") read_by(*place, model, tally);
+  if (place->key() == "mesh") tally_mesh(*place, model, tally);
+  if (place->key() == "points") {
+    tally.place = TallyPlace::points;
+    for (const Value& point : place->items()) tally.points.push_back(point_in_domain(point, model));
+    tally.place_bins = static_cast<int>(tally.points.size());
+  }
+}
+
+void add_formula(const std::string& name, const Value& formula, Tally& tally) {
+  if (name.find('/') != std::string::npos || name == ".") {
+    formula.fail(
+        "a score's name becomes that of an HDF5 group, so it cannot hold '/'; give it another, as "
+        "in score: {ratio: a / b}");
+  }
+  for (const auto& earlier : tally.formulas) {
+    if (earlier.first == name) formula.fail("is listed twice; keep one");
+  }
+  tally.formulas.emplace_back(name, &formula);
+}
+
+void read_response(const Value& response, const Model& model, Tally& tally) {
+  if (!model.has_continuous_energy()) {
+    if (response.is_map()) response.fail("the materials are multigroup; give a factor by group");
+    tally.response = by_group(response, model.groups);
+  } else if (response.is_map()) {
+    tally.response_curve = response_curve(response);
+  } else if (response.size() == 1) {
+    // A constant, as a flat table whose end values hold beyond it.
+    tally.response_curve = {{0, 1}, std::vector(2, response.at(0).number())};
+  } else {
+    response.fail("the materials have no groups; write {energies: [...], values: [...]}");
+  }
+}
+
+void add_reaction(const Value& item, const ReactionName& reaction, Tally& tally) {
+  if (std::ranges::count(tally.reaction_names, reaction.name) > 0)
+    item.fail("is listed twice; keep one");
+  tally.reactions.push_back(reaction.mt);
+  tally.reaction_names.push_back(reaction.name);
+}
+
+/// Reads a list of ENDF reaction (MT) numbers.
+void read_reactions(const Value& list, const Model& model, Tally& tally) {
+  if (!model.has_continuous_energy())
+    list.fail("needs materials that list `nuclides`; use `score`");
+  for (const Value& number : list.items()) {
+    add_reaction(number, {fmt::format("mt{}", number.integer()), number.integer()}, tally);
+  }
+}
+
+/// Refuses a score that multigroup materials have no data for.
+void check_group_score(const Value& name, Score score, const Model& model) {
+  if (score == Score::fission_q_prompt || score == Score::fission_q_recoverable)
+    name.fail("needs materials that list `nuclides`; with groups, score kappa_fission");
+  for (const Material& material : model.materials) {
+    const auto refuse = [&](const char* key, const char* otherwise) {
+      name.fail(fmt::format("the material '{}' has no `{}`; add it, or {}", material.name, key,
+                            otherwise));
+    };
+    if (score == Score::inverse_velocity && material.inverse_speed.empty())
+      refuse("speed", "remove this score");
+    if (!material.is_fissile()) continue;
+    if (score == Score::fission && total_of(material.fission) <= 0)
+      refuse("fission", "score nu_fission");
+    if (score == Score::kappa_fission && material.kappa_fission.empty())
+      refuse("energy_per_fission", "remove this score");
+  }
+}
+
+/// Reads one of the schema's words.
+void add_score(const Value& name, const Value& entry, const Model& model, Tally& tally) {
+  const auto reaction = std::ranges::find(reaction_names(), name.text(), &ReactionName::name);
+  const bool is_dose = name.text() == "dose";
+  if ((is_dose || reaction != reaction_names().end()) && !model.has_continuous_energy())
+    name.fail(
+        "needs materials that list `nuclides`; with groups, give its factors as a `response`");
+  if (reaction != reaction_names().end()) return add_reaction(name, *reaction, tally);
+  if (is_dose) {
+    if (entry.has("response")) name.fail("is a response itself; put it in a tally of its own");
+    tally.response_curve = neutron_dose_curve();
+    tally.response_name = "dose";
+    tally.response_unit = "pSv*cm2";
+  }
+  const Score score =
+      is_dose ? Score::response : static_cast<Score>(index_of(name, score_names(), "score"));
+  if (std::ranges::count(tally.scores, score) > 0) name.fail("is listed twice; keep one");
+  tally.scores.push_back(score);
+  if (model.groups > 0) check_group_score(name, score, model);
+}
+
+void read_scores(const Value& entry, const Model& model, Tally& tally) {
+  const Value* response = entry.find("response");
+  if (response != nullptr) read_response(*response, model, tally);
+  if (const Value* unit = entry.find("response_unit")) {
+    if (response == nullptr) unit->fail("there is no `response`; add one or remove this");
+    tally.response_unit = unit->text();
+  }
+  const Value* list = entry.find("score");
+  if (list == nullptr) {
+    if (response != nullptr) tally.scores = {Score::response};
+    if (model.has_thermal_photons) entry.fail("has no `score`; add one, such as temperature");
+    if (response == nullptr && !entry.has("reactions")) tally.scores = {Score::flux};
+    return;
+  }
+  for (const Value& name : list->items()) {
+    // Anything but one of the schema's words is a formula in the package's fields.
+    if (!name.is_text()) {
+      add_formula(list->is_map() ? name.key() : name.spelling(), name, tally);
+      continue;
+    }
+    add_score(name, entry, model, tally);
+  }
+  const bool has_curve = response != nullptr || tally.response_name == "dose";
+  if ((std::ranges::count(tally.scores, Score::response) > 0) != has_curve) {
+    entry.fail("the score `response` and the key `response` go together; give both or neither");
+  }
+}
+
+Tally read_tally(const Value& entry, bool has_filters, const Model& model) {
+  if (entry.key().find('/') != std::string::npos || entry.key() == ".") {
+    entry.fail(
+        "the name becomes that of an HDF5 group, so it cannot hold '/' or be '.'; rename it");
+  }
+  Tally tally{.name = entry.key(), .where = entry.where(), .average = entry["average"].boolean()};
+  const bool is_filtered = has_filters && needs_filters(entry);
+  read_spatial_bins(entry, model, is_filtered, tally);
+  energy_bins(entry.find("energy"), model, tally);
+  if (const Value* times = entry.find("time")) tally.time_edges = edges(*times);
+  read_scores(entry, model, tally);
+  if (const Value* reactions = entry.find("reactions")) read_reactions(*reactions, model, tally);
+  if (is_filtered) tally_filters(entry, model, tally);
+  const double values = 1.0 * tally.place_bins * tally.energy_bins * tally.time_bins();
+  if (values > max_tally_values) {
+    entry.fail(
+        fmt::format("{:g} bins pass the limit of {:g}; use fewer", values, max_tally_values));
+  }
+  return tally;
+}
+
+}  // namespace
+
+void tally_mesh(const Value& mesh, const Model& model, Tally& tally) {
   tally.place = TallyPlace::mesh;
   check_coordinates(mesh, model);
   tally.mesh = grid(mesh);
@@ -64,26 +219,7 @@ void read_tally_mesh(const Value& mesh, const Model& model, Tally& tally) {
   tally.place_bins = static_cast<int>(cells);
 }
 
-void read_spatial_bins(const Value& entry, const Model& model, Tally& tally) {
-  const Value* place =
-      at_most_one(entry, {"by", "points", "mesh", "box", "sphere", "cylinder", "half_space"});
-  tally.shape = shape(entry, model);
-  tally.volume = volume_of(entry, model);
-  if (entry.has("points") && tally.volume >= 0)
-    entry["volume"].fail("cannot go with 'points'; keep one");
-  if (!may_reach_domain(tally.shape, model)) entry.fail("lies outside the domain; move it inside");
-  if (place == nullptr) return;
-  if (place->key() == "by") read_by(*place, model, tally);
-  if (place->key() == "mesh") read_tally_mesh(*place, model, tally);
-  if (place->key() == "points") {
-    tally.place = TallyPlace::points;
-    for (const Value& point : place->items()) tally.points.push_back(point_in_domain(point, model));
-    tally.place_bins = static_cast<int>(tally.points.size());
-  }
-}
-
-/// `energy` is null for a single bin, the word `groups` for a bin per group, or the bins' edges.
-void read_energy_bins(const Value* energy, const Model& model, Tally& tally) {
+void energy_bins(const Value* energy, const Model& model, Tally& tally) {
   std::vector<int>& bin_of = tally.energy_bin_of_group;
   bin_of.assign(model.groups, 0);
   tally.by_energy = energy != nullptr;
@@ -115,19 +251,13 @@ void read_energy_bins(const Value* energy, const Model& model, Tally& tally) {
   }
 }
 
-void add_formula(const std::string& name, const Value& formula, Tally& tally) {
-  if (name.find('/') != std::string::npos || name == ".") {
-    formula.fail(
-        "a score's name becomes that of an HDF5 group, so it cannot hold '/'; give it another, as "
-        "in score: {ratio: a / b}");
-  }
-  for (const auto& earlier : tally.formulas) {
-    if (earlier.first == name) formula.fail("is listed twice; keep one");
-  }
-  tally.formulas.emplace_back(name, &formula);
+schema::Schema energy_bins_schema() {
+  const schema::Schema energy = schema::number().in("eV").at_least(0);
+  return schema::either(
+      {schema::choice({"groups"}), edge_list(energy), edge_range(energy, "energy")});
 }
 
-ResponseCurve read_response_curve(const Value& table) {
+ResponseCurve response_curve(const Value& table) {
   using Interpolation = ResponseCurve::Interpolation;
   ResponseCurve curve{rising(table["energies"]), table["values"].numbers(),
                       table["interpolation"].choice<Interpolation>({"log", "linear", "histogram"})};
@@ -146,87 +276,19 @@ ResponseCurve read_response_curve(const Value& table) {
   return curve;
 }
 
-void read_response(const Value& response, const Model& model, Tally& tally) {
-  if (!model.has_continuous_energy()) {
-    if (response.is_map()) response.fail("the materials are multigroup; give a factor by group");
-    tally.response = by_group(response, model.groups);
-  } else if (response.is_map()) {
-    tally.response_curve = read_response_curve(response);
-  } else if (response.size() == 1) {
-    // A constant, as a flat table whose end values hold beyond it.
-    tally.response_curve = {{0, 1}, std::vector(2, response.at(0).number())};
-  } else {
-    response.fail("the materials have no groups; write {energies: [...], values: [...]}");
-  }
+schema::Schema response_curve_schema(const std::string& beyond) {
+  using schema::choice, schema::defaulted, schema::list, schema::map, schema::number;
+  const schema::Schema energy = number().in("eV").at_least(0);
+  return map({schema::required("energies", list(energy).size(2, 1'000'000),
+                               "The energies of the table, in ascending order."),
+              schema::required(
+                  "values", list(number()),
+                  "The value at each energy or, for a histogram, in each interval between them."),
+              defaulted("interpolation", choice({"log", "linear", "histogram"}), "log",
+                        "How the table is interpolated; `log` is log-log interpolation. Beyond the "
+                        "table, " +
+                            beyond + ".")});
 }
-
-/// Reads a list of ENDF reaction (MT) numbers.
-void read_reactions(const Value& list, const Model& model, Tally& tally) {
-  if (!model.has_continuous_energy())
-    list.fail("needs materials that list `nuclides`; use `score`");
-  for (const Value& number : list.items()) {
-    if (std::ranges::count(tally.reactions, number.integer()) > 0) {
-      number.fail("is listed twice; keep one");
-    }
-    tally.reactions.push_back(number.integer());
-  }
-}
-
-void read_scores(const Value& entry, const Model& model, Tally& tally) {
-  const Value* response = entry.find("response");
-  if (response != nullptr) read_response(*response, model, tally);
-  if (const Value* unit = entry.find("response_unit")) {
-    if (response == nullptr) unit->fail("there is no `response`; add one or remove this");
-    tally.response_unit = unit->text();
-  }
-  if (const Value* reactions = entry.find("reactions")) read_reactions(*reactions, model, tally);
-  const Value* list = entry.find("score");
-  if (list == nullptr) {
-    if (response != nullptr) tally.scores = {Score::response};
-    if (model.has_thermal_photons) entry.fail("has no `score`; add one, such as temperature");
-    if (response == nullptr && tally.reactions.empty()) tally.scores = {Score::flux};
-    return;
-  }
-  for (const Value& name : list->items()) {
-    // Anything but one of the schema's words is a formula in the package's fields.
-    if (!name.is_text()) {
-      add_formula(list->is_map() ? name.key() : name.spelling(), name, tally);
-      continue;
-    }
-    const auto score = static_cast<Score>(index_of(name, score_names(), "score"));
-    if (std::ranges::count(tally.scores, score) > 0) name.fail("is listed twice; keep one");
-    tally.scores.push_back(score);
-    for (const Material& material : model.materials) {
-      if (score != Score::fission || !material.is_fissile() || total_of(material.fission) > 0)
-        continue;
-      name.fail(fmt::format("the material '{}' has no `fission`; add it, or score nu_fission",
-                            material.name));
-    }
-  }
-  if ((std::ranges::count(tally.scores, Score::response) > 0) != (response != nullptr)) {
-    entry.fail("the score `response` and the key `response` go together; give both or neither");
-  }
-}
-
-Tally read_tally(const Value& entry, const Model& model) {
-  if (entry.key().find('/') != std::string::npos || entry.key() == ".") {
-    entry.fail(
-        "the name becomes that of an HDF5 group, so it cannot hold '/' or be '.'; rename it");
-  }
-  Tally tally{.name = entry.key(), .where = entry.where(), .average = entry["average"].boolean()};
-  read_spatial_bins(entry, model, tally);
-  read_energy_bins(entry.find("energy"), model, tally);
-  if (const Value* times = entry.find("time")) tally.time_edges = edges(*times);
-  read_scores(entry, model, tally);
-  const double values = 1.0 * tally.place_bins * tally.energy_bins * tally.time_bins();
-  if (values > max_tally_values) {
-    entry.fail(
-        fmt::format("{:g} bins pass the limit of {:g}; use fewer", values, max_tally_values));
-  }
-  return tally;
-}
-
-}  // namespace
 
 schema::Key formula_score_key(const std::vector<std::string>& words,
                               const std::string& description) {
@@ -240,36 +302,27 @@ schema::Key formula_score_key(const std::vector<std::string>& words,
 }
 
 std::vector<schema::Key> particle_bin_keys(Coordinates coordinates) {
-  using schema::choice, schema::either, schema::map, schema::optional;
-  const schema::Schema energy = schema::number().in("eV").at_least(0);
+  using schema::choice, schema::map, schema::optional;
   return {
       optional("by", choice({"material", "region", "lattice"}),
                "Makes a bin for each material, each region or each innermost lattice cell."),
       optional("mesh", map(axis_keys(coordinates)),
                "Makes a bin for each cell of this mesh, which need not match the model's mesh."),
-      optional("energy",
-               either({choice({"groups"}), edge_list(energy), edge_range(energy, "energy")}),
+      optional("energy", energy_bins_schema(),
                "The energy bins: `groups` for one bin per group, a list of edges, or a range. "
                "With multigroup data, each edge must be a group edge.")};
 }
 
 std::vector<schema::Key> neutron_score_keys() {
-  using schema::choice, schema::defaulted, schema::either, schema::list, schema::map;
-  using schema::number, schema::one_or_list, schema::optional;
-  const schema::Schema energy = number().in("eV").at_least(0);
-  const schema::Schema curve =
-      map({schema::required("energies", list(energy).size(2, 1'000'000),
-                            "The energies of the table, in ascending order."),
-           schema::required(
-               "values", list(number()),
-               "The response at each energy or, for a histogram, in each interval between them."),
-           defaulted("interpolation", choice({"log", "linear", "histogram"}), "log",
-                     "How the table is interpolated; `log` is log-log interpolation. Beyond the "
-                     "table, its end values hold.")});
+  using schema::choice, schema::either, schema::number, schema::one_or_list, schema::optional;
+  const schema::Schema curve = response_curve_schema("its end values hold");
+  std::vector<std::string> words = score_names();
+  words.emplace_back("dose");
+  for (const ReactionName& reaction : reaction_names()) words.push_back(reaction.name);
   return {
-      optional("score", one_or_list(choice(score_names())).not_empty(),
+      optional("score", one_or_list(choice(words)).not_empty(),
                "The quantities to tally; by default `response` if that key is given, else `flux`. "
-               "Only Monte Carlo scores `leakage`."),
+               "Only Monte Carlo scores those from `leakage` on."),
       optional("response", either({one_or_list(number()), curve}),
                "A response function that multiplies the flux, such as flux-to-dose factors: one "
                "value for each group or, with continuous energy, a table."),
@@ -290,13 +343,14 @@ schema::Key tallies_key(const std::vector<schema::Key>& own) {
                "Makes a bin for each of these points.")};
   return schema::changeable(optional(
       "tallies", schema::named(schema::map(with_shape_keys(schema::joined({own, common})))),
-      "The quantities to accumulate during the run, by name. One key at most gives a "
-      "tally its spatial bins; by default it has one bin, the whole domain."));
+      "The quantities to accumulate during the run, by name. By default a tally has one "
+      "bin, the whole domain. Only in Monte Carlo do several keys of space combine."));
 }
 
-void tallies(const Value& deck, Model& model) {
+void tallies(const Value& deck, bool has_filters, Model& model) {
   if (const Value* section = deck.find("tallies")) {
-    for (const Value& entry : section->items()) model.tallies.push_back(read_tally(entry, model));
+    for (const Value& entry : section->items())
+      model.tallies.push_back(read_tally(entry, has_filters, model));
   }
 }
 

@@ -7,7 +7,9 @@
 #include <map>
 #include <set>
 
+#include "core/suggest.hpp"
 #include "physics/common/read/shapes.hpp"
+#include "physics/common/tally_filters.hpp"
 #include "physics/mc/data/library.hpp"
 
 namespace quintet::mc {
@@ -87,9 +89,13 @@ class CoverageCheck {
     }
     const auto has_it = [&](const auto& one) { return !one.second.tallied.at(mt).terms.empty(); };
     if (std::ranges::none_of(data_->nuclides, has_it)) {
-      throw InputError(tally.where, fmt::format("no nuclide of the materials has the reaction MT "
-                                                "{}; remove it from the tally '{}'",
-                                                mt, tally.name));
+      const std::string fact =
+          fmt::format("no nuclide of the materials has the reaction MT {}", mt);
+      // A number is more likely to be a slip than a name, which may be one of a standard set.
+      if (std::ranges::count(tally.reaction_names, fmt::format("mt{}", mt)) > 0)
+        throw InputError(tally.where,
+                         fmt::format("{}; remove it from the tally '{}'", fact, tally.name));
+      warnings_->push_back(fmt::format("{}, so the tally '{}' has zeros for it", fact, tally.name));
     }
     if (doubtful.empty()) return;
     warnings_->push_back(fmt::format("the tally '{}' may leave out part of MT {}: {}", tally.name,
@@ -97,10 +103,10 @@ class CoverageCheck {
   }
 
   /// Refuses a run that needs `what` of the fissile nuclides, if those that lack it are more than a
-  /// trace of a material's fissile atoms.
+  /// trace of a material's fissile atoms. If `among` is given, only those nuclides need it.
   template <class Lacks>
-  void check_fission(const Location& where, const char* what, const char* fix,
-                     const Lacks& lacks) const {
+  void check_fission(const Location& where, const char* what, const char* fix, const Lacks& lacks,
+                     const std::set<std::string>* among = nullptr) const {
     std::set<std::string> names;
     bool is_trace = true;
     for (const MaterialRecord& material : data_->materials) {
@@ -110,7 +116,7 @@ class CoverageCheck {
         const NuclideRecord& nuclide = data_->nuclides.at(entry.nuclide);
         if (!nuclide.is_fissile) continue;
         all += entry.density;
-        if (!lacks(nuclide)) continue;
+        if (!lacks(nuclide) || (among != nullptr && !among->contains(entry.nuclide))) continue;
         lacking += entry.density;
         names.insert(entry.nuclide);
       }
@@ -167,13 +173,12 @@ class CoverageCheck {
   std::vector<Births> births_;
 };
 
-/// The nuclides of the materials in which a tally may score.
-std::set<std::string> tallied_nuclides(const Tally& tally, const Model& model,
-                                       const NuclearData& data,
-                                       const VolumeCalculator& volume_calculator) {
+/// By material, whether a tally may score in it.
+std::vector<char> tallied_materials(const Tally& tally, const Model& model,
+                                    const VolumeCalculator& volume_calculator) {
   std::vector<char> is_inside(model.materials.size());
   const Shape shape =
-      tally.place == TallyPlace::mesh ? Shape::box(read::mesh_bounds(tally.mesh)) : tally.shape;
+      tally.mesh.dimensions() > 0 ? Shape::box(read::mesh_bounds(tally.mesh)) : tally.shape;
   const std::optional<Box> box = volume_calculator.box_around(shape);
   if (tally.place == TallyPlace::points) {
     for (const Vector3& point : tally.points) is_inside[model.geometry.locate(point).material] = 1;
@@ -189,13 +194,88 @@ std::set<std::string> tallied_nuclides(const Tally& tally, const Model& model,
       if (region.material >= 0) is_inside[region.material] = 1;
     }
   }
+  for (std::size_t i = 0; tally.filters && i < is_inside.size(); ++i) {
+    if (tally.filters->materials[i] == 0) is_inside[i] = 0;
+  }
+  return is_inside;
+}
+
+/// The entries of a tally's `nuclides`.
+std::set<std::string> listed_nuclides(const Tally& tally) {
+  const TallyFilter* filter = tally.filters ? tally.filters->find(FilterKind::nuclide) : nullptr;
+  if (filter == nullptr) return {all_nuclides};
+  return {filter->axis.labels.begin(), filter->axis.labels.end()};
+}
+
+/// The nuclides whose reactions a tally may score.
+std::set<std::string> tallied_nuclides(const Tally& tally, const NuclearData& data,
+                                       const std::vector<char>& is_inside) {
+  const std::set<std::string> listed = listed_nuclides(tally);
   std::set<std::string> names;
   for (std::size_t i = 0; i < data.materials.size(); ++i) {
-    if (is_inside[i] == 0) continue;
-    for (const MaterialRecord::Entry& entry : data.materials[i].entries)
-      names.insert(entry.nuclide);
+    for (const MaterialRecord::Entry& entry : data.materials[i].entries) {
+      if (is_inside[i] != 0 && (listed.contains(all_nuclides) || listed.contains(entry.nuclide)))
+        names.insert(entry.nuclide);
+    }
   }
   return names;
+}
+
+/// Refuses a name in a tally's `nuclides` that is not the library's, and warns of one that scores
+/// nothing.
+void check_listed_nuclides(const Tally& tally, const NuclearData& data, const Library& library,
+                           const std::vector<char>& is_inside, std::vector<std::string>& warnings) {
+  const std::set<std::string> present = tallied_nuclides(tally, data, is_inside);
+  std::vector<std::string> absent;
+  for (const std::string& name : listed_nuclides(tally)) {
+    if (name == all_nuclides) continue;
+    if (!library.nuclides().contains(name)) {
+      std::vector<std::string> known;
+      for (const auto& [other, record] : data.nuclides) known.push_back(other);
+      throw InputError(tally.where,
+                       fmt::format("the tally '{}' lists {}, which is no nuclide of the library{}",
+                                   tally.name, name, suggestion(name, known)));
+    }
+    if (!present.contains(name)) absent.push_back(name);
+    for (std::size_t i = 0; tally.filters->is_microscopic && i < data.materials.size(); ++i) {
+      const auto is_it = [&](const MaterialRecord::Entry& entry) {
+        return entry.nuclide == name && entry.density > 0;
+      };
+      if (is_inside[i] == 0 || std::ranges::any_of(data.materials[i].entries, is_it)) continue;
+      throw InputError(
+          tally.where,
+          fmt::format("the tally '{}' is microscopic, but the material '{}' has no {}; add "
+                      "a trace of it, or confine the tally with `material`",
+                      tally.name, data.materials[i].name, name));
+    }
+  }
+  if (absent.empty()) return;
+  warnings.push_back(
+      fmt::format("no material of the tally '{}' has {}, so those bins hold only zeros", tally.name,
+                  fmt::join(absent, ", ")));
+}
+
+/// Checks that the fissile nuclides among `names` have the data for a tally's scores of fission.
+void check_fission_scores(const Tally& tally, const std::set<std::string>& names,
+                          const CoverageCheck& check) {
+  const std::string fix = fmt::format("remove that score from the tally '{}'", tally.name);
+  for (const Score score : tally.scores) {
+    const auto require = [&](const char* what, const auto& lacks) {
+      check.check_fission(tally.where, what, fix.c_str(), lacks, &names);
+    };
+    if (score == Score::kappa_fission) {
+      require("energy of fission (Q value)",
+              [](const NuclideRecord& one) { return one.fission_energy <= 0; });
+    } else if (score == Score::fission_q_prompt || score == Score::fission_q_recoverable) {
+      require(
+          "parts of the energy of fission (MT 458), for fission_q_prompt and fission_q_recoverable",
+          [](const NuclideRecord& one) { return !one.has_fission_release; });
+    } else if (score >= Score::prompt_nu_fission && score <= Score::decay_rate) {
+      require(
+          "precursors, to tell prompt neutrons from delayed ones",
+          [](const NuclideRecord& one) { return one.delayed == NuclideRecord::Delayed::absent; });
+    }
+  }
 }
 
 }  // namespace
@@ -207,8 +287,15 @@ void check_coverage(const deck::Value& deck, const Model& model, const NuclearDa
   const CoverageCheck check(deck, model, data, warnings);
   check.check_energies();
   for (const Tally& tally : model.tallies) {
-    if (tally.reactions.empty()) continue;
-    const std::set<std::string> names = tallied_nuclides(tally, model, data, volume_calculator);
+    const bool has_nuclides = tally.filters && tally.filters->find(FilterKind::nuclide) != nullptr;
+    if (tally.reactions.empty() && !has_nuclides &&
+        std::ranges::max(tally.scores) <= Score::leakage)
+      continue;
+    const std::vector<char> is_inside = tallied_materials(tally, model, volume_calculator);
+    if (has_nuclides)
+      check_listed_nuclides(tally, data, Library(library_path(deck["mc"])), is_inside, warnings);
+    const std::set<std::string> names = tallied_nuclides(tally, data, is_inside);
+    check_fission_scores(tally, names, check);
     for (const int mt : tally.reactions) check.check_reaction(tally, mt, names);
   }
   const Location& where = deck["materials"].where();

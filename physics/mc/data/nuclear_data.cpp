@@ -43,15 +43,6 @@ auto report_errors_at(const Value& entry, const Read& read) {
   }
 }
 
-Function1D response_function(const ResponseCurve& curve, TableArena& arena) {
-  // In the order of ResponseCurve::Interpolation.
-  constexpr std::array laws{Interpolation::log_log, Interpolation::linear,
-                            Interpolation::histogram};
-  const InterpolationRange range{static_cast<int>(curve.energies.size()),
-                                 laws.at(static_cast<std::size_t>(curve.interpolation))};
-  return HostFunction1D{curve.energies, curve.values, {range}}.kept_in(arena);
-}
-
 /// Reads each nuclide and S(alpha, beta) table once for each temperature, however many materials
 /// use it. All materials are first added, then the nuclides are read, and then the materials made.
 class NuclearDataLoader {
@@ -59,19 +50,22 @@ class NuclearDataLoader {
   NuclearDataLoader(const DataRequest& request, const std::vector<TallyScore>& tally_scores,
                     TableArena& arena)
       : request_(&request), library_(request.index), arena_(&arena) {
-    std::vector<ContinuousEnergy::ScoreDefinition> score_definitions;
+    std::vector<ScoreDefinition> score_definitions;
     for (const TallyScore& tally_score : tally_scores) {
       auto& definition = score_definitions.emplace_back();
       definition.score = tally_score.score;
       if (tally_score.score == Score::response) {
         definition.response = response_function(tally_score.tally->response_curve, arena);
       }
+      if (tally_score.name == "heating") definition.fission_parts = FissionRelease::charged_parts;
+      if (tally_score.name == "heating_local")
+        definition.fission_parts = FissionRelease::local_parts;
+      if (definition.fission_parts > 0 || tally_score.score == Score::fission_q_prompt ||
+          tally_score.score == Score::fission_q_recoverable)
+        add_tallied(FissionRelease::mt);
       // MT is ENDF's number of a reaction; 0 means that the score names none.
-      if (tally_score.mt == 0) continue;
       definition.mt = tally_score.mt;
-      definition.reaction =
-          static_cast<int>(std::ranges::find(tallied_, tally_score.mt) - tallied_.begin());
-      if (definition.reaction == std::ssize(tallied_)) tallied_.push_back(tally_score.mt);
+      if (definition.mt != 0) definition.reaction = add_tallied(definition.mt);
     }
     data.physics.score_definitions = arena.keep(score_definitions);
     read_nearest();
@@ -156,6 +150,12 @@ class NuclearDataLoader {
     bool may_be_summed = false;  ///< whether a material has it among enough others for a table
   };
 
+  /// Returns the reaction's index in Nuclide::tallied.
+  int add_tallied(int mt) {
+    if (std::ranges::count(tallied_, mt) == 0) tallied_.push_back(mt);
+    return static_cast<int>(std::ranges::find(tallied_, mt) - tallied_.begin());
+  }
+
   void read_nearest() {
     if (request_->nearest == nullptr) return;
     for (const Value& item : request_->nearest->items()) {
@@ -228,6 +228,7 @@ class NuclearDataLoader {
       data.nuclide_count += 1;
     }
     data.nuclides[name] = reader.record();
+    data.nuclides[name].number = wanted.number;
     if (!reader.record().has_cold_tables) return;
     data.warnings.push_back(fmt::format(
         "{} has too few resolved resonances to show how its probability tables broaden, so those "
@@ -302,6 +303,15 @@ class NuclearDataLoader {
 };
 
 }  // namespace
+
+Function1D response_function(const ResponseCurve& curve, TableArena& arena) {
+  // In the order of ResponseCurve::Interpolation.
+  constexpr std::array laws{Interpolation::log_log, Interpolation::linear,
+                            Interpolation::histogram};
+  const InterpolationRange range{static_cast<int>(curve.energies.size()),
+                                 laws.at(static_cast<std::size_t>(curve.interpolation))};
+  return HostFunction1D{curve.energies, curve.values, {range}}.kept_in(arena);
+}
 
 NuclearData load_nuclear_data(const Model& model, const DataRequest& request,
                               const std::vector<TallyScore>& tally_scores, TableArena& arena) {

@@ -58,6 +58,8 @@ struct DataRequest {
   std::vector<double> sampled_energies;  ///< eV
 };
 
+[[nodiscard]] Function1D response_function(const ResponseCurve& curve, TableArena& arena);
+
 /// Not collective: each rank reads for itself. Throws InputError.
 [[nodiscard]] NuclearData load_nuclear_data(const Model& model, const DataRequest& request,
                                             const std::vector<TallyScore>& tally_scores,

@@ -31,6 +31,15 @@ Reaction read_reaction(const hdf5::Group& reaction, const std::vector<hdf5::Grou
   return {reaction.attribute<int>("center_of_mass") != 0, arena.keep(products)};
 }
 
+/// In the order of FissionRelease.
+TableView<Function1D> read_fission_release(const hdf5::Group& release, TableArena& arena) {
+  std::vector<Function1D> parts;
+  for (const char* name :
+       {"fragments", "betas", "prompt_photons", "delayed_photons", "q_prompt", "q_recoverable"})
+    parts.push_back(read_function(release.dataset(name)).kept_in(arena));
+  return arena.keep(parts);
+}
+
 int attribute_or_zero(const hdf5::Group& group, const char* key) {
   return group.has_attribute(key) ? group.attribute<int>(key) : 0;
 }
@@ -70,6 +79,9 @@ NuclideReader::NuclideReader(hdf5::Group data, const Temperature& first, std::ve
   if (std::ranges::count(channels_, Role::elastic, &Channel::role) == 0)
     refuse(reactions, "there is no elastic scattering");
   if (nu_) shared_.nu = nu_->kept_in(arena);
+  record_.has_fission_release = data_.has("fission_energy_release");
+  if (record_.has_fission_release && std::ranges::count(tallied_, FissionRelease::mt) > 0)
+    shared_.fission_release = read_fission_release(data_.group("fission_energy_release"), arena);
   record_.lowest_energy = pointwise.energies.front();
   record_.highest_energy = pointwise.energies.back();
   record_.last_total = sums_of(pointwise).back().total;

@@ -20,11 +20,13 @@ struct NuclideRecord {
   /// `absent` means that the file counts delayed neutrons in its yield, but does not describe them.
   enum class Delayed : std::uint8_t { given, none, absent };
 
+  int number = 0;  ///< Nuclide::number
   double lowest_energy = 0;
   double highest_energy = 0;
   double last_total = 0;  ///< the total cross section at the highest energy, in barns
   bool is_fissile = false;
   double fission_energy = 0;
+  bool has_fission_release = false;  ///< see Nuclide::fission_release
   Delayed delayed = Delayed::none;
   std::map<int, TalliedReaction> tallied;  ///< by MT
   /// Whether its probability tables could not be brought to a temperature that was asked for.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/mc/mgxs/layout.hpp"
-#include "physics/mc/neutron/continuous.hpp"
+#include "physics/mc/neutron/continuous_scoring.hpp"
 
 namespace quintet::mc {
 
@@ -32,24 +32,21 @@ struct MgxsTallies {
     // The probe is a copy of the particle, which makes the extra collision.
     TransportParticle probe = particle;
     probe.random = Random{~particle.random.counter}.branch();
-    const ContinuousEnergy::CollisionTarget& hit = macro_xs.targets[macro_xs.chosen];
-    if (hit.micro_xs.nu_fission > 0) {
-      TransportParticle child = probe;
-      child.random = probe.random.branch();
-      physics.sample_fission_neutron(*hit.component->nuclide, hit.position, child);
+    if (macro_xs.targets[macro_xs.chosen].micro_xs.nu_fission > 0) {
+      TransportParticle parent = probe;
+      parent.random = probe.random.branch();
+      const TransportParticle child =
+          probe_fission(physics, macro_xs, parent, /*only_delayed=*/false).neutron;
       buffer.add(layout.transfer(material, from, find_grid_interval(edges, child.energy)) +
                      layout.fission_neutrons_offset,
-                 particle.weight * hit.micro_xs.nu_fission / hit.micro_xs.total);
+                 child.weight);
     }
-    // With implicit capture and no fission yield, the probe always scatters and banks nothing.
-    ContinuousEnergy scatterer = physics;
-    scatterer.rules = {.implicit_capture = true, .yield_factor = 0};
-    Estimators unused{};
-    if (!scatterer.collide(macro_xs, probe, unused, {})) return;
+    const Emission scattered = probe_scattering(physics, macro_xs, probe);
+    probe = scattered.neutron;
+    if (!(probe.weight > 0)) return;
     const std::int64_t first =
         layout.transfer(material, from, find_grid_interval(edges, probe.energy));
-    buffer.add(first + layout.scatterings_offset,
-               particle.weight * (1 - hit.micro_xs.absorption / hit.micro_xs.total));
+    buffer.add(first + layout.scatterings_offset, scattered.reactions);
     const double cosine = fused_dot(particle.direction, probe.direction);
     // `legendre` is P_l(cosine) and `before` is P_(l-1), by Bonnet's recursion.
     double before = 0;

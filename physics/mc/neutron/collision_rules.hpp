@@ -45,6 +45,11 @@ struct CollisionRules {
     return yield_factors[static_cast<int>(clamp(slice, 0, yield_factors.size - 1))];
   }
 
+  /// In an eigenvalue run, the k of the last generation; otherwise 1.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double k() const {
+    return unit_weights ? 1 / yield_factor : 1;
+  }
+
   /// Samples the number of fission neutrons to bank (docs/mc-methods.md, eq. 3). `yield` is
   /// nu_fission / total.
   KOKKOS_FORCEINLINE_FUNCTION int fission_neutron_count(double yield,
@@ -86,6 +91,18 @@ struct CollisionRules {
     }
   }
 };
+
+/// Samples a scattering for a tally, and returns the neutron with the mean weight that comes out.
+template <class Physics>
+KOKKOS_FORCEINLINE_FUNCTION TransportParticle
+always_scattered(Physics physics, const typename Physics::MacroscopicCrossSections& macro_xs,
+                 TransportParticle probe) {
+  // With implicit capture and no fission yield, the probe always scatters and banks nothing.
+  physics.rules = {.implicit_capture = true, .yield_factor = 0};
+  Estimators unused{};
+  physics.collide(macro_xs, probe, unused, {});
+  return probe;
+}
 
 /// Delays a neutron's birth by the sampled lifetime of its precursor. `decay` is the decay constant
 /// in 1/s, or zero for a prompt neutron.

@@ -5,6 +5,7 @@
 #include "physics/common/tally.hpp"
 #include "physics/mc/neutron/collision_rules.hpp"
 #include "physics/mc/neutron/macroscopic_table.hpp"
+#include "physics/mc/neutron/nuclide_scores.hpp"
 #include "physics/mc/neutron/thermal.hpp"
 
 namespace quintet::mc {
@@ -26,15 +27,6 @@ struct ContinuousEnergy {
     /// those that are hit most often come first.
     int untabulated = 0;
     const MacroscopicTable* table = nullptr;
-  };
-
-  /// What a tally scores.
-  struct ScoreDefinition {
-    Score score = Score::flux;
-    /// For Score::response, the user's function of energy, such as a flux-to-dose factor.
-    Function1D response;
-    int mt = 0;        ///< if not 0, the ENDF reaction that is scored in place of `score`
-    int reaction = 0;  ///< that reaction's index in Nuclide::tallied
   };
 
   /// One nuclide of a material, with its microscopic cross sections at the neutron's energy.
@@ -125,9 +117,11 @@ struct ContinuousEnergy {
       int score_index, int material, const MacroscopicCrossSections& macro_xs,
       const TransportParticle& particle) const {
     const ScoreDefinition& definition = score_definitions[score_index];
-    if (definition.mt != 0) return reaction_rate(definition, material, particle);
+    if (definition.mt != 0) return sum_over_nuclides(definition, /*family=*/0, material, particle);
     switch (definition.score) {
       case Score::flux:
+      case Score::events:
+      case Score::current:
         return 1;
       case Score::total:
         return macro_xs.total();
@@ -139,6 +133,17 @@ struct ContinuousEnergy {
         return macro_xs.fission;
       case Score::nu_fission:
         return macro_xs.nu_fission;
+      case Score::kappa_fission:
+        return macro_xs.fission_energy;
+      case Score::inverse_velocity:
+        return neutron_inverse_speed(particle.energy);
+      case Score::nu_scatter:
+      case Score::prompt_nu_fission:
+      case Score::delayed_nu_fission:
+      case Score::decay_rate:
+      case Score::fission_q_prompt:
+      case Score::fission_q_recoverable:
+        return sum_over_nuclides(definition, /*family=*/0, material, particle);
       case Score::response:
       case Score::leakage:  // a tally never asks for this multiplier
         break;
@@ -199,11 +204,11 @@ struct ContinuousEnergy {
 
   /// Turns `child`, a copy of the neutron that caused a fission, into a prompt or delayed fission
   /// neutron. It samples the reaction, the precursor family, the energy, the direction and the
-  /// delay.
-  KOKKOS_FORCEINLINE_FUNCTION void sample_fission_neutron(const Nuclide& nuclide,
-                                                          InterpolationPoint position,
-                                                          TransportParticle& child,
-                                                          bool only_delayed = false) const {
+  /// delay. Returns the family, or 0 for a prompt neutron.
+  KOKKOS_FORCEINLINE_FUNCTION int sample_fission_neutron(const Nuclide& nuclide,
+                                                         InterpolationPoint position,
+                                                         TransportParticle& child,
+                                                         bool only_delayed = false) const {
     const Reaction* picked = nuclide.fission.pick(position, child.random);
     const Reaction& reaction = picked != nullptr ? *picked : nuclide.fission.reactions[0];
     int chosen = 0;
@@ -227,6 +232,7 @@ struct ContinuousEnergy {
     }
     apply_emission(emission, child);
     add_precursor_delay(child, product.decay);
+    return chosen;
   }
 
   /// Hydrogen can stop a neutron of any energy, so its motion always counts. Other nuclei count as
@@ -234,10 +240,6 @@ struct ContinuousEnergy {
   KOKKOS_FORCEINLINE_FUNCTION static bool is_at_rest(const Nuclide& nuclide, double energy) {
     return energy >= 400 * nuclide.thermal_energy && nuclide.mass > 1;
   }
-
- private:
-  /// No neutron is slower than this, in eV, so that a time of flight is never infinite.
-  static constexpr double lowest_energy = 1e-11;
 
   /// One nuclide's microscopic cross sections, with probability tables and S(alpha, beta) applied.
   /// It fills `target` in place, since copying what was just written in parts stalls the processor.
@@ -260,6 +262,28 @@ struct ContinuousEnergy {
     target.thermal_position = thermal_position;
     target.micro_xs = micro_xs;
   }
+
+  /// The multiplier of a score that MacroscopicCrossSections does not hold. `family` picks one
+  /// family of delayed neutrons, or all if it is 0.
+  [[nodiscard]] QUINTET_OUT_OF_LINE double sum_over_nuclides(const ScoreDefinition& definition,
+                                                             int family, int material,
+                                                             TransportParticle particle) const {
+    const double k = rules.k();
+    double sum = 0;
+    for (const MaterialNuclide& component : materials[material].nuclides) {
+      if (is_of_fission(definition.score) && component.nuclide->fission.reactions.empty()) continue;
+      CollisionTarget target{};
+      calculate_micro_xs(component, particle, target);
+      const NuclideScores micro{*component.nuclide, target.position, target.micro_xs,
+                                particle.energy, k};
+      sum += component.density * micro(definition, family);
+    }
+    return sum;
+  }
+
+ private:
+  /// No neutron is slower than this, in eV, so that a time of flight is never infinite.
+  static constexpr double lowest_energy = 1e-11;
 
   /// The tabulated nuclide at which the running sum of the total cross section passes `cutoff`. If
   /// round-off leaves the whole sum short of that, it is the last that can be hit.
@@ -347,42 +371,6 @@ struct ContinuousEnergy {
                                                 const BankView& secondaries) const {
     rules.bank(child, nuclide.fission.reactions[0].delayed_fraction_bound,
                FissionSampler{*this, nuclide, position}, secondaries);
-  }
-
-  /// The macroscopic cross section of a tallied ENDF reaction, in 1/cm.
-  [[nodiscard]] QUINTET_OUT_OF_LINE double reaction_rate(const ScoreDefinition& definition,
-                                                         int material,
-                                                         TransportParticle particle) const {
-    double sum = 0;
-    for (const MaterialNuclide& component : materials[material].nuclides) {
-      CollisionTarget target{};
-      calculate_micro_xs(component, particle, target);
-      sum += component.density * reaction_micro_xs(definition, target, particle.energy);
-    }
-    return sum;
-  }
-
-  /// The microscopic cross section of a tallied reaction. Elastic scattering (MT 2), fission (18,
-  /// 19), capture (102) and their sums (3, 27, 101) take the values that tracking uses, from
-  /// S(alpha, beta) or from the probability-table band. The smooth values would ignore that the
-  /// flux dips where the cross sections peak.
-  KOKKOS_INLINE_FUNCTION static double reaction_micro_xs(const ScoreDefinition& definition,
-                                                         const CollisionTarget& target,
-                                                         double energy) {
-    const Nuclide& nuclide = *target.component->nuclide;
-    const MicroscopicCrossSections& micro_xs = target.micro_xs;
-    const int mt = definition.mt;
-    if (mt == 2) return micro_xs.elastic;
-    if (mt == 3) return micro_xs.total - micro_xs.elastic;
-    if (mt == 18) return micro_xs.fission;
-    if (mt == 27) return micro_xs.absorption;
-    if (mt == 101) return micro_xs.absorption - micro_xs.fission;
-    const double smooth = nuclide.tallied[definition.reaction].at(target.position);
-    if (!nuclide.is_unresolved(energy)) return smooth;
-    if (mt == 19 && smooth > 0) return micro_xs.fission;  // later chances need far more energy
-    if (mt != 102) return smooth;
-    return micro_xs.absorption - micro_xs.fission -
-           nuclide.unresolved.other_absorption.at(target.position);
   }
 };
 

@@ -64,16 +64,17 @@ class MaterialBuilder {
   TableView<Multigroup::FissionSpectrum> fission_spectra(int from) {
     const Material& material = *material_;
     std::vector<Multigroup::FissionSpectrum> fission_spectra;
-    const auto add = [&](double rate, double decay, const AliasTable& spectrum) {
+    const auto add = [&](double rate, double decay, const AliasTable& spectrum, int family = 0) {
       if (rate <= 0 || spectrum.slots.empty()) return;
-      fission_spectra.push_back({rate / material.nu_fission[from], decay, spectrum});
+      fission_spectra.push_back({rate / material.nu_fission[from], decay, spectrum, family});
     };
     add(material.prompt_nu_fission[from], 0,
         material.prompt_production_matrix.empty()
             ? prompt_spectrum_
             : make_alias_table(material.prompt_production_matrix[from], *arena_));
     for (std::size_t i = 0; i < material.delayed.size(); ++i) {
-      add(material.delayed[i].nu_fission[from], material.delayed[i].decay, delayed_spectra_[i]);
+      add(material.delayed[i].nu_fission[from], material.delayed[i].decay, delayed_spectra_[i],
+          static_cast<int>(i) + 1);
     }
     return arena_->keep(fission_spectra);
   }

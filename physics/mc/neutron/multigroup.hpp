@@ -20,6 +20,7 @@ struct Multigroup {
     double share = 0;  ///< of all fission neutrons
     double decay = 0;  ///< the precursor's decay constant in 1/s; zero if prompt
     AliasTable group;
+    int family = 0;  ///< counted from 1 in the order of Material::delayed; 0 if prompt
   };
 
   /// The data of one material in one group. Cross sections are macroscopic, in 1/cm.
@@ -53,7 +54,7 @@ struct Multigroup {
     }
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double delayed_share() const {
-      return fission_spectra[0].decay > 0 ? 1 : 1 - fission_spectra[0].share;
+      return fission_spectra[0].family > 0 ? 1 : 1 - fission_spectra[0].share;
     }
   };
 
@@ -145,10 +146,10 @@ struct Multigroup {
   }
 
   /// Turns `child`, a copy of the neutron that caused a fission, into a prompt or delayed fission
-  /// neutron.
-  KOKKOS_FORCEINLINE_FUNCTION static void sample_fission_neutron(const Group& group,
-                                                                 TransportParticle& child,
-                                                                 bool only_delayed = false) {
+  /// neutron. Returns its family.
+  KOKKOS_FORCEINLINE_FUNCTION static int sample_fission_neutron(const Group& group,
+                                                                TransportParticle& child,
+                                                                bool only_delayed = false) {
     double left = child.random();
     if (only_delayed) {
       left = 1 - left * group.delayed_share();
@@ -162,6 +163,7 @@ struct Multigroup {
     child.energy = group.fission_spectra[chosen].group(child.random);
     child.direction = isotropic(child.random);
     add_precursor_delay(child, group.fission_spectra[chosen].decay);
+    return group.fission_spectra[chosen].family;
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "physics/mc/neutron/chunk_tracker_for.hpp"
 #include "physics/mc/neutron/multigroup_emission.hpp"
+#include "physics/mc/neutron/multigroup_scoring.hpp"
 
 namespace quintet::mc {
 

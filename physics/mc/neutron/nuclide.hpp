@@ -62,6 +62,28 @@ struct ReactionSet {
     return &reactions[sample_cumulative(sums, random)];
   }
 
+  /// The mean number of neutrons from the reactions that pick() samples; 1 if none is open.
+  [[nodiscard]] QUINTET_OUT_OF_LINE double mean_yield(InterpolationPoint position,
+                                                      double energy) const {
+    const auto yield_of = [&](const Reaction& reaction) {
+      double sum = 0;
+      for (const ReactionProduct& product : reaction.products) sum += product.yield(energy);
+      return sum;
+    };
+    if (rows.empty()) return reactions.empty() ? 1 : yield_of(reactions[0]);
+    const TableView<double> low = row(position.index);
+    const TableView<double> high = row(position.index + 1);
+    double neutrons = 0;
+    double sum = 0;
+    for (int i = 0; i < high.size; ++i) {
+      const double next = interpolate_linearly(low.empty() ? 0 : low[math::min(i, low.size - 1)],
+                                               high[i], position.fraction);
+      if (next > sum) neutrons += (next - sum) * yield_of(reactions[i]);
+      sum = next;
+    }
+    return sum > 0 ? neutrons / sum : 1;
+  }
+
  private:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION TableView<double> row(int point) const {
     const int i = point - first_point;
@@ -137,6 +159,16 @@ struct ProbabilityTables {
   }
 };
 
+/// The parts of the energy that a fission releases, and two sums of them, as indices of
+/// Nuclide::fission_release.
+struct FissionRelease {
+  static constexpr int mt = 458;           ///< ENDF's number for these data
+  static constexpr int charged_parts = 2;  ///< the fragments and the electrons
+  static constexpr int local_parts = 4;    ///< those, and the prompt and delayed photons
+  static constexpr int prompt = 4;
+  static constexpr int recoverable = 5;
+};
+
 /// One nuclide at one temperature.
 struct Nuclide {
   EnergyGrid grid;
@@ -154,6 +186,8 @@ struct Nuclide {
   ReactionSet fission;
   Function1D nu;                           ///< neutrons from a fission, prompt and delayed
   TableView<PartialCrossSection> tallied;  ///< the reactions that tallies name
+  /// In eV; see FissionRelease. It is empty unless the data have it and a tally needs it.
+  TableView<Function1D> fission_release;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_unresolved(double energy) const {
     return energy > unresolved.lowest && energy < unresolved.highest;

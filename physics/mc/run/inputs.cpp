@@ -19,6 +19,7 @@
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/tallies/cell_blocks.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
+#include "physics/mc/tallies/filtered_setup.hpp"
 #include "physics/mc/tallies/near_field.hpp"
 #include "physics/mc/tallies/tally_setup.hpp"
 
@@ -37,6 +38,8 @@ Inputs::Inputs(const deck::Value& deck, const Model& model)
   options = read_options(deck, model, std::ranges::count(fissile, 1) > 0, warnings);
   if (data) check_coverage(deck, model, *data, options, volume_calculator, warnings);
   if (!data) add_signs(deck, model);
+  check_filtered_tallies(model, options, /*is_split=*/!options.windows.lower.empty() ||
+                                             std::ranges::count(is_signed, 1) > 0);
   add_source_terms(deck, model);
   // The rest applies only if this continuous-energy run is to generate multigroup cross sections
   // (MGXS), on the groups of `options.multigroup`.

@@ -25,8 +25,7 @@ std::optional<std::int64_t> track_pilot_batch(Solver& solver, std::uint64_t batc
       (solver.context.windows.streaming.ducts.empty() ? 30 : 150) * pilot_histories;
   const Array1<LostParticles> lost("mc::pilot_lost", 1);
   TrackingContext pass = solver.context;
-  pass.tallies = {};
-  pass.families = {};
+  pass.drop_tallies();
   pass.is_retracking = true;
   pass.lost_particles = lost.data();
   std::int64_t tracked = 0;

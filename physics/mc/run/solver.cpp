@@ -10,6 +10,7 @@
 #include "physics/mc/mgxs/scoring.hpp"
 #include "physics/mc/neutron/multigroup.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
+#include "physics/mc/tallies/filtered_setup.hpp"
 #include "physics/mc/tallies/point_setup.hpp"
 #include "physics/mc/tallies/tally_setup.hpp"
 
@@ -61,6 +62,8 @@ Solver::Solver(const RunContext& run_context, std::shared_ptr<Inputs> shared)
     for (std::string& remark : remarks) log.warn(std::move(remark));
   }
   if (inputs->data) score_births_ = make_birth_scorer(inputs->data->physics);
+  add_filtered_tallies(model, inputs->layout, inputs->data ? &*inputs->data : nullptr,
+                       inputs->arena, context);
   make_tallies(options.has_cell_means);
 }
 
@@ -106,10 +109,7 @@ void Solver::track(const ParticleBank& particles, ParticleBank& deferred_bank, b
   TrackingContext pass = context;
   pass.census_time = census_time;
   pass.is_scored = is_scored;
-  if (!is_scored) {
-    pass.tallies = {};
-    pass.families = {};
-  }
+  if (!is_scored) pass.drop_tallies();
   secondary_loop_.run(pass, track_chunk_, particles.particles(), deferred_bank);
 }
 

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <utility>
 
-#include "physics/mc/data/reaction_numbers.hpp"
 #include "physics/mc/run/tally_error.hpp"
 
 namespace quintet::mc {
@@ -68,11 +67,8 @@ void add_materials(const NuclearData& data, Results& results) {
 void add_tallies(const Solver& solver, const BatchMoments& tallies, Results& results) {
   for (const TallyScore& tally_score : solver.inputs->layout.scores) {
     if (tally_score.first_value >= solver.inputs->first_field_value) break;
-    TallyResult result = blank_result(solver.model, *tally_score.tally, tally_score.score,
-                                      solver.options.mode == Mode::transient);
-    if (tally_score.mt != 0) result.score = fmt::format("mt{}", tally_score.mt);
-    // Heating and damage are energies, so the leading 1 of a unit such as 1/s becomes eV.
-    if (is_energy(tally_score.mt)) result.unit.replace(0, 1, "eV");
+    TallyResult result =
+        blank_result(solver.model, tally_score, solver.options.mode == Mode::transient);
     result.mean = std::vector<double>();  // frees its zeros before the estimates are made
     Estimates estimates = solver.estimates(tally_score, tallies);
     result.mean = std::move(estimates.mean);

@@ -70,7 +70,7 @@ void report_unscored_bins(const Solver& solver, const TallyScore& tally_score,
   // Empty bins are usual in a spectrum or on a mesh, so there they only get a note.
   const Tally& tally = *tally_score.tally;
   solver.log.add(
-      {.is_warning = tally.size() == tally.place_bins && tally.place != TallyPlace::mesh,
+      {.is_warning = tally.size() == tally.place_bins && tally.place < TallyPlace::mesh,
        .text = fmt::format("no particle has scored in {}{} of the {} bins of the tally '{}', such "
                            "as {}, so those zeros are no estimate; {}",
                            unscored.size(), unscored.size() == max_listed ? " or more" : "",

@@ -8,6 +8,7 @@
 #include "physics/common/bin_label.hpp"
 #include "physics/common/group_reach.hpp"
 #include "physics/common/open_faces.hpp"
+#include "physics/common/tally_filters.hpp"
 #include "physics/common/uniform_axes.hpp"
 #include "physics/mc/data/reaction_numbers.hpp"
 #include "physics/mc/tallies/tally_setup.hpp"
@@ -63,6 +64,10 @@ std::vector<char> source_groups(const Model& model, Mode mode) {
     for (const Boundary& face : faces) add(face.flux);
   }
   return emits;
+}
+
+bool needs_fission(const TallyScore& tally_score) {
+  return is_of_fission(tally_score.score) || is_part_of(tally_score.mt, 18);
 }
 
 bool has_no_way_out(const Model& model) {
@@ -146,14 +151,46 @@ bool ScoringBins::scores_in(const TallyScore& tally_score, int material, int ene
       return true;
   }
   if (model_.groups > 0) return false;
-  if (score == Score::fission || score == Score::nu_fission || is_part_of(tally_score.mt, 18))
-    return inputs_.fissile[material] != 0;
-  return score == Score::flux || score == Score::response || score == Score::leakage ||
-         material + 1 < std::ssize(model_.materials);
+  if (needs_fission(tally_score)) return inputs_.fissile[material] != 0;
+  return !is_of_reactions(score) || material + 1 < std::ssize(model_.materials);
+}
+
+bool ScoringBins::can_score_filtered(const TallyScore& tally_score, std::int64_t bin) const {
+  const TallyFilters& filters = *tally_score.tally->filters;
+  int only_material = -1;
+  int energy_bin = 0;
+  std::string nuclide = all_nuclides;
+  std::int64_t stride = tally_score.tally->size();
+  for (const TallyFilter& filter : filters.list) {
+    stride /= filter.bins();
+    const auto own = static_cast<int>(bin / stride % filter.bins());
+    if (filter.kind == FilterKind::energy) energy_bin = own;
+    if (filter.kind == FilterKind::nuclide && is_of_reactions(tally_score.score))
+      nuclide = filter.axis.labels[own];
+    if (filter.kind != FilterKind::place || filter.material_of_bin.empty()) continue;
+    const int material = filter.material_of_bin[own];
+    if (material >= 0 && only_material >= 0 && material != only_material) return false;
+    only_material = std::max(only_material, material);
+  }
+  const auto has_nuclide = [&](int material) {
+    if (nuclide == all_nuclides) return true;
+    const NuclearData& data = inputs_.data.value();
+    return material < std::ssize(data.materials) &&
+           std::ranges::count(data.materials[material].entries, nuclide,
+                              &MaterialRecord::Entry::nuclide) > 0 &&
+           (!needs_fission(tally_score) || data.nuclides.at(nuclide).is_fissile);
+  };
+  for (int material = 0; material < std::ssize(filters.materials); ++material) {
+    if (filters.materials[material] != 0 && (only_material < 0 || material == only_material) &&
+        scores_in(tally_score, material, energy_bin) && has_nuclide(material))
+      return true;
+  }
+  return false;
 }
 
 bool ScoringBins::can_score(const TallyScore& tally_score, std::int64_t bin) {
   const Tally& tally = *tally_score.tally;
+  if (tally.filters) return can_score_filtered(tally_score, bin);
   if (tally_score.score == Score::leakage && tally.place == TallyPlace::shape &&
       tally.shape == Shape{} && has_no_way_out(model_))
     return false;
@@ -167,11 +204,8 @@ bool ScoringBins::can_score(const TallyScore& tally_score, std::int64_t bin) {
 }
 
 std::string describe_bin(const Model& model, const TallyScore& tally_score, std::int64_t bin) {
-  const TallyResult blank =
-      blank_result(model, *tally_score.tally, tally_score.score, /*transient=*/false);
-  const std::string label = bin_label(blank.axes, bin);
-  return tally_score.mt != 0 ? fmt::format("{} (mt{})", label, tally_score.mt)
-                             : fmt::format("{} ({})", label, blank.score);
+  const TallyResult blank = blank_result(model, tally_score, /*transient=*/false);
+  return fmt::format("{} ({})", bin_label(blank.axes, bin), blank.score);
 }
 
 }  // namespace quintet::mc

@@ -26,6 +26,8 @@ class ScoringBins {
   /// Which materials, void included, a spatial bin may hold.
   [[nodiscard]] std::vector<char> materials_in(const Tally& tally, int place);
   [[nodiscard]] bool scores_in(const TallyScore& tally_score, int material, int energy_bin) const;
+  /// It judges a filtered tally's bin only by its materials, nuclide and groups.
+  [[nodiscard]] bool can_score_filtered(const TallyScore& tally_score, std::int64_t bin) const;
 
   const Model& model_;
   const Inputs& inputs_;

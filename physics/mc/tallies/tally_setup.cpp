@@ -8,23 +8,14 @@
 #include <utility>
 
 #include "physics/common/read/shapes.hpp"
+#include "physics/common/tally_filters.hpp"
+#include "physics/mc/tallies/filtered_setup.hpp"
 
 namespace quintet::mc {
 namespace {
 
 Index3 cell_holding(const StructuredGrid& grid, const Vector3& point) {
   return {grid.locate(0, point[0]), grid.locate(1, point[1]), grid.locate(2, point[2])};
-}
-
-/// The box of a cell, which is infinite along an omitted axis.
-Box cell_extent(const StructuredGrid& grid, const Index3& cell) {
-  Box box;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!grid.active[axis]) continue;
-    box.low[axis] = grid.edges[axis][cell[axis]];
-    box.high[axis] = grid.edges[axis][cell[axis] + 1];
-  }
-  return box;
 }
 
 /// Gives a point tally a grid with just the edges of the cells that hold its points, so that a
@@ -55,6 +46,7 @@ void set_point_grid(const Model& model, const Tally& tally, TrackLengthTally& sc
 
 TrackLengthTally::SpatialFilter spatial_filter_of(const Tally& tally) {
   using SpatialFilter = TrackLengthTally::SpatialFilter;
+  if (tally.filters) return static_cast<SpatialFilter>(tally.filters->list.front().number);
   // In the order of TallyPlace, which is the kind of a tally's spatial bins: material, region,
   // lattice, shape, points, mesh.
   constexpr std::array filters{SpatialFilter::material, SpatialFilter::region,
@@ -76,6 +68,7 @@ TrackLengthTally make_track_length_tally(const Model& model, const Tally& tally,
   } else if (tally.by_energy) {
     scorer.energy_edges = arena.keep(tally.energy_edges);
   }
+  if (tally.filters) scorer.bin_of_cell = arena.keep(tally.filters->list.front().bins_of);
   if (tally.place == TallyPlace::mesh) scorer.grid = make_tracking_grid(tally.mesh, arena);
   return scorer;
 }
@@ -85,6 +78,16 @@ bool is_average(const Tally& tally) {
 }
 
 }  // namespace
+
+Box cell_extent(const StructuredGrid& grid, const Index3& cell) {
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid.active[axis]) continue;
+    box.low[axis] = grid.edges[axis][cell[axis]];
+    box.high[axis] = grid.edges[axis][cell[axis] + 1];
+  }
+  return box;
+}
 
 Shape place_shape(const Model& model, const Tally& tally, int place) {
   if (tally.place == TallyPlace::mesh)
@@ -104,10 +107,12 @@ void check_tally_filters(const Model& model, const VolumeCalculator& volume_calc
       throw InputError(tally.where, fmt::format("the tally '{}' {}", tally.name, problem));
     };
     if (tally.place == TallyPlace::points) continue;
-    if (is_average(tally) && !volume_calculator.box_around(place_shape(model, tally, 0))) {
-      refuse("is an average over a volume that has no end; add a `domain`, or remove `average`");
+    if (tally.filters) {
+      if (tally.average) check_filtered_average(model, tally, volume_calculator);
+    } else if (tally.average && !volume_calculator.box_around(place_shape(model, tally, 0))) {
+      refuse(endless_average);
     }
-    if (tally.place != TallyPlace::mesh) continue;
+    if (tally.mesh.dimensions() == 0) continue;
     const Box shared =
         read::mesh_bounds(tally.mesh).intersection(model.geometry.domain.bounding_box());
     if (shared.width(0) <= 0 || shared.width(1) <= 0 || shared.width(2) <= 0) {
@@ -142,7 +147,9 @@ TableView<TrackLengthTally> make_track_length_tallies(const Model& model, const 
   for (const TallyScore& tally_score : layout.scores) {
     const Tally& tally = *tally_score.tally;
     const bool has_points = tally.place == TallyPlace::points;
-    if (std::exchange(last, &tally) == &tally || (has_points && !has_cell_means)) continue;
+    if (std::exchange(last, &tally) == &tally || needs_filtered_scorer(tally) ||
+        (has_points && !has_cell_means))
+      continue;
     for (TrackLengthTally& scorer : make_score_sets(model, layout, tally, arena)) {
       if (has_points) set_point_grid(model, tally, scorer, arena);
       if (scorer.first_value >= first_sampled)
@@ -169,7 +176,9 @@ std::vector<double> volume_divisors(const Model& model, const Tally& tally,
   std::vector<double> volumes(tally.place_bins);
   // From `shape` on (shape, points, mesh) each bin has a shape of its own. The others (material,
   // region, lattice) need the volumes of all that fills the domain.
-  if (is_average(tally) && tally.place >= TallyPlace::shape) {
+  if (tally.filters) {
+    if (tally.average) volumes = filtered_volumes(tally, volume_calculator);
+  } else if (is_average(tally) && tally.place >= TallyPlace::shape) {
     for (int place = 0; place < tally.place_bins; ++place) {
       const Shape shape = place_shape(model, tally, place);
       volumes[place] = volume_calculator.volume(volume_calculator.box_around(shape).value(), shape);

@@ -10,6 +10,9 @@
 // Turns the deck's tallies into TrackLengthTally objects, and finds the volumes of their bins.
 namespace quintet::mc {
 
+inline constexpr const char* endless_average =
+    "is an average over a volume that has no end; add a `domain`, or remove `average`";
+
 /// Throws InputError if Monte Carlo cannot score a tally's spatial bins: an
 /// average over an infinite volume, or a mesh outside the domain.
 void check_tally_filters(const Model& model, const VolumeCalculator& volume_calculator);
@@ -30,6 +33,9 @@ void check_tally_filters(const Model& model, const VolumeCalculator& volume_calc
 /// For each spatial bin of a tally, the bin in which it is scored. They differ only for points
 /// that are means over cells, which share a bin if they lie in one mesh cell.
 [[nodiscard]] std::vector<int> scoring_bins(const Model& model, const Tally& tally);
+
+/// The box of a cell, which is infinite along an omitted axis.
+[[nodiscard]] Box cell_extent(const StructuredGrid& grid, const Index3& cell);
 
 /// A shape with the extent of one spatial bin of a tally by shape or mesh.
 [[nodiscard]] Shape place_shape(const Model& model, const Tally& tally, int place);

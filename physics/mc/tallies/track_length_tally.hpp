@@ -6,6 +6,7 @@
 #include "mesh/geometry/geometry.hpp"
 #include "physics/common/monte_carlo/tally_buffer.hpp"
 #include "physics/common/monte_carlo/tracking_grid.hpp"
+#include "physics/mc/tallies/bins.hpp"
 #include "physics/mc/tallies/cell_blocks.hpp"
 
 namespace quintet::mc {
@@ -54,7 +55,8 @@ struct TrackLengthTally {
   TableView<double> time_edges;
   ConvexBody body;
   TrackingGrid grid;
-  TableView<int> bin_of_cell;  ///< -1 for none; empty if each cell of the grid is a bin
+  /// By cell of the grid, or by the Fill's number; -1 for none. It is empty if each one is a bin.
+  TableView<int> bin_of_cell;
   /// With `sampled_grid`, only the first score has running sums, and only for these blocks.
   CellBlocks blocks;
 
@@ -64,7 +66,7 @@ struct TrackLengthTally {
   KOKKOS_FORCEINLINE_FUNCTION void score(const Segment& segment, const Multiplier& multiplier,
                                          const TallyBuffer& buffer) const {
     assert(score_count >= 1 && score_count <= max_scores);
-    PendingScore pending{.energy_bin = energy_bin(segment.energy)};
+    PendingScore pending{.energy_bin = energy_bin(energy_edges, bin_of_group, segment.energy)};
     if (pending.energy_bin < 0) return;
     // In the common case the whole segment lies in one bin.
     if (filter <= SpatialFilter::lattice && time_edges.empty() && leakage_score < 0) {
@@ -89,20 +91,19 @@ struct TrackLengthTally {
   KOKKOS_FORCEINLINE_FUNCTION void score_arrival(int bin, double energy, double time,
                                                  const Multiplier& multiplier,
                                                  const TallyBuffer& buffer) const {
-    PendingScore pending{.energy_bin = energy_bin(energy)};
-    if (pending.energy_bin < 0) return;
-    if (!time_edges.empty()) {
-      if (time < time_edges[0] || time >= time_edges.back()) return;
-      pending.time_bin = find_grid_interval(time_edges, time);
-    }
+    const PendingScore pending{.energy_bin = energy_bin(energy_edges, bin_of_group, energy),
+                               .time_bin = time_bin(time_edges, time)};
+    if (pending.energy_bin < 0 || pending.time_bin < 0) return;
     for (int i = 0; i < score_count; ++i)
       buffer.add(first_index(bin, pending) + i, multiplier(first_score_index + i));
   }
 
   /// The spatial bin of a filter by material, region or lattice cell; negative for none.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int bin_of_fill(const Fill& fill) const {
-    if (filter == SpatialFilter::material) return fill.material < place_bins ? fill.material : -1;
-    return filter == SpatialFilter::region ? fill.region : fill.lattice_cell;
+    // The first three of SpatialFilter are in the order of FillNumber.
+    const int number = number_of(fill, static_cast<FillNumber>(filter));
+    if (bin_of_cell.empty()) return number < place_bins ? number : -1;
+    return number >= 0 && number < bin_of_cell.size ? bin_of_cell[number] : -1;
   }
 
  private:
@@ -112,14 +113,6 @@ struct TrackLengthTally {
     int time_bin = 0;
     std::array<double, max_scores> per_length{};
   };
-
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int energy_bin(double energy) const {
-    if (!bin_of_group.empty()) return bin_of_group[static_cast<int>(energy)];
-    if (energy_edges.empty()) return 0;
-    if (energy < energy_edges[0] || energy > energy_edges.back()) return -1;
-    // The factor moves an energy that is on an edge into the bin below it.
-    return find_grid_interval(energy_edges, energy * (1 - 0x1p-52));
-  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t first_index(
       int bin, const PendingScore& pending) const {
@@ -195,15 +188,11 @@ struct TrackLengthTally {
   QUINTET_OUT_OF_LINE void score_general(const Segment& segment, PendingScore& pending,
                                          const TallyBuffer& buffer) const {
     if (time_edges.empty()) return score_spatial_bins(segment, {}, pending, buffer);
-    const double speed = 1 / segment.inverse_speed;
-    const double start = segment.time + segment.span.enter * segment.inverse_speed;
-    for (int bin = find_grid_interval(time_edges, start); bin < time_bins; ++bin) {
-      const RayInterval during{(time_edges[bin] - segment.time) * speed,
-                               (time_edges[bin + 1] - segment.time) * speed};
-      if (during.enter > segment.span.exit) return;
-      pending.time_bin = bin;
-      score_spatial_bins(segment, during, pending, buffer);
-    }
+    for_each_time_bin(time_edges, segment.time, segment.inverse_speed, segment.span,
+                      [&](int bin, const RayInterval& during) {
+                        pending.time_bin = bin;
+                        score_spatial_bins(segment, during, pending, buffer);
+                      });
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "physics/mc/geometry/navigator.hpp"
 #include "physics/mc/tallies/families.hpp"
+#include "physics/mc/tallies/filtered_tally.hpp"
 #include "physics/mc/tallies/point_detectors.hpp"
 #include "physics/mc/tallies/track_length_tally.hpp"
 #include "physics/mc/tracking/weight_windows.hpp"
@@ -31,6 +32,9 @@ struct LostParticles {
 struct TrackingContext {
   Navigator navigator;
   TableView<TrackLengthTally> tallies;
+  TableView<FilteredTally> filtered_tallies;
+  bool scores_crossings = false;    ///< whether one of those has TallyEstimator::surface
+  TableView<int> tallied_surfaces;  ///< those that they list
   PointDetectors points;
   WeightWindows windows;
   TallyBuffers tally_buffers;
@@ -52,11 +56,17 @@ struct TrackingContext {
   /// round of tracking: the source particles, then their secondaries, and so on.
   bool is_retracking = false;
 
-  /// Whether there are no weight windows, no point detectors, no mesh to track through, and no
-  /// time.
+  void drop_tallies() {
+    tallies = {};
+    filtered_tallies = {};
+    families = {};
+  }
+
+  /// Whether there are no weight windows, no point detectors, no filtered tallies, no mesh to track
+  /// through, and no time.
   [[nodiscard]] bool is_plain() const {
     return windows.lower.empty() && points.detectors.empty() && navigator.first_piece.empty() &&
-           !tracks_time;
+           !tracks_time && filtered_tallies.empty();
   }
 };
 

@@ -146,8 +146,7 @@ void SecondaryLoop::run_wave(TrackingContext& context, const ChunkTracker& track
     next_.reserve(secondaries);
     deferred_bank.reserve(waiting);
     // A bank has overflowed. The wave has already scored, so it is repeated only to fill the banks.
-    pass.tallies = {};
-    pass.families = {};
+    pass.drop_tallies();
     pass.is_retracking = true;
   }
   next_.close();

@@ -4,6 +4,7 @@
 
 #include "physics/common/monte_carlo/history_loop.hpp"
 #include "physics/mc/tracking/context.hpp"
+#include "physics/mc/tracking/filtered_scoring.hpp"
 #include "physics/mc/tracking/guided_emission.hpp"
 
 namespace quintet::mc {
@@ -31,6 +32,7 @@ struct Track {
   /// particle is turned or its weight is checked, has a segment for each medium that it crosses.
   std::int64_t segments;
   Estimators estimators;
+  FilterHistory history;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Ray ray() const {
     return {particle.position, particle.direction, inverse_direction};
@@ -54,7 +56,8 @@ concept scores_collisions = requires(Physics physics) { physics.mgxs; };
 ///     sample_target()       the nuclide that a collision hits
 ///     collide()             the collision physics; it returns false if the history ends
 ///
-/// and the free function emit_towards(), for what a collision sends in a given direction.
+/// and the free function emit_towards(), for what a collision sends in a given direction, and those
+/// that FilteredScorer needs.
 ///
 /// A tracker that `is_plain` serves only a context that is_plain(), and has no code for the rest.
 template <class Physics, bool is_plain = false>
@@ -86,6 +89,7 @@ struct Tracker {
     track.medium = {};
     track.segments = 0;
     track.estimators = {};
+    if (is_filtered()) track.history = {};
     context.navigator.locate_particle(particle.position, track.navigation);
     sample_optical_depth(track, is_aimed(particle));
     start_flight(track);
@@ -158,6 +162,7 @@ struct Tracker {
     if (is_plain || !track.is_window_check) {
       if (is_in_mixture(track)) sample_piece(track);
       physics.sample_target(track.material, particle, track.macro_xs);
+      if (is_filtered()) score_filtered_collision(context, physics, track, buffer);
       if constexpr (scores_collisions<Physics>) {
         if (context.is_scored && !context.is_retracking)
           physics.mgxs.score(physics, track.material, track.macro_xs, particle, buffer);
@@ -187,10 +192,12 @@ struct Tracker {
   /// leakage.
   KOKKOS_FORCEINLINE_FUNCTION bool cross(State& track, const TallyBuffer& buffer) const {
     track.is_at_surface = true;
+    if (is_filtered()) note_filtered_crossing(context, track);
     if (track.distance < track.navigation.exit) return true;
     Ray ray = track.ray();
     const BoundaryEvent event =
         context.navigator.apply_boundary_condition(ray, track.navigation, track.particle);
+    if (is_filtered()) score_filtered_boundary(context, physics, track, event, buffer);
     if (event == BoundaryEvent::passes) return true;
     if (event == BoundaryEvent::leaks) {
       if (!math::isfinite(fused_dot(ray.origin, ray.direction) + track.particle.weight)) {
@@ -237,6 +244,10 @@ struct Tracker {
   }
 
  private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_filtered() const {
+    return !is_plain && !context.filtered_tallies.empty();
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_guided() const {
     return !is_plain && !context.windows.angular_importances.empty();
   }
@@ -313,6 +324,8 @@ struct Tracker {
                    weight, particle.energy, particle.time, track.inverse_speed, tally_random},
                   score_multiplier, context.families.buffer_for(particle.key, buffer));
     }
+    if (is_filtered())
+      score_filtered_segment(context, physics, track, span, piece.fill, weight, buffer);
     if (!is_plain && !context.points.detectors.empty()) score_points(track, span, weight, buffer);
   }
 

@@ -49,7 +49,7 @@ class Failures(TransportCase):
             "depends on time": ["sources.0.time=[0, 1]"],
             "has a flux": ["boundaries.x=incoming"],
             "density: is for mhd": ["boundaries.x={type: inflow, flux: 1, density: 1}"],
-            "unknown choice 'heating'": ["tallies.a.score=heating"],
+            "unknown choice 'warmth'": ["tallies.a.score=warmth"],
             "refine: is for mhd": ["mesh.refine={levels: 1, where: 1}"],
             "needs a `mesh`": ["mesh=null"],
             "memory": ["mesh.y={edges: [0, 1], cells: 1e5}", "mesh.z={edges: [0, 1], cells: 1e5}"],
