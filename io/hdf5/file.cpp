@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 #include "core/error.hpp"
@@ -95,6 +96,49 @@ std::vector<T> Dataset::read() const {
   std::vector<T> values(element_count(extents));
   read(Block{extents, Shape(extents.size(), 0), extents}, std::span(values));
   return values;
+}
+
+bool Dataset::has_member(const std::string& member) const {
+  const Handle type = own(H5Dget_type(handle_.id()), "read the type");
+  return H5Tget_class(type.id()) == H5T_COMPOUND &&
+         H5Tget_member_index(type.id(), member.c_str()) >= 0;
+}
+
+std::vector<double> Dataset::read_member(const std::vector<std::string>& path) const {
+  const std::string action = fmt::format("read the member '{}'", fmt::join(path, "/"));
+  Handle stored = own(H5Dget_type(handle_.id()), action);
+  const Shape extents = shape();
+  require_within_file(extents, stored, action);
+  for (const std::string& member : path) {
+    const auto index = check(H5Tget_member_index(stored.id(), member.c_str()), action);
+    stored = own(H5Tget_member_type(stored.id(), static_cast<unsigned>(index)), action);
+  }
+  require_standard_number_type(stored, action);
+  // The library matches members by name, so a record of one member selects it.
+  Handle wanted = own(H5Tcopy(H5T_NATIVE_DOUBLE), action);
+  for (const std::string& member : path | std::views::reverse) {
+    Handle record = own(H5Tcreate(H5T_COMPOUND, sizeof(double)), action);
+    check(H5Tinsert(record.id(), member.c_str(), 0, wanted.id()), action);
+    wanted = std::move(record);
+  }
+  std::vector<double> values(element_count(extents));
+  if (values.empty()) return values;
+  const CrashGuard guard(name_);
+  check(H5Dread(handle_.id(), wanted.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), action);
+  return values;
+}
+
+std::string Dataset::read_text() const {
+  const std::string action = "read a text";
+  const Handle type = own(H5Dget_type(handle_.id()), action);
+  if (H5Tget_class(type.id()) != H5T_STRING || H5Tis_variable_str(type.id()) != 0 ||
+      element_count(shape()) != 1)
+    throw Error(fmt::format("{} is not one text of fixed length", name_));
+  require_within_file({}, type, action);
+  std::string text(H5Tget_size(type.id()), '\0');
+  const CrashGuard guard(name_);
+  check(H5Dread(handle_.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, text.data()), action);
+  return text.substr(0, text.find('\0'));
 }
 
 template <class T>

@@ -104,6 +104,13 @@ class Dataset : public Object {
   template <class T>
   void read(const Block& block, std::span<T> values) const;
 
+  /// Whether the values are compound records that have this member.
+  [[nodiscard]] bool has_member(const std::string& member) const;
+  /// Reads one number of each record. `path` leads to it through nested records.
+  [[nodiscard]] std::vector<double> read_member(const std::vector<std::string>& path) const;
+  /// Reads one string of fixed length.
+  [[nodiscard]] std::string read_text() const;
+
  private:
   friend class Group;
   using Object::Object;

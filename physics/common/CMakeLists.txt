@@ -1,6 +1,7 @@
 quintet_add_library(common HOST
   SOURCES
     block_options.cpp
+    distribution.cpp
     dose.cpp
     element_fill.cpp
     element_samples.cpp
@@ -22,6 +23,7 @@ quintet_add_library(common HOST
     read/boundaries.cpp
     read/cells.cpp
     read/composition.cpp
+    read/distribution.cpp
     read/edges.cpp
     read/elements.cpp
     read/geometry.cpp
@@ -33,6 +35,8 @@ quintet_add_library(common HOST
     read/mesh.cpp
     read/region_checks.cpp
     read/shapes.cpp
+    read/site_file.cpp
+    read/source_laws.cpp
     read/sources.cpp
     read/spectrum.cpp
     read/surfaces.cpp
@@ -44,7 +48,6 @@ quintet_add_library(common HOST
     read/values.cpp
     source_cells.cpp
     source_watch.cpp
-    spectrum.cpp
     step_count.cpp
     table_ranges.cpp
     tally.cpp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,11 +8,13 @@
 #include "core/error.hpp"
 #include "core/expression.hpp"
 #include "mesh/geometry/shape.hpp"
-#include "physics/common/spectrum.hpp"
+#include "physics/common/distribution.hpp"
 
 namespace quintet {
 
-/// An isotropic source of neutrons or thermal photons, from the deck's `sources`. It lies at a
+struct SourceLaws;
+
+/// A source of neutrons or thermal photons, from the deck's `sources`. It lies at a
 /// point, or in the part of `shape` that has the given material, region and named volume.
 struct Source {
   std::string name;
@@ -29,6 +32,8 @@ struct Source {
   std::optional<Spectrum> energy;  ///< for continuous energy, where `strength` has a single entry
   double start = -unbounded;       ///< the source is on from `start` to `end`
   double end = unbounded;
+  /// What only Monte Carlo can sample, such as a beam; null for a plain isotropic source.
+  std::shared_ptr<const SourceLaws> laws;
 
   // For thermal photons, `strength` has a single entry, which is a power or a power density.
   // `energy` or `temperature` gives its spectrum.

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "mesh/csg/geometry.hpp"
+#include "physics/common/source_laws.hpp"
 
 namespace quintet {
 
@@ -23,8 +24,8 @@ bool is_uniform_along(const Model& model, int axis) {
     return rate.depends_on(static_cast<Variable>(axis));
   };
   const auto source_varies = [&](const Source& source) {
-    return source.point || source.shape.varies_along(axis) ||
-           std::ranges::any_of(source.strength, uses);
+    return source.point || (source.laws && source.laws->places_sites()) ||
+           source.shape.varies_along(axis) || std::ranges::any_of(source.strength, uses);
   };
   const auto tally_varies = [&](const Tally& tally) {
     return tally.shape.varies_along(axis) || tally.mesh.active[axis];

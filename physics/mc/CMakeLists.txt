@@ -53,6 +53,7 @@ set(host_sources
   run/inputs.cpp
   run/library_check.cpp
   run/pilot.cpp
+  run/relative_windows.cpp
   run/saved_tallies.cpp
   run/solver.cpp
   run/steady_run.cpp
@@ -61,6 +62,9 @@ set(host_sources
   run/transient_run.cpp
   run/transient_steps.cpp
   source/cadis.cpp
+  source/device_tables.cpp
+  source/limits.cpp
+  source/point_view.cpp
   source/profile.cpp
   source/source_terms.cpp
   tables/distribution.cpp

@@ -52,8 +52,13 @@ void read_method(const Value& section, const Model& model, Options& options) {
   options.max_segments = section["max_segments"].long_integer();
   options.implicit_capture = section["implicit_capture"].boolean();
   options.windows = read_weight_windows(section, model);
-  if (const Value* windows = section.find("weight_windows"))
+  if (const Value* windows = section.find("weight_windows")) {
     options.windows_location = windows->where();
+    options.has_relative_windows = windows->has("relative") && (*windows)["relative"].boolean();
+    if (options.has_relative_windows && options.mode == Mode::transient)
+      (*windows)["relative"].fail(
+          "is for a steady run; scale the bounds to about 0.3 at the source");
+  }
 }
 
 /// Reads `mc.target`: the statistical errors at which a steady run may stop.

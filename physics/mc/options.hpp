@@ -46,6 +46,8 @@ struct Options {
   std::int64_t max_segments = 0;
   bool implicit_capture = false;
   WeightWindowOptions windows;
+  /// Whether the windows are to be scaled to the source particles.
+  bool has_relative_windows = false;
   /// Where the deck gives the weight windows, for messages.
   Location windows_location;
   PrecisionTarget target;

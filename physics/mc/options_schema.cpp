@@ -17,8 +17,8 @@ schema::Schema windows_schema() {
       optional("mesh", map(read::axis_keys()),
                "The mesh on which the weight windows are given; by default the model's mesh."),
       optional("energy", either({read::edge_list(energy), read::edge_range(energy, "energy")}),
-               "With continuous energy, the edges of the windows' energy bins. The outermost bins "
-               "extend to all energies."),
+               "The edges of the windows' energy bins. The outermost bins extend to all energies. "
+               "A group takes the bin that holds its middle."),
       optional(
           "lower", schema::one_or_list(field().at_least(0)).not_empty(),
           "The lower weight bound, evaluated at each cell's centre: one for all energies, or one "
@@ -26,6 +26,9 @@ schema::Schema windows_schema() {
       optional("table", schema::list(number().at_least(0)).not_empty(),
                "In place of `lower`, the lower weight bound of each cell, in one flat list ordered "
                "as [x][y][z], or as [x][y][z][energy bin or group]."),
+      optional("relative", schema::boolean(),
+               "Whether only the ratios of the bounds count. They are then scaled so that a source "
+               "particle starts with about the survival weight."),
       defaulted("survival_ratio", number().above(1), "3",
                 "The weight of a particle that survives roulette, over the lower bound."),
       defaulted("upper_ratio", number().at_least(2), "5",

@@ -6,6 +6,7 @@
 
 #include "physics/common/neutron_model.hpp"
 #include "physics/common/read/sections.hpp"
+#include "physics/common/read/source_laws.hpp"
 #include "physics/common/read/tally_filters.hpp"
 #include "physics/common/tally_memory.hpp"
 #include "physics/mc/cadis_plan.hpp"
@@ -15,6 +16,8 @@
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/run/fixed_source_run.hpp"
 #include "physics/mc/run/transient_run.hpp"
+#include "physics/mc/source/device_tables.hpp"
+#include "physics/mc/source/limits.hpp"
 #include "physics/mc/tallies/filtered_setup.hpp"
 #include "physics/mc/tracking/tracker.hpp"
 
@@ -55,9 +58,11 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
   if (options.mode == Mode::transient)
     values += 3.0 * options.active * static_cast<double>(inputs.first_field_value) + 2 * size;
   if (options.on_mesh) values += 12 * static_cast<double>(model.grid.all().size());
-  values += 2.0 * static_cast<double>(options.windows.lower.size());
+  values +=
+      (options.has_relative_windows ? 4 : 2) * static_cast<double>(options.windows.lower.size());
   if (options.entropy_mesh) values += 2 * static_cast<double>(options.entropy_mesh->all().size());
-  const double replicated = table_bytes + values * sizeof(double) + tally_output_bytes(model);
+  const double replicated = table_bytes + 2 * source_table_bytes(model) + values * sizeof(double) +
+                            tally_output_bytes(model);
   const double loading = table_bytes + (inputs.data ? inputs.data->work_bytes : 0);
   return {{inputs.data ? Estimate::Size{"nuclides", 1.0 * inputs.data->nuclide_count}
                        : Estimate::Size{"groups", 1.0 * model.groups},
@@ -128,6 +133,7 @@ ModelSupport model_support() {
   ModelSupport support =
       neutron_model_support({.mesh = {elements},
                              .material = read::composition_keys(),
+                             .source = read::source_law_keys(),
                              .tally = schema::joined({{reactions}, read::tally_filter_keys()})},
                             /*has_unstructured_meshes=*/false);
   support.has_tally_filters = true;
@@ -147,6 +153,17 @@ CadisPlan plan_cadis(const deck::Value& deck, const Model& model) {
   if (const deck::Value* windows = deck["mc"].find("weight_windows"))
     windows->fail("the adjoint solve makes the windows; remove these (mc.weight_windows=null)");
   check_filtered_tallies(model, inputs->options, /*is_split=*/true);
+  const std::string unbiased = "cannot be biased by an adjoint solve; use physics: mc";
+  refuse_source_keys(model, {"position", "direction", "file"}, unbiased);
+  for (const Source& source : model.sources) {
+    const std::optional<Spectrum>& energy = source.energy;
+    if (!energy || (energy->kind <= Spectrum::Kind::watt && energy->kept_fraction() == 1)) continue;
+    throw InputError(source.where,
+                     "an `energy` with `normal`, `power_law`, `mixture` or `between` " + unbiased +
+                         ", or give it as `points`");
+  }
+  inputs->source_terms =
+      deck_source_terms(model, inputs->fissile, /*needs_fills=*/true, inputs->volume_calculator);
   return {.plan = plan_of(model, inputs),
           .collapse =
               [&model, inputs](const std::vector<double>& edges, int order) {

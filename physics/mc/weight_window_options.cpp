@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "mesh/geometry/mixing.hpp"
 #include "physics/common/read/edges.hpp"
@@ -22,7 +24,7 @@ constexpr double most_values = 1e8;
 /// its group, so the edges are half-integers.
 std::vector<double> read_energy_edges(const Value& entry, const Model& model, bool is_by_energy) {
   if (const Value* energy = entry.find("energy")) {
-    if (model.groups > 0)
+    if (model.groups > 0 && model.group_edges.empty())
       energy->fail("the materials have groups; give a bound for each, and remove this");
     if (is_by_energy) return read::edges(*energy);
   }
@@ -53,6 +55,21 @@ void evaluate_bounds(const Value& list, const Model& model, WeightWindowOptions&
       }
       options.lower.push_back(bound);
     }
+  }
+}
+
+/// Turns windows by energy into windows by group.
+void spread_over_groups(const GroupVector& group_edges, WeightWindowOptions& options) {
+  const std::vector<double> edges = std::exchange(options.energy_edges, {-0.5});
+  const std::vector<double> by_energy = std::exchange(options.lower, {});
+  std::vector<int> bins;
+  for (std::size_t group = 0; group + 1 < group_edges.size(); ++group) {
+    const double middle = 0.5 * (group_edges[group] + group_edges[group + 1]);
+    bins.push_back(find_grid_interval(host_table_view(edges), middle));
+    options.energy_edges.push_back(options.energy_edges.back() + 1);
+  }
+  for (std::size_t first = 0; first < by_energy.size(); first += edges.size() - 1) {
+    for (const int bin : bins) options.lower.push_back(by_energy[first + bin]);
   }
 }
 
@@ -99,7 +116,8 @@ WeightWindowOptions read_weight_windows(const Value& section, const Model& model
         fmt::format("has {} item(s); give {}{}", bounds->size(), each,
                     bins > 1 ? fmt::format(", or {} with one for each energy", each * bins) : ""));
   }
-  if (static_cast<double>(cells * bins) > most_values) {
+  if (static_cast<double>(cells * std::max<std::size_t>(bins, bins > 1 ? model.groups : 0)) >
+      most_values) {
     entry->fail(fmt::format("has more than {:g} windows; use fewer", most_values));
   }
   if (bounds->key() == "table") {
@@ -107,6 +125,8 @@ WeightWindowOptions read_weight_windows(const Value& section, const Model& model
   } else {
     evaluate_bounds(*bounds, model, options);
   }
+  if (model.groups > 0 && bins > 1 && entry->has("energy"))
+    spread_over_groups(model.group_edges, options);
   return options;
 }
 

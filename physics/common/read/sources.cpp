@@ -6,6 +6,7 @@
 
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/shapes.hpp"
+#include "physics/common/read/source_laws.hpp"
 #include "physics/common/read/spectrum.hpp"
 #include "physics/common/read/values.hpp"
 
@@ -37,6 +38,20 @@ void read_source_place(const Value& entry, const Model& model, Source& source) {
   }
 }
 
+/// Gives a source from a file its strength in each group, or with continuous energy a line at
+/// its highest energy, which the nuclear data must reach.
+void share_among_sites(const Model& model, Source& source) {
+  const std::vector<SourceSite>& sites = source.laws->sites;
+  if (model.has_continuous_energy()) {
+    source.energy = Spectrum::fixed(std::ranges::max(sites, {}, &SourceSite::energy).energy);
+    return;
+  }
+  GroupVector counts(model.groups);
+  for (const SourceSite& site : sites) ++counts[static_cast<int>(site.energy)];
+  const Expression rate = std::exchange(source.strength, {}).front();
+  for (const double share : normalised(counts)) source.strength.push_back(rate.times(share));
+}
+
 /// Reads the emission rate and the spectrum of a neutron source.
 void read_strength(const Value& entry, const Model& model, Source& source) {
   const Value* rates = at_most_one(entry, {"rate", "rate_density"});
@@ -44,11 +59,13 @@ void read_strength(const Value& entry, const Model& model, Source& source) {
   source.is_total_rate = rates->key() == "rate";
   if (source.point && !source.is_total_rate) rates->fail("a point has no volume; give `rate`");
   source.strength = fields(*rates, model);
+  if (source.laws && source.laws->places_sites() && !source.is_total_rate)
+    rates->fail("the sites of a `position` or a `file` have no volume; give `rate`");
   if (source.is_total_rate && std::ranges::any_of(source.strength, varies_in_space)) {
     rates->fail("is a total, so it can depend only on t; use `rate_density` for a profile");
   }
 
-  const Value* spectrum = at_most_one(entry, {"spectrum", "energy"});
+  const Value* spectrum = at_most_one(entry, {"file", "spectrum", "energy"});
   if (spectrum == nullptr) {
     if (model.has_continuous_energy()) entry.fail("has no `energy`; add one, such as 14.1 MeV");
     if (rates->size() == 1 && model.groups > 1) {
@@ -58,6 +75,7 @@ void read_strength(const Value& entry, const Model& model, Source& source) {
     return;
   }
   if (rates->size() != 1) spectrum->fail("shares out a single rate; remove it, or give one rate");
+  if (spectrum->key() == "file") return share_among_sites(model, source);
   const bool is_by_group = spectrum->key() == "spectrum";
   if (model.has_continuous_energy()) {
     if (is_by_group) spectrum->fail("is by group, but the materials list nuclides; give `energy`");
@@ -105,8 +123,8 @@ schema::Key sources_key(const std::vector<schema::Key>& own) {
                "Confines the source to the region of this name, where no later region covers it.")};
   return schema::changeable(
       optional("sources", one_or_list(map(with_shape_keys(schema::joined({own, common})))),
-               "The external sources, which are isotropic and add up. A source that is given no "
-               "position fills the whole domain."),
+               "The external sources, which add up. A source that is given no position fills the "
+               "whole domain, and one without a direction is isotropic."),
       schema::Changeable::if_time_dependent);
 }
 
@@ -118,6 +136,7 @@ void sources(const Value& deck, const ModelSupport& support, Model& model) {
     names.push_back(unique_name(entry, names));
     Source source{.name = names.back(), .where = entry.where()};
     read_source_place(entry, model, source);
+    source.laws = source_laws(entry, model);
     if (support.read_emission) {
       support.read_emission(entry, model, source);
     } else {

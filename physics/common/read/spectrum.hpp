@@ -2,11 +2,10 @@
 
 #include "io/deck/schema.hpp"
 #include "io/deck/value.hpp"
+#include "physics/common/distribution.hpp"
 #include "physics/common/material.hpp"
-#include "physics/common/spectrum.hpp"
 
-// The schema and the reader of a source's `energy`: a line, a tabulated spectrum or a Watt
-// spectrum.
+// The schema and the reader of a source's `energy`.
 
 namespace quintet::read {
 

@@ -24,10 +24,10 @@ struct Births {
   Location where;
   Spectrum spectrum;
 
-  /// Watt's spectrum has no end, so a little of it may lie beyond the data; any other is allowed
-  /// only rounding.
+  /// Watt's spectrum and a normal one have no end, so a little of them may lie beyond the data; any
+  /// other is allowed only rounding.
   [[nodiscard]] bool reaches(double energy, double allowed_tail = 1e-3) const {
-    const double allowed = spectrum.kind == Spectrum::Kind::watt ? allowed_tail : 1e-12;
+    const double allowed = spectrum.has_tail() ? allowed_tail : 1e-12;
     return spectrum.cumulative_fraction(energy) < 1 - allowed;
   }
 };
@@ -51,7 +51,7 @@ class CoverageCheck {
     for (const Births& births : births_) {
       for (const MaterialRecord& material : data_->materials) check_energies(births, material);
       const double cut = data_->physics.highest_energy;
-      if (births.spectrum.kind != Spectrum::Kind::watt || !births.reaches(cut)) continue;
+      if (!births.spectrum.has_tail() || !births.reaches(cut)) continue;
       throw InputError(births.where,
                        fmt::format("{} reaches above {:g} eV, where the data of some nuclide end; "
                                    "lower its energy",
@@ -134,8 +134,8 @@ class CoverageCheck {
  private:
   [[nodiscard]] bool is_reached(double energy) const {
     return std::ranges::any_of(births_, [&](const Births& births) {
-      const bool is_cut = births.spectrum.kind == Spectrum::Kind::watt &&
-                          energy >= data_->physics.highest_energy * (1 - 1e-6);
+      const bool is_cut =
+          births.spectrum.has_tail() && energy >= data_->physics.highest_energy * (1 - 1e-6);
       return !is_cut && births.reaches(energy, /*allowed_tail=*/1e-5);
     });
   }

@@ -68,6 +68,7 @@ void translate_settings(Translation& model);
 void translate_geometry(Translation& model);
 /// Translates the sources and the weight windows.
 void translate_sources(Translation& model);
+void translate_weight_windows(Translation& model);
 void translate_tallies(Translation& model);
 void translate_materials(Translation& model);
 

@@ -17,6 +17,7 @@
 #include "physics/mc/neutron/multigroup.hpp"
 #include "physics/mc/neutron/negative_scattering.hpp"
 #include "physics/mc/run/fields.hpp"
+#include "physics/mc/source/limits.hpp"
 #include "physics/mc/tallies/cell_blocks.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
 #include "physics/mc/tallies/filtered_setup.hpp"
@@ -142,7 +143,13 @@ void Inputs::add_signs(const deck::Value& deck, const Model& model) {
 }
 
 void Inputs::add_source_terms(const deck::Value& deck, const Model& model) {
-  source_terms = deck_source_terms(model, volume_calculator);
+  if (options.mode == Mode::transient) {
+    refuse_source_keys(model, {"birth_time", "file"},
+                       "is for a steady run, whose tallies may have time bins; in a transient, "
+                       "give the source a `time`, or a `rate` that depends on t");
+  }
+  const bool has_points = std::ranges::count(model.tallies, TallyPlace::points, &Tally::place) > 0;
+  source_terms = deck_source_terms(model, fissile, /*needs_fills=*/has_points, volume_calculator);
   if (options.initial_flux != nullptr)
     initial_source_terms = {
         initial_flux_source_term(model, volume_calculator, *options.initial_flux)};

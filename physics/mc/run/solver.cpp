@@ -9,6 +9,7 @@
 #include "core/interruption.hpp"
 #include "physics/mc/mgxs/scoring.hpp"
 #include "physics/mc/neutron/multigroup.hpp"
+#include "physics/mc/run/relative_windows.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
 #include "physics/mc/tallies/filtered_setup.hpp"
 #include "physics/mc/tallies/point_setup.hpp"
@@ -146,9 +147,12 @@ double Solver::prepare_steady_sources() {
   // An interval of no length asks for the rate, in neutrons per second.
   const double rate = sources.prepare(0, 0);
   sources.warn_of_zero_sources(log);
-  if (rate > 0 && rate < unbounded) return rate;
-  throw InputError(inputs->source_terms.front().source.where,
-                   "the sources emit nothing, or no finite number; check their rates");
+  if (!(rate > 0 && rate < unbounded)) {
+    throw InputError(inputs->source_terms.front().source.where,
+                     "the sources emit nothing, or no finite number; check their rates");
+  }
+  if (options.has_relative_windows) scale_windows_to_source(*this);
+  return rate;
 }
 
 std::pair<std::int64_t, std::int64_t> Solver::share_of(std::int64_t total) const {

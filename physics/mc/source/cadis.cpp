@@ -18,9 +18,9 @@ constexpr double max_source_bins = 5e5;
 /// The discrete energies of a line spectrum that lie in [low, high), in eV, with their weights.
 Spectrum lines_between(const Spectrum& whole, double low, double high) {
   Spectrum part;
-  for (std::size_t i = 0; i < whole.energies.size(); ++i) {
-    if (whole.energies[i] < low || whole.energies[i] >= high) continue;
-    part.energies.push_back(whole.energies[i]);
+  for (std::size_t i = 0; i < whole.values.size(); ++i) {
+    if (whole.values[i] < low || whole.values[i] >= high) continue;
+    part.values.push_back(whole.values[i]);
     part.weights.push_back(whole.weights[i]);
   }
   return part;
@@ -28,7 +28,7 @@ Spectrum lines_between(const Spectrum& whole, double low, double high) {
 
 /// The part of a histogram or piecewise-linear spectrum between two energies. It is exact.
 Spectrum table_between(const Spectrum& whole, double low, double high) {
-  const std::vector<double>& energies = whole.energies;
+  const std::vector<double>& energies = whole.values;
   Spectrum part{.kind = whole.kind};
   for (std::size_t i = 0; i + 1 < energies.size(); ++i) {
     const double from = std::max(energies[i], low);
@@ -39,11 +39,11 @@ Spectrum table_between(const Spectrum& whole, double low, double high) {
       return std::lerp(whole.weights[i], whole.weights[i + 1], (energy - energies[i]) / width);
     };
     const bool is_linear = whole.kind == Spectrum::Kind::linear;
-    if (part.energies.empty()) {
-      part.energies.push_back(from);
+    if (part.values.empty()) {
+      part.values.push_back(from);
       if (is_linear) part.weights.push_back(density(from));
     }
-    part.energies.push_back(to);
+    part.values.push_back(to);
     part.weights.push_back(is_linear ? density(to) : whole.weights[i] * (to - from) / width);
   }
   return part;
@@ -57,7 +57,7 @@ Spectrum watt_between(const Spectrum& whole, double low, double high) {
   for (int i = 0; i <= intervals; ++i) {
     const double root = std::lerp(std::sqrt(low), std::sqrt(high), 1.0 * i / intervals);
     const double drift = root * std::sqrt(whole.b);
-    part.energies.push_back(root * root);
+    part.values.push_back(root * root);
     // This is exp(-E / a) 2 sinh(sqrt(b E)) / sqrt(b), in a form that holds as b goes to 0.
     part.weights.push_back(std::exp(drift - root * root / whole.a) *
                            (drift > 0 ? -std::expm1(-2 * drift) / std::sqrt(whole.b) : 2 * root));

@@ -5,28 +5,10 @@
 #include "core/evaluator.hpp"
 #include "physics/common/monte_carlo/transport_particle.hpp"
 #include "physics/mc/geometry/navigator.hpp"
-#include "physics/mc/neutron/spectra.hpp"
-#include "physics/mc/tables/distribution.hpp"
+#include "physics/mc/source/device_source.hpp"
 
 // The kernel that samples source particles, and the data that it reads.
 namespace quintet::mc {
-
-/// The device's form of a SourceTerm.
-struct DeviceSource {
-  Shape shape;
-  TableView<char> materials;  ///< whether each material may emit; empty if all may
-  int region = -1;            ///< the one region that emits; -1 if all do
-  int face_axis = -1;         ///< the normal of a face with incoming flux; else -1
-  double inward = 1;          ///< the sign of the inward direction along that axis
-  /// Whether it is the guess at the fission source, whose bins may hold no fissile material.
-  bool is_guess = false;
-  int first_strength = 0;  ///< where its groups start in SampleSourceParticles::strengths
-  /// By material and group, to turn an initial flux into a density; else empty.
-  TableView<double> inverse_speed;
-  TabularDistribution energies;  ///< empty with groups, or for Watt's spectrum
-  double watt_a = 0;             ///< eV; zero unless the spectrum is Watt's
-  double watt_b = 0;             ///< 1/eV
-};
 
 /// One bin of the discretised source: a box, a time interval and a group of one DeviceSource.
 struct SourceBin {
@@ -65,7 +47,6 @@ struct SampleSourceParticles {
   Shape domain;
   Navigator navigator;
   int groups = 0;
-  double highest_energy = unbounded;
   std::uint64_t clear_bits = 0;  ///< the bits of a particle's key that start at zero
   std::uint64_t birth_unit = 0;  ///< StreamingGuide::birth_unit, if neutrons are aimed down ducts
   SourceFault* fault = nullptr;
@@ -82,18 +63,22 @@ struct SampleSourceParticles {
     Random random = Random::keyed(seed, batch, first + index);
     int material = 0;
     particle.weight = weight;
-    const SourceBin& source_bin = sample_position(particle, material, random);
+    const SourceSite* site = nullptr;
+    const SourceBin& source_bin = sample_position(particle, material, site, random);
     const DeviceSource& device_source = device_sources[source_bin.device_source];
-    particle.direction = device_source.face_axis < 0 ? isotropic(random)
-                                                     : cosine_law_direction(device_source, random);
     particle.weight *= source_bin.weight;
-    particle.time = interpolate_linearly(source_bin.start, source_bin.end, random());
-    particle.energy = source_bin.group;
-    if (device_source.watt_a > 0) {
+    if (site != nullptr) {
+      particle.direction = site->direction;
+      particle.weight *= site->weight;
+      particle.time = site->time;
+      particle.energy = site->energy;
+    } else {
+      particle.direction = device_source.sample_direction(random);
+      particle.time = device_source.birth_time.parts.empty()
+                          ? interpolate_linearly(source_bin.start, source_bin.end, random())
+                          : device_source.birth_time(random);
       particle.energy =
-          sample_watt(device_source.watt_a, device_source.watt_b, highest_energy, random);
-    } else if (!device_source.energies.points.empty()) {
-      particle.energy = device_source.energies(random).value;
+          device_source.energy.parts.empty() ? source_bin.group : device_source.energy(random);
     }
     if (source_bin.expected > 0 && particle.weight > 0)
       particle.weight *= relative_strength(source_bin, particle, material, random);
@@ -144,19 +129,21 @@ struct SampleSourceParticles {
 
   /// Picks a bin, and samples a position in it by rejection. Returns the bin.
   KOKKOS_INLINE_FUNCTION const SourceBin& sample_position(TransportParticle& particle,
-                                                          int& material, Random& random) const {
+                                                          int& material, const SourceSite*& site,
+                                                          Random& random) const {
     const SourceBin* source_bin = &sample_source_bin(random);
     // A source that so many points all miss is reported as too thin to be found.
     for (int attempt = 0; attempt < 10'000'000; ++attempt) {
       const DeviceSource& device_source = device_sources[source_bin->device_source];
-      for (int axis = 0; axis < 3; ++axis) {
-        particle.position[axis] =
-            interpolate_linearly(source_bin->box.low[axis], source_bin->box.high[axis], random());
-      }
-      if (is_in_source(device_source, particle.position, material)) return *source_bin;
+      const auto is_inside = [&](const Vector3& point) {
+        return is_in_source(device_source, point, material);
+      };
+      if (device_source.try_position(source_bin->box, is_inside, particle.position, site, random))
+        return *source_bin;
       // Also give up if another thread has met an error; `volatile` makes each attempt read it
       // anew.
-      if (!source_bin->has_exact_volume || *static_cast<volatile int*>(&fault->count) > 0) {
+      if (!source_bin->has_exact_volume || device_source.kills_rejected ||
+          *static_cast<volatile int*>(&fault->count) > 0) {
         particle.weight = 0;
         return *source_bin;
       }
@@ -170,24 +157,13 @@ struct SampleSourceParticles {
   KOKKOS_INLINE_FUNCTION bool is_in_source(const DeviceSource& device_source, const Vector3& point,
                                            int& material) const {
     if (!device_source.shape.contains(point) || !domain.contains(point)) return false;
-    if (device_source.materials.empty() && device_source.region < 0 &&
-        device_source.inverse_speed.empty() && navigator.cells.empty())
-      return true;
-    const Fill fill = navigator.fill_at(point);
-    if (fill.region == Fill::outside && !navigator.cells.empty()) return false;
+    const bool has_cells = !navigator.cells.empty();
+    if (!has_cells && !device_source.depends_on_fill()) return true;
+    const Fill fill =
+        has_cells ? device_source.fill_in(navigator.cells, point) : navigator.fill_at(point);
+    if (has_cells && fill.region == Fill::outside) return false;
     material = fill.material;
-    return (device_source.materials.empty() || device_source.materials[material] != 0) &&
-           (device_source.region < 0 || device_source.region == fill.region);
-  }
-
-  /// An isotropic angular flux crosses a face by the cosine law, p(mu) = 2 mu.
-  KOKKOS_INLINE_FUNCTION static Vector3 cosine_law_direction(const DeviceSource& device_source,
-                                                             Random& random) {
-    const double cosine = device_source.inward * math::sqrt(random());
-    const Vector3 local = sample_direction_about_z(cosine, random);
-    // The cyclic shift moves the z component to the face's axis.
-    const int shift = 2 - device_source.face_axis;
-    return {local[shift % 3], local[(shift + 1) % 3], local[(shift + 2) % 3]};
+    return device_source.accepts(fill);
   }
 
   KOKKOS_INLINE_FUNCTION void report(SourceFault::Kind kind, const SourceBin& source_bin,

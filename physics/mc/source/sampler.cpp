@@ -13,57 +13,12 @@
 
 #include "core/temporary.hpp"
 #include "physics/common/fail_on_all_ranks.hpp"
+#include "physics/mc/source/device_tables.hpp"
 #include "physics/mc/source/profile.hpp"
 #include "physics/mc/tracking/population.hpp"
 
 namespace quintet::mc {
 namespace {
-
-TabularDistribution tabulate_spectrum(const Spectrum& spectrum, TableArena& arena) {
-  const bool is_linear = spectrum.kind == Spectrum::Kind::linear;
-  std::vector<TabularDistribution::Point> points;
-  std::vector<double> cumulative;
-  double sum = 0;
-  for (std::size_t i = 0; i < spectrum.energies.size(); ++i) {
-    points.push_back({spectrum.energies[i], is_linear ? spectrum.weights[i] : 0});
-    if (spectrum.kind == Spectrum::Kind::lines) {
-      sum += spectrum.weights[i];
-    } else if (i > 0) {
-      const double width = points[i].value - points[i - 1].value;
-      sum += is_linear ? 0.5 * width * (points[i].density + points[i - 1].density)
-                       : spectrum.weights[i - 1];
-    }
-    cumulative.push_back(sum);
-  }
-  const int lines = spectrum.kind == Spectrum::Kind::lines ? static_cast<int>(points.size()) : 0;
-  return make_distribution(points, cumulative, lines, is_linear, arena);
-}
-
-DeviceSource make_device_source(const Model& model, const SourceTerm& source_term,
-                                TableArena& arena) {
-  // `face` is 2 * axis + side, with side 0 the low one; -1 for a source that is not on a face.
-  const Source& source = source_term.source;
-  DeviceSource device_source{.shape = source.shape,
-                             .materials = arena.keep(source_term.materials),
-                             .region = source.region,
-                             .face_axis = source_term.face < 0 ? -1 : source_term.face / 2,
-                             .inward = source_term.face % 2 == 0 ? 1.0 : -1.0,
-                             .is_guess = source_term.is_guess};
-  if (source.energy && source.energy->kind == Spectrum::Kind::watt) {
-    device_source.watt_a = source.energy->a;
-    device_source.watt_b = source.energy->b;
-  } else if (source.energy) {
-    device_source.energies = tabulate_spectrum(*source.energy, arena);
-  }
-  if (!source_term.is_initial_flux) return device_source;
-  std::vector<double> inverse_speed;
-  for (const Material& material : model.materials) {
-    inverse_speed.insert(inverse_speed.end(), material.inverse_speed.begin(),
-                         material.inverse_speed.end());
-  }
-  device_source.inverse_speed = arena.keep(inverse_speed);
-  return device_source;
-}
 
 /// Refuses a strength that is not a number within its source. No particle would be sampled there,
 /// and so none would find it.
@@ -143,10 +98,11 @@ SourceSampler::SourceSampler(const Model& model, std::vector<SourceTerm> source_
     : model_(&model),
       source_terms_(std::move(source_terms)),
       most_emitted_(source_terms_.size(), -1) {
+  SourceTables tables(&arena);
   std::vector<DeviceSource> device_sources;
   std::vector<Expression> strengths;
   for (const SourceTerm& source_term : source_terms_) {
-    device_sources.push_back(make_device_source(model, source_term, arena));
+    device_sources.push_back(tables.make(model, source_term, highest_energy));
     device_sources.back().first_strength = static_cast<int>(strengths.size());
     strengths.insert(strengths.end(), source_term.source.strength.begin(),
                      source_term.source.strength.end());
@@ -156,7 +112,6 @@ SourceSampler::SourceSampler(const Model& model, std::vector<SourceTerm> source_
   kernel_.domain = model.geometry.domain;
   kernel_.navigator = navigator;
   kernel_.groups = model.groups;
-  kernel_.highest_energy = highest_energy;
   kernel_.fault = fault_.data();
 }
 

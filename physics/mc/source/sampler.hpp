@@ -15,7 +15,7 @@ namespace quintet::mc {
 /// emission (docs/mc-methods.md, Sources).
 class SourceSampler {
  public:
-  /// `highest_energy` cuts off Watt's spectrum.
+  /// `highest_energy` cuts off a spectrum that has no end.
   SourceSampler(const Model& model, std::vector<SourceTerm> source_terms,
                 const Navigator& navigator, double highest_energy, TableArena& arena);
 

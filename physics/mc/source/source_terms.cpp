@@ -12,6 +12,7 @@
 #include "physics/common/read/values.hpp"
 #include "physics/common/uniform_axes.hpp"
 #include "physics/mc/geometry/bvh.hpp"
+#include "physics/mc/source/limits.hpp"
 
 namespace quintet::mc {
 namespace {
@@ -113,12 +114,13 @@ double compute_source_volumes(SourceTerm& source_term, const VolumeCalculator& v
   double boxes = 0;
   for (SourceTerm::Subvolume& subvolume : source_term.subvolumes) {
     subvolume.volume = 0;
-    if (source_term.materials.empty() && source.region < 0) {
+    if (source_term.materials.empty() && !source_term.paths && source.region < 0) {
       subvolume.volume = volume_calculator.volume(subvolume.box, source.shape);
     } else {
       volume_calculator.for_each_fill(
           subvolume.box, source.shape, [&](const Fill& fill, double part) {
             if (source.region >= 0 && fill.region != source.region) return;
+            if (source_term.paths && (*source_term.paths)[fill.lattice_cell] == 0) return;
             if (source_term.materials.empty() || source_term.materials[fill.material] != 0)
               subvolume.volume += part;
           });
@@ -179,22 +181,64 @@ void make_subvolumes(SourceTerm& source_term, const std::vector<Box>& bounds,
   for (SourceTerm::Subvolume& subvolume : source_term.subvolumes) subvolume.volume /= total;
 }
 
+/// Volumes in a general geometry are slow to find, and a total rate needs none if rejection in one
+/// box does well. Returns whether it has given the source that box.
+bool skips_volumes(const Model& model, SourceTerm& source_term,
+                   const VolumeCalculator& volume_calculator) {
+  if (!model.geometry.csg || !source_term.source.is_total_rate) return false;
+  std::vector<Box> boxes = bounds_of(model, source_term);
+  std::erase_if(boxes, is_empty);
+  if (boxes.empty()) return false;
+  const Box all = std::accumulate(boxes.begin(), boxes.end(), boxes.front(), bounding_union);
+  source_term.subvolumes = {{finite_box(all, source_term.source, volume_calculator), 1}};
+  if (is_found_by_rejection(model, source_term, /*attempts=*/100)) return true;
+  source_term.subvolumes.clear();
+  return false;
+}
+
+/// Prepares a source that places its own sites, and makes sure that enough of them are accepted.
+void place_sites(const Model& model, SourceTerm& source_term) {
+  const Source& source = source_term.source;
+  const SourceLaws& laws = *source.laws;
+  const Vector3 middle =
+      laws.position ? position_bounds(*laws.position).centre() : laws.sites.front().position;
+  source_term.subvolumes = {{{middle, middle}, 1}};
+  if (is_found_by_rejection(model, source_term, /*attempts=*/10'000)) return;
+  throw InputError(
+      source.where,
+      fmt::format("fewer than 1 in 10,000 sites of the source '{}' lie in the geometry{}; check "
+                  "where they are, and fit its `{}` more closely",
+                  source.name,
+                  laws.entry->has("only") || source.material >= 0 || source.region >= 0 ||
+                          source.shape != Shape()
+                      ? " and within the source's limits"
+                      : "",
+                  laws.position ? "position" : "file"));
+}
+
 }  // namespace
 
-std::vector<SourceTerm> deck_source_terms(const Model& model,
+std::vector<SourceTerm> deck_source_terms(const Model& model, const std::vector<char>& fissile,
+                                          bool needs_fills,
                                           const VolumeCalculator& volume_calculator) {
   std::vector<SourceTerm> source_terms;
-  for (const Source& source : model.sources) {
-    SourceTerm& source_term = source_terms.emplace_back(SourceTerm{.source = source});
+  source_terms.reserve(model.sources.size());
+  for (const Source& source : model.sources) source_terms.push_back({.source = source});
+  confine_sources(model, fissile, source_terms);
+  for (SourceTerm& source_term : source_terms) {
+    const Source& source = source_term.source;
     if (source.point) {
+      if (model.geometry.locate(*source.point).region == Fill::outside) {
+        throw InputError(
+            source.where,
+            fmt::format("the source '{}' lies in no cell; move it into one", source.name));
+      }
       source_term.subvolumes = {{{*source.point, *source.point}, 1}};
-      continue;
+    } else if (source.laws && source.laws->places_sites()) {
+      place_sites(model, source_term);
+    } else if (needs_fills || !skips_volumes(model, source_term, volume_calculator)) {
+      make_subvolumes(source_term, bounds_of(model, source_term), volume_calculator);
     }
-    if (source.material >= 0) {
-      source_term.materials.resize(model.materials.size());
-      source_term.materials[source.material] = 1;
-    }
-    make_subvolumes(source_term, bounds_of(model, source_term), volume_calculator);
   }
   return source_terms;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "physics/common/model.hpp"
@@ -21,6 +22,9 @@ struct SourceTerm {
 
   Source source;
   std::vector<char> materials;  ///< whether each material may emit; empty if all may
+  /// The same for each path through a general geometry; null if all may.
+  std::shared_ptr<const std::vector<char>> paths;
+  /// For a `position` or a `file`, which need no boxes, one of no size amid the sites.
   std::vector<Subvolume> subvolumes;
   int face = -1;       ///< 2 * axis + side of a face with incoming flux; else -1
   int energy_bin = 0;  ///< the bin of an importance map, if the spectrum has been cut to one
@@ -31,7 +35,10 @@ struct SourceTerm {
 
 // Each of these throws InputError for a source whose volume is zero or infinite.
 
+/// `fissile` is by material. Unless a run `needs_fills`, Subvolume::fill may be left at 1.
 [[nodiscard]] std::vector<SourceTerm> deck_source_terms(const Model& model,
+                                                        const std::vector<char>& fissile,
+                                                        bool needs_fills,
                                                         const VolumeCalculator& volume_calculator);
 /// An isotropic scalar flux phi beyond a face gives an incoming current of phi / 4.
 [[nodiscard]] std::vector<SourceTerm> boundary_source_terms(

@@ -67,10 +67,7 @@ struct ScoreBirths {
     // The nearer a plane is, the more of its flux comes at grazing angles.
     const double grazing = 2 + 0.5 * math::log(1 + images.size / math::sqrt(dot(apart, apart)));
     const Approach way = points.approach(apart, /*softness=*/0, grazing, probe.random);
-    const DeviceSource& emitter = source.device_sources[source_bin.device_source];
-    const double lobe = emitter.face_axis < 0
-                            ? 1
-                            : 4 * math::max(emitter.inward * way.direction[emitter.face_axis], 0.);
+    const double lobe = source.device_sources[source_bin.device_source].lobe(way.direction);
     probe.direction = way.direction;
     probe.weight *= way.spreading * lobe / (4 * std::numbers::pi);
     return way.distance;
@@ -104,8 +101,8 @@ struct ScoreBirths {
     for (int axis = 0; axis < 3; ++axis)
       probe.position[axis] = clamp(probe.position[axis], box.low[axis], box.high[axis]);
     // A face's cosine law gives the same angular flux, of 1 / pi, over 2 pi steradians.
-    probe.weight =
-        source.weight_at(source_bin, probe) / size * (face >= 0 ? 2 : 2 * uniform * length);
+    probe.weight = source.weight_at(source_bin, probe) / size *
+                   (face >= 0 ? 2 : 2 * uniform * length * emitter.lobe(probe.direction));
     return distance;
   }
 };

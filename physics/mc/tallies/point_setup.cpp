@@ -7,6 +7,8 @@
 
 #include "physics/common/read/sections.hpp"
 #include "physics/common/uniform_axes.hpp"
+#include "physics/mc/source/limits.hpp"
+#include "physics/mc/source/point_view.hpp"
 #include "physics/mc/tallies/tally_setup.hpp"
 
 namespace quintet::mc {
@@ -38,7 +40,7 @@ Images make_images(const Model& model) {
 
 /// Whether a tally has a time bin that would see the source at no distance.
 bool sees_emission(const Model& model, const Tally& tally, const Source& source) {
-  if (tally.time_edges.empty()) return true;
+  if (tally.time_edges.empty() || (source.laws && source.laws->birth_time)) return true;
   // In a steady run, time is counted from each neutron's birth.
   const double start = model.time ? std::max(source.start, 0.0) : 0;
   const double end = model.time ? source.end : 0;
@@ -58,6 +60,11 @@ void check_point_detectors(const Model& model) {
     if (std::ranges::count(tally.scores, Score::leakage) > 0)
       refuse("has points, out of which nothing leaks; give it a shape, or remove the score");
     for (const Source& source : model.sources) {
+      for (std::size_t i = 0; source.laws && images.dimensions > 0 && i < tally.points.size();
+           ++i) {
+        const std::string problem = why_point_cannot_see(model, source, images, tally.points[i]);
+        if (!problem.empty()) refuse(problem);
+      }
       if (!source.point || images.dimensions == 0 || !sees_emission(model, tally, source)) continue;
       for (const Vector3& point : tally.points) {
         if (norm(images.offset(point, *source.point)) > 0) continue;

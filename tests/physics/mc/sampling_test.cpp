@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "physics/common/spectrum.hpp"
+#include "physics/common/distribution.hpp"
 #include "physics/mc/neutron/kinematics.hpp"
 #include "physics/mc/neutron/legendre.hpp"
 #include "physics/mc/tallies/statistics.hpp"
