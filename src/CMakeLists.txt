@@ -60,8 +60,8 @@ target_include_directories(quintet_application PRIVATE ${PROJECT_BINARY_DIR})
 add_executable(quintet main.cpp)
 quintet_set_kind(quintet host)
 target_link_libraries(quintet PRIVATE
-  quintet::application quintet::coupling quintet::eigen quintet::imc quintet::mc quintet::mc_openmc
-  quintet::mhd quintet::pic quintet::transport)
+  quintet::application quintet::coupling quintet::eigen quintet::imc quintet::mc quintet::mhd
+  quintet::pic quintet::transport)
 set_target_properties(quintet PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)

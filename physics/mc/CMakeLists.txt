@@ -82,6 +82,6 @@ set(host_sources
 # Strict rounding gives a step the same bits in the history loop as in the event loop.
 quintet_add_library(mc STRICT
   SOURCES ${kernels} HOT_SOURCES ${hot_sources} HOST_SOURCES ${host_sources}
-  PUBLIC quintet::monte_carlo
+  PUBLIC quintet::monte_carlo quintet::mc_openmc
   PRIVATE quintet::linear pugixml::pugixml)
 add_subdirectory(openmc)

@@ -51,6 +51,7 @@ void read_method(const Value& section, const Model& model, Options& options) {
   if (!options.has_cell_means) check_point_detectors(model);
   options.max_segments = section["max_segments"].long_integer();
   options.implicit_capture = section["implicit_capture"].boolean();
+  options.has_fission_neutrons = section["fission_neutrons"].boolean();
   options.windows = read_weight_windows(section, model);
   if (const Value* windows = section.find("weight_windows")) {
     options.windows_location = windows->where();
@@ -61,8 +62,25 @@ void read_method(const Value& section, const Model& model, Options& options) {
   }
 }
 
+void check_tally_target(const Value& target, const Value& tally) {
+  if (!target.has("relative_error") && !target.has("sigma"))
+    target.fail("has no error to reach; give `relative_error` or `sigma`");
+  if (!target.has("scores")) return;
+  std::vector<std::string> scores;
+  for (const Value& key : tally.items()) {
+    for (const Value& item : key.items()) {
+      if (key.key() == "score") scores.push_back(item.text());
+      if (key.key() == "reactions") scores.push_back(fmt::format("mt{}", item.integer()));
+    }
+  }
+  if (scores.empty()) scores = {"flux"};
+  for (const Value& score : target["scores"].items())
+    static_cast<void>(read::index_of(score, scores, "score of this tally"));
+}
+
 /// Reads `mc.target`: the statistical errors at which a steady run may stop.
-PrecisionTarget read_target(const Value& entry, const Model& model, Mode mode) {
+PrecisionTarget read_target(const Value& deck, const Model& model, Mode mode) {
+  const Value& entry = deck["mc"]["target"];
   if (mode == Mode::transient)
     entry.fail("a transient ends at a time, not at an error; remove this");
   PrecisionTarget target;
@@ -70,12 +88,24 @@ PrecisionTarget read_target(const Value& entry, const Model& model, Mode mode) {
     if (mode != Mode::eigenvalue) sigma->fail("only an eigenvalue run has a k; name a `tally`");
     target.k_sigma = sigma->number();
   }
+  if (const Value* error = entry.find("k_relative_error")) {
+    if (mode != Mode::eigenvalue) error->fail("only an eigenvalue run has a k; name a `tally`");
+    target.k_relative_error = error->number();
+  }
+  if (const Value* least = entry.find("least_batches")) target.least_batches = least->integer();
+  if (const Value* interval = entry.find("interval")) target.interval = interval->integer();
+  std::vector<std::string> names;
+  for (const Tally& tally : model.tallies) names.push_back(tally.name);
+  target.tallies = entry.find("tallies");
+  for (std::size_t i = 0; target.tallies != nullptr && i < target.tallies->size(); ++i) {
+    const Value& one = target.tallies->at(i);
+    const int index = read::index_of(one["tally"], names, "tally");
+    check_tally_target(one, deck["tallies"].at(index));
+  }
   if (entry.has("tally") != entry.has("relative_error")) {
     entry.fail("`tally` and `relative_error` go together; give both or neither");
   }
   if (const Value* name = entry.find("tally")) {
-    std::vector<std::string> names;
-    for (const Tally& tally : model.tallies) names.push_back(tally.name);
     target.tally = &model.tallies[read::index_of(*name, names, "tally")];
     target.relative_error = entry["relative_error"].number();
   }
@@ -171,11 +201,31 @@ MgxsOptions read_multigroup(const Value& entry, const Model& model, Mode mode) {
   return options;
 }
 
+void read_cutoff(const Value& cutoff, const Model& model, Options& options) {
+  if (const Value* energy = cutoff.find("energy")) {
+    if (!model.has_continuous_energy())
+      energy->fail("needs materials that list `nuclides`; remove it");
+    options.energy_cutoff = energy->number();
+  }
+  if (const Value* time = cutoff.find("time")) {
+    if (options.mode != Mode::fixed_source) time->fail("is for a fixed-source run; remove it");
+    options.time_cutoff = time->number();
+  }
+  for (const Tally& tally : model.tallies) {
+    if (!tally.points.empty() && !options.has_cell_means)
+      cutoff.fail("a tally at `points` would score beyond it; remove one or the other");
+  }
+}
+
 void refuse_other_modes(const Value& section, Mode mode) {
   for (const char* key : {"power", "entropy_mesh"}) {
     if (section.has(key) && mode != Mode::eigenvalue)
       section[key].fail("is for an eigenvalue run; remove it, or set mc.mode: eigenvalue");
   }
+  if (!section["fission_neutrons"].boolean() && mode != Mode::fixed_source)
+    section["fission_neutrons"].fail("only a fixed-source run can leave them out; remove this");
+  if (section.has("statepoint") && mode == Mode::transient)
+    section["statepoint"].fail("is for a steady run; remove it");
   for (const char* key : {"initial", "reactivity"}) {
     if (section.has(key) && mode != Mode::transient)
       section[key].fail("is for a transient; remove it, or add `time`");
@@ -227,10 +277,10 @@ Options read_options(const Value& deck, const Model& model, bool is_fissile,
                   .has_fixed_batches = section["batches"]["fixed"].boolean()};
   refuse_other_modes(section, options.mode);
   read_method(section, model, options);
+  if (const Value* cutoff = section.find("cutoff")) read_cutoff(*cutoff, model, options);
   if (const Value* entry = section.find("multigroup"))
     options.multigroup = read_multigroup(*entry, model, options.mode);
-  if (const Value* target = section.find("target"))
-    options.target = read_target(*target, model, options.mode);
+  if (section.has("target")) options.target = read_target(deck, model, options.mode);
   if (options.mode == Mode::eigenvalue) {
     read_eigenvalue(deck, model, is_fissile, options);
   } else if (options.mode == Mode::transient) {
@@ -241,9 +291,9 @@ Options read_options(const Value& deck, const Model& model, bool is_fissile,
     require_steady_sources(model, "mc");
   }
   options.tracks_time =
-      options.mode == Mode::transient || std::ranges::any_of(model.tallies, [](const Tally& tally) {
-        return !tally.time_edges.empty();
-      });
+      options.mode == Mode::transient || options.time_cutoff < unbounded ||
+      std::ranges::any_of(
+          model.tallies, [](const Tally& tally) { return !tally.time_edges.empty(); });
   if (options.tracks_time && !model.has_continuous_energy()) require_kinetic_data(model);
   if (options.active == 1)
     warnings.emplace_back("one active batch gives no errors, so each sigma is 0");

@@ -22,8 +22,16 @@ struct PrecisionTarget {
   /// If set, each of its bins that has scored must reach `relative_error`, which is sigma / mean.
   const Tally* tally = nullptr;
   double relative_error = 0;
+  std::optional<double> k_relative_error;
+  const deck::Value* tallies = nullptr;  ///< the list of further ones, if any
+  /// The errors are tested after so many active batches, and then at this interval. An error from
+  /// fewer than 10 is too rough to stop on.
+  int least_batches = 10;
+  int interval = 1;
 
-  [[nodiscard]] bool is_set() const { return k_sigma || tally != nullptr; }
+  [[nodiscard]] bool is_set() const {
+    return k_sigma || k_relative_error || tally != nullptr || tallies != nullptr;
+  }
 };
 
 /// The group structure and Legendre order of the multigroup library that a run writes.
@@ -45,6 +53,9 @@ struct Options {
   /// The most paths between events in one history; a particle that needs more is counted as lost.
   std::int64_t max_segments = 0;
   bool implicit_capture = false;
+  bool has_fission_neutrons = true;
+  double energy_cutoff = 0;        ///< eV
+  double time_cutoff = unbounded;  ///< s
   WeightWindowOptions windows;
   /// Whether the windows are to be scaled to the source particles.
   bool has_relative_windows = false;

@@ -3,6 +3,7 @@
 #include "physics/common/read/edges.hpp"
 #include "physics/common/read/sections.hpp"
 #include "physics/mc/data/library.hpp"
+#include "physics/mc/openmc/statepoint.hpp"
 #include "physics/mc/options.hpp"
 
 namespace quintet::mc {
@@ -50,25 +51,37 @@ schema::Schema multigroup_schema() {
   });
 }
 
+schema::Schema tally_target_schema() {
+  return map({
+      required("tally", schema::text(), "The name of the tally."),
+      optional("scores", schema::one_or_list(schema::text()), "By default all its scores."),
+      optional("relative_error", number().above(0), "The sigma / mean to reach in every bin."),
+      optional("sigma", number().above(0), "The sigma to reach in every bin, in the score's unit."),
+      defaulted("ignore_zeros", boolean(), "false",
+                "Whether a bin without a score passes. Otherwise the run waits for it."),
+  });
+}
+
 schema::Schema target_schema() {
   return map({
       optional("k_sigma", number().above(0), "The standard deviation of k to reach."),
+      optional("k_relative_error", number().above(0), "The sigma / mean of k to reach."),
       optional("tally", schema::text(), "The name of the tally that must reach `relative_error`."),
       optional(
           "relative_error", number().above(0).below(1),
           "The relative error (sigma / mean) to reach in every bin of `tally` that can score."),
+      optional("tallies", schema::list(tally_target_schema()).not_empty(),
+               "Further errors to reach, for any tallies and scores, as OpenMC's triggers are."),
+      optional("least_batches", integer().at_least(1),
+               "The active batches after which the errors are first tested; by default 10."),
+      optional("interval", integer().at_least(1),
+               "The batches from one test to the next; by default 1."),
   });
 }
 
-}  // namespace
-
-schema::Schema options_schema() {
-  using dimensions::flux;
-  const std::vector<schema::Key> keys{
-      defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
-                "The kind of run. `auto` is the mode in the deck's `transport` section, if it "
-                "names one; else transient if the deck has `time`, else fixed_source if it has "
-                "sources or incoming flux, else eigenvalue."),
+/// The keys that choose continuous-energy data.
+std::vector<schema::Key> nuclear_data_keys() {
+  return {
       optional("library", schema::file(where_to_get_data),
                "The cross_sections.xml of a continuous-energy library in OpenMC's format; by "
                "default $OPENMC_CROSS_SECTIONS."),
@@ -83,6 +96,18 @@ schema::Schema options_schema() {
                 "that it stands for."),
       defaulted("probability_tables", boolean(), "true",
                 "Use the library's probability tables for unresolved resonances."),
+  };
+}
+
+}  // namespace
+
+schema::Schema options_schema() {
+  using dimensions::flux;
+  std::vector<schema::Key> keys{
+      defaulted("mode", choice({"auto", "fixed_source", "eigenvalue", "transient"}), "auto",
+                "The kind of run. `auto` is the mode in the deck's `transport` section, if it "
+                "names one; else transient if the deck has `time`, else fixed_source if it has "
+                "sources or incoming flux, else eigenvalue."),
       defaulted("particles", integer().at_least(1).at_most(1e10), "10000",
                 "The number of source particles in each batch, on all ranks together."),
       defaulted(
@@ -120,6 +145,16 @@ schema::Schema options_schema() {
       defaulted("implicit_capture", boolean(), "false",
                 "Lower a particle's weight at each collision, in place of absorbing the particle "
                 "(survival biasing)."),
+      defaulted("fission_neutrons", boolean(), "true",
+                "Whether a fixed-source run follows the neutrons from fission."),
+      optional(
+          "cutoff",
+          map({optional(
+                   "energy", number().in("eV").above(0),
+                   "With continuous energy, a neutron ends when a collision leaves it below this."),
+               optional("time", number(dimensions::time).above(0),
+                        "In a fixed-source run, every neutron ends at this time.")}),
+          "Limits beyond which neutrons are not followed, and so score nothing."),
       defaulted("roulette",
                 map({defaulted("below", number().above(0), "0.25",
                                "The weight below which a particle plays Russian roulette."),
@@ -134,6 +169,7 @@ schema::Schema options_schema() {
       optional("multigroup", multigroup_schema(),
                "Writes mgxs.h5, a library of multigroup cross sections for `transport`, by "
                "collapsing the continuous-energy data with this run's flux."),
+      openmc::statepoint_key(),
       optional(
           "entropy_mesh", map(read::axis_keys()),
           "The mesh for the Shannon entropy, which shows whether the fission source has converged. "
@@ -157,10 +193,12 @@ schema::Schema options_schema() {
                 "The most segments (paths between collisions or surface crossings) in one history. "
                 "A particle that needs more is counted as lost."),
   };
+  const std::vector<schema::Key> data = nuclear_data_keys();
+  keys.insert(keys.begin() + 1, data.begin(), data.end());
   return map(with_loop_keys(schema::changeable(
       keys,
       {"particles", "batches", "seed", "target", "implicit_capture", "roulette", "weight_windows",
-       "multigroup", "entropy_mesh", "reactivity", "fields", "max_segments"})));
+       "multigroup", "entropy_mesh", "reactivity", "fields", "max_segments", "statepoint"})));
 }
 
 }  // namespace quintet::mc

@@ -57,6 +57,8 @@ Estimate estimate(const Model& model, const Inputs& inputs, double table_bytes, 
   for (const Tally& tally : model.tallies) values += tally.place_bins;  // their volumes
   if (options.mode == Mode::transient)
     values += 3.0 * options.active * static_cast<double>(inputs.first_field_value) + 2 * size;
+  // A statepoint takes a second copy of the results, and their sums.
+  if (inputs.whole_deck()["mc"].has("statepoint")) values += 5 * size;
   if (options.on_mesh) values += 12 * static_cast<double>(model.grid.all().size());
   values +=
       (options.has_relative_windows ? 4 : 2) * static_cast<double>(options.windows.lower.size());
@@ -188,7 +190,7 @@ PackageType package_type() {
           .section = options_schema(),
           .model = model_support(),
           .units = UnitSystem::neutron(),
-          .own_files = {"mgxs.h5"},
+          .own_files = {"mgxs.h5", "summary.h5", "statepoint.*.h5"},
           .plan = plan};
 }
 

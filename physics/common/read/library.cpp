@@ -130,6 +130,9 @@ Material library_material(const Value& entry, Model& model) {
     } else if (entry["balance"].text() == "openmc") {
       balance_as_openmc(data);
     }
+    if (const Value* order = entry.find("order");
+        order != nullptr && order->integer() < data.material.scatter_order())
+      data.material.scatter.resize(order->integer() + 1);
     data.material.name = entry.key();
     for (const std::string& remark : remarks) warn(model, entry["library"], remark);
     return std::move(data.material);

@@ -161,7 +161,7 @@ void check_lengths(const Value& entry, const Model& model) {
 
 /// Reads a material whose cross sections are written in the deck itself.
 Material deck_material(const Value& entry, Model& model) {
-  for (const char* key : {"name", "atom_densities", "balance", "temperature"}) {
+  for (const char* key : {"name", "atom_densities", "balance", "order", "temperature"}) {
     if (entry.has(key)) entry[key].fail("chooses data in a `library`; add one or remove this");
   }
   if (!entry.has("total"))
@@ -318,6 +318,8 @@ std::vector<schema::Key> multigroup_keys() {
                "How to read the scattering of `library`: `openmc` scales it to the total less the "
                "absorption, as OpenMC's Monte Carlo does, and `stored` leaves it. By default it is "
                "scaled only where the three do not balance."),
+      optional("order", schema::integer().at_least(0),
+               "The highest Legendre moment of scattering that is taken from `library`."),
       optional("temperature", temperature(),
                "The temperature of the material; by default room temperature (294 K), or the only "
                "one of a multigroup library. Data are interpolated between stored temperatures, "

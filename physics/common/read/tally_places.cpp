@@ -20,9 +20,19 @@ using deck::Value;
 
 TallyFilter material_filter(FilterKind kind, const Value& list, const Model& model) {
   const std::vector<std::string> names = material_names(model);
-  const auto number_of = [&](const Value& name) { return index_of(name, names, "material"); };
-  TallyFilter filter = listed_filter(kind, list, number_of);
-  for (const Value& name : list.items()) filter.material_of_bin.push_back(number_of(name));
+  TallyFilter filter{.kind = kind, .axis = {list.key()}, .bins_of = std::vector(names.size(), -1)};
+  for (const Value& group : list.items()) {
+    std::string label;
+    int material = -1;
+    for (const Value& name : group.items()) {
+      material = index_of(name, names, "material");
+      if (filter.bins_of[material] >= 0) name.fail("is listed twice; keep one");
+      filter.bins_of[material] = filter.bins();
+      label += (label.empty() ? "" : " + ") + name.text();
+    }
+    filter.axis.labels.push_back(label);
+    filter.material_of_bin.push_back(group.size() == 1 ? material : -1);
+  }
   return filter;
 }
 
@@ -193,12 +203,14 @@ TallyFilter surface_filter(const Value& list, const Model& model) {
 std::vector<schema::Key> place_filter_keys() {
   using schema::optional;
   const schema::Schema names = schema::one_or_list(schema::text()).not_empty();
+  const schema::Schema groups = schema::one_or_list(names).not_empty();
   const schema::Schema instance =
       schema::map({schema::required("cell", schema::text(), "The name of a cell."),
                    schema::required("instance", schema::integer().at_least(0),
                                     "One of its instances, counted from 0.")});
   return {
-      optional("material", names, "Makes a bin for each of these materials."),
+      optional("material", groups,
+               "Makes a bin for each of these materials, or lists of materials."),
       optional("region", names, "Makes a bin for each of these regions."),
       optional("cell", names, "Makes a bin for each of these cells, which may be at any level."),
       optional("universe", names, "Makes a bin for each of these universes."),
@@ -209,7 +221,7 @@ std::vector<schema::Key> place_filter_keys() {
                "Makes a bin for the neutrons that were born in each of these cells."),
       optional("cell_from", names,
                "Makes a bin for the neutrons that last left each of these cells."),
-      optional("material_from", names,
+      optional("material_from", groups,
                "Makes a bin for the neutrons that last left each of these materials."),
       optional("surface", names, "Makes a bin for the `current` through each of these surfaces.")};
 }

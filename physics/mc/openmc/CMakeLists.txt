@@ -1,5 +1,6 @@
 quintet_add_library(mc_openmc HOST
   SOURCES
+    datasets.cpp
     distributions.cpp
     geometry.cpp
     importer.cpp
@@ -9,7 +10,11 @@ quintet_add_library(mc_openmc HOST
     settings.cpp
     source_space.cpp
     sources.cpp
+    statepoint.cpp
+    statepoint_tallies.cpp
+    summary_file.cpp
     tallies.cpp
+    vocabulary.cpp
     weight_windows.cpp
     xml.cpp
   PUBLIC quintet::common

@@ -125,7 +125,7 @@ std::int64_t universe_of(const Element& cell) {
 
 deck::Node translate_cell(const Element& cell, Translation& model) {
   deck::Node entry{.kind = deck::Node::Kind::map, .where = cell.where()};
-  comment_with_name(entry, cell);
+  model.keep_name(cell, "cells", entry);
   cell.ignore({"volume"});
   if (universe_of(cell) != model.root_universe)
     put(entry, "universe", text_node(cell, std::to_string(universe_of(cell))));
@@ -239,7 +239,7 @@ std::set<std::int64_t> translate_lattices(Translation& model) {
     for (const Element* lattice : model.geometry.all(is_hexagonal ? "hex_lattice" : "lattice")) {
       deck::Node entry =
           is_hexagonal ? translate_hexagonal(*lattice) : translate_rectangular(*lattice);
-      comment_with_name(entry, *lattice);
+      model.keep_name(*lattice, "lattices", entry);
       for (const std::int64_t id : (*lattice)["universes"].integers()) held.insert(id);
       if (const Element* outer = lattice->find("outer")) {
         held.insert(outer->integer());
@@ -286,12 +286,13 @@ void translate_geometry(Translation& model) {
   deck::Node surfaces = yaml(geometry, "{}");
   for (const Element* surface : geometry.all("surface")) {
     deck::Node entry = yaml(*surface, "{" + shape_of_surface(*surface) + "}");
-    comment_with_name(entry, *surface);
+    model.keep_name(*surface, "surfaces", entry);
     translate_boundary(*surface, entry);
     add_entry(surfaces, std::to_string(surface_ids.add(*surface)), std::move(entry));
   }
   if (!surfaces.items.empty()) put(model.deck, "surfaces", std::move(surfaces));
   model.root_universe = find_root_universe(geometry, translate_lattices(model));
+  put(model.deck, "mc.statepoint.root_universe", geometry, std::to_string(model.root_universe));
   ElementsById cell_ids("cell");
   deck::Node cells = yaml(geometry, "{}");
   for (const Element* cell : geometry.all("cell"))

@@ -3,6 +3,7 @@
 #include "physics/mc/openmc/importer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -71,12 +72,27 @@ class ModelFiles {
   std::list<Element> roots_;
 };
 
+/// Returns all the meshes. Settings and tallies that share one may each have a copy of it.
+std::vector<const Element*> add_meshes(Translation& model) {
+  std::vector<const Element*> meshes = model.settings.all("mesh");
+  for (const Element* mesh : meshes) model.meshes.add(*mesh);
+  if (model.tallies == nullptr) return meshes;
+  const ElementsById of_settings = model.meshes;
+  for (const Element* mesh : model.tallies->all("mesh")) {
+    if (!of_settings.all().contains((*mesh)["id"].integer())) model.meshes.add(*mesh);
+    meshes.push_back(mesh);
+  }
+  return meshes;
+}
+
 void put_in_reading_order(deck::Node& deck) {
   constexpr std::array order{"physics", "title",    "materials", "surfaces",
                              "cells",   "lattices", "sources",   "tallies"};
   std::ranges::stable_sort(deck.items, {}, [&](const deck::Node& section) {
     return std::ranges::find(order, section.key);
   });
+  std::ranges::stable_partition(
+      deck.find("mc")->items, [](const deck::Node& option) { return option.key != "statepoint"; });
 }
 
 deck::Node import_model(const fs::path& path, std::vector<fs::path>& files) {
@@ -90,25 +106,22 @@ deck::Node import_model(const fs::path& path, std::vector<fs::path>& files) {
       text_node(model.settings, fmt::format("OpenMC model in {}", folder.filename().string())));
   for (const Element* material : model.materials.all("material"))
     model.material_elements.add(*material);
-  for (const Element* section : {&model.settings, model.tallies}) {
-    if (section == nullptr) continue;
-    for (const Element* mesh : section->all("mesh")) {
-      // Settings and tallies that share a mesh may each have a copy. One that nothing uses has no
-      // effect.
-      if (section == &model.settings || !model.meshes.all().contains((*mesh)["id"].integer()))
-        model.meshes.add(*mesh);
-      mesh->ignore();
-    }
-  }
+  const std::vector<const Element*> meshes = add_meshes(model);
   translate_settings(model);
   translate_geometry(model);
   translate_sources(model);
   translate_tallies(model);
   translate_materials(model);
+  for (const Element* mesh : meshes) {
+    if (!model.used_meshes.contains(mesh)) mesh->ignore();
+  }
   // A comment that was closed too soon leaves words between the entries, which OpenMC passes over.
   for (const Element* section : {&model.materials, &model.geometry})
     static_cast<void>(section->text());
   sections.refuse_unread();
+  model.kept_names.where = model.geometry.where();
+  if (!model.kept_names.items.empty())
+    put(model.deck, "mc.statepoint.names", std::move(model.kept_names));
   put_in_reading_order(model.deck);
   return std::move(model.deck);
 }
@@ -128,6 +141,18 @@ const Element& ElementsById::at(std::int64_t id, const Element& reference) const
   const auto found = elements_.find(id);
   if (found == elements_.end()) reference.fail(fmt::format("there is no {} {}", kind_, id));
   return *found->second;
+}
+
+void Translation::keep_name(const Element& element, const std::string& section, deck::Node& entry) {
+  const Element* name = element.find("name");
+  if (name == nullptr || name->text().empty()) return;
+  entry.text = fmt::format("{}", fmt::join(name->words(), " "));
+  deck::Node* kept = kept_names.find(section);
+  if (kept == nullptr) kept = &put(kept_names, section, element, "{}");
+  // The states of a material follow each other, and share its id.
+  const std::string id = std::to_string(element["id"].integer());
+  if (kept->items.empty() || kept->items.back().key != id)
+    add_entry(*kept, id, text_node(*name, entry.text));
 }
 
 Importer importer() {

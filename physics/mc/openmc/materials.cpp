@@ -217,6 +217,8 @@ deck::Node multigroup_material(const Translation& model, const Element& material
     material.fail(fault.what());
   }
   put(entry, "temperature", text_node(material, fmt::format("{} K", kelvin)));
+  if (const Element* order = model.settings.find("max_order"))
+    put(entry, "order", *order, std::to_string(order->integer()));
   put(entry, "balance", text_node(material, "openmc"));
   return entry;
 }
@@ -231,7 +233,6 @@ deck::Node translate_material(const Translation& model, const Element& material,
                                          : continuous_material(material, recipe);
   if (state.temperature && !model.is_multigroup)
     put(entry, "temperature", text_node(material, fmt::format("{} K", *state.temperature)));
-  comment_with_name(entry, material);
   return entry;
 }
 
@@ -271,8 +272,11 @@ void translate_materials(Translation& model) {
   for (const Element* material : all) {
     const std::vector<MaterialState>& states = model.material_states[(*material)["id"].integer()];
     if (states.empty()) material->ignore();
-    for (const MaterialState& state : states)
-      add_entry(materials, state.name, translate_material(model, *material, state));
+    for (const MaterialState& state : states) {
+      model.keep_name(
+          *material, "materials",
+          add_entry(materials, state.name, translate_material(model, *material, state)));
+    }
   }
   put(model.deck, "materials", std::move(materials));
 }

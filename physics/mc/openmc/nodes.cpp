@@ -42,11 +42,6 @@ deck::Node& put(deck::Node& map, std::string_view path, const Element& origin,
   return put(map, path, yaml(origin, text));
 }
 
-void comment_with_name(deck::Node& map, const Element& element) {
-  if (const Element* name = element.find("name"))
-    map.text = fmt::format("{}", fmt::join(name->words(), " "));
-}
-
 std::string list_of(std::span<const double> numbers) {
   return fmt::format("[{}]", fmt::join(numbers, ", "));
 }

@@ -23,9 +23,6 @@ deck::Node& put(deck::Node& map, std::string_view path, deck::Node value);
 deck::Node& put(deck::Node& map, std::string_view path, const Element& origin,
                 const std::string& text);
 
-/// Takes the element's `name`, if it has one, as the comment on a map.
-void comment_with_name(deck::Node& map, const Element& element);
-
 /// The YAML of a list of numbers, with all their digits.
 [[nodiscard]] std::string list_of(std::span<const double> numbers);
 /// The YAML of a text.

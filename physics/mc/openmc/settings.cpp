@@ -1,9 +1,11 @@
 // Translates OpenMC's settings, other than sources and weight windows, into the `mc` section.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "physics/mc/openmc/translation.hpp"
@@ -22,7 +24,7 @@ void ignore_idle_settings(const Element& settings) {
   settings.ignore({"ufs_mesh", "tabular_legendre"});
 }
 
-void refuse_unsupported_settings(const Element& settings, bool is_eigenvalue) {
+void refuse_unsupported_settings(const Element& settings) {
   constexpr std::array<std::pair<const char*, const char*>, 6> features{
       {{"random_ray", "the random ray solver"},
        {"surf_source_write", "writing surface sources"},
@@ -41,11 +43,6 @@ void refuse_unsupported_settings(const Element& settings, bool is_eigenvalue) {
   require("temperature_multipole", false, "windowed multipole data");
   require("write_initial_source", false, "writing the initial source");
   require("create_delayed_neutrons", true, "leaving out delayed neutrons");
-  if (is_eigenvalue) {
-    settings.ignore({"create_fission_neutrons"});
-  } else {
-    require("create_fission_neutrons", true, "leaving out fission neutrons");
-  }
   if (const Element* scattering = settings.find("resonance_scattering")) {
     if (!scattering->has("enable") || (*scattering)["enable"].boolean())
       scattering->unsupported("resonance upscattering");
@@ -88,6 +85,63 @@ std::int64_t count_from(const Element& element, std::int64_t least) {
   return element.integer();
 }
 
+/// The model's numbers of batches, each of which has `generations`.
+struct BatchCounts {
+  std::int64_t inactive = 0;
+  std::int64_t total = 0;  ///< with triggers, the fewest
+  std::int64_t generations = 1;
+};
+
+/// Returns the most batches that the run may take.
+std::int64_t translate_triggers(const Element& run, const BatchCounts& counts, Translation& model) {
+  const Element* options = model.settings.find("trigger");
+  const Element* of_k = run.find("keff_trigger");
+  const auto has_trigger = [](const Element* tally) { return tally->has("trigger"); };
+  model.has_triggers =
+      options != nullptr && (*options)["active"].boolean() &&
+      ((of_k != nullptr && model.is_eigenvalue) ||
+       (model.tallies != nullptr && std::ranges::any_of(model.tallies->all("tally"), has_trigger)));
+  if (!model.has_triggers || !model.is_eigenvalue) run.ignore({"keff_trigger"});
+  if (!model.has_triggers) {
+    model.settings.ignore({"trigger"});
+    return counts.total;
+  }
+  if (of_k != nullptr && model.is_eigenvalue) {
+    const auto [key, threshold] = trigger_threshold(*of_k);
+    put(model.deck, fmt::format("mc.target.k_{}", key), *of_k, fmt::format("{}", threshold));
+  }
+  put(model.deck, "mc.target.least_batches", run["batches"],
+      std::to_string((counts.total - counts.inactive) * counts.generations));
+  const std::int64_t interval =
+      options->has("batch_interval") ? count_from((*options)["batch_interval"], 1) : 1;
+  put(model.deck, "mc.target.interval", *options, std::to_string(interval * counts.generations));
+  return count_from((*options)["max_batches"], counts.total);
+}
+
+void translate_statepoints(const BatchCounts& counts, Translation& model) {
+  const Element& settings = model.settings;
+  std::vector<std::int64_t> batches;
+  if (model.has_triggers) batches = {counts.total};
+  const Element* statepoint = settings.find("state_point");
+  if (statepoint != nullptr && statepoint->has("batches"))
+    batches = (*statepoint)["batches"].integers();
+  if (!batches.empty()) {
+    put(model.deck, "mc.statepoint.batches", statepoint != nullptr ? *statepoint : settings,
+        fmt::format("[{}]", fmt::join(batches, ", ")));
+  }
+  if (counts.generations > 1) {
+    put(model.deck, "mc.statepoint.generations_per_batch", settings,
+        std::to_string(counts.generations));
+  }
+  const Element* source = settings.find("source_point");
+  if (source == nullptr) return;
+  for (const char* name : {"separate", "mcpl", "overwrite_latest"}) {
+    if (source->has(name) && (*source)[name].boolean())
+      (*source)[name].unsupported("writing the fission source to a file");
+  }
+  source->ignore({"batches", "write"});
+}
+
 /// A batch of several generations becomes as many batches.
 void translate_batches(const Element& run, Translation& model) {
   put(model.deck, "mc.particles", run["particles"], std::to_string(run["particles"].integer()));
@@ -96,31 +150,35 @@ void translate_batches(const Element& run, Translation& model) {
   };
   const std::int64_t inactive = if_eigenvalue("inactive", 0);
   const std::int64_t generations = if_eigenvalue("generations_per_batch", 1);
-  const std::int64_t batches = count_from(run["batches"], inactive + 1);
+  const BatchCounts counts{inactive, count_from(run["batches"], inactive + 1), generations};
   if (model.is_eigenvalue)
     put(model.deck, "mc.batches.inactive", run, std::to_string(inactive * generations));
+  const std::int64_t most = translate_triggers(run, counts, model);
   put(model.deck, "mc.batches.active", run["batches"],
-      std::to_string((batches - inactive) * generations));
+      std::to_string((most - inactive) * generations));
   put(model.deck, "mc.batches.fixed", run, "true");
   // Quintet has its own limits on lost particles.
   run.ignore({"inactive", "generations_per_batch", "max_particles_in_flight", "max_lost_particles",
               "rel_max_lost_particles", "max_write_lost_particles"});
   if (const Element* events = run.find("max_particle_events"))
     put(model.deck, "mc.max_segments", *events, std::to_string(events->integer()));
-  model.settings.ignore({"state_point", "source_point"});
+  translate_statepoints(counts, model);
 }
 
-void translate_cutoffs(const Element& cutoff, bool plays_roulette, deck::Node& deck) {
+void translate_cutoffs(const Element& cutoff, bool plays_roulette, Translation& model) {
+  deck::Node& deck = model.deck;
   for (const auto& [name, key] :
        {std::pair("weight", "mc.roulette.below"), {"weight_avg", "mc.roulette.survival"}}) {
     if (const Element* weight = cutoff.find(name); weight != nullptr && plays_roulette)
       put(deck, key, *weight, fmt::format("{}", weight->number()));
   }
   for (const char* name : {"energy", "energy_neutron"}) {
-    if (const Element* energy = cutoff.find(name); energy != nullptr && energy->number() > 0)
-      energy->unsupported("an energy cutoff");
+    const Element* energy = cutoff.find(name);
+    if (energy != nullptr && energy->number() > 0 && !model.is_multigroup)
+      put(deck, "mc.cutoff.energy", *energy, fmt::format("{} eV", energy->number()));
   }
-  if (const Element* time = cutoff.find("time_neutron")) time->unsupported("a time cutoff");
+  if (const Element* time = cutoff.find("time_neutron"))
+    put(deck, "mc.cutoff.time", *time, fmt::format("{} s", time->number()));
   cutoff.ignore({"weight", "weight_avg", "survival_normalization", "energy_photon",
                  "energy_electron", "energy_positron", "time_photon", "time_electron",
                  "time_positron"});
@@ -133,8 +191,6 @@ void translate_data_options(Translation& model) {
     method->fail("write nearest or interpolation");
   if (model.is_multigroup) {
     settings.ignore({"temperature_tolerance", "ptables"});
-    if (const Element* order = settings.find("max_order"))
-      order->unsupported("cutting the Legendre expansions short");
     return;
   }
   settings.ignore({"max_order"});
@@ -160,11 +216,21 @@ void translate_entropy_mesh(Translation& model) {
 
 }  // namespace
 
+std::pair<const char*, double> trigger_threshold(const Element& trigger) {
+  const std::string type = trigger["type"].word();
+  const double threshold = trigger["threshold"].number();
+  if (threshold <= 0) trigger["threshold"].fail("must be positive");
+  if (type == "rel_err") return {"relative_error", threshold};
+  if (type != "std_dev" && type != "variance")
+    trigger["type"].fail("write std_dev, variance or rel_err");
+  return {"sigma", type == "variance" ? std::sqrt(threshold) : threshold};
+}
+
 void translate_settings(Translation& model) {
   const Element& settings = model.settings;
   const Element& run = translate_mode(model);
   ignore_idle_settings(settings);
-  refuse_unsupported_settings(settings, model.is_eigenvalue);
+  refuse_unsupported_settings(settings);
   translate_batches(run, model);
   if (const Element* seed = settings.find("seed")) {
     // OpenMC's seeds may be larger than a deck's numbers can hold exactly.
@@ -173,8 +239,11 @@ void translate_settings(Translation& model) {
   }
   const bool is_biased = settings.has("survival_biasing") && settings["survival_biasing"].boolean();
   if (is_biased) put(model.deck, "mc.implicit_capture", settings["survival_biasing"], "true");
-  if (const Element* cutoff = settings.find("cutoff"))
-    translate_cutoffs(*cutoff, is_biased, model.deck);
+  if (const Element* cutoff = settings.find("cutoff")) translate_cutoffs(*cutoff, is_biased, model);
+  if (const Element* fission = settings.find("create_fission_neutrons")) {
+    if (!fission->boolean() && !model.is_eigenvalue)
+      put(model.deck, "mc.fission_neutrons", *fission, "false");
+  }
   translate_data_options(model);
   translate_entropy_mesh(model);
 }

@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "physics/mc/openmc/mesh.hpp"
@@ -45,23 +47,34 @@ struct Translation {
   const Element* tallies = nullptr;
 
   deck::Node deck{.kind = deck::Node::Kind::map};
+  deck::Node kept_names{.kind = deck::Node::Kind::map};
   bool is_eigenvalue = false;
   bool is_multigroup = false;
+  bool has_triggers = false;       ///< whether they are switched on
   std::int64_t root_universe = 0;  ///< which has no name in the deck
   ElementsById meshes{"mesh"};
+  mutable std::set<const Element*> used_meshes;
   ElementsById material_elements{"material"};
   /// By id. A material that nothing refers to has none, and is left out of the deck.
   std::map<std::int64_t, std::vector<MaterialState>> material_states;
 
   /// The mesh whose id is the text of `reference`.
   [[nodiscard]] Mesh mesh(const Element& reference) const {
-    return read_mesh(meshes.at(reference.integer(), reference));
+    const Element& element = meshes.at(reference.integer(), reference);
+    used_meshes.insert(&element);
+    return read_mesh(element);
   }
+  /// Takes the element's `name`, if it has one, as the comment on its entry in a section of the
+  /// deck, and keeps it for summary.h5.
+  void keep_name(const Element& element, const std::string& section, deck::Node& entry);
   /// The deck's name for a material in a given state.
   std::string material_name(std::int64_t id, const Element& reference, MaterialState state);
   /// All of the deck's materials that stand for one of the model's.
   std::vector<std::string> material_names(std::int64_t id, const Element& reference);
 };
+
+/// What a trigger bounds, as `sigma` or `relative_error`, and the bound.
+[[nodiscard]] std::pair<const char*, double> trigger_threshold(const Element& trigger);
 
 // The steps, in their order. The materials come last, when it is known which are used, and how.
 void translate_settings(Translation& model);

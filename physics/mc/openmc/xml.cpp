@@ -240,7 +240,8 @@ void Element::fail(const std::string& message) const {
 }
 
 void Element::unsupported(const std::string& feature) const {
-  fail(fmt::format("Quintet does not support {}", feature));
+  fail(
+      fmt::format("Quintet does not support {}; remove this if the model can do without", feature));
 }
 
 }  // namespace quintet::mc::openmc

@@ -151,15 +151,27 @@ std::vector<double> EigenvalueRun::history_row() {
           active_done() > 0 ? 1.0 : 0.0};
 }
 
+Mean EigenvalueRun::k_of(int estimator) const {
+  std::vector<double> weighted(weights_.size());
+  std::ranges::transform(std::span(k_[estimator]).last(weights_.size()), weights_, weighted.begin(),
+                         std::multiplies());
+  FamilySums::Combination alone{};
+  alone.at(estimator) = 1;
+  return correlated(ratio_of(weighted, weights_), alone);
+}
+
+void EigenvalueRun::add_generations(openmc::RunRecord& record) const {
+  record.k_by_batch = k_;
+  record.k_by_estimator = {k_of(0), k_of(1), k_of(2)};
+  record.k = k();
+  record.entropy = entropy_;
+  record.active_seconds = active_seconds_;
+}
+
 void EigenvalueRun::report_estimators(Results& results) const {
   ResultTable table{"Estimators of k", {"", "mean"}};
   for (int i = 0; i < 3; ++i) {
-    std::vector<double> weighted(weights_.size());
-    std::ranges::transform(std::span(k_[i]).last(weights_.size()), weights_, weighted.begin(),
-                           std::multiplies());
-    FamilySums::Combination alone{};
-    alone.at(i) = 1;
-    const Mean mean = correlated(ratio_of(weighted, weights_), alone);
+    const Mean mean = k_of(i);
     results.values["k_estimators"][estimator_names.at(i)] = {{"mean", mean.value},
                                                              {"sigma", mean.sigma}};
     std::string label = estimator_names.at(i);

@@ -20,15 +20,16 @@ class EigenvalueRun final : public SteadyRun {
   void restore(const CheckpointReader& checkpoint) override;
 
   /// The combined estimate of k; before the first active batch, the last collision estimate.
-  [[nodiscard]] Mean k() const;
+  [[nodiscard]] Mean k() const override;
 
  private:
-  [[nodiscard]] double k_sigma() const override { return k().sigma; }
+  void add_generations(openmc::RunRecord& record) const override;
   [[nodiscard]] std::string obstacle(bool is_last_batch) const override;
   [[nodiscard]] int batches_done() const override { return static_cast<int>(entropy_.size()); }
 
   /// Raises the sigma of a combination of the estimators to that which the families show.
   [[nodiscard]] Mean correlated(const Mean& mean, const FamilySums::Combination& combination) const;
+  [[nodiscard]] Mean k_of(int estimator) const;
   /// Tracks the source into the fission bank.
   GlobalTallies track_generation(std::int64_t particles);
   void score_generation(const GlobalTallies& totals, double particles);

@@ -63,7 +63,8 @@ void FixedSourceRun::advance(const Clock& now, double /*dt*/) {
                                std::min(options.loop.chunk, count - done), /*weight=*/1, bank_);
     if (own.sources.has_failed()) break;
     own.score_births(own.sources, bank_.size());
-    own.track(bank_, unused_, /*is_scored=*/true);
+    own.track(bank_, unused_, /*is_scored=*/true, options.time_cutoff);
+    unused_.resize(0);
   }
   own.sources.check(own.ranks);
   const GlobalTallies totals = own.end_batch(options.particles);

@@ -24,7 +24,7 @@ class FixedSourceRun final : public SteadyRun {
   double rate_;                ///< source neutrons per second, for a mean weight of 1
   bool knows_weight_ = false;  ///< whether a batch's mean weight is known to be 1
   ParticleBank bank_;
-  ParticleBank unused_;  ///< the deferred bank, which stays empty in this mode
+  ParticleBank unused_;  ///< the deferred bank, which gets only those that reach a time cutoff
 };
 
 }  // namespace quintet::mc

@@ -26,6 +26,8 @@ struct Inputs {
   /// Where an eigenvalue run scores by family; any other scores no family.
   [[nodiscard]] Families families() const;
 
+  [[nodiscard]] const deck::Value& whole_deck() const { return *deck_; }
+
   /// Sets the edges of the library that is written, in eV, and lays out its sums.
   void set_groups(const std::vector<double>& edges);
 

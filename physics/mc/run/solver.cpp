@@ -27,6 +27,7 @@ TrackingContext make_tracking_context(const Model& model, Inputs& inputs,
           .families = inputs.families(),
           .banks_fission_sites = options.mode == Mode::eigenvalue,
           .tracks_time = options.tracks_time,
+          .energy_cutoff = options.energy_cutoff,
           .max_segments = options.max_segments};
 }
 

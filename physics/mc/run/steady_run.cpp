@@ -8,10 +8,12 @@
 #include <utility>
 
 #include "core/constants.hpp"
+#include "core/on_root.hpp"
 #include "core/temporary.hpp"
 #include "physics/mc/mgxs/constants.hpp"
 #include "physics/mc/mgxs/delayed.hpp"
 #include "physics/mc/mgxs/scoring.hpp"
+#include "physics/mc/openmc/summary_file.hpp"
 #include "physics/mc/run/fields.hpp"
 #include "physics/mc/run/library_check.hpp"
 #include "physics/mc/run/saved_tallies.hpp"
@@ -26,12 +28,28 @@ double normalisation(const Options& options) {
   return options.power ? *options.power / (fission_energy_unit * si::elementary_charge) : 1;
 }
 
+std::vector<openmc::MaterialContents> material_contents(const Inputs& inputs) {
+  std::vector<openmc::MaterialContents> all;
+  if (!inputs.data) return all;
+  for (const MaterialRecord& material : inputs.data->materials) {
+    openmc::MaterialContents& contents = all.emplace_back();
+    for (const MaterialRecord::Entry& entry : material.entries) {
+      contents.nuclides.push_back(entry.nuclide);
+      contents.densities.push_back(entry.density);
+      if (!entry.thermal.empty() && std::ranges::count(contents.thermal_tables, entry.thermal) == 0)
+        contents.thermal_tables.push_back(entry.thermal);
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
 SteadyRun::SteadyRun(const RunContext& run_context, std::shared_ptr<Inputs> inputs)
     : solver_(run_context, std::move(inputs)),
       tallies_(solver_.inputs->layout.size),
       monitor_(solver_) {
+  if (!solver_.options.has_fission_neutrons) solver_.rules.yield_factor = 0;
   if (solver_.options.mode != Mode::eigenvalue) return;
   families_.emplace(solver_.context.tally_buffers, solver_.context.families, solver_.ranks,
                     /*is_per_energy=*/solver_.options.power.has_value());
@@ -59,6 +77,9 @@ const Tally* SteadyRun::monitored_tally() const {
 }
 
 void SteadyRun::update_error() {
+  if (const deck::Value* targets = solver_.options.target.tallies;
+      targets != nullptr && is_target_tested())
+    meets_tally_targets_ = !solver_.ranks.any(!meets_targets(tally_results(), *targets));
   if (monitored_tally() == nullptr) return;
   correlate(monitored_tally());
   monitor_.update(*monitored_tally(), tallies_, solver_.options.target.tally != nullptr);
@@ -91,13 +112,21 @@ void SteadyRun::score_batch(const GlobalTallies& totals, double weight, double s
   update_error();
 }
 
+bool SteadyRun::is_target_tested() const {
+  const PrecisionTarget& target = solver_.options.target;
+  const int beyond = active_done() - target.least_batches;
+  return (beyond >= 0 && beyond % target.interval == 0) || active_done() >= solver_.options.active;
+}
+
 std::optional<std::string> SteadyRun::shortfall() const {
   const PrecisionTarget& target = solver_.options.target;
   if (!target.is_set()) return std::nullopt;
-  if (tallies_.fewest_batches() < min_batches_for_target)
-    return fmt::format("a sigma needs {} batches", min_batches_for_target);
+  if (const int least = std::max(target.least_batches, 2); tallies_.fewest_batches() < least)
+    return fmt::format("a sigma needs {} batches", least);
   if (target.tally != nullptr && !monitor_.doubt().empty()) return monitor_.doubt();
-  if ((target.k_sigma && k_sigma() > *target.k_sigma) ||
+  if (!is_target_tested() || !meets_tally_targets_ ||
+      (target.k_sigma && k().sigma > *target.k_sigma) ||
+      (target.k_relative_error && k().sigma > *target.k_relative_error * k().value) ||
       (target.tally != nullptr && monitor_.worst() > target.relative_error))
     return "";
   return std::nullopt;
@@ -107,7 +136,8 @@ Status SteadyRun::status() const {
   const Options& options = solver_.options;
   const bool is_met = !shortfall();
   const bool is_last = active_done() >= options.active || (options.target.is_set() && is_met);
-  if (!obstacle(is_last).empty() || (is_last && !is_met)) return Status::not_converged;
+  if (!obstacle(is_last).empty() || (is_last && !is_met && !options.has_fixed_batches))
+    return Status::not_converged;
   return is_last ? Status::converged : Status::running;
 }
 
@@ -123,7 +153,7 @@ Progress SteadyRun::progress() const {
   if (const std::string cause = obstacle(has_failed); !cause.empty()) {
     parts.push_back(cause);
   } else {
-    if (!reason.empty() && (has_failed || active_done() >= min_batches_for_target))
+    if (!reason.empty() && (has_failed || active_done() >= options.target.least_batches))
       parts.push_back(reason);
     if (has_failed) {
       parts.push_back(fmt::format(
@@ -151,15 +181,28 @@ std::vector<Field> SteadyRun::fields() {
                      block_sigmas);
 }
 
+Mean SteadyRun::leakage() const {
+  Mean mean = ratio_of(leakage_, weight_);
+  FamilySums::Combination only_leakage{};
+  only_leakage[Families::leakage] = 1;
+  if (families_) mean.sigma = std::max(mean.sigma, families_->sigma(only_leakage, active_done()));
+  return mean;
+}
+
+std::vector<TallyResult> SteadyRun::tally_results() {
+  for (const Tally& tally : solver_.model.tallies) correlate(&tally);
+  return solver_.ranks.is_root() ? results_of_tallies(solver_, tallies_)
+                                 : std::vector<TallyResult>();
+}
+
 void SteadyRun::add_results(double solve_seconds, Results& results) {
   results.values["active_batches"] = active_done();
   for (const Tally& tally : solver_.model.tallies) correlate(&tally);
-  Mean leakage = ratio_of(leakage_, weight_);
-  FamilySums::Combination only_leakage{};
-  only_leakage[Families::leakage] = 1;
-  if (families_)
-    leakage.sigma = std::max(leakage.sigma, families_->sigma(only_leakage, active_done()));
-  summarise(solver_, tallies_, leakage, solve_seconds, results);
+  solve_seconds_ = solve_seconds;
+  if (solver_.options.has_fixed_batches && active_done() >= solver_.options.active && shortfall())
+    solver_.log.warn_for_now(
+        "the run is short of mc.target; raise mc.batches.active and add --restart");
+  summarise(solver_, tallies_, leakage(), solve_seconds, results);
   withhold_undefined(active_done(), results);
   mark_late_sums(results);
   warn_of_idle_changes();
@@ -250,7 +293,36 @@ const std::vector<GroupConstants>& SteadyRun::library() {
   return library_;
 }
 
+void SteadyRun::write_statepoint(const std::filesystem::path& folder) {
+  const Inputs& inputs = *solver_.inputs;
+  const double seconds = solve_seconds_.value_or(since_start_.seconds());
+  openmc::RunRecord record{.batches = batches_done(),
+                           .inactive = solver_.inactive_batches,
+                           .planned = solver_.inactive_batches + solver_.options.active,
+                           .seconds = seconds,
+                           .active_seconds = seconds,
+                           .leakage = leakage(),
+                           .tallies = tally_results()};
+  add_generations(record);
+  on_root(solver_.ranks, [&] {
+    for (std::string& warning : openmc::write_statepoint(folder, inputs.whole_deck(), record))
+      solver_.log.warn_for_now(std::move(warning));
+    if (has_written_summary_) return;
+    if (const auto warning = openmc::write_summary_file(folder, inputs.whole_deck(), solver_.model,
+                                                        material_contents(inputs)))
+      solver_.log.warn_for_now(*warning);
+  });
+  has_written_summary_ = true;
+}
+
+void SteadyRun::write_due_files(const std::filesystem::path& folder) {
+  if (openmc::is_statepoint_due(solver_.inputs->whole_deck(), batches_done()))
+    write_statepoint(folder);
+}
+
 void SteadyRun::write_own_files(const std::filesystem::path& folder) {
+  if (solver_.inputs->whole_deck()["mc"].has("statepoint") && active_done() > 0)
+    write_statepoint(folder);
   if (library().empty()) return;
   write_library(folder / "mgxs.h5", with_current_weighting(solver_, library_, current_share_),
                 solver_.ranks);

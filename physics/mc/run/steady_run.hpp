@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "physics/mc/mgxs/constants.hpp"
+#include "physics/mc/openmc/statepoint.hpp"
 #include "physics/mc/run/solver.hpp"
 #include "physics/mc/run/tally_error.hpp"
 #include "physics/mc/tallies/family_sums.hpp"
@@ -23,6 +24,7 @@ class SteadyRun : public Package {
   [[nodiscard]] Progress progress() const override;
   [[nodiscard]] std::vector<Field> fields() override;
   void write_own_files(const std::filesystem::path& folder) override;
+  void write_due_files(const std::filesystem::path& folder) override;
   void save(CheckpointWriter& checkpoint) override;
   void restore(const CheckpointReader& checkpoint) override;
 
@@ -43,8 +45,10 @@ class SteadyRun : public Package {
   /// Adds what both kinds of steady run report.
   void add_results(double solve_seconds, Results& results);
 
-  /// The standard deviation of k, if there is one.
-  [[nodiscard]] virtual double k_sigma() const { return 0; }
+  /// The estimate of k, if there is one.
+  [[nodiscard]] virtual Mean k() const { return {}; }
+  /// Adds what only an eigenvalue run has.
+  virtual void add_generations(openmc::RunRecord& /*record*/) const {}
   /// Why the run can give no sound answer, and what to give it; empty if it can.
   [[nodiscard]] virtual std::string obstacle(bool /*is_last_batch*/) const { return {}; }
   [[nodiscard]] virtual int batches_done() const { return active_done(); }
@@ -66,8 +70,13 @@ class SteadyRun : public Package {
 
  private:
   void update_error();
+  [[nodiscard]] Mean leakage() const;
+  /// Collective. Only the root rank gets the results.
+  [[nodiscard]] std::vector<TallyResult> tally_results();
+  void write_statepoint(const std::filesystem::path& folder);
   /// Collective. Allows for the correlation between generations in the sigmas of a tally.
   void correlate(const Tally* tally);
+  [[nodiscard]] bool is_target_tested() const;
   /// None if the target is met; else any reason besides the size of the errors.
   [[nodiscard]] std::optional<std::string> shortfall() const;
   /// Says over which batches each tally that a restart added or changed was scored.
@@ -83,6 +92,10 @@ class SteadyRun : public Package {
   std::vector<double> weight_;   ///< the source weight, by active batch
   std::optional<FamilySums> families_;
   TallyErrorMonitor monitor_;
+  bool meets_tally_targets_ = true;  ///< those of `mc.target.tallies`, at their last test
+  Kokkos::Timer since_start_;
+  std::optional<double> solve_seconds_;  ///< known once the run has ended
+  bool has_written_summary_ = false;
   std::vector<GroupConstants> library_;  ///< kept from library() until the next batch
   double current_share_ = 1;             ///< the `share` for with_current_weighting()
   bool has_new_batch_ = false;           ///< whether this launch has scored a batch

@@ -65,22 +65,30 @@ void add_materials(const NuclearData& data, Results& results) {
 }
 
 void add_tallies(const Solver& solver, const BatchMoments& tallies, Results& results) {
-  for (const TallyScore& tally_score : solver.inputs->layout.scores) {
-    if (tally_score.first_value >= solver.inputs->first_field_value) break;
-    TallyResult result =
-        blank_result(solver.model, tally_score, solver.options.mode == Mode::transient);
-    result.mean = std::vector<double>();  // frees its zeros before the estimates are made
-    Estimates estimates = solver.estimates(tally_score, tallies);
-    result.mean = std::move(estimates.mean);
-    result.sigma = std::move(estimates.sigma);
-    if (solver.segments > 0 && !solver.is_mid_batch &&
-        tallies.batches_of(tally_score.first_value) > 0)
-      report_unscored_bins(solver, tally_score, result, results);
-    results.tallies.push_back(std::move(result));
+  results.tallies = results_of_tallies(solver, tallies);
+  if (solver.segments == 0 || solver.is_mid_batch) return;
+  for (std::size_t i = 0; i < results.tallies.size(); ++i) {
+    const TallyScore& tally_score = solver.inputs->layout.scores[i];
+    if (tallies.batches_of(tally_score.first_value) > 0)
+      report_unscored_bins(solver, tally_score, results.tallies[i], results);
   }
 }
 
 }  // namespace
+
+std::vector<TallyResult> results_of_tallies(const Solver& solver, const BatchMoments& tallies) {
+  std::vector<TallyResult> results;
+  for (const TallyScore& tally_score : solver.inputs->layout.scores) {
+    if (tally_score.first_value >= solver.inputs->first_field_value) break;
+    TallyResult& result = results.emplace_back(
+        blank_result(solver.model, tally_score, solver.options.mode == Mode::transient));
+    result.mean = std::vector<double>();  // frees its zeros before the estimates are made
+    Estimates estimates = solver.estimates(tally_score, tallies);
+    result.mean = std::move(estimates.mean);
+    result.sigma = std::move(estimates.sigma);
+  }
+  return results;
+}
 
 std::string with_error(const Mean& mean) {
   // An error that seven digits of the mean would not show is left out. Any other gets two digits.

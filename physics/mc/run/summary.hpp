@@ -16,6 +16,10 @@ namespace quintet::mc {
 /// value among the main results that are shown to the user.
 void report(Results& results, const std::string& key, const std::string& label, const Mean& mean);
 
+/// The means and sigmas of the deck's tallies, in the order of the layout's scores.
+[[nodiscard]] std::vector<TallyResult> results_of_tallies(const Solver& solver,
+                                                          const BatchMoments& tallies);
+
 /// Adds what every run reports. `tallies` start with the first value of the layout.
 void summarise(const Solver& solver, const BatchMoments& tallies, const Mean& leakage,
                double solve_seconds, Results& results);

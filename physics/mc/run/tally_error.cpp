@@ -44,6 +44,31 @@ void TallyErrorMonitor::update(const Tally& tally, const BatchMoments& moments, 
   solver_.ranks.broadcast(doubt_);
 }
 
+bool meets_targets(const std::vector<TallyResult>& results, const deck::Value& targets) {
+  const auto meets = [](const TallyResult& result, const deck::Value& target) {
+    const deck::Value* scores = target.find("scores");
+    if (result.tally != target["tally"].text() ||
+        (scores != nullptr &&
+         std::ranges::count(scores->items(), result.score, &deck::Value::text) == 0))
+      return true;
+    const auto bound = [&](const char* key) {
+      return target.has(key) ? target[key].number() : unbounded;
+    };
+    const double sigma = bound("sigma");
+    const double relative_error = bound("relative_error");
+    const bool ignores_zeros = target["ignore_zeros"].boolean();
+    for (std::size_t bin = 0; bin < result.mean.size(); ++bin) {
+      const double size = std::abs(result.mean[bin]);
+      if (size == 0 ? !ignores_zeros : result.sigma[bin] > std::min(sigma, relative_error * size))
+        return false;
+    }
+    return true;
+  };
+  return std::ranges::all_of(targets.items(), [&](const deck::Value& target) {
+    return std::ranges::all_of(results, [&](const TallyResult& one) { return meets(one, target); });
+  });
+}
+
 void report_unscored_bins(const Solver& solver, const TallyScore& tally_score,
                           const TallyResult& result, Results& results) {
   // Telling whether a bin can score takes its volumes, so a long list is cut short.

@@ -37,6 +37,10 @@ class TallyErrorMonitor {
   std::string doubt_;
 };
 
+/// Whether these results have the errors that the list `mc.target.tallies` asks for.
+[[nodiscard]] bool meets_targets(const std::vector<TallyResult>& results,
+                                 const deck::Value& targets);
+
 /// Says which bins of a result could have scored and have not, since their 0 ± 0 is no estimate. It
 /// lists them in `unscored_bins` of the summary, and in the log.
 void report_unscored_bins(const Solver& solver, const TallyScore& tally_score,

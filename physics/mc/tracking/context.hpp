@@ -47,6 +47,7 @@ struct TrackingContext {
   bool banks_fission_sites = false;  ///< whether fission neutrons go to `deferred_bank`
   bool tracks_time = false;
   double census_time = unbounded;  ///< s; the end of the time step
+  double energy_cutoff = 0;        ///< eV
 
   std::int64_t max_segments = 0;  ///< the limit for one particle
   std::int64_t max_lost = 0;      ///< see LostParticles::max_count
@@ -63,10 +64,10 @@ struct TrackingContext {
   }
 
   /// Whether there are no weight windows, no point detectors, no filtered tallies, no mesh to track
-  /// through, and no time.
+  /// through, no time and no cutoff.
   [[nodiscard]] bool is_plain() const {
     return windows.lower.empty() && points.detectors.empty() && navigator.first_piece.empty() &&
-           !tracks_time && filtered_tallies.empty();
+           !tracks_time && filtered_tallies.empty() && energy_cutoff == 0;
   }
 };
 

@@ -75,6 +75,8 @@ struct Tracker {
   /// loses at roulette, or is born after the census, for which it is banked.
   KOKKOS_FORCEINLINE_FUNCTION bool start(const TransportParticle& particle, State& track) const {
     if (particle.weight == 0) return false;
+    if (!is_plain && !context.banks_fission_sites && particle.energy < context.energy_cutoff)
+      return false;
     if (particle.time >= context.census_time) {
       context.deferred_bank.push(particle);
       return false;
@@ -173,7 +175,7 @@ struct Tracker {
           !is_guided() ? physics.collide(track.macro_xs, particle, track.estimators, secondaries)
                        : collide_guided(physics, context.windows, track.macro_xs, particle,
                                         track.estimators, secondaries);
-      if (!is_alive) return false;
+      if (!is_alive || (!is_plain && particle.energy < context.energy_cutoff)) return false;
       track.material = -1;
     }
     const bool stays_aimed = is_aimed(particle) && track.is_window_check;

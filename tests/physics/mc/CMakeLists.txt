@@ -11,6 +11,7 @@ foreach(name absent_data cells chosen_steps many_nuclides negative_scattering te
   quintet_add_python_test(mc.${name} SCRIPT ${name}_test.py)
 endforeach()
 quintet_add_python_test(mc.filters SCRIPT filters_test.py)
+quintet_add_python_test(mc.openmc SCRIPT openmc_test.py)
 quintet_add_python_test(mc.sources SCRIPT sources_test.py)
 quintet_add_python_test(mc.openmc_sources SCRIPT openmc_sources_test.py)
 quintet_add_python_test(mc.sigmas_validation SCRIPT sigmas_validation_test.py VALIDATION)

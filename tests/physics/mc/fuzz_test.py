@@ -1,6 +1,7 @@
 """A damaged continuous-energy library neither crashes nor hangs a run."""
 
 import json
+import re
 import struct
 
 import h5py
@@ -32,6 +33,12 @@ class Files(FuzzCase):
             material, sources=source, domain={"sphere": {"radius": 9}}, mc={"mode": "fixed_source"}
         )
         return self.write("deck.yaml", json.dumps(deck)), *sized(100, 2)
+
+    def test_an_openmc_model(self):
+        text = (harness.INPUTS / "mc" / "openmc_assembly" / "model.xml").read_text(encoding="utf-8")
+        text = re.sub(r"U23\d|H1|O16", "Aa1", re.sub(r"<sab.*|<nuclides.*", "", text))
+        library = write_library(self.folder, Aa1=NUCLIDE)
+        self.fuzz_file("model.xml", text.encode(), "model.xml", library, *sized(100, 2), trials=25)
 
     def test_a_written_library(self):
         run = (*self.medium({"nuclides": {"Aa1": 1}}), write_library(self.folder, Aa1=NUCLIDE))
