@@ -68,8 +68,9 @@ double tally_output_bytes(const Model& model) {
     if (tally.filters) {
       for (const TallyFilter& filter : tally.filters->list) {
         labels += filter.bins();
+        // The table of bins is on the host and on the device.
         bytes += filter.bins() * lattice_cell_bytes +
-                 static_cast<double>(filter.bins_of.size() * sizeof(int));
+                 static_cast<double>(2 * filter.bins_of.size() * sizeof(int));
       }
     }
     const double in_summary = size <= max_json_tally_values ? size : 0;

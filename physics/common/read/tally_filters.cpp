@@ -219,7 +219,8 @@ bool needs_filters(const Value& entry) {
   const auto is_filter = [&](const Value& value) {
     if (value.key() == "estimator") return value.text() != "track_length";
     if (value.key() == "mesh") {
-      return first_of(value, {"r", "theta", "phi", "center", "coordinates"}) != nullptr;
+      return first_of(value, {"r", "theta", "phi", "center"}) != nullptr ||
+             (value.has("coordinates") && value["coordinates"].text() != "cartesian");
     }
     return std::ranges::count(keys, value.key(), &schema::Key::name) > 0;
   };

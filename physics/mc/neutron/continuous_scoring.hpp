@@ -14,28 +14,53 @@ KOKKOS_INLINE_FUNCTION double delayed_multiplier(
 }
 
 /// Calls `add(bin, score, multiplier)` for each nuclide of a material that has a bin in the tally.
+/// Each look-up waits for memory. Short loops over a batch of nuclides let the waits overlap.
 template <class Add>
 KOKKOS_FORCEINLINE_FUNCTION void score_nuclides(const ContinuousEnergy& physics,
                                                 const FilteredTally& tally, int family,
                                                 int material, const TransportParticle& particle,
                                                 const Add& add) {
+  constexpr int batch = gpu_loops ? 4 : 32;
   const NuclideBins& bins = tally.nuclides;
+  const TableView<ContinuousEnergy::MaterialNuclide> components =
+      physics.materials[material].nuclides;
   const double k = physics.rules.k();
-  for (const ContinuousEnergy::MaterialNuclide& component : physics.materials[material].nuclides) {
-    const int bin = bins.bin_of[component.nuclide->number];
-    if (bin < 0) continue;
-    ContinuousEnergy::CollisionTarget target;
-    ContinuousEnergy::calculate_micro_xs(component, particle, target);
-    const NuclideScores micro{*component.nuclide, target.position, target.micro_xs, particle.energy,
-                              k};
-    const double density =
-        component.density * (bins.scales.empty() ? 1 : bins.scales[material * bins.count + bin]);
+  Kokkos::Array<ContinuousEnergy::CollisionTarget, batch> targets;
+  Kokkos::Array<int, batch> own_bins;
+  Kokkos::Array<double, batch> multipliers;
+  for (int next = 0; next < components.size;) {
+    int count = 0;
+    for (; next < components.size && count < batch; ++next) {
+      own_bins[count] = bins.bin_of[components[next].nuclide->number];
+      if (own_bins[count] >= 0)
+        ContinuousEnergy::calculate_micro_xs(components[next], particle, targets[count++]);
+    }
     for (int score = 0; score < tally.scores.size; ++score) {
       if (!is_of_reactions(tally.scores[score])) continue;
-      add(bin, score,
-          density * micro(physics.score_definitions[tally.first_score_index + score], family));
+      const ScoreDefinition definition = physics.score_definitions[tally.first_score_index + score];
+      for (int i = 0; i < count; ++i) {
+        const ContinuousEnergy::CollisionTarget& target = targets[i];
+        const NuclideScores micro{*target.component->nuclide, target.position, target.micro_xs,
+                                  particle.energy, k};
+        multipliers[i] = target.component->density * micro(definition, family);
+      }
+      for (int i = 0; i < count; ++i) {
+        const double scale =
+            bins.scales.empty() ? 1 : bins.scales[material * bins.count + own_bins[i]];
+        add(own_bins[i], score, scale * multipliers[i]);
+      }
     }
   }
+}
+
+/// The neutrons that have come out of a scattering which has multiplied the weight by `factor`. A
+/// yield that is not whole is a mean, and counts as one neutron.
+KOKKOS_INLINE_FUNCTION double neutrons_scattered(
+    const ContinuousEnergy& physics, const ContinuousEnergy::MacroscopicCrossSections& macro_xs,
+    double factor) {
+  const MicroscopicCrossSections& micro_xs = macro_xs.targets[macro_xs.chosen].micro_xs;
+  if (physics.rules.implicit_capture) factor /= 1 - micro_xs.absorption / micro_xs.total;
+  return math::abs(factor - math::round(factor)) < 1e-6 ? math::round(factor) : 1;
 }
 
 QUINTET_OUT_OF_LINE Emission probe_scattering(

@@ -24,6 +24,13 @@ KOKKOS_FORCEINLINE_FUNCTION void score_nuclides(const Multigroup& /*physics*/,
                                                 const TransportParticle& /*particle*/,
                                                 const Add& /*add*/) {}
 
+/// A group's multiplicity is a mean, and makes no new neutron.
+KOKKOS_INLINE_FUNCTION double neutrons_scattered(
+    const Multigroup& /*physics*/, const Multigroup::MacroscopicCrossSections& /*macro_xs*/,
+    double /*factor*/) {
+  return 1;
+}
+
 QUINTET_OUT_OF_LINE Emission probe_scattering(const Multigroup& physics,
                                               const Multigroup::MacroscopicCrossSections& macro_xs,
                                               const TransportParticle& probe) {

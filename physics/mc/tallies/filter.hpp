@@ -11,7 +11,7 @@ struct FilterHistory {
   Fill born;
   Fill from;          ///< the place that it has last left, or else that of its birth
   Fill here;          ///< the place of its latest segment
-  double weight = 0;  ///< that with which it has reached its latest crossing
+  double weight = 0;  ///< that with which it has reached its latest crossing or collision
   int collisions = 0;
   int surface = -1;        ///< the surface of its latest crossing, if a tally lists that
   int side = 0;            ///< 1 if that crossing was towards the positive side, else 0

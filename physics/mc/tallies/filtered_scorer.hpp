@@ -21,6 +21,7 @@ struct Emission {
 ///
 ///     delayed_multiplier()  score_multiplier() for one family of delayed neutrons
 ///     score_nuclides()      the multipliers of each nuclide that has a bin
+///     neutrons_scattered()  how many neutrons a scattered one stands for
 ///     probe_scattering()    the Emission of an extra scattering
 ///     probe_fission()       that of an extra fission
 template <class Physics>

@@ -68,11 +68,23 @@ QUINTET_OUT_OF_LINE void score_filtered_collision(const TrackingContext& context
                                                   const Physics& physics, State& track,
                                                   TallyBuffer buffer) {
   track.history.collisions += 1;
+  track.history.weight = track.particle.weight;
   const auto scorer = filtered_scorer(context, physics, track, track.particle.weight, buffer);
   for (const FilteredTally& tally : context.filtered_tallies) {
     if (tally.estimator == TallyEstimator::collision) scorer.score_collision(tally);
     if (tally.estimator == TallyEstimator::analog) scorer.score_emissions(tally);
   }
+}
+
+/// The neutrons of an (n,xn) reaction go on as one. All but one of them are born there, so the one
+/// that goes on loses its past with that probability.
+template <class Physics, class State>
+QUINTET_OUT_OF_LINE void note_filtered_scattering(const Physics& physics, State& track) {
+  const double factor = track.particle.weight / track.history.weight;
+  if (factor == 1) return;
+  const double neutrons = neutrons_scattered(physics, track.macro_xs, factor);
+  // The stream is a separate one, which changes no history.
+  if (Random{~track.particle.random.counter}.branch()() * neutrons > 1) track.history = {};
 }
 
 /// Notes the surface at which a segment ends, before any boundary condition acts.

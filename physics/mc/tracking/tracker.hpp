@@ -176,6 +176,7 @@ struct Tracker {
                        : collide_guided(physics, context.windows, track.macro_xs, particle,
                                         track.estimators, secondaries);
       if (!is_alive || (!is_plain && particle.energy < context.energy_cutoff)) return false;
+      if (is_filtered()) note_filtered_scattering(physics, track);
       track.material = -1;
     }
     const bool stays_aimed = is_aimed(particle) && track.is_window_check;

@@ -286,6 +286,20 @@ class Nuclides(Case):
         values, sigmas = scored(run, "matrix", "nu_scatter")
         self.assert_agrees((values.sum(-1), sigmas.sum(-1)), *scored(run, "each", "nu_scatter"))
 
+    def test_the_extra_neutrons_of_a_scattering_are_newly_born(self):
+        """In an infinite medium, each neutron that is born has one first collision."""
+        first = {"collision": 1, "estimator": "collision", "score": "total"}
+        deck = filled(
+            {"nuclides": {"Fe56": 0.08, "B10": 0.02}},
+            sources={"rate": 1, "energy": 14e6},
+            tallies={"first": first, "all": {"score": ["scatter", "nu_scatter"]}},
+        )
+        for capture in ("false", "true"):
+            run = self.solve(deck, f"mc.implicit_capture={capture}", *sized(200, 20))
+            extra = mean(run, "all", "nu_scatter") - mean(run, "all", "scatter")
+            self.assertGreater(extra, 0.2)
+            self.assert_agrees(scored(run, "first", "total"), 1 + extra, their_sigma=0.005)
+
     def test_dose(self):
         """ICRP 116 gives 301 pSv cm2 at 1 MeV."""
         deck = filled(
@@ -355,6 +369,19 @@ class Runs(QuickCase):
         deck = PINS | {"tallies": {"made": {"cell": ["rod", "wall"], "score": "fission"}}}
         run = self.solve(deck, "mc.target={tally: made, relative_error: 0.1}", *sized(200, 50))
         self.assertLess(run.results["active_batches"], 50)
+
+    def test_the_windows_of_an_adjoint_solve_bias_nothing(self):
+        tallies = {
+            "far": {"box": {"x": [1.5, 2]}},
+            "matrix": {"material": "water", "energy_out": "groups", "score": "nu_scatter"},
+            "faces": {"mesh": {"x": {"edges": [-1, 1]}}, "score": "current"},
+        }
+        deck = BALL | {"mesh": CUBE, "tallies": tallies, "mc": {"batches": {"active": 20}}}
+        analog = self.solve(deck, "mc.particles=6000")
+        options = ("physics=[transport, mc]", "coupling.tally=far", "mc.particles=6000")
+        guided = self.run_deck(json.dumps(deck), *options)
+        for name, score in (("matrix", "nu_scatter"), ("faces", "current")):
+            self.assert_agrees(scored(guided, name, score), *scored(analog, name, score))
 
     def test_refusals(self):
         ball = "mesh: {coordinates: spherical, r: {edges: [0, 3]}"
