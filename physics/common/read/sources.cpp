@@ -47,7 +47,14 @@ void share_among_sites(const Model& model, Source& source) {
     return;
   }
   GroupVector counts(model.groups);
-  for (const SourceSite& site : sites) ++counts[static_cast<int>(site.energy)];
+  for (const SourceSite& site : sites) {
+    if (!(site.energy >= 0 && site.energy < model.groups)) {
+      throw InputError(source.where,
+                       "the energies of the file's sites are not groups of the materials; use "
+                       "materials that list `nuclides`, or a file from a multigroup run");
+    }
+    ++counts[static_cast<int>(site.energy)];
+  }
   const Expression rate = std::exchange(source.strength, {}).front();
   for (const double share : normalised(counts)) source.strength.push_back(rate.times(share));
 }

@@ -278,6 +278,11 @@ void translate_materials(Translation& model) {
           add_entry(materials, state.name, translate_material(model, *material, state)));
     }
   }
+  if (all.empty() && model.is_multigroup) model.materials.fail("has no <material>; add one");
+  if (all.empty()) {
+    put(materials, "0", model.materials, "{nuclides: {H1: 1}}").text =
+        "unused, but it gives the deck continuous energy";
+  }
   put(model.deck, "materials", std::move(materials));
 }
 

@@ -92,6 +92,12 @@ class Materials(Case):
             atoms = [one["atoms_per_barn_cm"] for one in material["nuclides"].values()]
             np.testing.assert_allclose(atoms, [0.02, 0.01], 1e-8)
 
+    @needs_library
+    def test_a_model_without_materials(self):
+        hollow = BALL.replace('material="1"', 'material="void"').replace("reflective", "vacuum")
+        run = self.solve(self.write("model.xml", model("", hollow)))
+        self.assertAlmostEqual(stored_tally(self.statepoint(run, 20), 1)[0].item(), 2)
+
     def cross_section(self, kelvin, settings=""):
         run = self.run_model(
             settings=f"{FIXED}<temperature_default>{kelvin}</temperature_default>{settings}",
