@@ -2,7 +2,9 @@ quintet_add_library(mesh
   SOURCES
     csg/checks.cpp
     csg/cutting.cpp
+    csg/frame.cpp
     csg/geometry.cpp
+    csg/interfaces.cpp
     csg/periodic.cpp
     csg/region.cpp
     csg/region_parser.cpp

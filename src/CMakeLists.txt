@@ -24,6 +24,7 @@ quintet_add_library(application HOST
     exit_coordinator.cpp
     derived_fields.cpp
     field_streams.cpp
+    geometry_figures.cpp
     idle_warnings.cpp
     ignored_input.cpp
     input_files.cpp

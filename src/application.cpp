@@ -13,6 +13,7 @@
 #include "src/command_line.hpp"
 #include "src/console.hpp"
 #include "src/exit_coordinator.hpp"
+#include "src/geometry_figures.hpp"
 #include "src/problem.hpp"
 #include "src/run.hpp"
 #include "src/stop_request.hpp"
@@ -42,6 +43,8 @@ std::string command_output(const CommandLine& line, const Catalogue& catalogue) 
   if (line.command == Command::import)
     return imported_deck_text(line.deck, line.overrides, catalogue);
   const Problem problem(line.deck, line.overrides, catalogue, Communicator(MPI_COMM_SELF));
+  if (!line.slices.empty() && Communicator(MPI_COMM_WORLD).is_root())
+    write_slices(problem, line.slices, line.through);
   return line.json ? check_json(problem, line.ranks) : check_text(problem, line.ranks);
 }
 

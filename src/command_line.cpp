@@ -72,6 +72,13 @@ CLI::App& add_check(CLI::App& app, CommandLine& line) {
   check.add_option("--ranks", line.ranks, "Size the run for this many ranks [1]")
       ->check(CLI::Range(1, 10'000'000));
   check.add_flag("--json", line.json, "Print JSON");
+  CLI::Option* slices =
+      check.add_option("--slices", line.slices, "Draw slices of the geometry on this HTML page")
+          ->type_name("FILE");
+  check.add_option("--through", line.through, "The point of those slices, in cm [the middle]")
+      ->expected(3)
+      ->allow_extra_args(/*value=*/false)
+      ->needs(slices);
   return check;
 }
 

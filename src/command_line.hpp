@@ -31,6 +31,8 @@ struct CommandLine {
   // check
   int ranks = 1;  ///< the number of ranks to size the run for
   bool json = false;
+  std::filesystem::path slices;  ///< the page on which to draw the geometry; empty for none
+  std::vector<double> through;   ///< the point of those slices; empty for the middle
 
   // collect
   std::vector<std::filesystem::path> folders;

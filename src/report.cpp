@@ -14,6 +14,7 @@
 #include "src/check.hpp"
 #include "src/console.hpp"
 #include "src/deck_changes.hpp"
+#include "src/geometry_figures.hpp"
 #include "src/tally_figures.hpp"
 #include "src/version.hpp"
 
@@ -107,6 +108,16 @@ std::string tables_and_tallies(const RunState& run, const Results& results) {
   return html + long_tables;
 }
 
+/// A model with a mesh shows its materials as a field. Regions are searched one by one, so that
+/// very many would delay the report.
+std::string geometry_slices(const Model& model) {
+  constexpr int max_regions = 300;
+  constexpr int pixels = 256;
+  const Geometry& geometry = model.geometry;
+  if (!geometry.csg && (model.has_mesh || geometry.root().region_count > max_regions)) return {};
+  return geometry_figures(model, std::nullopt, pixels);
+}
+
 /// Returns the tables of the run's size, performance and provenance.
 std::string run_tables(const RunState& run, const Results& results) {
   std::vector<report::Row> sizes;
@@ -158,6 +169,7 @@ std::string report_html(const RunState& run, const Results& results,
       headlines(run, results) + report::section("Results", tables_and_tallies(run, results)) +
           (problem.plan.time_dependent ? fields + report::section("History", plots)
                                        : report::section("Convergence", plots) + fields) +
+          report::section("Geometry", geometry_slices(problem.model)) +
           report::section("Run", run_tables(run, results)) +
           report::listing("The deck, with defaults filled in", deck::to_yaml(problem.deck)));
 }

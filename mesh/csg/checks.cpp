@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/random.hpp"
 
@@ -47,7 +48,12 @@ std::string gap_message(const Geometry& geometry, const Ray& ray, double distanc
 
 class LineChecker {
  public:
-  explicit LineChecker(const Geometry& geometry) : geometry_(&geometry) {}
+  explicit LineChecker(const Geometry& geometry) : geometry_(&geometry) {
+    for (int i = 0; i < std::ssize(geometry.surfaces); ++i) {
+      if (geometry.surfaces[i].boundary.kind == BoundaryCondition::Kind::vacuum)
+        vacuum_sides_[i] = 0;
+    }
+  }
 
   /// Follows a line from a random point of `box`, and returns the number of its segments.
   int follow_line(Box box) {
@@ -65,6 +71,7 @@ class LineChecker {
     const Ray ray = Ray::from(origin, scaled(direction, 1 / norm(direction)));
     // A void may lie beyond the boundary, where nothing need be right.
     if (tracer.fill_at(origin).material == geometry_->void_material) return 0;
+    check_vacuum_sides(origin);
     Tracer::State state;
     int left = -1;
     double distance = 0;
@@ -88,9 +95,20 @@ class LineChecker {
     }
   }
 
-  std::vector<std::string> warnings;
+  CellCheck result;
 
  private:
+  /// Takes a point in matter. A convex domain is on one side of each plane, and inside each other
+  /// surface.
+  void check_vacuum_sides(const Vector3& point) {
+    for (auto& [surface, side] : vacuum_sides_) {
+      const Surface& shape = geometry_->shapes[surface];
+      const int own = shape.level(point) > 0 ? 1 : -1;
+      if (side == 0) side = shape.kind == Surface::Kind::plane ? own : -1;
+      if (side != own || shape.kind == Surface::Kind::torus) result.concave_vacuum = surface;
+    }
+  }
+
   void check_point(const Ray& ray, double distance) {
     const ZoneFinder& finder = geometry_->tracer().finder;
     Tracer::State state;
@@ -110,11 +128,11 @@ class LineChecker {
     const Cell& first = geometry_->cells[std::min(own, other)];
     const Cell& second = geometry_->cells[std::max(own, other)];
     const bool is_harmless = first.materials.size() == 1 && first.materials == second.materials;
-    if (is_harmless && !warnings.empty()) return;
+    if (is_harmless && !result.warnings.empty()) return;
     const std::string message = fmt::format("the cells '{}' and '{}' overlap at ({:.7g})",
                                             first.name, second.name, fmt::join(point, ", "));
     if (!is_harmless) throw InputError(second.where, message + "; exclude one from the other");
-    warnings.push_back(
+    result.warnings.push_back(
         fmt::format("{}: {}; they hold the same material, so only tallies by cell "
                     "are affected",
                     second.where.text(), message));
@@ -122,11 +140,12 @@ class LineChecker {
 
   const Geometry* geometry_;
   Random random_{1};
+  std::map<int, int> vacuum_sides_;  ///< by surface, the side that the matter is on; 0 until known
 };
 
 }  // namespace
 
-std::vector<std::string> check_cells(const Geometry& geometry) {
+CellCheck check_cells(const Geometry& geometry) {
   const std::vector<int>& cells = geometry.material_cells;
   const std::int64_t wanted = 20'000 + 20 * std::ssize(cells);
   LineChecker checker(geometry);
@@ -136,7 +155,7 @@ std::vector<std::string> check_cells(const Geometry& geometry) {
     const Box& box = geometry.cell_bounds[cells[line * 1'000'003 % std::ssize(cells)]];
     work += 1 + (has_volume(box) ? checker.follow_line(box) : 0);
   }
-  return checker.warnings;
+  return checker.result;
 }
 
 std::string describe_gap(const Geometry& geometry, const Ray& ray) {

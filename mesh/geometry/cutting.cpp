@@ -18,6 +18,9 @@ namespace {
 /// A smaller volume fraction is taken for the round-off of a surface that only touches the box.
 constexpr double min_fraction = 1e-13;
 
+/// A smaller box that is still intricate, as at the apex of a cone, takes what is at its centre.
+constexpr double min_halved_fraction = 1e-9;
+
 struct AxisPlane {
   int axis = 0;
   double position = 0;
@@ -32,9 +35,14 @@ class BoxClassifier {
       : geometry_(&geometry), box_(box), tolerance_(tolerance) {
     is_outside = cover(within, {}) == Cover::none;
     if (is_outside || plane) return;
-    if (cover(geometry.domain, {}) != Cover::none) visit(geometry.root(), {});
+    if (geometry.csg) {
+      visit(*geometry.csg);
+    } else if (cover(geometry.domain, {}) != Cover::none) {
+      visit(geometry.root(), {});
+    }
   }
 
+  bool is_halved = false;          ///< whether `plane` is no surface, but makes the box simpler
   bool is_outside = false;         ///< whether the box lies wholly outside `within`
   std::optional<AxisPlane> plane;  ///< a plane that splits the box; `surfaces` is then incomplete
   std::vector<Shape> surfaces;     ///< the curved or oblique surfaces that cut the box
@@ -71,6 +79,24 @@ class BoxClassifier {
     if (greatest <= 0) return Cover::all;
     surfaces.push_back(shape);
     return Cover::part;
+  }
+
+  void visit(const csg::Geometry& cells) {
+    // More surfaces than this are slow to integrate at once.
+    constexpr std::size_t max_surfaces = 6;
+    const Box inner{sum(box_.low, tolerance_), difference(box_.high, tolerance_)};
+    int axis = csg::find_cutting_shapes(cells, inner, [&](const Shape& shape) {
+      if (std::ranges::count(surfaces, shape) == 0) cover(shape, {});
+      return !plane && surfaces.size() <= max_surfaces;
+    });
+    if (surfaces.size() > max_surfaces) {
+      axis = std::ranges::max({0, 1, 2}, {}, [&](int each) {
+        const auto varies = [&](const Shape& shape) { return shape.surface_varies_along(each); };
+        return box_.width(each) * static_cast<double>(std::ranges::count_if(surfaces, varies));
+      });
+    }
+    is_halved = !plane && axis >= 0;
+    if (is_halved) plane = {axis, box_.centre()[axis]};
   }
 
   void visit(const Part& part, const Vector3& origin) {
@@ -118,7 +144,9 @@ class Cutter {
   void cut(const Box& box, double fraction) {
     const BoxClassifier classifier(*geometry_, box, tolerance_, *within_);
     if (classifier.is_outside) return;
-    if (classifier.plane) {
+    if (classifier.is_halved && fraction < min_halved_fraction) {
+      if (within_->contains(box.centre())) add(box.centre(), fraction);
+    } else if (classifier.plane) {
       const auto [axis, position] = *classifier.plane;
       Box below = box;
       Box above = box;
@@ -139,7 +167,8 @@ class Cutter {
 
  private:
   void add(const Vector3& sample, double fraction) {
-    const Fill fill = geometry_->locate(sample);
+    const Fill fill =
+        geometry_->csg ? geometry_->csg->tracer().fill_at(sample) : geometry_->locate(sample);
     const auto same = std::ranges::find(*pieces_, fill, &Piece::fill);
     if (same == pieces_->end()) {
       pieces_->push_back({fill, fraction});
@@ -159,7 +188,6 @@ class Cutter {
 void cut_into_pieces(const Geometry& geometry, const Box& box, const Shape& within,
                      std::vector<Piece>& pieces) {
   pieces.clear();
-  if (geometry.csg) return csg::cut_into_pieces(*geometry.csg, box, within, pieces);
   Cutter(geometry, box, within, pieces).cut(box, 1);
 }
 

@@ -151,6 +151,8 @@ Model adjoint_model(const Model& mc_model, const Tally& target, const std::vecto
                                  target.name));
   }
   Model model = mc_model;
+  // An importance need only be roughly right, so any boundary may be taken for a face of the box.
+  model.geometry.general_boundary = -1;
   if (!model.has_mesh) add_mesh(target, model);
   model.time.reset();
   model.tallies = {tally_in_groups(target, edges)};

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "io/grid_axes.hpp"
+#include "mesh/csg/interfaces.hpp"
 #include "physics/common/read/shapes.hpp"
 
 namespace quintet::coupling {
@@ -66,7 +68,11 @@ std::optional<LineTracer::Piece> LineTracer::next() {
   if (!stop_at_shape(model_->geometry.domain, ray_, tolerance_, piece) ||
       !stop_at_shape(Shape::box(bounds_), ray_, tolerance_, piece) || !(piece.length < 1e100))
     return std::nullopt;
-  enter_part(model_->geometry.root(), ray_.origin, piece);
+  if (model_->geometry.csg) {
+    enter_cells(piece);
+  } else {
+    enter_part(model_->geometry.root(), ray_.origin, piece);
+  }
   ray_.origin = ray_.at(piece.length);
   return piece;
 }
@@ -89,6 +95,27 @@ void LineTracer::enter_part(const Part& part, const Vector3& origin, Piece& piec
     return enter_part(geometry.parts[geometry.entries[lattice.entry(cell)].part],
                       difference(origin, lattice.centre(cell)), piece);
   }
+}
+
+void LineTracer::enter_cells(Piece& piece) const {
+  const csg::Tracer& tracer = model_->geometry.csg->tracer();
+  const auto material_at = [&](double distance, double& end) {
+    csg::Tracer::State state;
+    Fill fill;
+    end = tracer.distance_to_boundary(ray_, distance, state, fill);
+    return fill.material;
+  };
+  double end = 0;
+  piece.material = material_at(tolerance_, end);
+  // Beyond the cells, it looks again a little further on.
+  if (std::isnan(end)) end = 1e7 * tolerance_;
+  double start = tolerance_;
+  for (double next = 0;
+       end < piece.length && material_at(end, next) == piece.material && next > end;)
+    start = std::exchange(end, next);
+  if (end >= piece.length) return;
+  piece.length = end;
+  piece.normal = csg::normal_at_end(*model_->geometry.csg, ray_, start, end);
 }
 
 void LineTracer::cross_boundary() {

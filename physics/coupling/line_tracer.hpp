@@ -30,6 +30,8 @@ class LineTracer {
   /// Shortens `piece` to the nearest surface of a part, in whose coordinates the ray starts at
   /// `origin`, and sets its material.
   void enter_part(const Part& part, const Vector3& origin, Piece& piece) const;
+  /// The same for a geometry of cells.
+  void enter_cells(Piece& piece) const;
   void cross_boundary();
 
   const Model* model_;

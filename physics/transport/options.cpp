@@ -9,6 +9,7 @@
 
 #include "physics/common/group_data.hpp"
 #include "physics/common/neutron_model.hpp"
+#include "physics/common/read/sections.hpp"
 #include "physics/transport/angles/default_quadrature.hpp"
 #include "physics/transport/stepping/transient_quadrature.hpp"
 
@@ -226,6 +227,7 @@ Options read_options(const deck::Value& section, const Model& model) {
   options.time_tolerance = section["time_tolerance"].number();
   read_initial_state(section["initial"], model, options);
   require_group_data(model, options.initial_flux);
+  read::refuse_general_boundary(model, "transport");
   options.reactivity = section["reactivity"].field();
   options.reactivity_location = section["reactivity"].where();
   if (options.mode == Mode::transient) {

@@ -164,8 +164,12 @@ void add_domain(const Value& deck, const csg::Geometry& cells, Model& model) {
           .kind = is_periodic ? BoundaryKind::periodic : BoundaryKind::reflect,
           .where = cells.surfaces[i].where};
     }
-    if (!(is_low || is_high) || !(is_periodic || condition.kind == Kind::reflect) ||
-        condition.albedo != 1)
+    const auto is_within_mesh = [&](int axis) {
+      const double face = (is_low ? mesh.low : mesh.high)[axis];
+      return model.has_mesh && std::abs(face - shape.position()) > 1e-9 * mesh.width(axis);
+    };
+    if (!(is_low || is_high) || is_within_mesh(shape.axis) ||
+        !(is_periodic || condition.kind == Kind::reflect) || condition.albedo != 1)
       model.geometry.general_boundary = static_cast<int>(i);
   }
 }
@@ -228,8 +232,9 @@ void cells(const Value& deck, Model& model) {
   geometry->prepare();
   if (!csg::has_volume(geometry->bounds))
     deck["cells"].fail("none has any volume; check the signs");
-  for (std::string& warning : csg::check_cells(*geometry))
-    model.warnings.push_back(std::move(warning));
+  const csg::CellCheck check = csg::check_cells(*geometry);
+  model.warnings.insert(model.warnings.end(), check.warnings.begin(), check.warnings.end());
+  model.geometry.general_boundary = check.concave_vacuum;
   add_outlines(*geometry, model);
   add_domain(deck, *geometry, model);
   model.geometry.csg = geometry;
@@ -238,11 +243,12 @@ void cells(const Value& deck, Model& model) {
 void refuse_general_boundary(const Model& model, const std::string& user) {
   if (model.geometry.general_boundary < 0) return;
   const csg::NamedSurface& surface = model.geometry.csg->surfaces[model.geometry.general_boundary];
-  throw InputError(surface.where,
-                   fmt::format("{} cannot go with the boundary condition on the surface '{}'; only "
-                               "the outermost planes across x, y and z may reflect or be periodic, "
-                               "with no albedo",
-                               user, surface.name));
+  throw InputError(
+      surface.where,
+      fmt::format("{} cannot go with the boundary condition on the surface '{}'; the domain must "
+                  "be convex, and only its outermost planes across x, y and z may reflect or be "
+                  "periodic, on the faces of any mesh and with no albedo",
+                  user, surface.name));
 }
 
 }  // namespace quintet::read

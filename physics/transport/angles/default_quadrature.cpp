@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mesh/csg/geometry.hpp"
 #include "physics/common/open_faces.hpp"
 
 namespace quintet::transport {
@@ -147,6 +148,7 @@ QuadratureOptions default_quadrature(const Model& model, int scattering_order) {
   }
   // Several regions with no open face are one cell of an endless lattice.
   const bool has_lattice = !model.geometry.lattices.empty() ||
+                           (model.geometry.csg && !model.geometry.csg->lattices.empty()) ||
                            (system_width(model) == 0 && model.geometry.regions.size() > 1);
   // In a void, a direction near an endless axis goes round it once a sweep, and the nearer it is
   // the more sweeps it takes. There such directions are added only if the estimated error asks for

@@ -25,9 +25,9 @@ class AxisSurfaces {
       if (std::max(growth, 1 / growth) > greatest_growth) is_kept_[i] = true;
     }
     for (const PlacedPart& part : parts_along(model.geometry, axis)) add_part(part);
-    add_shape(model.geometry.domain, 0);
-    for (const Source& source : model.sources) add_shape(source.shape, 0);
-    for (const Tally& tally : model.tallies) add_shape(tally.shape, 0);
+    add_shape(model.geometry.domain);
+    for (const Source& source : model.sources) add_shape(source.shape);
+    for (const Tally& tally : model.tallies) add_shape(tally.shape);
   }
 
   /// Whether a coarser grid must have this edge.
@@ -76,17 +76,17 @@ class AxisSurfaces {
     }
   }
 
-  void add_shape(const Shape& shape, double origin) {
+  void add_shape(const Shape& shape) {
     if (shape.radius > 0 && shape.surface_varies_along(axis_))
-      add_curved_surface(origin + shape.centre[axis_], shape.radius);
-    add_plane(origin + shape.bounds.low[axis_], /*is_interface=*/true);
-    add_plane(origin + shape.bounds.high[axis_], /*is_interface=*/true);
+      add_curved_surface(shape.centre[axis_], shape.radius);
+    add_plane(shape.bounds.low[axis_], /*is_interface=*/true);
+    add_plane(shape.bounds.high[axis_], /*is_interface=*/true);
   }
 
   /// The side of a pin cell has the same moderator on both faces, but that of a homogeneous cell is
   /// an interface.
   void add_part(const PlacedPart& part) {
-    for (const Region& region : part.regions) add_shape(region.shape, part.origin);
+    for (const Region& region : part.regions) add_shape(region.shape);
     if (part.pitch == 0) return;
     for (const double side : {-0.5, 0.5})
       add_plane(part.origin + side * part.pitch, part.regions.size() == 1);

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "mesh/csg/interfaces.hpp"
 #include "physics/transport/angles/default_quadrature.hpp"
 
 namespace quintet::transport {
@@ -32,11 +33,19 @@ double greatest_jump(const Model& model, const std::set<int>& inside,
 
 std::vector<PlacedPart> parts_along(const Geometry& geometry, int axis) {
   std::vector<PlacedPart> parts;
+  if (geometry.csg) {
+    for (auto& [regions, origin, pitch] : csg::interfaces_along(*geometry.csg, axis))
+      parts.push_back({std::move(regions), origin, pitch});
+    return parts;
+  }
   std::set<std::tuple<int, double, double>> known;
   const auto add = [&](const Part& part, double origin, double pitch) {
     if (!known.emplace(part.first_region, origin, pitch).second) return;
-    parts.push_back(
-        {std::span(geometry.regions).subspan(part.first_region, part.region_count), origin, pitch});
+    const auto first = geometry.regions.begin() + part.first_region;
+    Vector3 shift{};
+    shift[axis] = origin;
+    parts.push_back({{first, first + part.region_count}, origin, pitch});
+    for (Region& region : parts.back().regions) region.shape = region.shape.shifted(shift);
   };
   add(geometry.root(), 0, 0);
   // The list grows as the parts in it are opened.
@@ -68,8 +77,8 @@ std::vector<SmearedInterface> smeared_interfaces(const Model& model, const Struc
       const Shape& shape = region.shape;
       // The margin keeps a surface that only touches a layer out of it.
       const double margin = 1e-6 * shape.radius;
-      const double low = part.origin + shape.bounding_box().low[axis] + margin;
-      const double high = part.origin + shape.bounding_box().high[axis] - margin;
+      const double low = shape.bounding_box().low[axis] + margin;
+      const double high = shape.bounding_box().high[axis] - margin;
       if (shape.surface_varies_along(axis) && low < edges.back() && high > edges.front()) {
         std::set<int> own;
         add_materials_of(region, model, own);

@@ -2,7 +2,6 @@
 
 // Where a model's interfaces lie along the axes of a grid, inside lattices too.
 
-#include <span>
 #include <vector>
 
 #include "physics/common/model.hpp"
@@ -11,7 +10,7 @@ namespace quintet::transport {
 
 /// The model's own regions, or those that fill a cell of a lattice, as seen along one axis.
 struct PlacedPart {
-  std::span<const Region> regions;
+  std::vector<Region> regions;  ///< with their shapes in the model's coordinates along the axis
   double origin;
   double pitch;  ///< the width of its lattice cell; 0 if that has no sides along the axis
 };

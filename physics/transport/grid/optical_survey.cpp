@@ -147,6 +147,8 @@ std::vector<std::pair<double, double>> changes_along(const Model& model, const O
                                                      int axis) {
   // A restart may move the sources of a transient anywhere.
   if (options.mode == Mode::transient) return {{-unbounded, unbounded}};
+  // Cells are known only by their bounding boxes, within which the medium may change anywhere.
+  if (model.geometry.csg) return {{-unbounded, unbounded}};
   std::vector<std::pair<double, double>> changes;
   const auto add = [&](const Shape& shape, bool varies_within) {
     const Box box = shape.bounding_box();
