@@ -37,12 +37,22 @@ Box drawn_box(const Geometry& geometry) {
 void draw_materials(const Model& model, std::array<int, 2> axes, Vector3 point,
                     report::Picture& picture) {
   const Geometry& geometry = model.geometry;
+  Vector3 along{};
+  along[axes[0]] = 1;
+  csg::Tracer::State state;
   for (int row = 0; row < picture.axes[1].pixels; ++row) {
     point[axes[1]] = picture.axes[1].centre(row);
+    Fill fill;
+    double end = -unbounded;  // the fill is known to reach this far along the row
     for (int column = 0; column < picture.axes[0].pixels; ++column) {
-      point[axes[0]] = picture.axes[0].centre(column);
-      const Fill fill =
-          geometry.csg ? geometry.csg->tracer().fill_at(point) : geometry.locate(point);
+      const double position = point[axes[0]] = picture.axes[0].centre(column);
+      if (!geometry.csg) {
+        fill = geometry.locate(point);
+      } else if (position >= end) {
+        fill.region = Fill::outside;
+        end = position + geometry.csg->tracer().visit_levels(Ray::from(point, along), 0, state,
+                                                             fill, [](const auto&, int) {});
+      }
       picture.values.push_back(fill.region == Fill::outside ? NAN : 1.0 * fill.material);
     }
   }

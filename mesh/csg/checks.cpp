@@ -162,7 +162,7 @@ std::string describe_gap(const Geometry& geometry, const Ray& ray) {
   Tracer::State state;
   Fill fill;
   if (geometry.tracer().visit_levels(ray, Tracer::max_sliver, state, fill,
-                                     [](const Tracer::Level&, int) {}))
+                                     [](const Tracer::Level&, int) {}) > 0)
     return {};
   const Ray earlier = Ray::from(ray.at(-Tracer::max_sliver), ray.direction);
   return gap_message(geometry, ray, 0, innermost_cell(geometry.tracer(), earlier, 0));

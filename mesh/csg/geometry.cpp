@@ -173,7 +173,9 @@ void add_materials_of_paths(Geometry& geometry) {
   std::vector<std::size_t> instances(geometry.cells.size());
   geometry.for_each_path([&](int, std::span<const Step> steps) {
     const Cell& cell = geometry.cells[steps.back().cell];
-    const std::size_t instance = instances[steps.back().cell]++;
+    // As in OpenMC, what lies in the outer universe of a lattice is no further instance.
+    const bool is_outer = std::ranges::any_of(steps, &Step::is_outer);
+    const std::size_t instance = is_outer ? 0 : instances[steps.back().cell]++;
     geometry.tables.material_of_path.push_back(
         cell.materials[std::min(instance, cell.materials.size() - 1)]);
   });

@@ -47,8 +47,7 @@ KOKKOS_FORCEINLINE_FUNCTION Sense sense_of_plane(const Surface& plane, const Ray
   return {is_ahead != (inverse > 0), is_ahead ? crossing : unbounded};
 }
 
-QUINTET_OUT_OF_LINE Sense sense_of_quadric(const Surface& surface, const Ray& ray,
-                                           double distance) {
+QUINTET_OUT_OF_LINE Sense sense_of_quadric(const Surface& surface, Ray ray, double distance) {
   // The level along the ray is a d^2 + 2 b d + c.
   const Vector3 turned = surface.quadratic_times(ray.direction);
   const double a = fused_dot(turned, ray.direction);
@@ -98,7 +97,7 @@ struct Quartic {
 
 /// Along a ray a torus is a quartic, whose extrema bracket its roots. Its variable starts in the
 /// middle of the ray's path through the torus's bounding box, so that its terms do not cancel.
-QUINTET_OUT_OF_LINE Sense sense_of_torus(const Surface& torus, const Ray& ray, double distance) {
+QUINTET_OUT_OF_LINE Sense sense_of_torus(const Surface& torus, Ray ray, double distance) {
   const int axis = torus.axis;
   const double major = torus.radii[0];
   const double minor = torus.radii[2];

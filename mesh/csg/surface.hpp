@@ -69,6 +69,22 @@ struct Surface {
     return result;
   }
 
+  /// A lower bound on the distance from a point, which is exact for planes and round surfaces.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double least_distance(const Vector3& point) const {
+    const double value = level(point);
+    if (kind == Kind::plane) return math::abs(value);
+    if (kind == Kind::round)
+      return math::abs(math::sqrt(math::max(value - constant, 0.)) - math::sqrt(-constant));
+    if (kind == Kind::torus)
+      return math::abs(math::sqrt(value + 1) - 1) * math::min(radii[1], radii[2]);
+    // Within a distance d the level changes by at most slope d + curvature d^2.
+    const double slope = math::sqrt(fused_dot(gradient(point), gradient(point)));
+    const double curvature =
+        math::sqrt(fused_dot(squares, squares) + 0.5 * fused_dot(products, products));
+    return 2 * math::abs(value) /
+           (slope + math::sqrt(slope * slope + 4 * curvature * math::abs(value)));
+  }
+
   /// +1 or -1 if all of `box` is on that side; 0 if the surface may cut it. It may be infinite.
   [[nodiscard]] int side_of(const Box& box) const;
   /// A box around one half-space.

@@ -57,6 +57,7 @@ struct Tracer {
   /// Where a ray is, kept from one segment to the next.
   struct State {
     /// The innermost universe and lattice, which spare most searches a descent from the root.
+    /// Their `exit` is zero if the ray is in none below the root.
     Level inner;
     Level outer;
     double start = 0;             ///< the distance at which the present segment began
@@ -104,12 +105,14 @@ struct Tracer {
     return fill;
   }
 
-  /// Calls `visit(level, zone)` from the root down at one point of a ray. Returns false in a gap.
+  /// Calls `visit(level, zone)` from the root down at one point of a ray. Returns the distance at
+  /// which the fill ends, or zero in a gap.
   template <class Visit>
-  QUINTET_OUT_OF_LINE bool visit_levels(const Ray& ray, double distance, State& state, Fill& fill,
-                                        const Visit& visit) const {
+  QUINTET_OUT_OF_LINE double visit_levels(const Ray& ray, double distance, State& state, Fill& fill,
+                                          const Visit& visit) const {
     state.start_flight();
-    return search(ray, distance, state, fill, visit) > distance;
+    state.zone = state.next_zone = -1;
+    return search(ray, distance, state, fill, visit);
   }
 
   /// +1 or -1 if a ray crosses `surface` to that side at about `distance`, and otherwise 0.
@@ -167,22 +170,30 @@ struct Tracer {
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION double search(const Ray& ray, double distance, State& state,
                                             Fill& fill, const Visit& visit) const {
-    Level& level = state.inner;
     const double beyond = distance + coincidence;
-    int guess = state.next_zone;
-    int left = state.zone;
-    if (!(beyond < level.exit)) {
-      level = beyond < state.outer.exit ? state.outer : Level{ray, unbounded, root};
-      guess = distance == 0 ? state.zones[0] : -1;
-      left = -1;
+    // The level is a local copy, so that it stays in registers.
+    Level level{ray, unbounded, root};
+    int guess = distance == 0 ? state.zones[0] : state.next_zone;
+    int left = distance == 0 ? -1 : state.zone;
+    if (beyond < state.inner.exit) {
+      level = state.inner;
+    } else if (state.inner.exit > 0) {
+      if (beyond < state.outer.exit) level = state.outer;
+      guess = left = -1;
     }
     for (;; left = -1) {
+      bool is_filled = true;
       if (level.lattice >= 0) {
         state.outer = level;
-        if (!enter_tile(level, beyond)) return 0;
+        is_filled = enter_tile(level, beyond);
       }
       const int slot = math::min(level.depth, remembered_levels - 1);
-      if (level.depth > 0 && left < 0) guess = distance == 0 ? state.zones[slot] : -1;
+      if (level.depth > 0 && left < 0) {
+        guess = distance == 0 ? state.zones[slot] : -1;
+        state.inner = level;
+      }
+      if (!is_filled) return 0;
+      if (level.depth == 0) state.start_flight();
       // The root universe is searched exactly, so that no boundary condition can be passed over.
       const ZoneFinder::Found found =
           finder.find(level.universe, level.ray, level.depth == 0 ? distance : beyond, guess, left);
@@ -231,12 +242,11 @@ struct Tracer {
 
   /// Gives a gap that round-off has left to the cell beyond it. If the cell that holds the gap ends
   /// first, the gap is void up to there.
-  QUINTET_OUT_OF_LINE double pass_sliver(const Ray& ray, double distance, State& state,
-                                         Fill& fill) const {
+  QUINTET_OUT_OF_LINE double pass_sliver(Ray ray, double distance, State& state, Fill& fill) const {
     fill = {.material = void_material, .region = Fill::outside};
     for (double step = coincidence; step < 2 * max_sliver; step *= 10) {
       const Level& level = state.inner;
-      if (level.exit <= distance + step + coincidence) {
+      if (level.exit > 0 && level.exit <= distance + step + coincidence) {
         state.boundary = level.boundary;
         state.boundary_zone = level.boundary_zone;
         return level.exit;

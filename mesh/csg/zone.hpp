@@ -73,7 +73,8 @@ struct ZoneFinder {
       const Found found = test(zone, ray, distance, /*uses_box=*/true);
       if (found.zone >= 0) return found;
     }
-    return left < 0 ? Found{} : test_again(left, ray, distance);
+    if (left < 0 || zones[left].universe != universe) return {};
+    return test_again(left, ray, distance);
   }
 
   /// The zones in the leaf that holds the point.
@@ -109,9 +110,17 @@ struct ZoneFinder {
     return found;
   }
 
+  /// A distance from a point of a zone within which none of its tests changes.
+  [[nodiscard]] QUINTET_OUT_OF_LINE double clearance(int index, const Vector3& point) const {
+    const Zone& zone = zones[index];
+    double least = depth_in(zone.box, point);
+    for (const SenseTest& step : zone.tests.of(tests))
+      least = math::min(least, surfaces[step.surface].least_distance(point));
+    return least;
+  }
+
   /// A ray stays in a union when it crosses some of its surfaces.
-  [[nodiscard]] QUINTET_OUT_OF_LINE Found test_again(int zone, const Ray& ray,
-                                                     double distance) const {
+  [[nodiscard]] QUINTET_OUT_OF_LINE Found test_again(int zone, Ray ray, double distance) const {
     return test(zone, ray, distance, /*uses_box=*/true);
   }
 };

@@ -9,11 +9,11 @@
 
 #include "mesh/geometry/shape.hpp"
 
-namespace quintet {
-
-namespace csg {
+namespace quintet::csg {
 class Geometry;
 }
+
+namespace quintet {
 
 /// A shape filled with a material or with a lattice, like a CSG cell.
 struct Region {

@@ -22,6 +22,14 @@ KOKKOS_FORCEINLINE_FUNCTION Vector3 advance_point(const Vector3& start, const Ve
           lanes::fma(length, direction[2], start[2])};
 }
 
+/// The distance of a point inside a box from the nearest face; negative outside.
+KOKKOS_FORCEINLINE_FUNCTION double depth_in(const Box& box, const Vector3& point) {
+  double depth = unbounded;
+  for (int axis = 0; axis < 3; ++axis)
+    depth = math::min(depth, math::min(point[axis] - box.low[axis], box.high[axis] - point[axis]));
+  return depth;
+}
+
 /// The distances between which a ray is inside a convex body. It is empty unless exit > enter.
 struct RayInterval {
   double enter = -unbounded;

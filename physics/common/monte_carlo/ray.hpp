@@ -38,6 +38,17 @@ struct ConvexBody {
     return body;
   }
 
+  /// A lower bound on the distance of a point from the body's surface, on either side.
+  [[nodiscard]] KOKKOS_INLINE_FUNCTION double least_distance(const Vector3& point) const {
+    const Vector3 offset = difference(point, centre);
+    double beyond = surface == Surface::oblique ? fused_dot(offset, coefficients) : -unbounded;
+    if (surface == Surface::round) {
+      const Vector3 squares{offset[0] * offset[0], offset[1] * offset[1], offset[2] * offset[2]};
+      beyond = math::sqrt(fused_dot(squares, coefficients)) - math::sqrt(radius_squared);
+    }
+    return math::abs(math::max(beyond, -depth_in(bounds, point)));
+  }
+
   /// The interval in which the ray is inside the body.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION RayInterval intersect(const Ray& ray) const {
     const RayInterval inside = intersect_surface(ray);

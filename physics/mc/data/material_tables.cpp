@@ -71,7 +71,9 @@ ContinuousEnergy::Material keep_material(const HostMaterial& given, double& budg
   const std::span<HostMaterialNuclide> unbound(std::ranges::stable_partition(parts, is_bound));
   ContinuousEnergy::Material material{.untabulated = static_cast<int>(parts.size())};
   const auto has_curve = [](const auto& part) { return !part.nuclide->curve.energies.empty(); };
-  if (std::ssize(unbound) >= min_tabulated_nuclides && std::ranges::all_of(unbound, has_curve) &&
+  const int least =
+      unbound.size() < parts.size() ? min_tabulated_in_moderator : min_tabulated_nuclides;
+  if (std::ssize(unbound) >= least && std::ranges::all_of(unbound, has_curve) &&
       table_bytes(unbound) <= budget) {
     budget -= table_bytes(unbound);
     material.untabulated -= static_cast<int>(unbound.size());

@@ -9,8 +9,10 @@
 namespace quintet::mc {
 
 /// With fewer nuclides, reading a table and then choosing one of them is no faster than looking up
-/// each.
+/// each. Beside a bound nuclide fewer are enough, since it takes most collisions and spares them
+/// the choice.
 inline constexpr int min_tabulated_nuclides = 12;
+inline constexpr int min_tabulated_in_moderator = 4;
 
 /// A nuclide at one temperature, as the host knows it.
 struct HostNuclide {

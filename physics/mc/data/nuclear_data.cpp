@@ -91,7 +91,9 @@ class NuclearDataLoader {
       record.entries.push_back({part.nuclide, part.density, described(choice)});
       record.density += mass_density(part.density, nuclide.mass);
     }
-    if (std::ssize(record.entries) < min_tabulated_nuclides) return;
+    if (std::ssize(record.entries) <
+        (material.has("thermal") ? min_tabulated_in_moderator : min_tabulated_nuclides))
+      return;
     for (const MaterialRecord::Entry& entry : record.entries)
       nuclides_.at(entry.nuclide).may_be_summed = true;
   }

@@ -18,6 +18,22 @@ struct MaterialInterval {
   TableView<Piece> pieces;
 };
 
+/// A sphere within which there is no boundary. A neutron deep in a moderator collides many times
+/// before it leaves one.
+struct SafetySphere {
+  Vector3 centre{};
+  double radius = 0;
+
+  /// Whether a flight from within the sphere is still there after `optical_depth` mean free paths
+  /// of the cross section `total`. Multiplying through by `total` spares a division.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool holds(const Ray& ray, double optical_depth,
+                                                       double total) const {
+    const Vector3 end =
+        advance_point(scaled(difference(ray.origin, centre), total), ray.direction, optical_depth);
+    return fused_dot(end, end) < (radius * total) * (radius * total);
+  }
+};
+
 /// What becomes of a particle where it may have reached the boundary.
 enum class BoundaryEvent : std::uint8_t { passes, returns, leaks };
 
@@ -29,6 +45,7 @@ struct Navigator {
   struct NavigationState {
     SolidGeometry::NavigationState solid_geometry;
     csg::Tracer::State cells;
+    SafetySphere safety;
     Index3 cell{};    ///< when tracking on the mesh
     double exit = 0;  ///< the flight meets no boundary condition before this distance
   };
@@ -58,11 +75,18 @@ struct Navigator {
     navigation.solid_geometry.invalidate();
   }
 
-  /// distance_to_boundary() for the exact shapes.
-  KOKKOS_FORCEINLINE_FUNCTION void distance_to_surface(const Ray& ray, double distance,
+  /// distance_to_boundary() for the deck's cells.
+  KOKKOS_FORCEINLINE_FUNCTION void distance_in_cells(const Ray& ray, double distance,
+                                                     NavigationState& navigation,
+                                                     MaterialInterval& medium) const {
+    medium.end = cells.distance_to_boundary(ray, distance, navigation.cells, medium.fill);
+    navigation.exit = navigation.cells.boundary;
+  }
+
+  /// distance_to_boundary() for the deck's regions.
+  KOKKOS_FORCEINLINE_FUNCTION void distance_in_regions(const Ray& ray, double distance,
                                                        NavigationState& navigation,
                                                        MaterialInterval& medium) const {
-    if (tracks_cells) return distance_in_cells(ray, distance, navigation, medium);
     const double end =
         solid_geometry.distance_to_boundary(ray, distance, navigation.solid_geometry, medium.fill);
     medium.end = math::min(end, navigation.exit);
@@ -73,12 +97,34 @@ struct Navigator {
   KOKKOS_FORCEINLINE_FUNCTION void distance_to_boundary(const Ray& ray, double distance,
                                                         NavigationState& navigation,
                                                         MaterialInterval& medium) const {
-    if (first_piece.empty()) return distance_to_surface(ray, distance, navigation, medium);
+    if (tracks_cells) {
+      return search_cells(ray.origin[0], ray.origin[1], ray.origin[2], ray.direction[0],
+                          ray.direction[1], ray.direction[2], distance, navigation, medium);
+    }
+    if (first_piece.empty()) return distance_in_regions(ray, distance, navigation, medium);
     medium.end = math::min(mesh.follow(ray, distance, navigation.cell), navigation.exit);
     const int cell = mesh.number(navigation.cell);
     const int count = first_piece[cell + 1] - first_piece[cell];
     medium.fill = pieces[first_piece[cell]].fill;
     medium.pieces = pieces.slice(first_piece[cell], count > 1 ? count : 0);
+  }
+
+  /// Puts the safety sphere around a collision, if the flight had many mean free paths still
+  /// `ahead` of it. Otherwise a boundary is near, and the sphere would be too small to pay.
+  KOKKOS_FORCEINLINE_FUNCTION void renew_safety(const Vector3& point, double ahead,
+                                                NavigationState& navigation) const {
+    constexpr double least_ahead = 6;
+    navigation.safety.radius = 0;
+    const bool is_in_root =
+        tracks_cells
+            ? navigation.cells.inner.exit == 0
+            : first_piece.empty() && navigation.solid_geometry.inner.part == solid_geometry.root;
+    if (!is_in_root || ahead < least_ahead) return;
+    const double clearance =
+        tracks_cells ? cells.finder.clearance(navigation.cells.zone, point)
+                     : math::min(solid_geometry.clearance(point), domain.least_distance(point));
+    // The margin is for round-off.
+    navigation.safety = {point, math::max(0.999999 * clearance - 1e-9, 0.)};
   }
 
   /// What fills a point. It is outside if the point is beyond the domain, or in no cell.
@@ -111,11 +157,12 @@ struct Navigator {
   }
 
  private:
-  QUINTET_OUT_OF_LINE void distance_in_cells(const Ray& ray, double distance,
-                                             NavigationState& navigation,
-                                             MaterialInterval& medium) const {
-    medium.end = cells.distance_to_boundary(ray, distance, navigation.cells, medium.fill);
-    navigation.exit = navigation.cells.boundary;
+  /// Keeps the search of cells out of kernels that may not need it. The ray is passed as numbers,
+  /// since copying it whole just after it was written in parts stalls the processor.
+  QUINTET_OUT_OF_LINE void search_cells(double x, double y, double z, double u, double v, double w,
+                                        double distance, NavigationState& navigation,
+                                        MaterialInterval& medium) const {
+    distance_in_cells(Ray::from({x, y, z}, {u, v, w}), distance, navigation, medium);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION BoundaryEvent meet_surface(Ray& ray, const csg::Tracer::State& state,

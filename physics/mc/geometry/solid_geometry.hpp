@@ -107,6 +107,17 @@ struct SolidGeometry {
     }
   }
 
+  /// A distance from a point within which no region of the root part begins or ends. It is zero if
+  /// there are too many to try.
+  [[nodiscard]] QUINTET_OUT_OF_LINE double clearance(const Vector3& point) const {
+    constexpr int max_bodies = 16;
+    const TableView<ConvexBody>& bodies = parts[root].bvh.bodies;
+    if (bodies.size > max_bodies) return 0;
+    double least = unbounded;
+    for (const ConvexBody& body : bodies) least = math::min(least, body.least_distance(point));
+    return least;
+  }
+
  private:
   /// Finds the lattice cell along one axis, and updates the origin and exit distance of `level`.
   /// Returns this axis's term of the index into RectLattice::entries.

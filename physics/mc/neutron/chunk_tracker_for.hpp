@@ -31,11 +31,14 @@ SecondaryLoop::ChunkTracker fastest_chunk_tracker_for(const Physics& physics,
   } else {
     if (tracking == Tracking::event) return general;
     return [physics, &rules, general](const TrackingContext& context, const ParticleSpan& chunk) {
-      using Plain = Tracker<Physics, /*is_plain=*/true>;
+      const auto follow = [&]<class Plain>(Plain tracker) {
+        tracker.physics.rules = rules;
+        follow_histories<Plain>({tracker, chunk.data}, chunk.size);
+      };
       if (!context.is_plain()) return general(context, chunk);
-      Plain tracker{context, physics};
-      tracker.physics.rules = rules;
-      follow_histories<Plain>({tracker, chunk.data}, chunk.size);
+      if (context.navigator.tracks_cells)
+        return follow(Tracker<Physics, Features::plain_cells>{context, physics});
+      follow(Tracker<Physics, Features::plain_regions>{context, physics});
     };
   }
 }

@@ -4,36 +4,45 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
+#include <limits>
 
 namespace quintet::mc {
 
 EnergyGrid make_energy_grid(const std::vector<double>& energies, TableArena& arena) {
   assert(energies.size() >= 2);
-  constexpr unsigned mantissa_bits = 52;
-  // A slot of the hash holds the energies whose bits agree after `shift` trailing ones are dropped.
-  // It starts as a whole binade (a factor of 2). The floor on `lowest` keeps a grid that starts at
-  // zero from spanning every exponent.
-  EnergyGrid grid{.energies = arena.keep(energies),
+  constexpr unsigned mantissa_bits = EnergyGrid::mantissa_bits;
+  std::vector<double> padded = energies;
+  padded.resize(energies.size() + EnergyGrid::compared_points - 1,
+                std::numeric_limits<double>::infinity());
+  // The floor on `lowest` keeps a grid that starts at zero from spanning every exponent.
+  EnergyGrid grid{.energies = arena.keep(padded),
                   .lowest = std::max(energies.front(), 1e-20 * energies.back()),
-                  .highest = std::nextafter(energies.back(), 0.0),
-                  .shift = mantissa_bits};
-  const auto slots_with = [&](unsigned shift) {
-    return (bits_of(grid.highest) >> shift) - (bits_of(grid.lowest) >> shift) + 1;
-  };
-  // With several slots for each grid point, most slots hold one point or none. The cap keeps the
-  // table in the cache, unless the grid itself is far too large for that.
-  const std::size_t most_slots =
-      std::max(std::min<std::size_t>(8 * energies.size(), 1U << 16U), energies.size() / 2);
-  while (grid.shift > 0 && slots_with(grid.shift - 1) <= most_slots) --grid.shift;
-  grid.first_slot = bits_of(grid.lowest) >> grid.shift;
-
-  std::vector<int> first_interval(slots_with(grid.shift) + 1);
+                  .highest = std::nextafter(energies.back(), 0.0)};
+  const std::uint64_t first_exponent = bits_of(grid.lowest) >> mantissa_bits;
+  grid.first_exponent = static_cast<int>(first_exponent);
+  std::vector<EnergyGrid::Binade> binades;
+  std::vector<int> first_interval;
   int interval = 0;
-  for (std::size_t slot = 0; slot < first_interval.size(); ++slot) {
-    const auto start = std::bit_cast<double>((grid.first_slot + slot) << grid.shift);
-    while (energies[interval + 1] <= std::min(start, grid.highest)) ++interval;
-    first_interval[slot] = interval;
+  const auto add_slot = [&](std::uint64_t first_bits) {
+    const double start = std::min(std::bit_cast<double>(first_bits), grid.highest);
+    while (energies[interval + 1] <= start) ++interval;
+    first_interval.push_back(interval);
+  };
+  std::uint64_t exponent = first_exponent;
+  for (; exponent <= bits_of(grid.highest) >> mantissa_bits; ++exponent) {
+    const auto start = std::bit_cast<double>(exponent << mantissa_bits);
+    const auto points = static_cast<std::uint64_t>(std::ranges::lower_bound(energies, 2 * start) -
+                                                   std::ranges::lower_bound(energies, start));
+    // There are one to two slots for each point.
+    const auto slot_bits = static_cast<unsigned>(std::bit_width(points));
+    const std::uint64_t first = exponent << slot_bits;
+    binades.push_back(
+        {std::ssize(first_interval) - static_cast<std::int64_t>(first), mantissa_bits - slot_bits});
+    for (std::uint64_t slot = first; slot < (exponent + 1) << slot_bits; ++slot)
+      add_slot(slot << binades.back().shift);
   }
+  add_slot(exponent << mantissa_bits);
+  grid.binades = arena.keep(binades);
   grid.first_interval = arena.keep(first_interval);
   return grid;
 }

@@ -14,31 +14,45 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint64_t bits_of(double value) {
   return bits;
 }
 
-/// An energy grid with a logarithmic hash, which finds an interval in nearly constant time. The
-/// leading bits of a positive double rise almost as its logarithm does. They index a slot, which
-/// stores the first grid interval that it overlaps.
+/// An energy grid with a hash, which finds an interval in nearly constant time. The exponent of an
+/// energy gives its binade (a factor of 2), and the leading bits of its mantissa a slot in that,
+/// which stores the first grid interval that it overlaps. A binade has as many slots as its points
+/// need, so the resonances have many.
 struct EnergyGrid {
-  TableView<double> energies;
+  static constexpr unsigned mantissa_bits = 52;
+  /// So many points beyond a slot's first are compared without a branch.
+  static constexpr int compared_points = 3;
+
+  struct Binade {
+    std::int64_t offset = 0;  ///< added to an energy's leading bits, it gives the slot
+    unsigned shift = 0;       ///< the trailing bits that the hash drops
+  };
+
+  TableView<double> energies;  ///< followed by infinite ones, which a comparison may read
+  TableView<Binade> binades;
   TableView<int> first_interval;  ///< by slot, with one more entry at the end
   /// The first energy, raised if need be to stay above zero. Energies are in eV.
   double lowest = 0;
   double highest = 0;  ///< just below the last energy
-  /// The leading bits of `lowest`, from which the slots are counted.
-  std::uint64_t first_slot = 0;
-  unsigned shift = 0;  ///< the trailing bits of an energy that the hash drops
+  int first_exponent = 0;
 
   /// The interval that holds `energy`, and the fraction across it. An energy beyond the grid is
   /// clamped to the nearest end.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION InterpolationPoint find(double energy) const {
     energy = clamp(energy, lowest, highest);
-    const auto slot = static_cast<int>((bits_of(energy) >> shift) - first_slot);
+    const std::uint64_t bits = bits_of(energy);
+    const Binade& binade = binades[static_cast<int>(bits >> mantissa_bits) - first_exponent];
+    const auto slot =
+        static_cast<int>(static_cast<std::int64_t>(bits >> binade.shift) + binade.offset);
     int i = first_interval[slot];
-    // `more` is the number of grid points in the slot. With at most one, a comparison is enough.
+    // `more` is the number of grid points in the slot.
     const int more = first_interval[slot + 1] - i;
-    if (more > 1) {
+    if (more > compared_points) {
       i += last_at_most(energies.slice(i, more + 1), energy);
     } else {
-      i += static_cast<int>(energies[i + 1] <= energy);
+      i += static_cast<int>(energies[i + 1] <= energy) +
+           static_cast<int>(energies[i + 2] <= energy) +
+           static_cast<int>(energies[i + 3] <= energy);
     }
     return {i, (energy - energies[i]) / (energies[i + 1] - energies[i])};
   }

@@ -43,6 +43,10 @@ struct Track {
 template <class Physics>
 concept scores_collisions = requires(Physics physics) { physics.mgxs; };
 
+/// What a Tracker has code for. A plain one serves only a context that is_plain(), and one kind of
+/// geometry.
+enum class Features : std::uint8_t { all, plain_regions, plain_cells };
+
 /// The steps of a neutron's history: start, find the distance to the boundary, fly, and then
 /// collide, cross a surface or reach the census. The history-based and event-based loops call just
 /// these, in the same order, so they give the same histories.
@@ -58,10 +62,9 @@ concept scores_collisions = requires(Physics physics) { physics.mgxs; };
 ///
 /// and the free function emit_towards(), for what a collision sends in a given direction, and those
 /// that FilteredScorer needs.
-///
-/// A tracker that `is_plain` serves only a context that is_plain(), and has no code for the rest.
-template <class Physics, bool is_plain = false>
+template <class Physics, Features features = Features::all>
 struct Tracker {
+  static constexpr bool is_plain = features != Features::all;
   using State = Track<Physics>;
   /// The warps that a GPU keeps in step; see FollowInTeams.
   static constexpr int warps_per_team = 16;
@@ -101,8 +104,17 @@ struct Tracker {
   /// Finds the medium ahead, and the distance to its boundary.
   KOKKOS_FORCEINLINE_FUNCTION void find_distances(State& track) const {
     const Navigator& navigator = context.navigator;
-    if (is_plain) {
-      navigator.distance_to_surface(track.ray(), track.distance, track.navigation, track.medium);
+    // A flight that ends within the safety sphere needs no search. On a GPU the threads that
+    // skipped it would only wait for the others.
+    if (const SafetySphere& sphere = track.navigation.safety; !gpu_loops && sphere.radius > 0) {
+      calculate_xs(track, track.medium.fill.material);
+      track.medium.end = unbounded;
+      if (sphere.holds(track.ray(), track.optical_depth, track.macro_xs.total())) return;
+    }
+    if constexpr (features == Features::plain_cells) {
+      navigator.distance_in_cells(track.ray(), track.distance, track.navigation, track.medium);
+    } else if constexpr (features == Features::plain_regions) {
+      navigator.distance_in_regions(track.ray(), track.distance, track.navigation, track.medium);
     } else {
       navigator.distance_to_boundary(track.ray(), track.distance, track.navigation, track.medium);
     }
@@ -157,6 +169,10 @@ struct Tracker {
                                            [[maybe_unused]] const TallyBuffer& buffer) const {
     TransportParticle& particle = track.particle;
     move_to_event(track);
+    if (!gpu_loops && track.medium.end < unbounded) {
+      const double ahead = (track.medium.end - track.distance) * track.macro_xs.total();
+      context.navigator.renew_safety(particle.position, ahead, track.navigation);
+    }
     if (math::abs(particle.weight) > LostParticles::max_weight && context.banks_fission_sites) {
       mark_as_lost(particle);
       return false;
@@ -196,6 +212,7 @@ struct Tracker {
   KOKKOS_FORCEINLINE_FUNCTION bool cross(State& track, const TallyBuffer& buffer) const {
     track.is_at_surface = true;
     if (is_filtered()) note_filtered_crossing(context, track);
+    track.navigation.safety.radius = 0;
     if (track.distance < track.navigation.exit) return true;
     Ray ray = track.ray();
     const BoundaryEvent event =
@@ -290,7 +307,11 @@ struct Tracker {
     const Ray ray = Ray::from(track.particle.position, track.particle.direction);
     track.inverse_direction = ray.inverse;
     track.distance = 0;
-    context.navigator.start_flight(ray, track.navigation);
+    if constexpr (features == Features::plain_cells) {
+      track.navigation.cells.start_flight();
+    } else {
+      context.navigator.start_flight(ray, track.navigation);
+    }
   }
 
   /// Moves the particle's position and time from the start of the flight to `distance`.

@@ -70,7 +70,12 @@ class CellsTest(harness.TestCase):
             "wedge": (wedge, "a b -s", {"sphere": {"radius": 1}}, 1 / 8),
             "cone": (cone, "-s -a b", {"z": 0}, 8 / 27),
             "torus": ({"s": torus}, "-s", {"cylinder": {"radius": 2, "axis": "x"}}, inner),
-            "ellipsoid": ({"s": ellipsoid}, "-s", {"quadric": [1, 2, 1, 1] + [0] * 5 + [-1]}, 1 / 8),
+            "ellipsoid": (
+                {"s": ellipsoid},
+                "-s",
+                {"quadric": [1, 2, 1, 1] + [0] * 5 + [-1]},
+                1 / 8,
+            ),
         }
         for name, (surfaces, region, cut, share) in bodies.items():
             cells = {
@@ -182,6 +187,65 @@ class CellsTest(harness.TestCase):
         k_eff = self.solve(model, short).results["k_eff"]
         other = self.solve(model, short, "mc.tracking=event", ranks=2)
         self.assertEqual(other.results["k_eff"], k_eff)
+
+    def test_volumes_are_those_of_the_bodies(self):
+        """Each average is the integral over the volume that the cutting of boxes has found."""
+        tilted = {"radius": 0.5, "axis": [1, 1, 0], "center": [0, 0, -2]}
+        surfaces = {
+            "all": {"sphere": {"radius": 4}, "boundary": "reflect"},
+            "ring": {"torus": {"radius": 2, "semi_axes": [0.5, 0.7]}},
+            "cone": {"cone": {"slope": 0.5, "apex": [0, 0, 1]}},
+            "low": {"z": 1},
+            "high": {"z": 3},
+            "tube": {"cylinder": tilted},
+            "start": plane(45, -1),
+            "end": plane(45, 1),
+        }
+        bodies = {"ring": "-ring", "cone": "-cone low -high", "tube": "-tube start -end"}
+        cells = {name: {"material": "fuel", "region": region} for name, region in bodies.items()}
+        rest = " ".join(f"~({region})" for region in bodies.values())
+        cells["rest"] = {"material": "water", "region": f"-all {rest}"}
+        tallies = {"sum": {"by": "region"}, "mean": {"by": "region", "average": True}}
+        run = self.solve(
+            deck(surfaces, cells, tallies=tallies), "mc.batches={inactive: 0, active: 2}"
+        )
+        exact = [2 * math.pi**2 * 2 * 0.35, 2 * math.pi / 3, math.pi / 2]
+        exact.append(4 / 3 * math.pi * 64 - sum(exact))
+        for total, mean, volume in zip(run.tally("sum"), run.tally("mean"), exact, strict=True):
+            self.assertAlmostEqual(total / mean / volume, 1, delta=2e-4)
+
+    def test_transport_mixes_cells_as_it_does_regions(self):
+        axis = {"edges": [-3, 3], "cells": 18}
+        lattice = {"hexagonal": "x", "pitch": [1.2], "outer": "W", "map": "P P W W W W P"}
+        core = {"fill": "pins", "region": BOX, "rotation": [0, 0, 60]}
+        common = {"physics": "transport", "mesh": {"x": axis, "y": axis}}
+        cells = deck(
+            {**ROD, **box(3, "reflect")}, {**PIN, "core": core}, lattices={"pins": lattice}
+        )
+        del cells["mc"]
+        rods = [
+            {"material": "fuel", "cylinder": {"radius": 0.5, "center": [1.2 * x, 1.2 * y]}}
+            for x, y in ((-1, 0), (-0.5, math.sqrt(0.75)), (1, 0))
+        ]
+        regions = {
+            "materials": cells["materials"],
+            "boundaries": {"x": "reflect", "y": "reflect"},
+            "regions": [{"material": "water"}, *rods],
+        }
+        first, second = (self.solve({**model, **common}).results for model in (cells, regions))
+        self.assertAlmostEqual(first["k_eff"], second["k_eff"], delta=1e-5)
+        self.assertAlmostEqual(first["k_eff_error"] / second["k_eff_error"], 1, delta=0.5)
+        white = self.solve({**cells, **common}, "surfaces.x_low.boundary=white", status=2)
+        self.assertIn("transport cannot go with the boundary condition", white.stderr)
+
+    def test_check_draws_slices(self):
+        ball = {"ball": {"sphere": {"radius": 1}, "boundary": "vacuum"}}
+        model = deck(ball, {"core": {"material": "fuel", "region": "-ball"}})
+        file = self.write("ball.yaml", yaml.safe_dump(model))
+        self.quintet("check", file, "--slices", "ball.html", "--through", 0, -0.5, 0.25)
+        page = (self.folder / "ball.html").read_text(encoding="utf-8")
+        for title in ("x = 0 cm", "y = -0.5 cm", "z = 0.25 cm"):
+            self.assertIn(f"materials at {title}", page)
 
     def test_faults_are_named_with_their_place(self):
         good = deck(

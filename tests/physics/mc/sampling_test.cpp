@@ -158,10 +158,12 @@ TEST(Tables, AnAliasTableKeepsItsWeights) {
 struct Misplaced {
   EnergyGrid grid;
   KOKKOS_FUNCTION double operator()(Random& random) const {
-    const double energy = random() < 0.5 ? grid.energies[random.below(grid.energies.size - 1)]
-                                         : math::exp(40 * random() - 20);
+    const TableView<double> energies =
+        grid.energies.slice(0, grid.energies.size - (EnergyGrid::compared_points - 1));
+    const double energy =
+        random() < 0.5 ? energies[random.below(energies.size - 1)] : math::exp(40 * random() - 20);
     const InterpolationPoint found = grid.find(energy);
-    const InterpolationPoint searched = interpolation_point(grid.energies, energy);
+    const InterpolationPoint searched = interpolation_point(energies, energy);
     return found.index - searched.index + found.fraction - searched.fraction;
   }
 };
