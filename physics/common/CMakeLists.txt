@@ -33,6 +33,7 @@ quintet_add_library(common HOST
     read/library.cpp
     read/materials.cpp
     read/mesh.cpp
+    read/names.cpp
     read/region_checks.cpp
     read/shapes.cpp
     read/site_file.cpp

@@ -116,6 +116,20 @@ TEST(Csg, ARayChangesSideWhereTheLevelChangesSign) {
   }
 }
 
+TEST(Csg, NoRayMeetsASurfaceWithinItsLeastDistance) {
+  Random random{6};
+  int close = 0;
+  for (int i = 0; i < 40'000; ++i) {
+    const Surface surface = random_surface(random, i % 8);
+    const Ray ray = random_ray(random, 4);
+    const double least = surface.least_distance(ray.origin);
+    const double distance = sense_of(surface, ray, 0).until;
+    ASSERT_LE(least, distance + 1e-9) << i;
+    close += distance < 1.5 * least ? 1 : 0;
+  }
+  EXPECT_GT(close, 1000);
+}
+
 TEST(Csg, ABoxOnOneSideHasNoPointOnTheOther) {
   Random random{2};
   int decided = 0;

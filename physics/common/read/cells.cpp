@@ -9,7 +9,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/suggest.hpp"
 #include "mesh/csg/checks.hpp"
 #include "physics/common/read/sections.hpp"
 #include "physics/common/read/shapes.hpp"
@@ -89,10 +88,9 @@ class CellReader {
     if (content == nullptr) entry.fail("has nothing in it; give a `material` or a `fill`");
     if (content->is_text()) {
       cell.lattice = lattices_.find(content->text());
-      if (cell.lattice < 0) cell.universe = universes_.at(content->text(), *content);
+      if (cell.lattice < 0) cell.universe = universes_.at(*content);
     }
-    for (const Value& name : content->items())
-      cell.materials.push_back(materials_.at(name.text(), name));
+    for (const Value& name : content->items()) cell.materials.push_back(materials_.at(name));
     read_motion(entry, cell);
     geometry_->universes[cell.owner].cells.push_back(static_cast<int>(geometry_->cells.size()));
     geometry_->cells.push_back(std::move(cell));
@@ -175,30 +173,6 @@ void add_domain(const Value& deck, const csg::Geometry& cells, Model& model) {
 }
 
 }  // namespace
-
-int Names::add(const std::string& name) {
-  const auto [entry, is_new] = indices_.try_emplace(name, static_cast<int>(names_.size()));
-  if (is_new) names_.push_back(name);
-  return entry->second;
-}
-
-int Names::find(std::string_view name) const {
-  const auto found = indices_.find(name);
-  return found == indices_.end() ? -1 : found->second;
-}
-
-int Names::at(std::string_view name) const {
-  if (const int index = find(name); index >= 0) return index;
-  throw InputError(fmt::format("unknown {} '{:.60}'{}", kind_, name, suggestion(name, names_)));
-}
-
-int Names::at(std::string_view name, const Value& where) const {
-  try {
-    return at(name);
-  } catch (const InputError& error) {
-    where.fail(error.what());
-  }
-}
 
 schema::Key cells_key() {
   using schema::list, schema::number, schema::optional, schema::text;

@@ -23,8 +23,7 @@ class SymbolReader {
 
   [[nodiscard]] int universe_of(const std::string& symbol, const Value& where) const {
     const Value* meaning = key_ != nullptr ? key_->find(symbol) : nullptr;
-    return meaning != nullptr ? universes_->at(meaning->text(), *meaning)
-                              : universes_->at(symbol, where);
+    return meaning != nullptr ? universes_->at(*meaning) : universes_->at(symbol, where);
   }
 
   /// Appends the universes of all symbols in a text, or in lists of texts.
@@ -90,6 +89,12 @@ void read_hexagonal(const Value& entry, const SymbolReader& symbols, csg::Lattic
         fmt::format("has {} symbols in {} layer(s), but a hexagonal layer has 1, 7, 19, 37, "
                     "... of them; the nearest is {}",
                     drawn.size(), layers, each));
+  }
+  for (std::size_t layer = 0; layers > 1 && layer < layers; ++layer) {
+    std::vector<int> own;
+    symbols.add_all(map.at(layer), own);
+    if (own.size() != each)
+      map.at(layer).fail(fmt::format("has {} symbols, but each layer needs {}", own.size(), each));
   }
   const double width = 2 * rings - 1;
   csg::Tiling& tiling =

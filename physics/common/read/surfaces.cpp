@@ -93,7 +93,7 @@ csg::BoundaryCondition read_condition(const Value& entry, const Names& names) {
   }
   if (const Value* partner = entry.find("partner")) {
     if (condition.kind != Kind::periodic) partner->fail("belongs to `boundary: periodic`");
-    condition.partner = names.at(partner->text(), *partner);
+    condition.partner = names.at(*partner);
   }
   return condition;
 }

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <numeric>
 #include <span>
 #include <utility>
 
 #include "mesh/csg/geometry.hpp"
+#include "physics/common/read/names.hpp"
 #include "physics/common/read/tally_filters.hpp"
 #include "physics/common/read/values.hpp"
 
@@ -73,19 +73,6 @@ const csg::Geometry& cells_for(const Value& key, const Model& model) {
   return *model.geometry.csg;
 }
 
-/// A function that gives the index of the item that a value of the deck names.
-template <class Item>
-auto index_by_name(const std::vector<Item>& items, const char* kind) {
-  std::map<std::string, int> indices;
-  for (int i = 0; i < std::ssize(items); ++i) indices[items[i].name] = i;
-  return [indices = std::move(indices), &items, kind](const Value& name) {
-    if (const auto found = indices.find(name.text()); found != indices.end()) return found->second;
-    std::vector<std::string> names(items.size());
-    std::ranges::transform(items, names.begin(), &Item::name);
-    return index_of(name, names, kind);
-  };
-}
-
 /// Calls `visit(path, cell, instance, material)` for each level of each path, with the material at
 /// the path's end. The instance is -1 in a lattice's outer universe, which has no end of copies.
 void for_each_level(const csg::Geometry& geometry,
@@ -147,9 +134,10 @@ void add_cell_filter(FilterKind kind, const Value* list, const Model& model,
   if (list == nullptr) return;
   const csg::Geometry& geometry = cells_for(*list, model);
   const bool is_by_universe = list->key() == "universe";
+  const Names names =
+      is_by_universe ? Names("universe", geometry.universes) : Names("cell", geometry.cells);
   const TallyFilter listed =
-      is_by_universe ? listed_filter(kind, *list, index_by_name(geometry.universes, "universe"))
-                     : listed_filter(kind, *list, index_by_name(geometry.cells, "cell"));
+      listed_filter(kind, *list, [&](const Value& name) { return names.at(name); });
   const auto bin_of = [&](int cell, int /*instance*/) {
     const int number = is_by_universe ? geometry.cells[cell].owner : cell;
     return number < std::ssize(listed.bins_of) ? listed.bins_of[number] : -1;
@@ -163,11 +151,11 @@ void add_instance_filter(const Value& list, const Model& model, TallyFilters& fi
   for_each_level(geometry, [&](int /*path*/, int cell, int instance, int /*material*/) {
     if (instance == std::ssize(bins[cell])) bins[cell].push_back(-1);
   });
-  const auto cell_of = index_by_name(geometry.cells, "cell");
+  const Names cells("cell", geometry.cells);
   TallyAxis axis{"instance"};
   for (const Value& item : list.items()) {
     const Value& name = item.is_map() ? item["cell"] : item;
-    std::vector<int>& own = bins[cell_of(name)];
+    std::vector<int>& own = bins[cells.at(name)];
     const int first = item.is_map() ? item["instance"].integer() : 0;
     if (first >= std::ssize(own)) {
       item.fail(
@@ -189,9 +177,9 @@ void add_instance_filter(const Value& list, const Model& model, TallyFilters& fi
 
 TallyFilter surface_filter(const Value& list, const Model& model) {
   const csg::Geometry& geometry = cells_for(list, model);
-  const auto surface_of = index_by_name(geometry.surfaces, "surface");
+  const Names surface_names("surface", geometry.surfaces);
   return listed_filter(FilterKind::surface, list, [&](const Value& name) {
-    const int surface = surface_of(name);
+    const int surface = surface_names.at(name);
     if (geometry.surfaces[surface].boundary.kind == csg::BoundaryCondition::Kind::periodic)
       name.fail("is periodic, and so not crossed but jumped from; tally a surface just inside it");
     return surface;

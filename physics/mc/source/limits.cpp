@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include "mesh/csg/geometry.hpp"
+#include "physics/common/read/names.hpp"
 #include "physics/common/read/values.hpp"
 #include "physics/mc/source/device_tables.hpp"
 
@@ -37,17 +39,11 @@ std::vector<char> emitting_materials(const Model& model, const Source& source,
   return emits;
 }
 
-/// The indices of the cells or the universes that `only` lists under `key`.
-template <class Named>
-std::vector<int> listed_in(const deck::Value& only, const std::string& kind,
-                           const std::vector<Named>& all) {
+/// The ascending indices of the names in a list, which may be null.
+std::vector<int> listed_in(const deck::Value* list, const read::Names& names) {
   std::vector<int> indices;
-  const deck::Value* list = only.find(kind + "s");
   if (list == nullptr) return indices;
-  std::vector<std::string> names(all.size());
-  std::ranges::transform(all, names.begin(), &Named::name);
-  for (const deck::Value& name : list->items())
-    indices.push_back(read::index_of(name, names, kind));
+  for (const deck::Value& name : list->items()) indices.push_back(names.at(name));
   std::ranges::sort(indices);
   return indices;
 }
@@ -75,7 +71,9 @@ std::vector<char> paths_through(const csg::Geometry& geometry, const std::vector
 void confine_sources(const Model& model, const std::vector<char>& fissile,
                      std::vector<SourceTerm>& source_terms) {
   const csg::Geometry* general = model.geometry.csg.get();
-  // The many sources that stand for the cells of a mesh share their table.
+  // The many sources that stand for the cells of a mesh share these.
+  std::optional<read::Names> cells;
+  std::optional<read::Names> universes;
   std::map<std::array<std::vector<int>, 2>, std::shared_ptr<const std::vector<char>>> tables;
   for (SourceTerm& source_term : source_terms) {
     const Source& source = source_term.source;
@@ -85,8 +83,10 @@ void confine_sources(const Model& model, const std::vector<char>& fissile,
     if (general == nullptr)
       only->fail(
           "names cells or universes, but the deck has no `cells`; use the source's `region`");
-    const std::array lists{listed_in(*only, "cell", general->cells),
-                           listed_in(*only, "universe", general->universes)};
+    if (!cells) cells.emplace("cell", general->cells);
+    if (!universes) universes.emplace("universe", general->universes);
+    const std::array lists{listed_in(only->find("cells"), *cells),
+                           listed_in(only->find("universes"), *universes)};
     auto& table = tables[lists];
     if (!table)
       table = std::make_shared<std::vector<char>>(paths_through(*general, lists[0], lists[1]));

@@ -48,17 +48,18 @@ std::vector<PlacedPart> parts_along(const Geometry& geometry, int axis) {
     for (Region& region : parts.back().regions) region.shape = region.shape.shifted(shift);
   };
   add(geometry.root(), 0, 0);
-  // The list grows as the parts in it are opened.
-  std::size_t next = 0;
-  while (next < parts.size()) {
-    const PlacedPart outer = parts[next++];
-    for (const Region& region : outer.regions) {
-      if (region.lattice < 0) continue;
-      const Lattice& lattice = geometry.lattices[region.lattice];
+  // The list grows as the parts in it are opened, so no reference into it may be kept.
+  std::size_t opened = 0;
+  while (opened < parts.size()) {
+    const std::size_t outer = opened++;
+    for (std::size_t i = 0; i < parts[outer].regions.size(); ++i) {
+      const int index = parts[outer].regions[i].lattice;
+      if (index < 0) continue;
+      const Lattice& lattice = geometry.lattices[index];
       const IndexBox cells{{}, lattice.cells};
       for (std::int64_t n = 0; n < cells.size(); ++n) {
         add(geometry.parts[geometry.entries[lattice.entry(cells.cell(n))].part],
-            outer.origin + lattice.centre(cells.cell(n))[axis], lattice.pitch[axis]);
+            parts[outer].origin + lattice.centre(cells.cell(n))[axis], lattice.pitch[axis]);
       }
     }
   }

@@ -3,8 +3,9 @@
 import copy
 import math
 
-import harness
 import yaml
+
+import harness
 
 # One group, in which k = nu_fission / absorption = 1.5 wherever nothing leaks.
 FUEL = {"total": [1.0], "scatter": [[0.8]], "nu_fission": [0.3], "chi": [1.0]}
@@ -153,14 +154,13 @@ class CellsTest(harness.TestCase):
         self.assert_same_k(drawn, listed)
 
     def test_an_albedo_scales_what_returns(self):
-        """From a void, a mirror's albedo is all that leaks besides the half that flies away."""
+        """In a void, half of the neutrons leak at once, and the others after the mirror."""
+        mirror = {"x": 0, "boundary": "reflect", "albedo": 0.4}
         model = deck(
-            {"low": {"x": 0, "boundary": "reflect", "albedo": 0.4}, "high": {"x": 1}},
+            {"low": mirror, "high": {"x": 1, "boundary": "vacuum"}},
             {"gap": {"material": "void", "region": "low -high"}},
-            sources={"point": [0, 0, 0], "rate": 1},
+            sources={"point": [0.5, 0, 0], "rate": 1},
         )
-        model["surfaces"]["high"]["boundary"] = "vacuum"
-        model["sources"]["point"] = [0.5, 0, 0]
         results = self.solve(model).results
         self.assertAlmostEqual(results["leakage"], 0.7, delta=4 * results["leakage_sigma"])
 
@@ -187,6 +187,33 @@ class CellsTest(harness.TestCase):
         k_eff = self.solve(model, short).results["k_eff"]
         other = self.solve(model, short, "mc.tracking=event", ranks=2)
         self.assertEqual(other.results["k_eff"], k_eff)
+
+    def test_safety_spheres_change_no_history(self):
+        """They are used in the root universe, and not in the same cells as a fill."""
+        surfaces = {
+            "ring": {"torus": {"radius": 6, "semi_axes": [2, 3]}},
+            "egg": {"quadric": [1, 2, 1, 1, 0, 0, 0, 0, 0, -4]},
+            "tank": {"sphere": {"radius": 30}, "boundary": "vacuum"},
+        }
+        cells = {
+            "bodies": {"material": "black", "region": "-ring | -egg"},
+            "pool": {"material": "water", "region": "ring egg -tank"},
+        }
+        in_root = deck(
+            surfaces,
+            cells,
+            materials={"water": WATER, "black": {"total": [5.0], "scatter": [[0.0]]}},
+            sources={"point": [0, 0, 5], "rate": 1},
+            tallies={"all": {"by": "material"}},
+            mc={"particles": 2000, "batches": {"active": 5}},
+        )
+        as_fill = copy.deepcopy(in_root)
+        for cell in as_fill["cells"].values():
+            cell["universe"] = "inner"
+        as_fill["cells"]["holder"] = {"fill": "inner", "region": "-tank"}
+        first, second = (self.solve(model).tally("all") for model in (in_root, as_fill))
+        for own, other in zip(first[:2], second[:2], strict=True):
+            self.assertAlmostEqual(own / other, 1, delta=1e-9)
 
     def test_volumes_are_those_of_the_bodies(self):
         """Each average is the integral over the volume that the cutting of boxes has found."""
@@ -266,6 +293,9 @@ class CellsTest(harness.TestCase):
             "surfaces.rod.boundary=white": "only in universes that are moved or repeated",
             "boundaries.x=reflect": "cannot go with 'cells'",
             "lattices.pins={hexagonal: x, pitch: [1], map: P P P}": "1, 7, 19",
+            "lattices.pins={hexagonal: x, pitch: [1, 1], map: [P P P P P P, P P P P P P P P]}": (
+                "has 6 symbols, but each layer needs 7"
+            ),
         }
         for override, message in faults.items():
             with self.subTest(override):
