@@ -95,8 +95,12 @@ void find_defaults(const Node* written, const Value& checked, std::vector<std::s
   if (written != nullptr && written->kind == Node::Kind::scalar) return;
   for (std::size_t i = 0; i < value.size(); ++i) {
     const Node* item = nullptr;
-    if (written != nullptr)
-      item = value.is_map() ? written->find(value.at(i).key()) : &written->items.at(i);
+    if (written != nullptr) {
+      // Named entries keep their order, and may be too many to search for each.
+      const bool is_in_place = !value.is_map() || (i < written->items.size() &&
+                                                   written->items[i].key == value.at(i).key());
+      item = is_in_place ? &written->items.at(i) : written->find(value.at(i).key());
+    }
     find_defaults(item, value.at(i), paths);
   }
 }

@@ -2,6 +2,7 @@ quintet_add_library(mc_openmc HOST
   SOURCES
     datasets.cpp
     distributions.cpp
+    energy_function.cpp
     geometry.cpp
     importer.cpp
     materials.cpp
@@ -14,6 +15,7 @@ quintet_add_library(mc_openmc HOST
     statepoint_tallies.cpp
     summary_file.cpp
     tallies.cpp
+    trace_nuclides.cpp
     vocabulary.cpp
     weight_windows.cpp
     xml.cpp

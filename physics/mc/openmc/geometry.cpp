@@ -293,6 +293,9 @@ void translate_geometry(Translation& model) {
   if (!surfaces.items.empty()) put(model.deck, "surfaces", std::move(surfaces));
   model.root_universe = find_root_universe(geometry, translate_lattices(model));
   put(model.deck, "mc.statepoint.root_universe", geometry, std::to_string(model.root_universe));
+  if (const Element* output = model.settings.find("output");
+      output != nullptr && output->has("summary") && !(*output)["summary"].boolean())
+    put(model.deck, "mc.statepoint.summary", *output, "false");
   ElementsById cell_ids("cell");
   deck::Node cells = yaml(geometry, "{}");
   for (const Element* cell : geometry.all("cell"))

@@ -112,6 +112,7 @@ deck::Node import_model(const fs::path& path, std::vector<fs::path>& files) {
   translate_sources(model);
   translate_tallies(model);
   translate_materials(model);
+  add_trace_nuclides(model);
   for (const Element* mesh : meshes) {
     if (!model.used_meshes.contains(mesh)) mesh->ignore();
   }

@@ -80,6 +80,8 @@ schema::Key statepoint_key() {
                 "How many of the run's batches count as one, in the files and in `batches` here."),
       optional("tallies", named(tally_record_schema()),
                "The tallies that are written, whose names must be their ids."),
+      optional("summary", schema::boolean(),
+               "False leaves out summary.h5, which takes seconds for 1e4 cells."),
       optional("root_universe", integer().at_least(0),
                "The id of the root universe. With it, summary.h5 is written too, which describes "
                "the geometry and the materials."),

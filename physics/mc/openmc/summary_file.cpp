@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -50,7 +51,15 @@ class SummaryWriter {
       : deck_(&deck),
         options_(&deck["mc"]["statepoint"]),
         model_(&model),
-        csg_(model.geometry.csg.get()) {}
+        csg_(model.geometry.csg.get()) {
+    // A model may have 1e5 of each, which is too many to search in turn.
+    for (const char* section : {"materials", "surfaces", "lattices"}) {
+      if (const Value* entries = deck.find(section)) add_entries(*entries, entries_);
+    }
+    if (const Value* names = options_->find("names")) {
+      for (const Value& section : names->items()) add_entries(section, names_);
+    }
+  }
 
   void write_materials(const hdf5::Group& all,
                        const std::vector<MaterialContents>& contents) const {
@@ -84,8 +93,10 @@ class SummaryWriter {
 
   void write_geometry(const hdf5::Group& geometry) const {
     const hdf5::Group surfaces = geometry.create_group("surfaces");
-    for (const csg::NamedSurface& surface : csg_->surfaces)
-      write_surface(create(surfaces, "surface", surface.name), (*deck_)["surfaces"][surface.name]);
+    for (const csg::NamedSurface& surface : csg_->surfaces) {
+      write_surface(create(surfaces, "surface", surface.name),
+                    *entries_.at({"surfaces", surface.name}));
+    }
     const hdf5::Group cells = geometry.create_group("cells");
     for (std::size_t i = 0; i < csg_->cells.size(); ++i)
       write_cell(create(cells, "cell", csg_->cells[i].name), csg_->cells[i],
@@ -102,11 +113,17 @@ class SummaryWriter {
   }
 
  private:
+  using EntriesBySection = std::map<std::pair<std::string, std::string>, const Value*>;
+
+  static void add_entries(const Value& section, EntriesBySection& entries) {
+    for (const Value& entry : section.items()) entries[{section.key(), entry.key()}] = &entry;
+  }
+
   [[nodiscard]] hdf5::Group create(const hdf5::Group& parent, const std::string& kind,
                                    const std::string& name) const {
     hdf5::Group group = parent.create_group(fmt::format("{} {}", kind, id_of(name)));
-    const Value* names = options_->has("names") ? (*options_)["names"].find(kind + "s") : nullptr;
-    if (names != nullptr && names->has(name)) group.write_text("name", (*names)[name].text());
+    if (const auto given = names_.find({kind + "s", name}); given != names_.end())
+      group.write_text("name", given->second->text());
     return group;
   }
 
@@ -142,10 +159,10 @@ class SummaryWriter {
     std::vector<int> ids;
     std::vector<double> temperatures;
     for (const int material : cell.materials) {
-      const Value* own = (*deck_)["materials"].find(model_->materials[material].name);
+      const auto own = entries_.find({"materials", model_->materials[material].name});
+      const Value* kelvin = own != entries_.end() ? own->second->find("temperature") : nullptr;
       ids.push_back(id_of(model_->materials[material].name));
-      temperatures.push_back(
-          own != nullptr && own->has("temperature") ? (*own)["temperature"].number() : 293.6);
+      temperatures.push_back(kelvin != nullptr ? kelvin->number() : 293.6);
     }
     group.write_text("fill_type", "material");
     const bool is_one = std::ranges::count(ids, ids[0]) == std::ssize(ids);
@@ -155,7 +172,7 @@ class SummaryWriter {
   }
 
   void write_lattice(const hdf5::Group& group, const csg::Lattice& lattice) const {
-    const Value& entry = (*deck_)["lattices"][lattice.name];
+    const Value& entry = *entries_.at({"lattices", lattice.name});
     const bool is_hexagonal = entry.has("hexagonal");
     const Value* place = entry.find(is_hexagonal ? "center" : "corner");
     if (place == nullptr || place->size() < 2)
@@ -188,6 +205,8 @@ class SummaryWriter {
   const Value* options_;
   const Model* model_;
   const csg::Geometry* csg_;
+  EntriesBySection entries_;  ///< of the deck
+  EntriesBySection names_;    ///< which the model gave
 };
 
 }  // namespace
@@ -195,7 +214,9 @@ class SummaryWriter {
 std::optional<std::string> write_summary_file(const std::filesystem::path& folder,
                                               const Value& deck, const Model& model,
                                               const std::vector<MaterialContents>& contents) {
-  if (!deck["mc"]["statepoint"].has("root_universe") || !model.geometry.csg) return std::nullopt;
+  const Value& options = deck["mc"]["statepoint"];
+  if (!options.has("root_universe") || !model.geometry.csg) return std::nullopt;
+  if (options.has("summary") && !options["summary"].boolean()) return std::nullopt;
   try {
     hdf5::NewFile file(folder / "summary.h5", Communicator(MPI_COMM_SELF));
     const csg::Geometry& geometry = *model.geometry.csg;

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "io/deck/override.hpp"
+#include "physics/mc/openmc/energy_function.hpp"
 #include "physics/mc/openmc/translation.hpp"
 #include "physics/mc/openmc/vocabulary.hpp"
 
@@ -85,24 +86,12 @@ std::string mesh_bins(const Element& filter, const Translation& model, deck::Nod
                      list_of(mesh.origin), mesh.axes());
 }
 
-std::string function_bins(const Element& filter) {
-  const std::string law =
-      filter.has("interpolation") ? filter["interpolation"].word() : "linear-linear";
-  if (law != "linear-linear" && law != "log-log" && law != "histogram")
-    filter["interpolation"].unsupported(fmt::format("the interpolation '{:.20}' here", law));
-  const std::vector<double> energies = filter["energy"].numbers();
-  std::vector<double> values = filter["y"].numbers(energies.size());
-  if (law == "histogram" && !values.empty()) values.pop_back();
-  return fmt::format("{{energies: {}, values: {}, interpolation: {}}}", list_of(energies),
-                     list_of(values), law.substr(0, law.find('-')));
-}
-
 /// The YAML of a filter's key in a deck.
 std::string bins_of(const Element& filter, const FilterType& type, Translation& model,
                     deck::Node& record) {
   const std::string name = type.name;
   if (name == "legendre") return std::to_string(filter["order"].integer());
-  if (name == "energyfunction") return function_bins(filter);
+  if (name == "energyfunction") return energy_function_of(filter);
   if (name.starts_with("mesh")) return mesh_bins(filter, model, record);
   const Element& bins = filter["bins"];
   if (name.starts_with("material")) return material_bins(bins, model);

@@ -84,5 +84,7 @@ void translate_sources(Translation& model);
 void translate_weight_windows(Translation& model);
 void translate_tallies(Translation& model);
 void translate_materials(Translation& model);
+/// Gives the materials of each microscopic tally a trace of those of its nuclides that they lack.
+void add_trace_nuclides(Translation& model);
 
 }  // namespace quintet::mc::openmc

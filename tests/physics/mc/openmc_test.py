@@ -279,7 +279,51 @@ class Files(Case):
         self.assertIn("limit of 64 MiB", self.quintet("import", "model.xml", status=2).stderr)
 
 
+class Tallies(Case):
+    def test_every_law_of_an_energy_function(self):
+        """The table is of x**3 at x = 1, 2, 4, 5 and 6, and all neutrons have x = 3."""
+        expected = {
+            "linear-linear": 36,
+            "histogram": 8,
+            "log-log": 27,
+            "linear-log": 8 + 56 * np.log2(1.5),
+            "log-linear": np.sqrt(8 * 64),
+            "quadratic": np.polyval(np.polyfit([2, 4, 5], [8, 64, 125], 2), 3),
+            "cubic": 27,
+        }
+        tallies = FLUX + "".join(
+            f'<filter id="{i}" type="energyfunction" energy="1e6 2e6 4e6 5e6 6e6" '
+            f'y="1 8 64 125 216" interpolation="{law}"/>'
+            f'<tally id="{i}"><filters>{i}</filters><scores>flux</scores></tally>'
+            for i, law in enumerate(expected, 2)
+        )
+        settings = FIXED.replace(
+            "</source>", '<energy type="discrete" parameters="3e6 1"/></source>'
+        )
+        file = self.statepoint(self.run_model(settings=settings, tallies=tallies), 20)
+        flux, *weighted = (stored_tally(file, i + 1)[0].item() for i in range(len(expected) + 1))
+        np.testing.assert_allclose(np.array(weighted) / flux, list(expected.values()), 2e-5)
+        short = tallies.replace(" 5e6 6e6", "").replace(" 125 216", "")
+        refused = self.run_model(tallies=short, status=2)
+        self.assertIn("at least 4 ascending energies for 'cubic'", refused.stderr)
+
+    def test_a_microscopic_rate_of_a_nuclide_that_is_not_there(self):
+        foil = """<filter id="1" type="cell" bins="1"/>
+        <tally id="2" multiply_density="false"><filters>1</filters><nuclides>Bb1 Aa1</nuclides>
+        <scores>(n,gamma)</scores></tally>"""
+        file = self.statepoint(self.run_model(tallies=FLUX + foil), 20)
+        flux = stored_tally(file, 1)[0].item()
+        np.testing.assert_allclose(stored_tally(file, 2)[0].ravel() / flux, [3, 1], 1e-9)
+        alone = self.run_model()
+        self.assertAlmostEqual(alone.tally("1")[0], flux, 9)
+
+
 class Statepoints(Case):
+    def test_a_model_may_leave_out_the_summary(self):
+        for word in ("false", "true"):
+            run = self.run_model(settings=f"{FIXED}<output><summary>{word}</summary></output>")
+            self.assertEqual((run.folder / "summary.h5").exists(), word == "true")
+
     def test_bins_are_in_openmcs_order(self):
         materials = ABSORBER.replace("</material>", '<nuclide name="Bb1" ao="0.1"/></material>')
         tallies = """<mesh id="8" dimension="3 2" lower_left="-1 -1" width="1 1.5"/>
