@@ -136,11 +136,13 @@ Tally tally_in_groups(Tally tally, const std::vector<double>& edges) {
 
 Model adjoint_model(const Model& mc_model, const Tally& target, const std::vector<double>& edges) {
   if (target.filters || first_score(target) > Score::leakage) {
-    throw InputError(target.where,
-                     fmt::format("the weight windows can be optimised only for one kind of place, "
-                                 "energy and time, and for the scores that transport has; make "
-                                 "coupling.tally a tally like that, in the place of '{}'",
-                                 target.name));
+    throw InputError(
+        target.where,
+        fmt::format(
+            "the weight windows can be optimised only for a tally with one kind of place, no "
+            "other filters but energy and time, and a score that transport has; "
+            "name such a tally in coupling.tally, instead of '{}'",
+            target.name));
   }
   if (is_leakage_tally(target) &&
       (target.place != TallyPlace::shape || target.shape.kind != ShapeKind::box ||

@@ -107,7 +107,7 @@ void LineTracer::enter_cells(Piece& piece) const {
   };
   double end = 0;
   piece.material = material_at(tolerance_, end);
-  // Beyond the cells, it looks again a little further on.
+  // A ray that starts in no cell takes a short piece of void, and is then located again.
   if (std::isnan(end)) end = 1e7 * tolerance_;
   double start = tolerance_;
   for (double next = 0;

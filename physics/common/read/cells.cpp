@@ -116,7 +116,9 @@ class CellReader {
   Names lattices_{"lattice"};
 };
 
-/// Gives the model a region for each material cell, with that cell's bounding box.
+/// Gives the model a region for each material cell, with that cell's bounding box. The materials of
+/// its further instances go into a part that nothing holds, so that a search of all the regions
+/// finds every material in use.
 void add_outlines(const csg::Geometry& cells, Model& model) {
   std::vector<Region> outlines;
   std::vector<Region> of_instances;

@@ -37,6 +37,7 @@ void read_by(const Value& by, const Model& model, Tally& tally) {
     tally.place = TallyPlace::region;
     tally.place_bins = geometry.root().region_count;
   } else {
+    if (geometry.csg) by.fail("`lattice` is for `regions`; with `cells`, tally their `instances`");
     tally.place = TallyPlace::lattice;
     tally.place_bins = geometry.root().leaf_count;
     if (tally.place_bins == 0) by.fail("no region holds a lattice; tally by material or region");

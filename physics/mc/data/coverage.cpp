@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/suggest.hpp"
-#include "mesh/csg/geometry.hpp"
 #include "physics/common/read/shapes.hpp"
 #include "physics/common/tally_filters.hpp"
 #include "physics/mc/data/library.hpp"
@@ -193,10 +192,6 @@ std::vector<char> tallied_materials(const Tally& tally, const Model& model,
   } else {
     for (const Region& region : model.geometry.regions) {
       if (region.material >= 0) is_inside[region.material] = 1;
-    }
-    // A cell may have another material in each instance.
-    if (const auto& cells = model.geometry.csg) {
-      for (const int material : cells->tables.material_of_path) is_inside[material] = 1;
     }
   }
   for (std::size_t i = 0; tally.filters && i < is_inside.size(); ++i) {

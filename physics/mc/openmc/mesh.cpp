@@ -32,12 +32,22 @@ void read_regular_edges(const Element& element, Mesh& mesh) {
   for (std::size_t axis = 0; axis < cells.size(); ++axis) {
     const auto count = static_cast<double>(cells[axis]);
     const double high = has_width ? low[axis] + count * other[axis] : other[axis];
-    for (std::int64_t i = 0; i <= cells[axis]; ++i)
-      mesh.edges.at(axis).push_back(std::lerp(low[axis], high, static_cast<double>(i) / count));
+    mesh.edges.at(axis) = regular_edges(low[axis], high, cells[axis]);
   }
 }
 
 }  // namespace
+
+std::vector<double> regular_edges(double low, double high, std::int64_t cells) {
+  std::vector<double> edges;
+  for (std::int64_t i = 0; i <= cells; ++i)
+    edges.push_back(std::lerp(low, high, static_cast<double>(i) / static_cast<double>(cells)));
+  return edges;
+}
+
+std::size_t Mesh::cells_along(std::size_t axis) const {
+  return std::max<std::size_t>(edges.at(axis).size(), 2) - 1;
+}
 
 std::string Mesh::axes() const {
   std::vector<std::string> entries;

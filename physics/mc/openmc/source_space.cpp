@@ -20,14 +20,10 @@ std::array<const char*, 3> coordinate_names(bool is_cylindrical, bool is_spheric
   return {"x", "y", "z"};
 }
 
-std::size_t cells_along(const Mesh& mesh, std::size_t axis) {
-  return std::max<std::size_t>(mesh.edges.at(axis).size(), 2) - 1;
-}
-
 /// OpenMC's first coordinate is its fastest.
 CellIndex cell_numbered(const Mesh& mesh, std::size_t number) {
-  const std::size_t row = number / cells_along(mesh, 0);
-  return {number % cells_along(mesh, 0), row % cells_along(mesh, 1), row / cells_along(mesh, 1)};
+  const std::size_t row = number / mesh.cells_along(0);
+  return {number % mesh.cells_along(0), row % mesh.cells_along(1), row / mesh.cells_along(1)};
 }
 
 /// The keys `mesh` and `center` for all the cells, or for the one that is given.
@@ -79,8 +75,8 @@ std::string mesh_position(const Element& space, const Translation& model) {
     CellIndex cell = cell_numbered(mesh, number);
     const double weight = strengths[number] * (is_by_volume ? relative_cell_volume(mesh, cell) : 1);
     // The cosine falls as the polar angle rises.
-    if (mesh.kind == Mesh::Kind::spherical) cell[1] = cells_along(mesh, 1) - 1 - cell[1];
-    weights[(cell[0] * cells_along(mesh, 1) + cell[1]) * cells_along(mesh, 2) + cell[2]] = weight;
+    if (mesh.kind == Mesh::Kind::spherical) cell[1] = mesh.cells_along(1) - 1 - cell[1];
+    weights[(cell[0] * mesh.cells_along(1) + cell[1]) * mesh.cells_along(2) + cell[2]] = weight;
   }
   return fmt::format("{{{}, weights: {}}}", mesh_keys(mesh), list_of(weights));
 }
@@ -130,8 +126,7 @@ std::string position_yaml(const Element& space, const Translation& model) {
 
 double source_cell_count(const Mesh& mesh) {
   double count = 1;
-  for (std::size_t axis = 0; axis < 3; ++axis)
-    count *= static_cast<double>(cells_along(mesh, axis));
+  for (std::size_t axis = 0; axis < 3; ++axis) count *= static_cast<double>(mesh.cells_along(axis));
   return count;
 }
 

@@ -35,7 +35,8 @@ WindowSet windows_from_xml(const Element& element, const Translation& model) {
   return set;
 }
 
-/// A mesh of another kind than regular or rectilinear is returned as a cylindrical one.
+/// A mesh that is neither regular nor rectilinear is returned as an empty cylindrical one, which
+/// put_windows() refuses.
 Mesh mesh_from_hdf5(const hdf5::Group& group) {
   const std::string type = group.dataset("type").read_text();
   Mesh mesh{.kind = Mesh::Kind::rectilinear};
@@ -53,10 +54,8 @@ Mesh mesh_from_hdf5(const hdf5::Group& group) {
       std::ranges::max(cells) > 10'000'000)
     throw Error(group.name() + " is no valid mesh");
   mesh.kind = Mesh::Kind::regular;
-  for (std::size_t axis = 0; axis < cells.size(); ++axis) {
-    for (int i = 0; i <= cells[axis]; ++i)
-      mesh.edges.at(axis).push_back(std::lerp(low[axis], high[axis], 1.0 * i / cells[axis]));
-  }
+  for (std::size_t axis = 0; axis < cells.size(); ++axis)
+    mesh.edges.at(axis) = regular_edges(low[axis], high[axis], cells[axis]);
   return mesh;
 }
 
@@ -99,9 +98,7 @@ void put_windows(WindowSet set, Translation& model) {
   const Element& origin = *set.origin;
   if (set.mesh.kind != Mesh::Kind::regular && set.mesh.kind != Mesh::Kind::rectilinear)
     origin.unsupported("weight windows on a mesh that is neither regular nor rectilinear");
-  std::array<std::size_t, 3> along{};
-  for (std::size_t axis = 0; axis < 3; ++axis)
-    along.at(axis) = std::max<std::size_t>(set.mesh.edges.at(axis).size(), 2) - 1;
+  const std::array along{set.mesh.cells_along(0), set.mesh.cells_along(1), set.mesh.cells_along(2)};
   const std::size_t bins = std::max<std::size_t>(set.energies.size(), 2) - 1;
   const double count =
       1.0 * static_cast<double>(along[0] * along[1]) * static_cast<double>(along[2] * bins);
@@ -125,9 +122,9 @@ void put_windows(WindowSet set, Translation& model) {
     if (adds_high) table.push_back(0);
   }
   deck::Node& windows = put(model.deck, "mc.weight_windows", origin,
-                            fmt::format("{{mesh: {{{}}}, relative: true, survival_ratio: {}, "
+                            fmt::format("{{mesh: {{{}}}, relative: true, survival_ratio: {:.6g}, "
                                         "upper_ratio: {:.6g}, max_split: {:.0f}}}",
-                                        set.mesh.axes(), fmt::format("{:.6g}", set.survival_ratio),
+                                        set.mesh.axes(), set.survival_ratio,
                                         median_upper_ratio(set), std::min(set.max_split, 1000.0)));
   if (set.energies.size() > 2) put(windows, "energy", origin, list_of(set.energies));
   put(windows, "table", origin, list_of(table));

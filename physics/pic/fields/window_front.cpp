@@ -105,11 +105,12 @@ void add_front_fields(const Plasma& plasma, MovingPotential source, FrontTerm te
   cells.begin[axis] = front_plane(plasma.frame) - behind;
   cells.end[axis] = cells.begin[axis] + 1;
   const IndexBox layer = layer_of_block(plasma, cells.begin[axis]);
-  // With no stride along the axis, every index there reads the front plane.
-  for (PaddedLayout* layout : {&source.potential.layout, &source.levelled.layout}) {
-    if (is_slab) break;
-    layout->origin += std::int64_t{layer.begin[axis] + behind} * layout->stride[axis];
-    layout->stride[axis] = 0;
+  if (!is_slab) {
+    // With no stride along the axis, every index there reads the front plane.
+    for (PaddedLayout* layout : {&source.potential.layout, &source.levelled.layout}) {
+      layout->origin += std::int64_t{layer.begin[axis] + behind} * layout->stride[axis];
+      layout->stride[axis] = 0;
+    }
   }
   for_each_row("pic::add_front_fields", plasma.mesh().block_count(), layer,
                AddFrontFields{source, plasma.fields, plasma.mesh().device_blocks(), cells, term,
@@ -130,7 +131,8 @@ void add_uniform_field(const Plasma& plasma) {
       });
 }
 
-/// The fields that the mesh leaves out from the front plane on are those of the current there too.
+/// From the front plane on, the current belongs to the incident field, and so must not drive the
+/// fields of the mesh a second time.
 void clear_current_ahead(const Plasma& plasma) {
   const int axis = plasma.frame.window_axis;
   const int plane = front_plane(plasma.frame);

@@ -388,6 +388,7 @@ class Runs(QuickCase):
         cube = f"mesh={json.dumps(CUBE)}"
         for deck, tally, *overrides, phrase in (
             (BALL, "cell: ball", "needs a deck with `cells`"),
+            (PINS, "by: lattice", "tally their `instances`"),
             (PINS, "cell: rdo", "did you mean 'rod'"),
             (PINS, "cell: [rod, rod]", "listed twice"),
             (PINS, "instances: {cell: rod, instance: 3}", "has 3 instance(s)"),
