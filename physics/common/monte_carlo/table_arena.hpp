@@ -28,8 +28,11 @@ class TableArena {
 
  private:
   const void* keep_bytes(const void* values, std::size_t count);
+  /// A view of the next unused bytes of `blocks_`.
+  Array1<char> take(std::size_t count);
 
   std::vector<Array1<char>> blocks_;
+  std::size_t taken_ = 0;      ///< of the last of them
   Array1<char> shared_block_;  ///< small tables share it, to reach a GPU in one copy
   std::vector<char> staged_;   ///< the host's copy of shared_block_
   double bytes_ = 0;

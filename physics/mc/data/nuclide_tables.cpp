@@ -140,7 +140,7 @@ HostNuclide NuclideReader::at(const TemperatureChoice& temperature, int number,
     for (const double energy : tables->energies)
       host.unresolved_edges.push_back(
           std::max(energy, std::nextafter(tables->energies[0], unbounded)));
-    for (std::size_t r = 0; r < channels_.size(); ++r) {
+    for (std::size_t r = 0; r < channels_.size() && !nuclide.unresolved.multiplies_smooth; ++r) {
       if (channels_[r].role == Role::absorption && list_.labels[r].mt != 102)
         other.add(data.reactions[r]);
     }

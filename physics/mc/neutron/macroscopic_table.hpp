@@ -53,7 +53,7 @@ struct MacroscopicTable {
 
   /// The particle's `key` selects the bands, as in Nuclide::cross_sections().
   [[nodiscard]] QUINTET_OUT_OF_LINE FlightCrossSections at(double energy, std::uint64_t key) const {
-    const auto [index, fraction] = grid.find(energy);
+    const auto [index, fraction] = grid.find(energy, sums.data);
     const FlightCrossSections sum =
         weighted_sum(1 - fraction, sums[index], fraction, sums[index + 1]);
     if (unresolved.empty() || energy < unresolved_edges[0] || energy >= unresolved_edges.back())

@@ -118,7 +118,9 @@ struct ProbabilityTables {
   /// Whether the bands are factors on the smooth cross sections. The smooth ones are those on the
   /// nuclide's energy grid, which average over the resonances.
   bool multiplies_smooth = false;
-  PartialCrossSection other_absorption;  ///< absorption other than fission and capture
+  /// Absorption other than fission and capture. It is empty if the bands are factors: (n,p) and
+  /// (n,alpha) go through the same resonances as capture, and so take its factor.
+  PartialCrossSection other_absorption;
 
   /// One band, at the tables' energies on either side of a neutron's.
   struct Sample {
@@ -218,15 +220,22 @@ struct Nuclide {
     if (unresolved.multiplies_smooth) {
       const InterpolationPoint position = grid.find(energy);
       const MicroscopicCrossSections smooth = smooth_at(position);
-      const double other = unresolved.other_absorption.at(position);
       band.elastic *= smooth.elastic;
       band.fission *= smooth.fission;
-      band.capture *= math::max(smooth.absorption - smooth.fission - other, 0.);
+      band.capture *= smooth.absorption - smooth.fission;
     }
     if (fission.reactions.empty()) return {band.elastic + band.capture, band.elastic, band.capture};
     const double absorption = band.fission + band.capture;
     return {band.elastic + absorption, band.elastic, absorption, band.fission,
             nu(energy) * band.fission};
+  }
+
+  /// The factor by which a band has multiplied all absorption besides fission.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION double capture_factor(
+      const InterpolationPoint& position, const MicroscopicCrossSections& banded) const {
+    const MicroscopicCrossSections smooth = smooth_at(position);
+    const double whole = smooth.absorption - smooth.fission;
+    return whole > 0 ? (banded.absorption - banded.fission) / whole : 0;
   }
 
   /// In the unresolved range, the rest: inelastic scattering, and the `other` absorption.

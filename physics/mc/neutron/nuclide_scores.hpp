@@ -59,6 +59,9 @@ struct NuclideScores {
     const double smooth = position.index + 1 < partial.first ? 0 : partial.at(position);
     if (!nuclide.is_unresolved(energy)) return smooth;
     if (mt == 19 && smooth > 0) return micro_xs.fission;  // later chances need far more energy
+    const bool absorbs = (mt >= 102 && mt <= 117) || (mt >= 600 && mt < 850);
+    if (absorbs && nuclide.unresolved.multiplies_smooth)
+      return smooth * nuclide.capture_factor(position, micro_xs);
     if (mt != 102) return smooth;
     return micro_xs.absorption - micro_xs.fission -
            nuclide.unresolved.other_absorption.at(position);

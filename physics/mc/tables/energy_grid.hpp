@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 #include <vector>
 
 #include "physics/common/monte_carlo/table_arena.hpp"
@@ -37,14 +38,23 @@ struct EnergyGrid {
   int first_exponent = 0;
 
   /// The interval that holds `energy`, and the fraction across it. An energy beyond the grid is
-  /// clamped to the nearest end.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION InterpolationPoint find(double energy) const {
+  /// clamped to the nearest end. If the caller will read large `rows` at that place, they are
+  /// fetched from memory while the energies are.
+  template <class Row = void>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION InterpolationPoint
+  find(double energy, [[maybe_unused]] const Row* rows = nullptr) const {
     energy = clamp(energy, lowest, highest);
     const std::uint64_t bits = bits_of(energy);
     const Binade& binade = binades[static_cast<int>(bits >> mantissa_bits) - first_exponent];
     const auto slot =
         static_cast<int>(static_cast<std::int64_t>(bits >> binade.shift) + binade.offset);
     int i = first_interval[slot];
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+    if constexpr (!std::is_void_v<Row>) {
+      __builtin_prefetch(rows + i);
+      __builtin_prefetch(rows + i + 2);
+    }
+#endif
     // `more` is the number of grid points in the slot.
     const int more = first_interval[slot + 1] - i;
     if (more > compared_points) {

@@ -146,6 +146,16 @@ class Unresolved(Case):
         self.assert_agrees(self.flux(ends, multiply_smooth=1), np.sum([0.25, 0.75] / straight) / 2)
         self.assert_agrees(self.flux(ends, interpolation=5), 0.25 / 0.2 + 0.75 / 8)
 
+    def test_the_factor_on_capture_shields_other_absorption_too(self):
+        bands = [[[0.25, 1], [0, 0], [0, 0], [0, 0], [0.1, 1.3], [0, 0]]] * 2
+        attributes = {"interpolation": 2, "multiply_smooth": 1}
+        nuclide = {"reactions": {102: (2,), 107: (6,)}, "tables": (bands, attributes)}
+        deck = medium({"Aa1": 1}, math.sqrt(1e7), all={"score": "flux", "reactions": [102, 107]})
+        run = self.solve(deck, self.library(Aa1=nuclide), *sized(3000, 30))
+        self.assert_agrees(scored(run, "all"), (0.25 / 0.1 + 0.75 / 1.3) / 8)
+        self.assert_agrees(scored(run, "all", "mt102"), 0.25)
+        self.assert_agrees(scored(run, "all", "mt107"), 0.75)
+
     def test_a_probability_table_band_outlasts_surfaces_and_censuses(self):
         shells = [{"material": "ab"[i % 2], "sphere": {"radius": 20 - i}} for i in range(20)]
         material = {"nuclides": {"Aa1": 1}}
