@@ -33,6 +33,15 @@ Box drawn_box(const Geometry& geometry) {
   return box;
 }
 
+/// A box around oblique faces is not exact, so its centre may miss zero by a little.
+Vector3 rounded_centre(const Box& box) {
+  Vector3 centre = box.centre();
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(centre[axis]) < 1e-5 * box.width(axis)) centre[axis] = 0;
+  }
+  return centre;
+}
+
 /// Fills a picture whose axes are `axes` of the model, through `point`.
 void draw_materials(const Model& model, std::array<int, 2> axes, Vector3 point,
                     report::Picture& picture) {
@@ -68,7 +77,7 @@ std::string geometry_figures(const Model& model, const std::optional<Vector3>& p
   }
   if (varying.empty()) return {};
   const Box box = drawn_box(model.geometry);
-  const Vector3 through = point.value_or(box.centre());
+  const Vector3 through = point.value_or(rounded_centre(box));
   const auto picture_axis = [&](int axis, double longest) {
     const auto count = static_cast<int>(std::ceil(pixels * box.width(axis) / longest));
     return report::Picture::Axis{fmt::format("{} [cm]", model.grid.axis_name(axis)), box.low[axis],

@@ -274,6 +274,16 @@ class CellsTest(harness.TestCase):
         for title in ("x = 0 cm", "y = -0.5 cm", "z = 0.25 cm"):
             self.assertIn(f"materials at {title}", page)
 
+    def test_slices_of_a_prism_go_through_its_axis(self):
+        sides = {f"side{i}": plane(60 * i, 5.2, boundary="reflect") for i in range(6)}
+        ends = {"low": {"z": -1, "boundary": "vacuum"}, "high": {"z": 1, "boundary": "vacuum"}}
+        region = " ".join(f"-{name}" for name in sides) + " low -high"
+        model = deck({**sides, **ends}, {"core": {"material": "fuel", "region": region}})
+        self.quintet("check", self.write("prism.yaml", yaml.safe_dump(model)), "--slices", "a.html")
+        page = (self.folder / "a.html").read_text(encoding="utf-8")
+        for axis in "xyz":
+            self.assertIn(f"materials at {axis} = 0 cm", page)
+
     def test_faults_are_named_with_their_place(self):
         good = deck(
             {**ROD, **box(1.26, "reflect")},
