@@ -33,11 +33,11 @@ Box drawn_box(const Geometry& geometry) {
   return box;
 }
 
-/// A box around oblique faces is not exact, so its centre may miss zero by a little.
+/// A box around oblique faces is not exact, so its centre may miss zero by part of a pixel.
 Vector3 rounded_centre(const Box& box) {
   Vector3 centre = box.centre();
   for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(centre[axis]) < 1e-5 * box.width(axis)) centre[axis] = 0;
+    if (std::abs(centre[axis]) < 1e-3 * box.width(axis)) centre[axis] = 0;
   }
   return centre;
 }

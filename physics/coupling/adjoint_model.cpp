@@ -139,8 +139,8 @@ Model adjoint_model(const Model& mc_model, const Tally& target, const std::vecto
     throw InputError(
         target.where,
         fmt::format(
-            "the weight windows can be optimised only for a tally with one kind of place, no "
-            "other filters but energy and time, and a score that transport has; "
+            "the weight windows can be optimised only for a tally that transport can score, whose "
+            "place is a shape, `by` or a Cartesian `mesh`, with no filter such as `material`; "
             "name such a tally in coupling.tally, instead of '{}'",
             target.name));
   }
