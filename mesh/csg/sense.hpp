@@ -28,6 +28,8 @@ KOKKOS_FORCEINLINE_FUNCTION Sense sense_of_round(const Surface& surface, const R
   // A ray that misses has an empty interval, and one that has left it never returns.
   const double ahead = math::min(inside.exit - distance, inside.exit - inside.enter);
   const double next = distance < inside.enter ? inside.enter : inside.exit;
+  // The ray is inside if it has entered and `ahead` is above zero. Subtracting a tiny number makes
+  // that one comparison, with no branch.
   return {!(math::min(distance - inside.enter, ahead - 0x1p-1000) >= 0),
           ahead > 0 ? next : unbounded};
 }

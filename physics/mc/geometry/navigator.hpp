@@ -34,8 +34,9 @@ struct SafetySphere {
   }
 };
 
-/// What becomes of a particle where it may have reached the boundary.
-enum class BoundaryEvent : std::uint8_t { passes, returns, leaks };
+/// What becomes of a particle where it may have reached the boundary. One that `wraps` comes back
+/// through the opposite periodic face.
+enum class BoundaryEvent : std::uint8_t { passes, leaks, returns, wraps };
 
 /// Finds the distance to the next boundary, and applies boundary conditions. It tracks through the
 /// deck's regions, its cells, or its mesh. Every distance is measured from the
@@ -153,7 +154,7 @@ struct Navigator {
                                                              TransportParticle& particle) const {
     if (navigation.exit == unbounded) return BoundaryEvent::leaks;
     if (tracks_cells) return meet_surface(ray, navigation.cells, particle);
-    return returns_from_face(ray, navigation) ? BoundaryEvent::returns : BoundaryEvent::leaks;
+    return meet_face(ray, navigation);
   }
 
  private:
@@ -184,7 +185,7 @@ struct Navigator {
       ray.origin = sum(ray.origin, condition.shift);
       const csg::Surface& partner = cells.finder.surfaces[condition.partner];
       csg::step_off(partner, fused_dot(partner.linear, ray.direction) > 0, ray.origin);
-      return BoundaryEvent::returns;
+      return BoundaryEvent::wraps;
     }
     const Vector3 inward = csg::step_off(cells.finder.surfaces[surface], side < 0, ray.origin);
     ray.direction =
@@ -195,22 +196,22 @@ struct Navigator {
   }
 
   /// The same at the faces of the domain.
-  KOKKOS_FORCEINLINE_FUNCTION bool returns_from_face(Ray& ray, NavigationState& navigation) const {
+  KOKKOS_FORCEINLINE_FUNCTION BoundaryEvent meet_face(Ray& ray, NavigationState& navigation) const {
     // Find the axis of the flat face through which the ray leaves. If there is none, it leaves
     // through a curved face, which is always vacuum.
     int axis = 0;
     while (axis < 3 && ray.intersect_slab(domain.bounds, axis).exit > navigation.exit) ++axis;
-    if (axis == 3) return false;
+    if (axis == 3) return BoundaryEvent::leaks;
     const bool is_high = ray.inverse[axis] > 0;
     const BoundaryKind kind = boundary_conditions[axis][is_high ? 1 : 0];
     const bool reflects = kind == BoundaryKind::reflect;
-    if (!reflects && kind != BoundaryKind::periodic) return false;
+    if (!reflects && kind != BoundaryKind::periodic) return BoundaryEvent::leaks;
     ray.origin = ray.at(navigation.exit);
     // A reflected ray restarts exactly on this face, and a periodic one on the opposite face.
     ray.origin[axis] = is_high == reflects ? domain.bounds.high[axis] : domain.bounds.low[axis];
     if (reflects) ray.direction[axis] = -ray.direction[axis];
     locate_particle(ray.origin, navigation);
-    return true;
+    return reflects ? BoundaryEvent::returns : BoundaryEvent::wraps;
   }
 };
 

@@ -60,9 +60,9 @@ struct EnergyGrid {
     if (more > compared_points) {
       i += last_at_most(energies.slice(i, more + 1), energy);
     } else {
-      i += static_cast<int>(energies[i + 1] <= energy) +
-           static_cast<int>(energies[i + 2] <= energy) +
-           static_cast<int>(energies[i + 3] <= energy);
+      const int first = i;
+      for (int step = 1; step <= compared_points; ++step)
+        i += static_cast<int>(energies[first + step] <= energy);
     }
     return {i, (energy - energies[i]) / (energies[i + 1] - energies[i])};
   }

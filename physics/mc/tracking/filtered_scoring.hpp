@@ -116,13 +116,14 @@ QUINTET_OUT_OF_LINE void score_filtered_boundary(const TrackingContext& context,
   if (!(track.distance < unbounded)) return;
   const auto scorer = filtered_scorer(context, physics, track, history.weight, buffer);
   for (const FilteredTally& tally : context.filtered_tallies) {
-    if (tally.estimator != TallyEstimator::face || event == BoundaryEvent::returns) continue;
+    if (tally.estimator != TallyEstimator::face || event >= BoundaryEvent::returns) continue;
     scorer.score_faces(tally,
                        {track.distance - 2 * TallyMesh::nudge, track.distance + TallyMesh::nudge});
   }
   if (event == BoundaryEvent::passes) return;
   history.from = history.here;
-  if (context.scores_crossings)
+  // A periodic face is one crossing, which the next segment scores.
+  if (context.scores_crossings && event != BoundaryEvent::wraps)
     score_filtered_crossing(context, physics, track, history.weight, buffer);
   history.is_crossing = true;
   history.side = 1 - history.side;

@@ -164,6 +164,20 @@ class CellsTest(harness.TestCase):
         results = self.solve(model).results
         self.assertAlmostEqual(results["leakage"], 0.7, delta=4 * results["leakage_sigma"])
 
+    def test_a_periodic_face_is_one_crossing_and_a_mirror_two(self):
+        """The flux is 5 / 2 cm, and a quarter of it reaches each of the two faces."""
+        tally = {"cell": ["slab"], "cell_from": ["slab"], "score": "current"}
+        for boundary, crossings in (("periodic", 1.25), ("reflect", 2.5)):
+            model = deck(
+                {"a": {"x": 0, "boundary": boundary}, "b": {"x": 2, "boundary": boundary}},
+                {"slab": {"material": "fuel", "region": "a -b"}},
+                tallies={"back": tally},
+            )
+            current = self.solve(model).results["tallies"]["back"]["current"]
+            self.assertAlmostEqual(
+                current["mean"][0][0], crossings, delta=4.5 * current["sigma"][0][0]
+            )
+
     def test_a_source_may_lie_on_mirrors(self):
         mirrors = {a: {a: 0, "boundary": "reflect"} for a in "xyz"}
         ball = {"ball": {"sphere": {"radius": 1}, "boundary": "vacuum"}}
