@@ -156,8 +156,10 @@ void write_snapshot(const std::filesystem::path& hdf5_file, const BlockTable& bl
   write_part(index_file, opening(spatial_collection) + time_item(time), /*is_first=*/true);
   std::string body;
   for (std::int64_t block = 0; block < blocks.size(); ++block) {
-    if (body.size() > part_bytes)
-      write_part(index_file, std::exchange(body, {}), /*is_first=*/false);
+    if (body.size() > part_bytes) {
+      write_part(index_file, body, /*is_first=*/false);
+      body.clear();
+    }
     const auto item = [&](std::size_t index, const std::string& extents) {
       const std::int64_t count = index < 3 ? blocks.cells[index] + 1 : cells;
       const std::int64_t seek = offsets[index] + block * count * std::int64_t{sizeof(double)};
