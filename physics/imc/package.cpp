@@ -41,12 +41,16 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
   const double subcells = std::min(max_subcells(cells, options),
                                    cells * std::pow(most_per_axis, model.grid.dimensions()));
   double subcell_bytes = may_cut ? bytes / cells * subcells : 0;
+  double held_bytes = 0;  // of the integrals that a divided step keeps, so as to be undone
   for (const TallyPlan& plan : inputs.tallies) {
     const Tally& tally = plan.tally;
-    // Each score has an integral, its held copy and a result in every bin, and a step sums it three
-    // times over the bins of space and energy. A TallyWeight takes 24 bytes.
-    bytes += sizeof(double) * (3.0 * tally.time_bins() + 3) * tally.place_bins * tally.energy_bins *
-             static_cast<double>(tally.scores.size() + tally.formulas.size());
+    // Each score has an integral and a result in every bin, and a step sums it three times over the
+    // bins of space and energy. A TallyWeight takes 24 bytes.
+    const double each_time = sizeof(double) *
+                             static_cast<double>(tally.scores.size() + tally.formulas.size()) *
+                             tally.place_bins * tally.energy_bins;
+    bytes += (2.0 * tally.time_bins() + 3) * each_time;
+    held_bytes += tally.time_bins() * each_time;
     bytes += 24 * tally_weight_count(model, tally, cells, /*share=*/1);
   }
   if (Companions::are_possible(options, model.grid.all().size())) {
@@ -76,8 +80,9 @@ Estimate estimate(const Model& model, const Inputs& inputs, int ranks) {
           .unused_bytes = options.replicas * unused,
           // The census of a step's start is kept until the step is over, and so is that of each
           // part of a divided step.
-          .growth_bytes = options.replicas * (2.5 * (photons + added) * sizeof(TransportParticle) +
-                                              added * bytes_per_census_photon + subcell_bytes)};
+          .growth_bytes =
+              options.replicas * (2.5 * (photons + added) * sizeof(TransportParticle) +
+                                  added * bytes_per_census_photon + subcell_bytes + held_bytes)};
 }
 
 Plan plan_run(const deck::Value& deck, const Model& model, bool is_moving) {

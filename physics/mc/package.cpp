@@ -164,8 +164,10 @@ CadisPlan plan_cadis(const deck::Value& deck, const Model& model) {
                      "an `energy` with `normal`, `power_law`, `mixture` or `between` " + unbiased +
                          ", or give it as `points`");
   }
-  inputs->source_terms =
-      deck_source_terms(model, inputs->fissile, /*needs_fills=*/true, inputs->volume_calculator);
+  // Biasing needs the volumes of the deck's sources. They come before the incoming faces.
+  std::ranges::move(
+      deck_source_terms(model, inputs->fissile, /*needs_fills=*/true, inputs->volume_calculator),
+      inputs->source_terms.begin());
   return {.plan = plan_of(model, inputs),
           .collapse =
               [&model, inputs](const std::vector<double>& edges, int order) {
