@@ -97,7 +97,17 @@ class Ranges(harness.TestCase):
         # The radiation grows, so that the early photons are merged, which fills the third bank.
         growing = "time={steps: 8, step: {first: 0.1 ps, growth: 1.1}}"
         cold = ["imc.initial_radiation_temperature=0 keV", growing]
-        self.assert_peaks_span_range(GLOW, [OPAQUE], cold, "imc.photons=5e5")
+        # A late drive on a cold foam divides the last step, which keeps one more census.
+        divided = [
+            "materials.foam={density: 0.05, specific_heat: 1e13, absorption: 300}",
+            "regions=[{material: gas}, {material: foam, box: {x: [0.9, 1]}}]",
+            "imc.initial_temperature=1 keV * (x < 0.9) + 1 eV",
+            "boundaries.x=[reflect, vacuum]",
+            "sources={face: x_high, temperature: 1 keV, time: [0.95 ps, 1 s]}",
+        ]
+        self.assert_peaks_span_range(
+            GLOW, [OPAQUE], cold + divided, "imc.photons=5e5", "imc.subcells=false"
+        )
 
     def test_a_run_starts_if_its_census_may_fit(self) -> None:
         command = (self.write("deck.yaml", GLOW), "imc.photons=6e6", "time.steps=1", "--threads", 1)
